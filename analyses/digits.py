@@ -1,0 +1,61 @@
+"""Figures as people read them: by significant digits, with a true minus sign."""
+
+from decimal import ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+
+MINUS = "−"
+UNDEFINED = "—"
+_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_PLAIN_EXPONENTS = range(-5, 15)
+_WHOLE_DIGITS_KEPT = 15
+
+
+def as_typed(value: float) -> Fraction:
+    """The shortest decimal that gives this float back."""
+    return Fraction(repr(float(value)))
+
+
+def rounded(value: float | Fraction, digits: int) -> Decimal:
+    """Round half away from zero, as textbooks do, to a number of significant digits."""
+    exact = value if isinstance(value, Fraction) else as_typed(value)
+    context = Context(prec=digits, rounding=ROUND_HALF_UP)
+    return context.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(context)
+
+
+def figure(value: float | Fraction | None, digits: int = 4) -> str:
+    """A number for prose or a table. Whole digits are never rounded away: 49713.2 is 49713, not 49710."""
+    if value is None:
+        return UNDEFINED
+    short = rounded(value, digits)
+    exponent = short.adjusted()
+    if exponent not in _PLAIN_EXPONENTS:
+        mantissa = f"{short:e}".partition("e")[0]
+        return f"{mantissa} × 10{superscript(exponent)}".replace("-", MINUS)
+    return f"{rounded(value, max(digits, min(exponent + 1, _WHOLE_DIGITS_KEPT))):f}".replace("-", MINUS)
+
+
+def superscript(power: int) -> str:
+    return str(power).translate(_SUPERSCRIPTS)
+
+
+def p_value(p: float | None, digits: int = 3) -> str:
+    """A tail area that underflows a double is a bound, not zero."""
+    if p is not None and p < 1e-300:
+        return f"< 10{superscript(-300)}"
+    return figure(p, digits)
+
+
+def p_statement(p: float) -> str:
+    """`p = 0.0374`, or `p < 0.0001` where more digits would say nothing more."""
+    return "p < 0.0001" if p < 1e-4 else f"p = {p_value(p)}"
+
+
+def share(value: float | None, digits: int = 4) -> str:
+    """R² and the like: digits are added until a value short of 1 no longer reads as 1."""
+    while value is not None and abs(value) < 1 and abs(rounded(value, digits)) == 1:
+        digits += 1
+    return figure(value, digits)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,67 @@
+"""What a fit keeps about its rows: a bounded set of observations, and verdicts on the model's assumptions."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from analyses.notices import Option
+
+ALL_OBSERVATIONS_UP_TO = 1000
+
+
+@dataclass(frozen=True)
+class Density:
+    """Counts of rows on an even grid; `counts[j][i]` is the cell in column i from the left and row j from below."""
+
+    x_range: tuple[float, float]
+    y_range: tuple[float, float]
+    counts: tuple[tuple[int, ...], ...]
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Parallel values in row order: of every row, or of the extreme rows and an even sample of the rest."""
+
+    rows: tuple[int, ...]
+    x: tuple[tuple[float, ...], ...]  # a predictor each: original units, days for a date, a level's index
+    y: tuple[float, ...]  # original units
+    fitted: tuple[float, ...]  # this and what follows are on the fitted scale
+    residuals: tuple[float, ...]
+    weights: tuple[float, ...] | None
+    standardized: tuple[float | None, ...]  # internally studentized, as R's rstandard
+    normal_quantiles: tuple[float | None, ...]  # of each standardized residual's rank among all rows
+    leverage: tuple[float, ...]
+    cooks_distance: tuple[float | None, ...]
+    added_variable: tuple[tuple[float, ...], ...]  # with several predictors: each term but the intercept, given the rest
+    extreme: tuple[int, ...] = ()  # positions in these tuples to draw over the density layers
+    scatter_density: Density | None = None  # y against the one x, in original units; else observed against fitted
+    residual_density: Density | None = None  # residuals (times √weight) against fitted
+
+
+class Verdict(StrEnum):
+    FINE = "fine"
+    DOUBTFUL = "doubtful"
+    PROBLEM = "problem"
+    UNKNOWN = "unknown"  # too few rows, or no scatter to examine
+
+
+@dataclass(frozen=True)
+class Check:
+    code: str  # linearity, equal_spread, normality, independence or influence
+    title: str
+    verdict: Verdict
+    message: str
+    test: str
+    statistic: float | None = None
+    p: float | None = None
+    rows: tuple[int, ...] = ()  # rows that the verdict is about
+    remedies: tuple[Option, ...] = ()
+
+
+@dataclass(frozen=True)
+class LackOfFit:
+    ss_lack_of_fit: float
+    ss_pure_error: float
+    df_lack_of_fit: int
+    df_pure_error: int
+    f: float | None
+    p: float | None

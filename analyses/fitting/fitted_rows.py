@@ -1,0 +1,22 @@
+"""Every used row beside its fit. It lives only while fitting or exporting; `Observations` is what is stored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class FittedRows:
+    rows: NDArray[np.int64]  # data row numbers, from 1
+    x: tuple[Floats, ...]  # a predictor each: original units, days for a date, a level's index
+    y: Floats  # original units
+    design: Floats  # a column a term, intercept first, centred and scaled as statsmodels was given it
+    inverse_gram: Floats  # (designᵀ W design)⁻¹
+    term_scales: Floats  # what each design column was divided by
+    weights: Floats | None
+    fitted: Floats  # on the fitted scale
+    residuals: Floats  # observed − fitted on the fitted scale; all exactly 0 for a perfect fit
+    leverage: Floats  # from the whitened design

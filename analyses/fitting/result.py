@@ -1,0 +1,125 @@
+"""A finished fit. All of it is stored, and anyone with the link may see all of it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from analyses.by_hand.exact import Solution, Sums
+from analyses.fitting.evidence import Check, LackOfFit, Observations
+from analyses.fitting.spec import ModelSpec, Transform
+from analyses.notices import Note
+
+
+@dataclass(frozen=True)
+class Variable:
+    """A used column. Its range is over the rows used, in original units: days since `origin` for a date."""
+
+    name: str
+    kind: Literal["number", "date", "category"]
+    unit: str | None = None
+    transform: Transform | None = None
+    low: float = 0
+    high: float = 0
+    mean: float = 0
+    origin: str | None = None  # the earliest date used, in ISO form
+    levels: tuple[str, ...] = ()  # baseline first
+
+
+@dataclass(frozen=True)
+class Term:
+    name: str  # "Intercept", "hours", "hours^2", "ln(dose)", "region: West"
+    estimate: float
+    std_error: float | None
+    t: float | None
+    p: float | None
+    predictor: int | None = None  # position in Fit.predictors; None for the intercept
+    power: int = 1
+    level: str | None = None
+    standardized: float | None = None
+    vif: float | None = None
+
+
+@dataclass(frozen=True)
+class ModelRow:
+    n: int
+    df_model: int
+    df_residual: int
+    r: float | None
+    r_squared: float | None
+    adj_r_squared: float | None
+    residual_sd: float | None
+    f: float | None
+    p: float | None
+    ss_regression: float
+    ss_residual: float
+    ss_total: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    label: str
+    by_hand: float
+    statsmodels: float
+    digits: int
+
+
+@dataclass(frozen=True)
+class CrossCheck:
+    agrees: bool
+    digits: int
+    comparisons: tuple[Comparison, ...]
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Rows left out for one reason. A row is counted once, under the first reason that applies."""
+
+    code: str  # excluded, filtered, blank, unread, missing_code, zero_weight, ...
+    column: str | None
+    reason: str  # completes "left out because …", and never quotes a cell
+    count: int
+    rows: tuple[int, ...]  # the first of them
+
+
+@dataclass(frozen=True)
+class ExcludedPoint:
+    """A row that the user left out, kept so that the chart can draw it hollow. Scales are as in Observations."""
+
+    row: int
+    x: tuple[float, ...]
+    y: float
+    fitted: float | None
+    residual: float | None
+
+
+@dataclass(frozen=True)
+class Fit:
+    spec: ModelSpec
+    response: Variable
+    predictors: tuple[Variable, ...]
+    terms: tuple[Term, ...]
+    model: ModelRow
+    undefined: dict[str, str]  # why each figure of `model` that is None does not exist
+    cross_check: CrossCheck
+    sums: Sums
+    solution: Solution
+    observations: Observations
+    checks: tuple[Check, ...]
+    lack_of_fit: LackOfFit | None
+    left_out: tuple[LeftOut, ...]
+    excluded: tuple[ExcludedPoint, ...]
+    estimates_with_excluded: tuple[float | None, ...] | None  # a term each, had no row been excluded
+    notes: tuple[Note, ...]
+
+    @property
+    def rows_left_out(self) -> int:
+        return sum(group.count for group in self.left_out)
+
+    @property
+    def has_one_numeric_x(self) -> bool:
+        """Whether the fit can be drawn as a line or curve through a scatter."""
+        return len(self.predictors) == 1 and self.predictors[0].kind != "category"
+
+    @property
+    def is_textbook_line(self) -> bool:
+        """An unweighted straight line with an intercept, perhaps in transformed values."""
+        return self.has_one_numeric_x and self.spec.degree == 1 and self.spec.intercept and self.spec.weights is None

@@ -1,0 +1,148 @@
+"""Source (the private original) -> Dataset (one reading of it) -> Analysis. Blobs have tables of their own."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.urls import reverse
+
+
+def new_id() -> str:
+    """96 random bits, in characters that survive being pasted into mail, chat and a shell."""
+    return secrets.token_hex(12)
+
+
+class Source(models.Model):
+    """What one owner uploaded, pasted, typed or copied."""
+
+    id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
+    name = models.CharField(max_length=255)
+    created_at = models.DateTimeField(auto_now_add=True)
+    stored_bytes = models.BigIntegerField(default=0)
+    withdrawn = models.BooleanField(default=False)
+    # Set while the data waits for an answer from the browser that sent it, and so has no analysis yet.
+    draft_digest = models.CharField(max_length=64, blank=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Original(models.Model):
+    source = models.OneToOneField(Source, primary_key=True, on_delete=models.CASCADE)
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Original of {self.source_id}"
+
+
+class Dataset(models.Model):
+    source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="datasets")
+    row_count = models.PositiveIntegerField()
+    # A storage.Outline: the reading, the columns' descriptions and a preview.
+    outline = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Dataset {self.pk}"
+
+
+class StoredColumn(models.Model):
+    """A row a column, so that a refit loads only what it uses and the rest can be erased."""
+
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="columns")
+    name = models.TextField()
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class ReviewStatus(models.TextChoices):
+    UNREVIEWED = "unreviewed"
+    APPROVED = "approved"
+    FLAGGED = "flagged"
+    WITHDRAWN = "withdrawn"
+
+
+class Analysis(models.Model):
+    """The light row that lists read. Only its title and review status ever change."""
+
+    id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
+    source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="analyses")
+    dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="analyses")
+    title = models.CharField(max_length=200)
+    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    used_columns = models.JSONField()
+    equation = models.CharField(max_length=300)
+    n = models.PositiveIntegerField()
+    r_squared = models.FloatField("R²", null=True)
+    cross_check_agrees = models.BooleanField()
+    warning_count = models.PositiveSmallIntegerField()
+    review_status = models.CharField(max_length=10, choices=ReviewStatus, default=ReviewStatus.UNREVIEWED)
+
+    class Meta:
+        verbose_name_plural = "analyses"
+        permissions = [("review_analysis", "Can approve, flag, withdraw and restore analyses")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("analysis", args=[self.pk])
+
+
+class Result(models.Model):
+    analysis = models.OneToOneField(Analysis, primary_key=True, on_delete=models.CASCADE)
+    format_version = models.PositiveSmallIntegerField()
+    fit = models.BinaryField()
+    # A storage.OwnerDetails: what only the owner may see.
+    owner_details = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Result of {self.analysis_id}"
+
+
+class OwnerKey(models.Model):
+    """The hash of a browser's cookie or of an edit token; either makes its holder the owner."""
+
+    analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="keys")
+    digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["digest", "analysis"], name="one_key_an_analysis")]
+
+    def __str__(self) -> str:
+        return f"Key to {self.analysis_id}"
+
+
+class Tombstone(models.Model):
+    """All that is kept of a deleted analysis, so that its link can say what happened."""
+
+    id = models.CharField(primary_key=True, max_length=24)
+
+    def __str__(self) -> str:
+        return self.pk
+
+
+class Review(models.Model):
+    analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="reviews")
+    action = models.CharField(max_length=10)
+    note = models.TextField(blank=True)
+    reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL)
+    reviewer_name = models.CharField(max_length=150)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.action} by {self.reviewer_name}"
+
+
+class Batch(models.Model):
+    """A saved list of unknowns measured against a calibration. It has a link of its own."""
+
+    id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
+    analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="batches")
+    name = models.CharField(max_length=200)
+    unknowns = models.JSONField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name

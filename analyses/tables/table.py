@@ -1,0 +1,78 @@
+"""A table as the reader understood it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import pyarrow as pa
+
+from analyses.notices import Note, Option
+
+
+class Kind(StrEnum):
+    NUMBER = "number"
+    DATE = "date"
+    TEXT = "text"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """The user's overrides; None leaves the choice to the reader."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # a line or sheet row, from 1; 0 says that there is no header
+    separator: str | None = None  # comma, semicolon, tab, pipe or space, by name or as the character
+    decimal: str | None = None  # point or comma, by name or as the character
+    date_order: str | None = None  # dmy, mdy or ymd
+    encoding: str | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    """A column that reads two ways. It is asked only if the column is used; each option shows one reading."""
+
+    code: str
+    field: str
+    message: str
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class ColumnInfo:
+    name: str  # never empty, and unique in its table even ignoring case
+    kind: Kind
+    unit: str | None = None
+    notes: tuple[Note, ...] = ()  # shown when the column is used
+    question: Question | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    info: ColumnInfo
+    values: pa.Array  # finite float64, timestamp[us] or string, by kind; null where the cell has no value
+    unread: pa.Array | None = None  # the text of cells that are neither blank nor a value; null elsewhere
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How the file was read. It quotes the file, so only the owner sees it."""
+
+    format: str  # in words: "delimited text", "Excel workbook"
+    options: ReadOptions  # as they turned out; None where one does not apply to the format
+    sheets: tuple[str, ...] = ()
+    skipped: tuple[tuple[str, str], ...] = ()  # (text, why) of lines above and below the data, bounded
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Data rows are numbered from 1 in the order of `values`."""
+
+    columns: tuple[Column, ...]
+    reading: Reading
+
+    @property
+    def row_count(self) -> int:
+        return len(self.columns[0].values)
+
+    def __getitem__(self, name: str) -> Column:
+        return {column.info.name: column for column in self.columns}[name]
