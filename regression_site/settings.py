@@ -1,0 +1,149 @@
+"""Django's settings, worked out from the table in environment.py."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from regression_site import data_folder
+from regression_site.environment import read_environment
+
+env = read_environment()
+package = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+assets = package if (package / "templates").is_dir() else package.parent
+
+SHOWFIT_DATA_DIR: Path = env["DATA_DIR"] or platformdirs.user_data_path("showfit", appauthor=False)
+SHOWFIT_PUBLIC_URL: str = env["PUBLIC_URL"] or ""
+SHOWFIT_CONTACT_URL: str = env["CONTACT_URL"] or ""
+SHOWFIT_TRUSTED_PROXIES: list[Any] = env["TRUSTED_PROXIES"] or []
+SHOWFIT_WORKERS: int | None = env["WORKERS"]
+SHOWFIT_TABLE_LIMITS: dict[str, int] = {
+    "max_bytes": env["MAX_UPLOAD_MB"],
+    "max_rows": env["MAX_ROWS"],
+    "max_columns": env["MAX_COLUMNS"],
+    "max_cells": env["MAX_CELLS"],
+}
+SHOWFIT_MAX_STORED_BYTES: int | None = env["MAX_STORED_MB"]
+SHOWFIT_REQUESTS_PER_MINUTE: int = env["REQUESTS_PER_MINUTE"]
+SHOWFIT_UPLOAD_BYTES_PER_DAY: int = env["UPLOAD_MB_PER_DAY"]
+SHOWFIT_HEAVY_JOBS: int = env["HEAVY_JOBS"]
+SHOWFIT_HEAVY_WAIT_SECONDS: float = env["HEAVY_WAIT_SECONDS"]
+
+DEBUG = False
+SECRET_KEY = data_folder.prepare(SHOWFIT_DATA_DIR, env["SECRET_KEY"])
+ROOT_URLCONF = "regression_site.urls"
+WSGI_APPLICATION = "regression_site.wsgi.application"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+INSTALLED_APPS = [
+    "analyses",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.sessions",
+    "django.contrib.messages",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_htmx",
+    "ninja",
+]
+
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+        },
+    },
+]
+MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
+
+if database := env["DATABASE_URL"]:
+    database["OPTIONS"] = {"connect_timeout": 5, **database.get("OPTIONS", {})}
+else:
+    pragmas = (
+        "page_size=65536",  # Halves the time to save a large file. It must come before WAL.
+        "journal_mode=WAL",
+        "synchronous=FULL",  # A link that was handed out survives a power cut.
+        "secure_delete=ON",  # Deleted data is overwritten, not just marked as free.
+    )
+    database = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": SHOWFIT_DATA_DIR / "showfit.sqlite3",
+        "OPTIONS": {
+            "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 60,
+        },
+    }
+DATABASES = {"default": database}
+
+STATIC_URL = "/static/"
+STATIC_ROOT: Path | None = SHOWFIT_DATA_DIR / "showfit-static"
+STATICFILES_DIRS = [assets / "static"]
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "django.contrib.staticfiles.finders.AppDirectoriesFinder",
+    "regression_site.static_files.VendorFinder",
+]
+STORAGES = {"staticfiles": {"BACKEND": "regression_site.static_files.HashedStorage"}}
+WHITENOISE_KEEP_ONLY_HASHED_FILES = True
+
+DATA_UPLOAD_MAX_MEMORY_SIZE = None
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+FILE_UPLOAD_TEMP_DIR = SHOWFIT_DATA_DIR / "tmp"
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if SHOWFIT_PUBLIC_URL:
+    public_host = urlsplit(SHOWFIT_PUBLIC_URL).hostname or ""
+    ALLOWED_HOSTS.append(f"[{public_host}]" if ":" in public_host else public_host)
+    CSRF_TRUSTED_ORIGINS = [SHOWFIT_PUBLIC_URL]
+https = SHOWFIT_PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = https
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = https
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if https else 0
+# Other sites get no referrer. "no-referrer" would also make browsers send "Origin: null", which fails the CSRF check.
+SECURE_REFERRER_POLICY = "same-origin"
+
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+AXES_FAILURE_LIMIT = env["LOGIN_ATTEMPTS"]
+AXES_COOLOFF_TIME = timedelta(minutes=env["LOGIN_LOCKOUT_MINUTES"])
+AXES_ENABLE_RETRY_AFTER_HEADER = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django": {"level": "ERROR"}},
+}

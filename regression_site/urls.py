@@ -1,0 +1,10 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from regression_site.health import healthz
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("healthz", healthz),
+    path("", include("analyses.urls")),
+]
