@@ -1,0 +1,42 @@
+"""Plotly figures of a fit, by name."""
+
+from analyses.fitting.result import Fit
+from analyses.report.charts import residuals
+from analyses.report.charts.figures import Chart
+from analyses.report.charts.overview import main_chart
+
+__all__ = ["CHECK_CHARTS", "Chart", "added_variable_charts", "chart", "chart_names"]
+
+CHECK_CHARTS = {
+    "linearity": "residuals",
+    "equal_spread": "scale_location",
+    "normality": "qq",
+    "independence": "order",
+    "influence": "leverage",
+}
+_DIAGNOSTICS = {
+    "residuals": residuals.residuals,
+    "scale_location": residuals.scale_location,
+    "qq": residuals.qq,
+    "order": residuals.order,
+    "leverage": residuals.leverage,
+}
+
+
+def added_variable_charts(fit: Fit) -> tuple[str, ...]:
+    """Their names: one for each term but the intercept, where there are several predictors."""
+    first = int(fit.spec.intercept)
+    return tuple(f"added_{first + position}" for position in range(len(fit.observations.added_variable)))
+
+
+def chart_names(fit: Fit) -> tuple[str, ...]:
+    return ("scatter", *_DIAGNOSTICS, *added_variable_charts(fit))
+
+
+def chart(fit: Fit, name: str, confidence: float) -> Chart:
+    """`name` is one of `chart_names(fit)`."""
+    if name == "scatter":
+        return main_chart(fit, confidence)
+    if name in _DIAGNOSTICS:
+        return _DIAGNOSTICS[name](fit)
+    return residuals.added_variable(fit, int(name.removeprefix("added_")))

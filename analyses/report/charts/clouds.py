@@ -1,0 +1,39 @@
+"""The rows of a fit on a chart: every one, or for large data a density layer or a sample."""
+
+from collections.abc import Sequence
+
+from analyses.digits import count
+from analyses.fitting.evidence import Density
+from analyses.fitting.result import Fit
+from analyses.report.charts.figures import Json, Plot, Values
+
+
+def cloud(fit: Fit, plot: Plot, x: Values, y: Values, density: Density | None, *, name: str = "") -> list[Json]:
+    """`x` and `y` run parallel to the fit's observations."""
+    seen = fit.observations
+    if density is None:
+        return [plot.points(seen.rows, x, y, name=name)]
+    on_top = plot.points(
+        [seen.rows[i] for i in seen.extreme],
+        [x[i] for i in seen.extreme],
+        [y[i] for i in seen.extreme],
+        name="Most extreme rows",
+    )
+    return [plot.density(density), on_top | {"marker": on_top["marker"] | {"size": 5, "opacity": 0.8}}]
+
+
+def hollow(plot: Plot, points: Sequence[tuple[int, float | None, float | None]]) -> list[Json]:
+    """Excluded rows, each as (row, x, y); one that the model cannot place has a None and is not drawn."""
+    placed = [point for point in points if None not in point]
+    return [plot.excluded(*zip(*placed, strict=True))] if placed else []
+
+
+def sample_note(fit: Fit, density: Density | None = None) -> str:
+    shown = len(fit.observations.rows)
+    if density is not None or shown == fit.model.n:
+        return ""
+    return f"Shows {shown:,} of {count(fit.model.n, 'row')}: the most extreme, and an even sample of the rest."
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,188 @@
+"""The parts of a Plotly figure, as plain dicts: plotly.graph_objects takes longer to build one than the fit takes.
+
+Colours are CSS variables, which charts.js resolves, so that one figure serves light, dark and print.
+"""
+
+import html
+import json
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from analyses.fitting.evidence import Density
+from analyses.fitting.result import Variable
+from analyses.report.labels import axis_title, digits_to_resolve, origin_of, shortened
+
+Json = dict[str, Any]
+Values = Sequence[float] | Sequence[float | None]
+
+ACCENT = "var(--accent)"
+INK = "var(--ink)"
+MUTED = "var(--muted)"
+_DIGITS_IN_RANGE = 6
+_MICROSECONDS_A_DAY = 86_400e6
+
+
+@dataclass(frozen=True)
+class Chart:
+    name: str
+    title: str
+    description: str  # the text alternative
+    figure: Json
+    note: str = ""  # shown under the chart
+
+    @property
+    def figure_json(self) -> str:
+        return json.dumps(self.figure, separators=(",", ":"), ensure_ascii=False, allow_nan=False)
+
+
+def plain_text(text: str) -> str:
+    """plotly.js reads tags and entities in any text, but does not know the entities for quotes."""
+    return html.escape(text, quote=False)
+
+
+@dataclass(frozen=True)
+class Axis:
+    """How one quantity is titled, written into a trace and shown on hover."""
+
+    title: str
+    digits: int = _DIGITS_IN_RANGE
+    origin: np.datetime64 | None = None  # set where values are days since this moment
+    levels: tuple[str, ...] = ()  # set where values are positions among these
+
+    @classmethod
+    def spanning(cls, title: str, values: Iterable[float | None]) -> "Axis":
+        present = [value for value in values if value is not None] or [0]
+        low, high = min(present), max(present)
+        whole_digits = len(f"{max(-low, high):.0f}")
+        digits = digits_to_resolve(low, high, _DIGITS_IN_RANGE)
+        return cls(title, max(digits, whole_digits) if whole_digits <= 15 else digits)
+
+    @classmethod
+    def of(cls, variable: Variable) -> "Axis":
+        """A column in its original units."""
+        if variable.kind == "date":
+            return cls(shortened(variable.name), origin=np.datetime64(origin_of(variable), "us"))
+        if variable.kind == "category":
+            return cls(shortened(variable.name), digits=4, levels=variable.levels)
+        return cls.spanning(axis_title(variable), (variable.low, variable.high))
+
+    def data(self, values: Values) -> list[Any]:
+        """Digits that no screen could show are dropped, which halves the page."""
+        if self.origin is None:
+            return [None if v is None or not math.isfinite(v) else float(f"{v:.{self.digits}g}") for v in values]
+        elapsed = np.round(np.array(values, dtype=float) * _MICROSECONDS_A_DAY, -2)
+        moments = np.datetime_as_string(self.origin + elapsed.astype("timedelta64[us]"), unit="auto")
+        return [None if moment == "NaT" else moment for moment in moments.tolist()]
+
+    def layout(self) -> Json:
+        axis: Json = {
+            "title": {"text": plain_text(self.title), "standoff": 8},
+            "type": "linear" if self.origin is None else "date",
+            "gridcolor": "var(--chart-grid)",
+            "linecolor": "var(--control)",
+            "zeroline": False,
+            "automargin": True,
+        }
+        if self.levels:
+            names = [plain_text(shortened(level, 24)) for level in self.levels]
+            ticks = {"tickvals": list(range(len(names))), "ticktext": names}
+            return axis | ticks | {"range": [-0.6, len(names) - 0.4], "showgrid": False}
+        if self.origin is None:
+            axis |= {"exponentformat": "power", "minexponent": 5, "hoverformat": f".{self.digits}~g"}
+        return axis
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Makes the traces and the figure for a pair of axes. A trace's `uid` tells charts.js and charts.css its role."""
+
+    x: Axis
+    y: Axis
+
+    def points(self, rows: Sequence[int], x: Values, y: Values, *, name: str = "") -> Json:
+        size, opacity = (9, 0.85) if len(rows) <= 60 else (6.5, 0.65) if len(rows) <= 300 else (5, 0.55)
+        return self._rows("points", name, rows, x, y) | {"marker": {"color": INK, "size": size, "opacity": opacity}}
+
+    def excluded(self, rows: Sequence[int], x: Values, y: Values) -> Json:
+        marker = {"symbol": "circle-open", "color": INK, "size": 9, "line": {"width": 1.5}}
+        return self._rows("excluded", "Left out", rows, x, y, ", left out") | {"marker": marker}
+
+    def _rows(self, uid: str, name: str, rows: Sequence[int], x: Values, y: Values, remark: str = "") -> Json:
+        # Names go through `meta`, since a hover template would read the %{y} in one as a field.
+        x_line = "" if self.x.levels else "<br>%{meta[0]}: %{x}"
+        return self.trace(uid, name, x, y) | {
+            "mode": "markers",
+            "customdata": list(rows),
+            "meta": [plain_text(shortened(axis.title, 40)) for axis in (self.x, self.y)],
+            "hoverinfo": "all",
+            "hovertemplate": f"<b>Row %{{customdata}}{remark}</b>{x_line}<br>%{{meta[1]}}: %{{y}}<extra></extra>",
+        }
+
+    def line(self, name: str, x: Values, y: Values) -> Json:
+        return self.trace("line", name, x, y) | {"line": {"color": ACCENT, "width": 2.25}}
+
+    def guide(self, uid: str, name: str, x: Values, y: Values) -> Json:
+        return self.trace(uid, name, x, y) | {"line": {"color": ACCENT, "width": 1.25, "dash": "5px,4px"}}
+
+    def trace(self, uid: str, name: str, x: Values, y: Values) -> Json:
+        """Only a trace with a name is listed in the key."""
+        return {
+            "type": "scatter",
+            "uid": uid,
+            "name": name,
+            "showlegend": bool(name),
+            "mode": "lines",
+            "hoverinfo": "skip",
+            "x": self.x.data(x),
+            "y": self.y.data(y),
+        }
+
+    def density(self, density: Density) -> Json:
+        """The palest colour is still plain to see, so a cell with one row shows; from there the scale is by logs."""
+        counts = density.counts
+        most = max(2, *map(max, counts))
+        shades = 4
+        return {
+            "type": "heatmap",
+            "uid": "density",
+            "name": "Rows, stronger where there are more",
+            "showlegend": True,
+            "x": self.x.data(np.linspace(*density.x_range, len(counts[0]) + 1).tolist()),
+            "y": self.y.data(np.linspace(*density.y_range, len(counts) + 1).tolist()),
+            "z": [[cell or None for cell in row] for row in counts],
+            "zmin": 1,
+            "zmax": most,
+            "colorscale": [
+                [(most ** (shade / shades) - 1) / (most - 1), f"var(--chart-density-{shade})"]
+                for shade in range(shades + 1)
+            ],
+            "showscale": False,
+            "hoverongaps": False,
+            "hovertemplate": "Rows here: %{z:,}<extra></extra>",
+        }
+
+    def figure(self, traces: Sequence[Json], **layout: Any) -> Json:
+        return {
+            "data": list(traces),
+            "layout": {
+                "xaxis": self.x.layout(),
+                "yaxis": self.y.layout(),
+                "margin": {"l": 58, "r": 12, "t": 10, "b": 48},
+                "font": {"color": MUTED, "size": 13},
+                "hoverlabel": {"bgcolor": "var(--surface)", "bordercolor": MUTED, "font": {"color": INK}},
+                "hovermode": "closest",
+                "showlegend": False,
+                "paper_bgcolor": "rgba(0,0,0,0)",
+                "plot_bgcolor": "rgba(0,0,0,0)",
+                **layout,
+            },
+        }
+
+
+def level_line(y: float = 0) -> Json:
+    line = {"color": ACCENT, "width": 1.5}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line, "layer": "between"}
