@@ -1,0 +1,90 @@
+"""Gauss-Jordan elimination of the normal equations, with no floating point in it."""
+
+from collections.abc import Sequence
+from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyses.by_hand.exact import Sums
+
+# Fractions lengthen at every step. Past this work (terms³ × digits of a determinant), long decimals take over.
+_FRACTION_WORK = 3_000_000
+_GUARD_DIGITS = 50
+_SHORT_DENOMINATOR = 10**20
+
+Solved = tuple[tuple[Fraction, ...], tuple[Fraction, ...]]
+
+
+class Collinear(Exception):
+    """The last of these terms is a combination of the others. Positions count the intercept, where there is one."""
+
+    def __init__(self, positions: Sequence[int]) -> None:
+        super().__init__(f"Terms {list(positions)} are collinear.")
+        self.positions = tuple(positions)
+
+
+def solve_normal_equations(sums: Sums) -> Solved:
+    """The coefficients and the diagonal of (XᵀWX)⁻¹, intercept first."""
+    table = _augmented(sums)
+    terms = len(table) - 1
+    digits = max((value.numerator * value.denominator).bit_length() for value in table.diagonal()) * 3 // 10 + 1
+    if terms <= 3 or terms**4 * digits <= _FRACTION_WORK:
+        swept = _swept(table, negligible=0)
+        return tuple(swept[:-1, -1]), tuple(-swept.diagonal()[:-1])
+    return _solve_in_decimals(table, digits, sums.intercept)
+
+
+def _augmented(sums: Sums) -> NDArray[Any]:
+    """[X y]ᵀ W [X y]."""
+    rows = [
+        [sums.total_weight, *sums.x, sums.y],
+        *([x, *xx, xy] for x, xx, xy in zip(sums.x, sums.xx, sums.xy, strict=True)),
+        [sums.y, *sums.xy, sums.yy],
+    ]
+    table = np.array(rows, dtype=object)
+    return table if sums.intercept else table[1:, 1:]
+
+
+def _swept(original: NDArray[Any], negligible: Any) -> NDArray[Any]:
+    """Sweeping every term leaves −(XᵀWX)⁻¹, bordered by the coefficients and the residual sum of squares."""
+    table, sizes = original.copy(), original.diagonal()
+    i, j = np.triu_indices(len(table))
+    for k in range(len(table) - 1):
+        pivot, row = table[k, k], table[k].copy()
+        floor = negligible * sizes[k]
+        if pivot <= floor:
+            raise Collinear([*(term for term in range(k) if row[term] ** 2 * sizes[term] > floor), k])
+        multiples = row / pivot
+        table[i, j] = table[j, i] = table[i, j] - multiples[i] * row[j]
+        table[k] = table[:, k] = multiples
+        table[k, k] = -1 / pivot
+    return table
+
+
+def _solve_in_decimals(table: NDArray[Any], digits: int, intercept: bool) -> Solved:
+    """Works to over twice the digits of the sums, where a true zero stands far below any true value."""
+    with localcontext(Context(prec=2 * (digits + _GUARD_DIGITS), Emin=MIN_EMIN, Emax=MAX_EMAX)):
+        negligible = Decimal(1).scaleb(-digits - _GUARD_DIGITS)
+        decimals = np.frompyfunc(lambda value: Decimal(value.numerator) / value.denominator, 1, 1)(table)
+        swept = _swept(decimals, negligible)
+        inverse_diagonal = -swept.diagonal()[:-1]
+        floor = negligible * decimals[-1, -1]
+        coefficients = [
+            _simplest(Fraction(value), Fraction(negligible)) if value**2 > floor * inverse else Fraction(0)
+            for value, inverse in zip(swept[:-1, -1], inverse_diagonal, strict=True)
+        ]
+    if intercept and coefficients[0]:  # so that the fit passes exactly through the means
+        coefficients[0] = (table[0, -1] - table[0, 1:-1] @ coefficients[1:]) / table[0, 0]
+    if floor and swept[-1, -1] <= floor:  # so that a perfect fit leaves exactly nothing unexplained
+        correction = table[-1, -1] / (table[-1, :-1] @ coefficients)
+        coefficients = [value * correction for value in coefficients]
+    return tuple(coefficients), tuple(map(Fraction, inverse_diagonal))
+
+
+def _simplest(value: Fraction, tolerance: Fraction) -> Fraction:
+    """Gives 25/3 back for 8.333…"""
+    short = value.limit_denominator(_SHORT_DENOMINATOR)
+    return short if abs(short - value) <= tolerance * abs(value) else value

@@ -1,0 +1,78 @@
+"""Exact sums of products over any number of rows."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyses.by_hand.decimals import Decimals, blocks
+from analyses.by_hand.exact import ALL_ROWS_UP_TO, FIRST_ROWS, LAST_ROWS, Row, Sums
+from analyses.by_hand.limbs import limbs_of, multiply, sums_of_products
+
+# A column that holds both 1e-300 and 1 has 300 extra digits, and sums cost their square. The terms share these.
+_EXTRA_DIGITS_IN_ALL = 1400
+_EXTRA_DIGITS_ALWAYS_KEPT = 30
+
+
+def exact_sums(
+    x: Sequence[Decimals],
+    y: Decimals,
+    weights: Decimals | None,
+    numbers: NDArray[np.int64],
+    *,
+    degree: int = 1,
+    intercept: bool = True,
+) -> Sums:
+    """The terms are the columns of `x`, or the powers of its one column. `numbers` names the rows."""
+    powers = range(1, degree + 1)
+    allowed = max(_EXTRA_DIGITS_ALWAYS_KEPT, _EXTRA_DIGITS_IN_ALL // (len(x) * sum(powers) + 1))
+    exact = all(column.extra_digits <= allowed for column in (*x, y, weights or y))
+    x, y, weights = (
+        [column.shortened(allowed) for column in x],
+        y.shortened(allowed),
+        weights and weights.shortened(allowed),
+    )
+    units = np.array([Fraction(1), *(column.unit**power for column in x for power in powers), y.unit])
+    totals = sum(_block_sums(x, y, weights, degree, block) for block in blocks(len(y)))
+    table = totals * np.outer(units * (weights.unit if weights else 1), units)
+    n = len(y)
+    shown = range(n) if n <= ALL_ROWS_UP_TO else (*range(FIRST_ROWS), *range(n - LAST_ROWS, n))
+    rows = (
+        Row(
+            int(numbers[i]),
+            tuple(column[i] for column in x) if degree == 1 else tuple(x[0][i] ** power for power in powers),
+            y[i],
+            weights[i] if weights else Fraction(1),
+        )
+        for i in shown
+    )
+    return Sums(
+        n=n,
+        intercept=intercept,
+        weighted=weights is not None,
+        total_weight=table[0, 0],
+        x=tuple(table[0, 1:-1]),
+        y=table[0, -1],
+        xx=tuple(map(tuple, table[1:-1, 1:-1])),
+        xy=tuple(table[1:-1, -1]),
+        yy=table[-1, -1],
+        rows=tuple(rows),
+        exact=exact,
+    )
+
+
+def _block_sums(
+    x: Sequence[Decimals], y: Decimals, weights: Decimals | None, degree: int, block: slice
+) -> NDArray[Any]:
+    """[1 X y]ᵀ W [1 X y] for a block of rows, in the columns' units."""
+    response = limbs_of(y, block)
+    one = np.ones((1, response.shape[1]))
+    terms = [power for column in x for power in accumulate([limbs_of(column, block)] * degree, multiply)]
+    columns = [one, *terms, response]
+    if weights is None:
+        return sums_of_products(columns, columns)
+    weight = limbs_of(weights, block)
+    return sums_of_products([weight, *(multiply(weight, column) for column in columns[1:])], columns)
