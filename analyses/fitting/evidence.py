@@ -10,7 +10,10 @@ ALL_OBSERVATIONS_UP_TO = 1000
 
 @dataclass(frozen=True)
 class Density:
-    """Counts of rows on an even grid; `counts[j][i]` is the cell in column i from the left and row j from below."""
+    """Counts of rows on an even grid; `counts[j][i]` is the cell in column i from the left and row j from below.
+
+    The grid stops short of wild values. Rows beyond it are shown by `Observations.extreme`.
+    """
 
     x_range: tuple[float, float]
     y_range: tuple[float, float]
@@ -31,7 +34,8 @@ class Observations:
     normal_quantiles: tuple[float | None, ...]  # of each standardized residual's rank among all rows
     leverage: tuple[float, ...]
     cooks_distance: tuple[float | None, ...]
-    added_variable: tuple[tuple[float, ...], ...]  # with several predictors: each term but the intercept, given the rest
+    # With several predictors: each term but the intercept, given the rest. Its y is residual + estimate × this.
+    added_variable: tuple[tuple[float, ...], ...]
     extreme: tuple[int, ...] = ()  # positions in these tuples to draw over the density layers
     scatter_density: Density | None = None  # y against the one x, in original units; else observed against fitted
     residual_density: Density | None = None  # residuals (times √weight) against fitted
@@ -42,6 +46,10 @@ class Verdict(StrEnum):
     DOUBTFUL = "doubtful"
     PROBLEM = "problem"
     UNKNOWN = "unknown"  # too few rows, or no scatter to examine
+
+    @property
+    def is_alarm(self) -> bool:
+        return self in (Verdict.DOUBTFUL, Verdict.PROBLEM)
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class Check:
     p: float | None = None
     rows: tuple[int, ...] = ()  # rows that the verdict is about
     remedies: tuple[Option, ...] = ()
+    symbol: str = ""  # of the statistic: F, χ², W or t
+    detail: str = ""  # for the specialist, as a sentence: the sample tested, a companion figure
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,65 @@
+"""Everything that a check may look at."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from analyses.fitting.diagnostics.sample import Sample
+from analyses.fitting.fitted_rows import FittedRows
+from analyses.fitting.result import ModelRow, Term, Variable
+from analyses.fitting.row_measures import Positions, RowMeasures
+from analyses.fitting.spec import ModelSpec
+
+
+@dataclass(frozen=True)
+class Case:
+    rows: FittedRows
+    measures: RowMeasures
+    spec: ModelSpec
+    response: Variable
+    predictors: tuple[Variable, ...]
+    terms: tuple[Term, ...]
+    model: ModelRow
+    strays: tuple[int, ...] = ()  # data rows that the influence check named
+
+    @property
+    def slopes(self) -> tuple[Term, ...]:
+        """The terms in the order of a Sample's columns."""
+        return self.terms[self.spec.intercept :]
+
+    @property
+    def has_one_numeric_x(self) -> bool:
+        return len(self.predictors) == 1 and self.predictors[0].kind != "category"
+
+    @property
+    def shape(self) -> str:
+        """What to call the model in a sentence."""
+        if not self.has_one_numeric_x:
+            return "fit"
+        return "curve" if self.spec.degree > 1 or self.spec.x_transform or self.spec.y_transform else "line"
+
+    @property
+    def scale(self) -> float:
+        """The unit of a Sample's response, in which squares cannot overflow or vanish."""
+        return self.model.residual_sd or 1.0
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self.sample_of(self.measures.sample)
+
+    def sample_of(self, positions: Positions) -> Sample:
+        rows = self.rows
+        return Sample(
+            positions=positions,
+            terms=rows.design[positions, self.spec.intercept :],
+            numeric=tuple(j for j, term in enumerate(self.slopes) if term.level is None and term.power == 1),
+            degree=self.spec.degree,
+            intercept=self.spec.intercept,
+            root_weights=np.ones(len(positions)) if rows.weights is None else np.sqrt(rows.weights[positions]),
+            response=rows.residuals[positions] / self.scale,
+            trend=rows.fitted[positions] / self.scale,
+        )
+
+    def predictor_of(self, column: int) -> int:
+        return self.slopes[column].predictor or 0

@@ -1,0 +1,84 @@
+"""Does one row's residual foretell the next? The Breusch–Godfrey test at lag 1, on every row in the order given."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import chdtrc
+from statsmodels.stats.stattools import durbin_watson
+
+from analyses.digits import figure
+from analyses.fitting.diagnostics import verdicts
+from analyses.fitting.diagnostics.case import Case
+from analyses.fitting.diagnostics.sample import orthonormal, rescaled
+from analyses.fitting.diagnostics.verdicts import INDEPENDENCE, Finding
+from analyses.fitting.evidence import Check
+from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.row_measures import SAMPLE_ROWS
+
+_CORRELATIONS = (0.2, 0.4)
+_FREE_CURVE_POWERS = 6
+_FREE_CURVE_MISFIT = 0.03  # of the residual variance: so little may be the free curve's own error
+
+
+def check_independence(case: Case, *, bent: bool) -> Check:
+    residuals = case.measures.whitened / case.scale
+    correlation = _lag_correlation(residuals)
+    statistic = _breusch_godfrey(case, residuals)
+    finding = Finding(statistic, float(chdtrc(1, statistic)), abs(correlation), _CORRELATIONS)
+    check = verdicts.tested(INDEPENDENCE, finding)
+    check = replace(check, detail=f"Durbin–Watson d = {figure(round(float(durbin_watson(residuals)), 3))}.")
+    y = case.response.name
+    if not finding.verdict.is_alarm:
+        return verdicts.all_clear(case, check, f"In row order, one residual of {y} says little about the next.")
+    ordering = ordering_columns(case)
+    if _is_sorted(case.rows.y) and not any(_is_sorted(x) for x in case.rows.x):
+        return verdicts.cannot_tell(check, f"The rows are sorted by {y}, which by itself makes neighbours alike.")
+    x = case.spec.x[case.predictor_of(ordering[0])] if ordering else None
+    if bent and x and not _outlasts_a_free_curve(case, ordering):
+        message = f"The rows run in order of {x}, so the bend by itself makes neighbours alike. Deal with that first."
+        return verdicts.cannot_tell(check, message)
+    side = "the same side" if correlation > 0 else "opposite sides"
+    message = (
+        f"Neighbouring rows tend to fall on {side} of the {case.shape} (correlation {figure(correlation, 2)}). "
+        f"If {y} was measured over time or in batches, the p-values and intervals are not to be trusted."
+    )
+    if x and correlation > 0:
+        message += f" A wave along {x} that the model misses would look the same."
+    return replace(check, message=message)
+
+
+def ordering_columns(case: Case) -> list[int]:
+    """The numeric predictors that change little from one row to the next, as when sorted, or sorted within runs."""
+    terms = case.rows.design[:SAMPLE_ROWS, case.spec.intercept :]
+    steps = np.abs(np.diff(terms, axis=0)).mean(axis=0)
+    shuffled = np.abs(case.sample.terms - case.sample.terms.mean(axis=0)).mean(axis=0)
+    return [column for column in case.sample.numeric if steps[column] < 0.8 * shuffled[column]]
+
+
+def _breusch_godfrey(case: Case, residuals: Floats) -> float:
+    """n R² of the residuals on the terms and the lagged residuals. They are already free of the terms."""
+    rows, lagged = case.rows, residuals[:-1]
+    along_terms = (lagged if rows.weights is None else lagged * np.sqrt(rows.weights[1:])) @ rows.design[1:]
+    new = lagged @ lagged - along_terms @ rows.inverse_gram @ along_terms
+    if new <= 1e-12 * (residuals @ residuals):
+        return 0.0
+    return float(len(residuals) * (residuals[1:] @ lagged) ** 2 / new / (residuals @ residuals))
+
+
+def _lag_correlation(residuals: Floats) -> float:
+    return float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
+
+
+def _is_sorted(values: Floats) -> bool:
+    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
+
+
+def _outlasts_a_free_curve(case: Case, ordering: list[int]) -> bool:
+    """Whether neighbours are still alike once a flexible curve has taken out every smooth bend."""
+    run = case.sample_of(np.arange(min(case.model.n, SAMPLE_ROWS)))
+    how_many = min(_FREE_CURVE_POWERS, max(2, run.df // (5 * len(ordering))))
+    powers = [run.powers(rescaled(run.terms[:, column], True), run.degree + 1, how_many) for column in ordering]
+    curve = orthonormal(run.beyond_model(np.column_stack(powers)))
+    left = run.residuals - curve @ (curve.T @ run.residuals)
+    noticeable = max(_CORRELATIONS[0], 1.5 / len(left) ** 0.5)
+    return bool(np.mean(left**2) > _FREE_CURVE_MISFIT) and _lag_correlation(left) > noticeable

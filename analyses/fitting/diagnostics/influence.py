@@ -1,0 +1,140 @@
+"""Do a few rows decide the answer? The Bonferroni outlier test, with Cook's distance and leverage for the size."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import stdtr
+
+from analyses.digits import figure
+from analyses.fitting.diagnostics import verdicts
+from analyses.fitting.diagnostics.case import Case
+from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P, INFLUENCE, Finding, name_rows
+from analyses.fitting.evidence import Check, Verdict
+from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.row_measures import Positions, largest
+from analyses.notices import Option
+
+_MOST_NAMED = 5
+# An outlier starts to matter at any one of these, and is a problem at five times as much.
+_COOKS_DISTANCE = 0.1
+_SHARE_OF_SCATTER = 0.05
+_STANDARDIZED = 8
+_UNITS = (1, 5)
+_PULLING_DISTANCE = 1
+_REMOTE_LEVERAGE = 0.9
+
+
+def check_influence(case: Case) -> Check:
+    measures, n = case.measures, case.model.n
+    furthest = largest(np.abs(measures.standardized), _MOST_NAMED + 1, measures.sample)
+    t, p = _studentized(case, furthest)
+    standardized = np.abs(measures.standardized[furthest])
+    sizes = np.maximum.reduce([
+        measures.cooks_distance[furthest] / _COOKS_DISTANCE,
+        standardized**2 / case.model.df_residual / _SHARE_OF_SCATTER,
+        standardized / _STANDARDIZED,
+    ])  # fmt: skip
+    p = np.minimum(p * (n - len(measures.pinned)), 1)
+    outlying = (p < DOUBTFUL_P) & (sizes >= _UNITS[0])
+    size = float(sizes.max(where=outlying, initial=0))
+    finding = Finding(float(t[0]) if np.isfinite(t[0]) else None, float(p[0]), size, _UNITS)
+    strongest = int(measures.cooks_distance.argmax())
+    distance = figure(round(float(measures.cooks_distance[strongest]), 12), 3)
+    detail = f"The largest Cook's distance is {distance}, in row {case.rows.rows[strongest]}."
+    check = replace(verdicts.tested(INFLUENCE, finding), detail=detail)
+
+    alone = _alone_in_their_groups(case)
+    if len(deciding := np.setdiff1d(measures.pinned, alone)):
+        return _deciding(case, check, deciding)
+    # With under three degrees of freedom, two or three rows that line up by chance make an outlier of any other.
+    if outlying.any() and case.model.df_residual >= 3:
+        return _outliers(case, check, furthest[outlying])
+    clear = verdicts.all_clear(case, check, f"No single row has much pull on the {case.shape}.")
+    if clear.verdict is Verdict.UNKNOWN:
+        return clear
+    return _pulling(case, check, strongest) or _remote(case, check, alone) or _lone_groups(case, check, alone) or clear
+
+
+def _studentized(case: Case, positions: Positions) -> tuple[Floats, Floats]:
+    """Externally studentized residuals and their two-sided p; infinite where the other rows fit exactly."""
+    standardized, df = case.measures.standardized[positions], case.model.df_residual
+    left = 1 - standardized**2 / df
+    with np.errstate(divide="ignore"):
+        t = standardized * np.sqrt((df - 1) / df / np.where(left > 1e-13, left, 0))
+    return t, 2 * stdtr(df - 1, -np.abs(t))
+
+
+def _alone_in_their_groups(case: Case) -> Positions:
+    pinned = case.measures.pinned
+    alone = np.zeros(len(pinned), bool)
+    for predictor, levels in zip(case.predictors, case.rows.x, strict=True):
+        if predictor.kind == "category" and len(pinned):
+            alone |= np.bincount(levels.astype(np.intp))[levels[pinned].astype(np.intp)] == 1
+    return pinned[alone]
+
+
+def _deciding(case: Case, check: Check, positions: Positions) -> Check:
+    decided = "the slope" if case.shape == "line" else f"part of the {case.shape}"
+    verb, pronoun = ("decides", "it") if len(positions) == 1 else ("decide", "them")
+    message = (
+        f"alone {verb} {decided}. With a leverage of 1, the {case.shape} must pass through {pronoun} "
+        f"whatever {case.response.name} is there, and no other row can confirm it."
+    )
+    return _about(case, replace(check, verdict=Verdict.PROBLEM), positions, message)
+
+
+def _outliers(case: Case, check: Check, positions: Positions) -> Check:
+    one = len(positions) == 1
+    if case.measures.cooks_distance[positions].max() >= _COOKS_DISTANCE:
+        harm = f"and {'pulls' if one else 'pull'} the {case.shape} that way"
+    else:
+        harm = f"though the {case.shape} barely moves for {'it' if one else 'any one of them'}"
+    message = (
+        f"{'is an outlier' if one else 'are outliers'}: {case.response.name} is far from what the other rows "
+        f"predict, {harm}. Check for a slip in measuring or typing."
+    )
+    return _about(case, check, positions, message)
+
+
+def _pulling(case: Case, check: Check, position: int) -> Check | None:
+    """Far out in x, a row drags the fit so close to itself that it need not be an outlier."""
+    positions = np.array([position])
+    if case.measures.cooks_distance[position] < _PULLING_DISTANCE or not _stands_out(case, position):
+        return None
+    if _studentized(case, positions)[1][0] >= 0.05:
+        return None
+    message = f"pulls the {case.shape} hard: without it, predictions of {case.response.name} would differ clearly."
+    return _about(case, replace(check, verdict=Verdict.DOUBTFUL), positions, message)
+
+
+def _remote(case: Case, check: Check, alone: Positions) -> Check | None:
+    remote = np.setdiff1d(np.flatnonzero(case.rows.leverage >= _REMOTE_LEVERAGE), alone)
+    if not len(remote) or not _stands_out(case, position := int(remote[case.rows.leverage[remote].argmax()])):
+        return None
+    where = case.predictors[0].name if len(case.predictors) == 1 else "its predictors"
+    message = f"is so far from the other rows in {where} that the {case.shape} rests largely on it."
+    return _about(case, replace(check, verdict=Verdict.DOUBTFUL), np.array([position]), message)
+
+
+def _lone_groups(case: Case, check: Check, alone: Positions) -> Check | None:
+    if not len(alone):
+        return None
+    message = (
+        f"{'is alone in its' if len(alone) == 1 else 'are each alone in their'} group, whose estimate rests on one row."
+    )
+    return _about(case, replace(check, verdict=Verdict.DOUBTFUL), alone, message)
+
+
+def _stands_out(case: Case, position: int) -> bool:
+    return bool(case.rows.leverage[position] > 3 * len(case.terms) / case.model.n)
+
+
+def _about(case: Case, check: Check, positions: Positions, predicate: str) -> Check:
+    """Names the rows, and offers to leave them out if the model can be fitted without them."""
+    named = np.sort(positions[:_MOST_NAMED])
+    rows = tuple(case.rows.rows[named].tolist())
+    subject = name_rows(rows).capitalize() + (", among others," if len(positions) > len(named) else "")
+    rest = case.sample.without(named)
+    can_refit = rest.df > 0 and rest.basis.shape[1] == len(case.terms)
+    leave_out = Option(f"Leave out {name_rows(rows)}", tuple(("exclude", str(row)) for row in rows))
+    return replace(check, message=f"{subject} {predicate}", rows=rows, remedies=(leave_out,) if can_refit else ())

@@ -1,0 +1,101 @@
+"""Does the data bend away from the model? RESET: an F test of adding higher powers."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import fdtrc
+
+from analyses.fitting.diagnostics import remedies, verdicts
+from analyses.fitting.diagnostics.case import Case
+from analyses.fitting.diagnostics.independence import ordering_columns
+from analyses.fitting.diagnostics.sample import Sample, orthonormal
+from analyses.fitting.diagnostics.verdicts import LINEARITY, Finding
+from analyses.fitting.evidence import Check, Verdict
+from analyses.fitting.fitted_rows import Floats
+from analyses.notices import Option
+
+_SHARES = (0.02, 0.10)  # of the residual sum of squares, taken up by the bend
+_DF_FOR_TWO_POWERS = 6
+_BEYOND_DRIFT = 0.6  # a share that wandering errors seldom reach
+
+
+def check_linearity(case: Case) -> Check:
+    y, x = case.response.name, case.predictors[0].name
+    if len(case.predictors) == 1 and not case.has_one_numeric_x:
+        return replace(
+            LINEARITY, verdict=Verdict.FINE, message=f"Each group of {x} has its own mean, so nothing can bend."
+        )
+    finding = measure_bend(case.sample)
+    if finding is None:
+        subject = f"{x} takes" if case.has_one_numeric_x else "The predictors take"
+        return verdicts.cannot_tell(LINEARITY, f"{subject} too few different values for a bend to show.")
+    check = verdicts.tested_on_sample(case, LINEARITY, finding)
+    if not finding.verdict.is_alarm:
+        return verdicts.all_clear(case, check, f"{y} shows no clear bend away from the {case.shape}.")
+    if verdicts.strays_explain(case, measure_bend):
+        return verdicts.apart_from_strays(case, check, Verdict.FINE, f"{y} shows no clear bend")
+    share = "nearly all" if finding.size > 0.95 else f"{finding.size:.0%}"
+    message = f"{_describe(case)} The bend accounts for {share} of the scatter left around the {case.shape}."
+    return replace(check, message=message, remedies=_remedies(case, finding))
+
+
+def allow_for_drift(case: Case, check: Check) -> Check:
+    """Errors that wander along sorted rows draw slow waves, which RESET takes for a curve."""
+    if not check.verdict.is_alarm or not ordering_columns(case):
+        return check
+    finding = measure_bend(case.sample)
+    if finding and finding.size >= _BEYOND_DRIFT:
+        return check
+    return verdicts.soften(check, "Neighbouring rows move together, though, and that can pass for a bend.")
+
+
+def measure_bend(sample: Sample) -> Finding | None:
+    added = orthonormal(sample.beyond_model(_bends(sample)))
+    residuals, df_added = sample.residuals, added.shape[1]
+    df_left = sample.df - df_added
+    if not df_added or df_left < 1 or not residuals.any():
+        return None
+    bend = added @ (added.T @ residuals)
+    explained, left = float(bend @ bend), float((residuals - bend) @ (residuals - bend))
+    if left <= 1e-20 * explained:
+        return Finding(None, 0, 1, _SHARES)
+    f = (explained / df_added) / (left / df_left)
+    share = 1 - (left / df_left) / ((explained + left) / sample.df)  # adjusted, as R² is
+    return Finding(f, float(fdtrc(df_added, df_left, f)), share, _SHARES)
+
+
+def _bends(sample: Sample) -> Floats:
+    """The next powers of a lone x. With several: each one's square, and the fitted values' for interactions."""
+    if sample.numeric == (0,) and sample.terms.shape[1] == sample.degree:
+        return sample.powers(sample.terms[:, 0], sample.degree + 1, 2 if sample.df >= _DF_FOR_TWO_POWERS else 1)
+    squared = [*sample.terms.T[list(sample.numeric)], sample.fitted]
+    if sample.df < 2 * len(squared):
+        squared = squared[-1:]
+    return np.column_stack([sample.powers(values, 2, 1) for values in squared])
+
+
+def _describe(case: Case) -> str:
+    y, sample = case.response.name, case.sample
+    if case.has_one_numeric_x:
+        missed = "a straight line" if case.shape == "line" else "this model"
+        return f"{y} follows a curve in {case.predictors[0].name} that {missed} misses."
+    bends = sample.beyond_model(_bends(sample))
+    strongest = int(np.argmax((sample.residuals @ bends) ** 2 / ((bends**2).sum(axis=0) + 1e-12)))
+    if strongest == bends.shape[1] - 1:
+        return f"{y} bends away from the fit, as it does when the predictors' effects do not simply add up."
+    return (
+        f"{y} bends away from the fit, most of all along {case.spec.x[case.predictor_of(sample.numeric[strongest])]}."
+    )
+
+
+def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
+    """The lowest degree that ends the alarm is offered; failing that, the lowest that takes up most of the bend."""
+    scatter = case.sample.residuals @ case.sample.residuals
+    raised = [
+        (verdicts.alarms(measure_bend(sample)), option)
+        for option, sample in remedies.higher_degrees(case)
+        if sample.residuals @ sample.residuals <= scatter * (1 - finding.size / 2)
+    ]
+    degree = (min(raised, key=lambda trial: trial[0])[1],) if raised else ()
+    others = (*remedies.free_intercept(case), *remedies.logs(case, of_x_alone=True))
+    return degree + remedies.that_work(others, measure_bend, finding)

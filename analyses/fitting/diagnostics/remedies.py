@@ -1,0 +1,82 @@
+"""Changes to the model. Each is allowed by the data, and comes with the sample refitted so that it can be tried."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from analyses.fitting.diagnostics.case import Case
+from analyses.fitting.diagnostics.sample import Sample, rescaled
+from analyses.fitting.diagnostics.verdicts import Finding, Measure, alarms
+from analyses.fitting.spec import MAX_DEGREE
+from analyses.notices import Option
+
+Trial = tuple[Option, Sample]
+
+
+def that_work(trials: Iterable[Trial], measure: Measure, before: Finding) -> tuple[Option, ...]:
+    """Those that end the alarm; failing any, those that halve the departure."""
+    results = [(option, measure(sample)) for option, sample in trials]
+    cures = tuple(option for option, after in results if not alarms(after))
+    return cures or tuple(option for option, after in results if after and after.size <= before.size / 2)
+
+
+def higher_degrees(case: Case) -> Iterator[Trial]:
+    if not case.has_one_numeric_x:
+        return
+    sample, name = case.sample, case.predictors[0].name
+    for degree in range(sample.degree + 1, min(sample.degree + 2, MAX_DEGREE) + 1):
+        raised = replace(sample, terms=sample.powers(sample.terms[:, 0], 1, degree), degree=degree)
+        if 0 < raised.df == sample.df - (degree - sample.degree):
+            label = f"Add a square of {name}" if degree == 2 else f"Fit a polynomial of degree {degree}"
+            yield Option(label, (("degree", str(degree)),)), raised
+
+
+def free_intercept(case: Case) -> Iterator[Trial]:
+    freed = replace(case.sample, intercept=True)
+    if not case.spec.intercept and 0 < freed.df < case.sample.df:
+        yield Option("Fit an intercept", (("intercept", "true"),)), freed
+
+
+def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
+    """Not through the origin, where a logarithm would force the fit through 1 instead."""
+    spec, sample = case.spec, case.sample
+    if not spec.intercept:
+        return
+    numeric = [predictor for predictor in case.predictors if predictor.kind != "category"]
+    x_allowed = bool(numeric) and spec.x_transform is None and all(predictor.low > 0 for predictor in numeric)
+    x_name = numeric[0].name if len(numeric) == 1 else "the predictors"
+    x_field, y_field = ("x_transform", "ln"), ("y_transform", "ln")
+    if x_allowed and of_x_alone:
+        yield Option(f"Take logs of {x_name}", (x_field,)), _log_x(case, _whole_response(sample))
+    if spec.y_transform is None and case.response.low > 0:
+        logged = replace(_whole_response(sample), response=rescaled(np.log(case.rows.y[sample.positions]), True))
+        yield Option(f"Take logs of {case.response.name}", (y_field,)), logged
+        if x_allowed:
+            yield Option(f"Take logs of {case.response.name} and {x_name}", (x_field, y_field)), _log_x(case, logged)
+
+
+def reciprocal_weights(case: Case) -> Iterator[Trial]:
+    """A column of weights is the user's own knowledge, and is left alone."""
+    x = case.predictors[0]
+    if not case.has_one_numeric_x or x.low <= 0 or case.spec.weights not in (None, "1/x", "1/x^2"):
+        return
+    reciprocal = x.low / case.rows.x[0][case.sample.positions]
+    for weights, shown, roots in (("1/x", "", np.sqrt(reciprocal)), ("1/x^2", "²", reciprocal)):
+        if weights != case.spec.weights:
+            option = Option(f"Weight by 1/{x.name}{shown}", (("weights", weights),))
+            yield option, replace(case.sample, root_weights=roots)
+
+
+def _whole_response(sample: Sample) -> Sample:
+    """For new terms, which no longer span the old trend."""
+    return replace(sample, response=rescaled(sample.trend + sample.response, True), trend=np.zeros_like(sample.trend))
+
+
+def _log_x(case: Case, sample: Sample) -> Sample:
+    terms = sample.terms.copy()
+    for column, term in enumerate(case.slopes):
+        if term.level is None:
+            values = case.rows.x[case.predictor_of(column)][sample.positions]
+            terms[:, column] = rescaled(np.log(values), True) ** term.power
+    return replace(sample, terms=terms)
