@@ -38,7 +38,7 @@ class Original(models.Model):
 class Dataset(models.Model):
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="datasets")
     row_count = models.PositiveIntegerField()
-    # A storage.Outline: the reading, the columns' descriptions and a preview.
+    # A storage.Outline: the reading and the columns' descriptions.
     outline = models.JSONField()
 
     def __str__(self) -> str:
@@ -63,11 +63,18 @@ class ReviewStatus(models.TextChoices):
     WITHDRAWN = "withdrawn"
 
 
+class ReviewAction(models.TextChoices):
+    APPROVED = "approved"
+    FLAGGED = "flagged"
+    WITHDRAWN = "withdrawn"
+    RESTORED = "restored"
+
+
 class Analysis(models.Model):
     """The light row that lists read. Only its title and review status ever change."""
 
     id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
-    source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="analyses")
+    source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="analyses", db_index=False)
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="analyses")
     title = models.CharField(max_length=200)
     created_at = models.DateTimeField(auto_now_add=True, db_index=True)
@@ -82,6 +89,10 @@ class Analysis(models.Model):
     class Meta:
         verbose_name_plural = "analyses"
         permissions = [("review_analysis", "Can approve, flag, withdraw and restore analyses")]
+        indexes = [
+            models.Index(fields=["source", "created_at", "id"], name="analyses_of_a_source"),
+            models.Index(fields=["review_status", "created_at"], name="analyses_by_status"),
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -125,7 +136,7 @@ class Tombstone(models.Model):
 
 class Review(models.Model):
     analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="reviews")
-    action = models.CharField(max_length=10)
+    action = models.CharField(max_length=10, choices=ReviewAction)
     note = models.TextField(blank=True)
     reviewer = models.ForeignKey(settings.AUTH_USER_MODEL, null=True, on_delete=models.SET_NULL)
     reviewer_name = models.CharField(max_length=150)
