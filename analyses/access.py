@@ -1,0 +1,126 @@
+"""Who may see or change what. An owner is whoever holds a secret whose hash is among an analysis's keys."""
+
+import hashlib
+import re
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from analyses.fitting.result import Fit
+from analyses.models import Analysis, Source, Tombstone
+from analyses.notices import Refusal
+from analyses.storage import load_fit
+
+OWNER_COOKIE = "showfit_owner"
+OWNER_COOKIE_DAYS = 400  # the longest that browsers allow; renewed on each use
+_ID = re.compile(r"[0-9a-f]{24}")
+
+
+class Denied(Refusal):
+    """The request cannot be served at all, whatever its other fields say."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.status = status
+
+
+def not_found() -> Denied:
+    return Denied(404, "not_found", "There is nothing at this address. Check that the link was copied whole.")
+
+
+def deleted() -> Denied:
+    return Denied(410, "deleted", "This analysis was deleted.")
+
+
+def withdrawn() -> Denied:
+    return Denied(410, "withdrawn", "This site's reviewers have withdrawn this analysis and its data.")
+
+
+@dataclass(frozen=True)
+class Opened:
+    analysis: Analysis
+    is_owner: bool
+
+    @cached_property
+    def fit(self) -> Fit:
+        return load_fit(self.analysis)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def digest_of(secret: str) -> str:
+    """A plain hash is enough, since the secrets are random and long."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def browser_secret(request: HttpRequest) -> str:
+    """This browser's secret, or a new one that `remember_browser` will hand to it."""
+    if not request.COOKIES.get(OWNER_COOKIE):
+        request.COOKIES[OWNER_COOKIE] = new_secret()
+    return request.COOKIES[OWNER_COOKIE]
+
+
+def browser_digest(request: HttpRequest) -> str:
+    return digest_of(browser_secret(request))
+
+
+def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    response.set_cookie(
+        OWNER_COOKIE,
+        browser_secret(request),
+        max_age=OWNER_COOKIE_DAYS * 24 * 3600,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def open_with_secret(analysis_id: str, secret: str | None, *, even_withdrawn: bool = False) -> Opened:
+    if not _ID.fullmatch(analysis_id):
+        raise not_found()
+    analysis = Analysis.objects.select_related("source").filter(pk=analysis_id).first()
+    if analysis is None:
+        raise deleted() if Tombstone.objects.filter(pk=analysis_id).exists() else not_found()
+    if analysis.source.withdrawn and not even_withdrawn:
+        raise withdrawn()
+    return Opened(analysis, secret is not None and analysis.keys.filter(digest=digest_of(secret)).exists())
+
+
+def open_analysis(request: HttpRequest, analysis_id: str) -> Opened:
+    """`?as=viewer` lets the owner see exactly what others do."""
+    secret = None if request.GET.get("as") == "viewer" else request.COOKIES.get(OWNER_COOKIE)
+    return open_with_secret(analysis_id, secret)
+
+
+def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool = False) -> Opened:
+    """Someone else's analysis is a 404."""
+    opened = open_with_secret(analysis_id, request.COOKIES.get(OWNER_COOKIE), even_withdrawn=even_withdrawn)
+    if not opened.is_owner:
+        raise not_found()
+    return opened
+
+
+def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = False) -> Opened:
+    """The API ignores cookies. A wrong token is refused, so that it cannot pass quietly for a viewer's request."""
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    secret = token.strip() if scheme.lower() == "bearer" else None
+    opened = open_with_secret(analysis_id, secret)
+    if as_owner and secret is None:
+        raise Denied(401, "token_needed", "Send this analysis's edit_token as “Authorization: Bearer <edit_token>”.")
+    if secret is not None and not opened.is_owner and request.method != "GET":
+        raise Denied(403, "wrong_token", "That is not this analysis's edit_token.")
+    return opened
+
+
+def open_draft(request: HttpRequest, source_id: str) -> Source:
+    drafts = Source.objects.filter(draft_digest=browser_digest(request))
+    source = drafts.filter(pk=source_id).first() if _ID.fullmatch(source_id) else None
+    if source is None:
+        raise Denied(404, "not_found", "This upload is no longer waiting. If you finished it, it is in My analyses.")
+    return source

@@ -1,0 +1,28 @@
+"""The JSON API. It has no accounts and ignores cookies."""
+
+from django.http import HttpRequest, HttpResponse
+from ninja import NinjaAPI
+from ninja.errors import HttpError, ValidationError
+
+from analyses.api import analyses
+from analyses.notices import Refusal
+from analyses.views.errors import problem_response, refusal_response
+
+api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.")
+api.add_router("/analyses/", analyses.router)
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return refusal_response(request, refusal)
+
+
+@api.exception_handler(ValidationError)
+def invalid(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    problems = (f"{'.'.join(map(str, problem['loc'][1:]))}: {problem['msg']}." for problem in error.errors[:5])
+    return problem_response(request, 422, "bad_option", " ".join(problems))
+
+
+@api.exception_handler(HttpError)
+def unreadable(request: HttpRequest, error: HttpError) -> HttpResponse:
+    return problem_response(request, error.status_code, "bad_request", f"{error.message}. Send valid JSON.")

@@ -1,0 +1,151 @@
+"""Create, read, predict from and delete an analysis."""
+
+from dataclasses import asdict
+from typing import Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from ninja import Router, Status
+
+from analyses.access import digest_of, new_secret, open_for_api
+from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
+from analyses.fields import MODEL_FIELDS, READING_FIELDS, REPEATING, Fields, one, several
+from analyses.fitting.inference import slope_test, term_interval
+from analyses.fitting.prediction import predict
+from analyses.fitting.result import Fit, Term
+from analyses.forms import View, ViewForm
+from analyses.models import Analysis
+from analyses.notices import Refusal
+from analyses.report import sentences
+from analyses.report.listings import left_out_lines
+from analyses.services.creation import Created, analyse
+from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
+from analyses.services.deletion import delete_analyses
+
+DATA_FIELDS = {
+    "file": "The data as a file.",
+    "text": "The data as text.",
+    "from": "An analysis's id: its used columns, or all of them with its bearer token.",
+}
+VIEW_FIELDS = {
+    "confidence": "The level of every interval; 0.95 by default.",
+    "null_value": "What each slope is compared with in its `test`; 0 by default.",
+    "alternative": "two-sided, less or greater, for each slope's `test`.",
+}
+PREDICT_FIELDS = {
+    "x": "One value for each predictor, in order.",
+    "confidence": VIEW_FIELDS["confidence"],
+    "weight": "The new point's weight, where weights came from a column.",
+}
+_BODY_FIELDS = DATA_FIELDS | MODEL_FIELDS | READING_FIELDS
+
+router = Router(tags=["analyses"])
+
+
+def _field_schema(name: str) -> dict[str, Any]:
+    if name in REPEATING:
+        return {"type": "array", "items": {"type": "string"}}
+    return {"type": "string", "format": "binary"} if name == "file" else {"type": "string"}
+
+
+def _query(fields: dict[str, str]) -> dict[str, Any]:
+    return {
+        "parameters": [
+            {"name": name, "in": "query", "description": text, "schema": _field_schema(name)}
+            for name, text in fields.items()
+        ]
+    }
+
+
+def _form_body() -> dict[str, Any]:
+    properties = {name: _field_schema(name) | {"description": text} for name, text in _BODY_FIELDS.items()}
+    body = {"schema": {"type": "object", "properties": properties}}
+    return {"requestBody": {"content": {"multipart/form-data": body, "application/x-www-form-urlencoded": body}}}
+
+
+@router.post("/", response={201: CreatedOut, **REFUSALS}, openapi_extra=_form_body() | _query(VIEW_FIELDS))
+def create_analysis(request: HttpRequest) -> Status:
+    """Send the data as one of `file`, `text` and `from`."""
+    # A misspelt option that was passed over would give a confident answer to another question.
+    for name in request.POST.keys() - _BODY_FIELDS.keys() - VIEW_FIELDS.keys():
+        raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_BODY_FIELDS)}.", field=name)
+    view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
+    token = new_secret()
+    created = _create(request, dict(request.POST.lists()), digest_of(token))
+    edit_url = request.build_absolute_uri(reverse("claim", args=[created.analysis.pk, token]))
+    answer = _describe(request, created.analysis, created.fit, view)
+    return Status(201, answer | {"edit_token": token, "edit_url": edit_url})
+
+
+@router.get("/{analysis_id}/", response={200: AnalysisOut, **REFUSALS}, openapi_extra=_query(VIEW_FIELDS))
+def read_analysis(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
+    opened = open_for_api(request, analysis_id)
+    return _describe(request, opened.analysis, opened.fit, ViewForm(request.GET).view_or_refusal())
+
+
+@router.delete("/{analysis_id}/", response={204: None, **REFUSALS})
+def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
+    """Needs `Authorization: Bearer <edit_token>`. The analysis's links then answer 410."""
+    opened = open_for_api(request, analysis_id, as_owner=True)
+    delete_analyses(analyses=Analysis.objects.filter(pk=opened.analysis.pk))
+    return Status(204, None)
+
+
+@router.get("/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=_query(PREDICT_FIELDS))
+def predict_at(request: HttpRequest, analysis_id: str) -> object:
+    fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
+    return predict(fit, request.GET.getlist("x"), view.confidence, view.weight)
+
+
+def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
+    files, text, original = request.FILES.getlist("file"), one(fields, "text"), one(fields, "from")
+    if len(files) + bool(text) + bool(original) != 1:
+        message = "Send the data, as multipart or form fields, in exactly one of file (an upload), text and from."
+        raise Refusal("no_data", message, field="file")
+    if not original:
+        upload = Upload("Text sent to the API", text) if text else Upload(files[0].name or "", files[0].read())
+        return analyse(data=from_upload(upload, fields), fields=fields, owner_digest=owner_digest)
+    opened = open_for_api(request, original)
+    if not any(several(fields, name) for name in ("x", "y", *READING_FIELDS)):
+        fields = {**fields, "x": opened.fit.spec.x, "y": [opened.fit.spec.y]}
+    with room_to_load(opened.analysis.dataset):
+        return analyse(data=from_analysis(opened, fields), fields=fields, owner_digest=owner_digest)
+
+
+def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) -> dict[str, Any]:
+    with_excluded = fit.estimates_with_excluded or [None] * len(fit.terms)
+    return {
+        "id": analysis.pk,
+        "url": request.build_absolute_uri(analysis.get_absolute_url()),
+        "title": analysis.title,
+        "y": fit.spec.y,
+        "x": fit.spec.x,
+        "equation": sentences.equation(fit),
+        "reading": sentences.reading(fit, view.confidence),
+        "confidence": view.confidence,
+        "specification": fit.spec,
+        "rows": {"used": fit.model.n, "left_out": fit.rows_left_out},
+        "left_out": fit.left_out,
+        "terms": [
+            _describe_term(fit, term, view) | {"estimate_with_excluded": estimate}
+            for term, estimate in zip(fit.terms, with_excluded, strict=True)
+        ],
+        "model": fit.model,
+        "undefined": fit.undefined,
+        "cross_check": fit.cross_check,
+        "diagnostics": fit.checks,
+        "lack_of_fit": fit.lack_of_fit,
+        "notes": [
+            *({"code": "left_out", "message": line} for line in left_out_lines(fit, {})),
+            *map(asdict, fit.notes),
+        ],
+    }
+
+
+def _describe_term(fit: Fit, term: Term, view: View) -> dict[str, Any]:
+    low, high = term_interval(fit, term, view.confidence) or (None, None)
+    test = None
+    if term.predictor is not None:
+        outcome = slope_test(fit, term, view.null_value, view.alternative)
+        test = {"null_value": view.null_value, "alternative": view.alternative, "t": outcome.t, "p": outcome.p}
+    return asdict(term) | {"ci_low": low, "ci_high": high, "test": test}

@@ -1,0 +1,53 @@
+"""The one-click examples on the home page."""
+
+from dataclasses import dataclass
+
+from statsmodels.datasets import engel
+
+
+@dataclass(frozen=True)
+class Example:
+    label: str
+    title: str
+    text: str
+    goals: tuple[str, ...] = ("",)
+
+
+def _csv(x_name: str, x: str, y_name: str, y: str) -> str:
+    return "".join(f"{a},{b}\n" for a, b in zip([x_name, *x.split()], [y_name, *y.split()], strict=True))
+
+
+def _anscombe(numeral: str, y: str, x: str = "10 8 13 9 11 14 6 4 12 7 5") -> Example:
+    """F. J. Anscombe, Graphs in Statistical Analysis (1973)."""
+    return Example(f"Anscombe {numeral}", f"Anscombe's quartet, set {numeral}", _csv("x", x, "y", y))
+
+
+EXAMPLES = {
+    "exam": Example(
+        "Exam scores",
+        "Study hours and exam score",
+        _csv("hours", "2 3 5 7 8", "score", "70 85 95 80 90"),
+        goals=("", "work"),
+    ),
+    "test": Example(
+        "Test scores",
+        "Study hours and test score",
+        _csv("hours", "1 2 3 4 5", "score", "2 3 5 4 6"),
+        goals=("", "work"),
+    ),
+    "engel": Example(
+        "Income and food (Engel, 1857)",
+        "Food spending and income of Belgian households (Engel, 1857)",
+        engel.load_pandas().data.round(2).to_csv(index=False, header=["income", "food spending"]),
+    ),
+    "anscombe1": _anscombe("I", "8.04 6.95 7.58 8.81 8.33 9.96 7.24 4.26 10.84 4.82 5.68"),
+    "anscombe2": _anscombe("II", "9.14 8.14 8.74 8.77 9.26 8.10 6.13 3.10 9.13 7.26 4.74"),
+    "anscombe3": _anscombe("III", "7.46 6.77 12.74 7.11 7.81 8.84 6.08 5.39 8.15 6.42 5.73"),
+    "anscombe4": _anscombe("IV", "6.58 5.76 7.71 8.84 8.47 7.04 5.25 12.50 5.56 7.91 6.89", "8 8 8 8 8 8 8 19 8 8 8"),
+    "standards": Example(
+        "Six standards (Massart and others, 1997)",
+        "Calibration with six standards",
+        _csv("concentration", "0 10 20 30 40 50", "signal", "4 21.2 44.6 61.8 78 105.2"),
+        goals=("calibration",),
+    ),
+}

@@ -1,0 +1,74 @@
+"""Ways of looking at a stored result. They come in the query string and store nothing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from django import forms
+
+from analyses.by_hand.notation import Notation, Route
+from analyses.notices import Refusal
+
+CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
+ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))
+
+
+@dataclass(frozen=True)
+class View:
+    confidence: float = 0.95
+    route: Route = Route("covariance")
+    notation: Notation = Notation("beta")
+    at: tuple[str, ...] = ()
+    weight: float | None = None
+    alternative: Literal["two-sided", "less", "greater"] = "two-sided"
+    null_value: float = 0.0
+
+    @property
+    def confidence_percent(self) -> str:
+        return f"{self.confidence * 100:.10g}%"
+
+
+class TypedNumber(forms.FloatField):
+    def to_python(self, value: str | None) -> float | None:
+        return super().to_python(value and value.replace("−", "-").replace(",", "."))
+
+
+class Texts(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: list[str] | None) -> tuple[str, ...]:
+        return tuple(value or ())
+
+
+class ViewForm(forms.Form):
+    at = Texts(required=False)
+    confidence = TypedNumber(required=False)
+    route = forms.TypedChoiceField(choices=[(route, route.label) for route in Route], coerce=Route, required=False)
+    notation = forms.TypedChoiceField(
+        choices=[(notation, notation.label) for notation in Notation], coerce=Notation, required=False
+    )
+    weight = TypedNumber(required=False)
+    alternative = forms.ChoiceField(choices=ALTERNATIVES, required=False)
+    null_value = TypedNumber(required=False)
+
+    def clean_confidence(self) -> float | None:
+        confidence = self.cleaned_data["confidence"]
+        if confidence is not None and not 0 < confidence < 1:
+            raise forms.ValidationError("Give a level between 0 and 1, such as 0.95.")
+        return confidence
+
+    def clean_weight(self) -> float | None:
+        weight = self.cleaned_data["weight"]
+        if weight is not None and weight <= 0:
+            raise forms.ValidationError("Give a weight above 0.")
+        return weight
+
+    def view(self) -> View:
+        """What was validly asked for. A page shows `errors` beside their fields and goes on with the defaults."""
+        self.is_valid()
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        return View(**given)
+
+    def view_or_refusal(self) -> View:
+        for name, errors in self.errors.items():
+            raise Refusal("bad_option", f"{name}: {errors[0]}", field=name)
+        return self.view()

@@ -1,0 +1,147 @@
+"""The rows of the results page's tables, and the lines that say what was left out."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Literal
+
+from analyses.digits import count, figure
+from analyses.fitting.inference import SlopeTest, slope_test, term_interval
+from analyses.fitting.prediction import Prediction
+from analyses.fitting.result import Fit, Term, Variable
+from analyses.fitting.spec import Filter
+
+ROWS_NAMED = 12
+COMPARED_DIGITS = 12
+
+
+@dataclass(frozen=True)
+class CoefficientRow:
+    term: Term
+    estimate: str
+    interval: str | None
+    test: SlopeTest | None
+
+
+@dataclass(frozen=True)
+class DataRow:
+    number: int
+    variables: tuple[Variable, ...]
+    values: tuple[float, ...]
+    fitted: float | None
+    residual: float | None
+    excluded: bool
+
+    @property
+    def cells(self) -> list[str]:
+        return [_cell(variable, value) for variable, value in zip(self.variables, self.values, strict=True)]
+
+
+def coefficient_rows(
+    fit: Fit, confidence: float, null_value: float, alternative: Literal["two-sided", "less", "greater"]
+) -> list[CoefficientRow]:
+    rows = []
+    for term in fit.terms:
+        low, high = term_interval(fit, term, confidence) or (None, None)
+        digits = _digits_to_tell_apart(low, high)
+        test = None if term.predictor is None else slope_test(fit, term, null_value, alternative)
+        rows.append(CoefficientRow(term, figure(term.estimate, digits), _interval(low, high, digits), test))
+    return rows
+
+
+def predicted(prediction: Prediction) -> dict[str, str | None]:
+    digits = _digits_to_tell_apart(prediction.ci_low, prediction.ci_high)
+    return {
+        "estimate": figure(prediction.estimate, digits),
+        "mean": _interval(prediction.ci_low, prediction.ci_high, digits),
+        "single": _interval(prediction.pi_low, prediction.pi_high, digits),
+    }
+
+
+def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
+    """Where the exact figure is 0 and the two agree, what statsmodels has is rounding noise and is shown as such."""
+    return [
+        (
+            row.label,
+            figure(row.by_hand, COMPARED_DIGITS),
+            "≈ 0"
+            if row.statsmodels and not row.by_hand and fit.cross_check.agrees
+            else figure(row.statsmodels, COMPARED_DIGITS),
+            row.digits,
+        )
+        for row in fit.cross_check.comparisons
+    ]
+
+
+def fitted_digits(fit: Fit) -> int:
+    return 1 + _digits_to_tell_apart(min(fit.observations.fitted), max(fit.observations.fitted))
+
+
+def _digits_to_tell_apart(first: float | None, second: float | None) -> int:
+    """Enough significant digits to show two of the difference between two figures."""
+    if first is None or second is None or first == second:
+        return 4 if first is None else 10
+    shared = math.log10(max(abs(first), abs(second))) - math.log10(abs(first / 2 - second / 2) or math.ulp(0))
+    return min(max(4, math.ceil(shared) + 2), 16)
+
+
+def _interval(low: float | None, high: float | None, digits: int) -> str | None:
+    """One end may be missing, where a transformed y has no value that far out."""
+    if low is None or high is None:
+        return (
+            None if low == high else f"below {figure(high, digits)}" if low is None else f"above {figure(low, digits)}"
+        )
+    return f"{figure(low, digits)} to {figure(high, digits)}"
+
+
+def data_rows(fit: Fit) -> list[DataRow]:
+    seen, variables = fit.observations, (*fit.predictors, fit.response)
+    used = zip(seen.rows, zip(*seen.x, seen.y, strict=True), seen.fitted, seen.residuals, strict=True)
+    rows = [DataRow(number, variables, values, fitted, residual, False) for number, values, fitted, residual in used]
+    rows += [DataRow(p.row, variables, (*p.x, p.y), p.fitted, p.residual, True) for p in fit.excluded]
+    return sorted(rows, key=lambda row: row.number)
+
+
+def left_out_lines(fit: Fit, cell_texts: Mapping[int, str]) -> list[str]:
+    """A sentence for each reason. `cell_texts` quotes what stood in a row's cell, for those who may see it."""
+    lines = [f"Only rows where {filter_in_words(kept)} are used." for kept in fit.spec.filters]
+    for group in fit.left_out:
+        named = [f"{row} (“{cell_texts[row]}”)" if row in cell_texts else str(row) for row in group.rows[:ROWS_NAMED]]
+        more = f" and {group.count - len(named):,} more" if group.count > len(named) else ""
+        was, rows = ("was", "row") if group.count == 1 else ("were", "rows")
+        lines.append(
+            f"{count(group.count, 'row')} {was} left out because {group.reason}: {rows} {', '.join(named)}{more}."
+        )
+    if fit.spec.exclude_reason:
+        lines.append(f"The reason given for excluding rows: “{fit.spec.exclude_reason}”.")
+    return lines
+
+
+def filter_in_words(kept: Filter) -> str:
+    if kept.levels:
+        return f"{kept.column} is {' or '.join(kept.levels)}"
+    if kept.low and kept.high:
+        return f"{kept.column} is from {kept.low} to {kept.high}"
+    return f"{kept.column} is at least {kept.low}" if kept.low else f"{kept.column} is at most {kept.high}"
+
+
+def slope_shifts(fit: Fit) -> list[str]:
+    """How each slope moved when rows were excluded."""
+    lines = []
+    for term, before in zip(fit.terms, fit.estimates_with_excluded or (), strict=False):
+        if term.predictor is not None and before is not None:
+            name = "The slope" if fit.model.df_model == 1 else f"The coefficient of {term.name}"
+            digits = _digits_to_tell_apart(before, term.estimate)
+            old, new = figure(before, digits), figure(term.estimate, digits)
+            lines.append(f"{name} stayed at {new}." if old == new else f"{name} moved from {old} to {new}.")
+    return lines
+
+
+def _cell(variable: Variable, value: float) -> str:
+    if variable.kind == "category":
+        return variable.levels[int(value)]
+    if variable.origin is not None:
+        moment = datetime.fromisoformat(variable.origin) + timedelta(milliseconds=round(value * 86_400_000))
+        return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
+    return figure(value, 15)

@@ -1,0 +1,145 @@
+"""Fitting data and saving the analysis. All slow work is done before the transaction opens."""
+
+from dataclasses import dataclass, replace
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Sum
+
+from analyses import access
+from analyses.fields import MAX_TITLE_LENGTH, Fields, named_columns, spec_from, title_from
+from analyses.fitting import FORMAT_VERSION, fit_table, fit_to_json
+from analyses.fitting.evidence import Verdict
+from analyses.fitting.result import Fit
+from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
+from analyses.notices import Note
+from analyses.report.sentences import default_title, equation
+from analyses.services.data import Data, Upload
+from analyses.services.deletion import purge_drafts
+from analyses.storage import OwnerDetails, as_json
+from analyses.tables import cell_texts, column_to_bytes, guess_columns
+
+UNREAD_CELLS_KEPT = 50
+CORRELATIONS_KEPT = 50
+_CELL_LENGTH = 60
+_EQUATION_LENGTH = 300
+
+
+@dataclass(frozen=True)
+class Created:
+    analysis: Analysis
+    fit: Fit
+    details: OwnerDetails
+
+
+def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
+    y, x = named_columns(fields, data.outline.columns)
+    details = OwnerDetails()
+    if y is None or not x:
+        guess = guess_columns(data.table, y, x)
+        y, x = guess.y, guess.x
+        strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
+        details = OwnerDetails(guessed=guess.had_choice, correlations=tuple(strongest))
+    return _set_private_text_apart(data, fit_table(data.table, spec_from(fields, data.outline.columns, y, x)), details)
+
+
+def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
+    title = title_from(fields)
+    fit, details = fit_data(data, fields)
+    analysis = Analysis(
+        source=data.source,
+        title=title or automatic_title(fit),
+        used_columns=fit.spec.columns,
+        equation=_shortened(equation(fit), _EQUATION_LENGTH),
+        n=fit.model.n,
+        r_squared=fit.model.r_squared,
+        cross_check_agrees=fit.cross_check.agrees,
+        warning_count=_warning_count(fit),
+    )
+    result = Result(format_version=FORMAT_VERSION, fit=fit_to_json(fit), owner_details=as_json(details))
+    _save(data, analysis, result, owner_digest)
+    return Created(analysis, fit, details)
+
+
+def automatic_title(fit: Fit) -> str:
+    return _shortened(default_title(fit), MAX_TITLE_LENGTH)
+
+
+def _warning_count(fit: Fit) -> int:
+    return sum(note.warning for note in fit.notes) + sum(check.verdict is Verdict.PROBLEM for check in fit.checks)
+
+
+@transaction.atomic
+def keep_draft(*, upload: Upload, owner_digest: str) -> Source:
+    """Holds data that raised a question, so that answering it needs no second upload."""
+    purge_drafts()
+    source, content = upload.as_source(), upload.as_bytes()
+    _require_room(len(content))
+    source.draft_digest, source.stored_bytes = owner_digest, len(content)
+    source.save(force_insert=True)
+    Original.objects.create(source=source, content=content)
+    return source
+
+
+def _set_private_text_apart(data: Data, fit: Fit, details: OwnerDetails) -> tuple[Fit, OwnerDetails]:
+    notes = tuple(dict.fromkeys((*data.table.reading.notes, *fit.notes)))
+    cells: list[tuple[int, str]] = []
+    for group in fit.left_out:
+        if group.code == "unread" and group.column is not None:
+            rows = group.rows[:UNREAD_CELLS_KEPT]
+            texts = cell_texts(data.table[group.column], [row - 1 for row in rows])
+            cells += zip(rows, (_shortened(text, _CELL_LENGTH) for text in texts), strict=True)
+    private: tuple[Note, ...] = tuple(note for note in notes if note.private_detail)
+    public = tuple(dict.fromkeys(replace(note, private_detail="") for note in notes))
+    return replace(fit, notes=public), replace(details, unread_cells=tuple(cells), notes=private)
+
+
+def _save(data: Data, analysis: Analysis, result: Result, owner_digest: str) -> None:
+    original = data.upload.as_bytes() if data.upload else b""
+    columns = {} if data.dataset else {column.info.name: column_to_bytes(column) for column in data.table.columns}
+    size = len(original) + sum(map(len, columns.values())) + len(result.fit)
+    with transaction.atomic():
+        _require_room(size)
+        if data.source._state.adding:
+            data.source.stored_bytes = size
+            data.source.save(force_insert=True)
+        else:
+            _add_to_source(data, analysis, size)
+        if original:
+            Original.objects.create(source=data.source, content=original)
+        analysis.dataset = data.dataset or _new_dataset(data, columns)
+        analysis.save(force_insert=True)
+        result.analysis = analysis
+        result.save(force_insert=True)
+        OwnerKey.objects.create(analysis=analysis, digest=owner_digest)
+
+
+def _add_to_source(data: Data, analysis: Analysis, size: int) -> None:
+    """The update locks the source, so nothing is deleted, erased or withdrawn between these checks and the commit."""
+    sources = Source.objects.filter(pk=data.source.pk)
+    if not sources.update(stored_bytes=F("stored_bytes") + size, draft_digest=""):
+        raise access.deleted()
+    if sources.filter(withdrawn=True).exists():
+        raise access.withdrawn()
+    used = analysis.used_columns
+    if data.dataset and data.dataset.columns.filter(name__in=used).count() < len(used):
+        raise access.deleted()
+
+
+def _new_dataset(data: Data, columns: dict[str, bytes]) -> Dataset:
+    dataset = Dataset.objects.create(source=data.source, row_count=data.table.row_count, outline=as_json(data.outline))
+    StoredColumn.objects.bulk_create(
+        (StoredColumn(dataset=dataset, name=name, content=content) for name, content in columns.items()), batch_size=50
+    )
+    return dataset
+
+
+def _require_room(size: int) -> None:
+    cap = settings.SHOWFIT_MAX_STORED_BYTES
+    if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
+        message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"
+        raise access.Denied(507, "storage_full", f"{message} whoever runs the site.")
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else f"{text[: length - 1]}…"

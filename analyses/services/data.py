@@ -1,0 +1,100 @@
+"""The ways in which data reaches a fit: sent afresh, read again, reused by its owner, or copied by a viewer."""
+
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+
+from django.conf import settings
+
+from analyses.access import Opened
+from analyses.capacity import heavy_work
+from analyses.fields import (
+    READING_FIELDS,
+    Fields,
+    fields_of_options,
+    merged,
+    named_columns,
+    read_options_from,
+    spec_from,
+)
+from analyses.models import Dataset, Original, Source
+from analyses.notices import Refusal
+from analyses.storage import Outline, load_outline, load_table
+from analyses.tables import Limits, for_viewer, read_table
+from analyses.tables.table import Reading, ReadOptions, Table
+
+_NAME_LENGTH = 255
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes | str
+
+    def as_source(self) -> Source:
+        return Source(name=self.name.replace("\0", "")[:_NAME_LENGTH])
+
+    def as_bytes(self) -> bytes:
+        """Text gets a byte-order mark, so that its encoding is never in doubt when it is read again."""
+        return self.content if isinstance(self.content, bytes) else self.content.encode("utf-8-sig")
+
+
+@dataclass(frozen=True)
+class Data:
+    """A table to fit, and where it belongs. Without a `dataset` it has yet to be stored."""
+
+    table: Table
+    outline: Outline
+    source: Source
+    dataset: Dataset | None = None
+    upload: Upload | None = None
+
+
+def room_to_load(dataset: Dataset) -> AbstractContextManager[None]:
+    return heavy_work(cells=dataset.row_count * len(dataset.outline["columns"]))
+
+
+def from_upload(upload: Upload, fields: Fields) -> Data:
+    table, outline = _read(upload.content, read_options_from(fields))
+    return Data(table, outline, upload.as_source(), upload=upload)
+
+
+def from_original(source: Source, fields: Fields) -> Data:
+    content = Original.objects.filter(source=source).values_list("content", flat=True).first()
+    if content is None:
+        raise _cannot_read_again("The original file is not kept with this analysis")
+    return Data(*_read(bytes(content), read_options_from(fields)), source)
+
+
+def from_analysis(opened: Opened, fields: Fields) -> Data:
+    dataset = opened.analysis.dataset
+    reading_changes = {name: values for name, values in fields.items() if name in READING_FIELDS}
+    if not opened.is_owner:
+        if read_options_from(reading_changes) != ReadOptions():
+            raise _cannot_read_again("Only its owner has the original file")
+        return _viewers_copy(opened)
+    outline = load_outline(dataset)
+    reading = merged(fields_of_options(outline.overrides), reading_changes)
+    if read_options_from(reading) != outline.overrides:
+        return from_original(opened.analysis.source, reading)
+    y, x = named_columns(fields, outline.columns)
+    needed = spec_from(fields, outline.columns, y, x).columns if y and x else [info.name for info in outline.columns]
+    return Data(load_table(dataset, needed), outline, opened.analysis.source, dataset)
+
+
+def _viewers_copy(opened: Opened) -> Data:
+    used = load_table(opened.analysis.dataset, opened.analysis.used_columns)
+    table = Table(tuple(map(for_viewer, used.columns)), Reading("a copy of a shared analysis", ReadOptions()))
+    return Data(table, _outline(table, ReadOptions()), Source(name=f"Copy of {opened.analysis.title}"))
+
+
+def _read(content: bytes | str, options: ReadOptions) -> tuple[Table, Outline]:
+    table = read_table(content, options, Limits(**settings.SHOWFIT_TABLE_LIMITS))
+    return table, _outline(table, options)
+
+
+def _outline(table: Table, overrides: ReadOptions) -> Outline:
+    return Outline(table.reading, overrides, tuple(column.info for column in table.columns))
+
+
+def _cannot_read_again(why: str) -> Refusal:
+    return Refusal("no_original", f"{why}, so it cannot be read another way. Send the file again.", field="file")

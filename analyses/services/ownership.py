@@ -1,0 +1,24 @@
+"""Keys to an analysis, and the one thing about it that an owner may change."""
+
+from analyses.access import digest_of, new_secret
+from analyses.models import Analysis, OwnerKey, Source
+
+
+def add_owner(*, analysis: Analysis, digest: str) -> None:
+    OwnerKey.objects.get_or_create(analysis=analysis, digest=digest)
+
+
+def issue_edit_token(*, analysis: Analysis) -> str:
+    """Only its hash is kept, so it can be shown this once."""
+    token = new_secret()
+    add_owner(analysis=analysis, digest=digest_of(token))
+    return token
+
+
+def forget(*, digest: str) -> None:
+    OwnerKey.objects.filter(digest=digest).delete()
+    Source.objects.filter(draft_digest=digest).delete()
+
+
+def rename(*, analysis: Analysis, title: str) -> None:
+    Analysis.objects.filter(pk=analysis.pk).update(title=title)

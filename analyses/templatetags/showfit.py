@@ -1,0 +1,15 @@
+from django import template
+from django.conf import settings
+
+from analyses import digits
+
+register = template.Library()
+register.filter("figure", digits.figure)
+register.filter("p_value", digits.p_value)
+register.filter("share", digits.share)
+register.filter("count", digits.count)
+
+
+@register.simple_tag
+def contact_url() -> str:
+    return settings.SHOWFIT_CONTACT_URL

@@ -1,0 +1,45 @@
+"""What the views that make analyses have in common."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from analyses.access import remember_browser
+from analyses.fields import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
+from analyses.models import Analysis
+from analyses.notices import Option, Refusal
+
+# The `next` field: where a new analysis opens, by URL name.
+GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration"}
+
+
+def posted_fields(request: HttpRequest) -> dict[str, list[str]]:
+    return {name: values for name, values in request.POST.lists() if name in MODEL_FIELDS or name in READING_FIELDS}
+
+
+def goal_of(request: HttpRequest) -> str:
+    goal = request.POST.get("next") or request.GET.get("next", "")
+    return goal if goal in GOALS else ""
+
+
+def viewer_query(request: HttpRequest) -> str:
+    """What links must carry for an owner to go on seeing things as a viewer does."""
+    return "?as=viewer" if request.GET.get("as") == "viewer" else ""
+
+
+def open_new(request: HttpRequest, analysis: Analysis) -> HttpResponse:
+    return remember_browser(request, redirect(GOALS[goal_of(request)], analysis.pk))
+
+
+def answers_to(refusal: Refusal, asked: Fields) -> list[Option]:
+    """A refusal's options, each carrying the request that it puts right."""
+    return [replace(option, fields=pairs_of(merged(asked, grouped(option.fields)))) for option in refusal.options]
+
+
+def render_in_place(request: HttpRequest, template: str, context: dict[str, Any], status: int) -> HttpResponse:
+    """The answer to a POST whose own address is no page to come back to."""
+    response = render(request, template, context, status=status)
+    response["HX-Push-Url"] = "false"
+    return response

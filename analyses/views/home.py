@@ -1,0 +1,91 @@
+"""The home page: data in."""
+
+import csv
+import io
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from analyses.access import Denied, browser_digest, open_owned, remember_browser
+from analyses.examples import EXAMPLES
+from analyses.models import Dataset
+from analyses.notices import Refusal
+from analyses.services.creation import analyse, keep_draft
+from analyses.services.data import Upload, from_upload
+from analyses.services.revision import carried_over
+from analyses.storage import load_outline, load_table, text_rows
+from analyses.views.common import goal_of, open_new, posted_fields
+
+GRID_ROWS = 500
+GRID_COLUMNS = 20
+_TYPED_NAMES = {"text": "Pasted data", "grid": "Typed data"}
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def home(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _home_page(request)
+    way, upload, fields = _sent(request)
+    try:
+        data = from_upload(upload, fields)
+        if edited := request.POST.get("editing"):
+            fields |= carried_over(open_owned(request, edited), data, same_rows=False)
+        created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
+    except Refusal as refusal:
+        if not _reading_page_can_help(way, refusal):
+            return _home_page(request, refusal.status, errors={way: refusal.message})
+        draft = keep_draft(upload=upload, owner_digest=browser_digest(request))
+        query = {"next": goal_of(request)} if goal_of(request) else None
+        return remember_browser(request, redirect(reverse("draft", args=[draft.pk], query=query)))
+    return open_new(request, created.analysis)
+
+
+@require_safe
+def edit_data(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    analysis = open_owned(request, analysis_id).analysis
+    names = [info.name for info in load_outline(analysis.dataset).columns]
+    if not fits_in_grid(analysis.dataset, len(names)):
+        message = f"The grid holds {GRID_ROWS} rows by {GRID_COLUMNS} columns. Edit the file and upload it again."
+        raise Denied(422, "too_large_for_grid", message)
+    text = io.StringIO()
+    table = load_table(analysis.dataset, names)
+    header = [f"{c.info.name} ({c.info.unit})" if c.info.unit else c.info.name for c in table.columns]
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows([header, *text_rows(table, GRID_ROWS)])
+    return _home_page(request, editing=analysis.pk, grid_text=text.getvalue())
+
+
+def fits_in_grid(dataset: Dataset, column_count: int) -> bool:
+    return dataset.row_count <= GRID_ROWS and column_count <= GRID_COLUMNS
+
+
+def _sent(request: HttpRequest) -> tuple[str, Upload, dict[str, list[str]]]:
+    """Which of the page's forms was used, its data, and the model that it asks for."""
+    if example := EXAMPLES.get(request.POST.get("example", "")):
+        return "file", Upload(example.label, example.text), {"title": [example.title]}
+    fields = posted_fields(request)
+    for way, name in _TYPED_NAMES.items():
+        if way in request.POST:
+            return way, Upload(name, request.POST[way]), fields
+    file = request.FILES.get("file")
+    return "file", Upload(file.name or "", file.read()) if file else Upload("", b""), fields
+
+
+def _reading_page_can_help(way: str, refusal: Refusal) -> bool:
+    """A file can be read another way there; text is better mended where it was typed, unless there is a choice."""
+    return refusal.status == 422 and (bool(refusal.options) or (way == "file" and refusal.field != "file"))
+
+
+def _home_page(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
+    goal = goal_of(request)
+    page = {
+        "next": goal,
+        "examples": {key: example for key, example in EXAMPLES.items() if goal in example.goals},
+        "text": request.POST.get("text", ""),
+        "editing": request.POST.get("editing", ""),
+        "grid_text": request.POST.get("grid", ""),
+        "max_bytes": settings.SHOWFIT_TABLE_LIMITS["max_bytes"],
+    }
+    return render(request, "home/page.html", page | context, status=status)

@@ -1,0 +1,97 @@
+"""What an owner does with their analyses: list, rename, delete, erase, and take them to another browser."""
+
+from itertools import groupby
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Max, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from analyses import access
+from analyses.fields import title_from
+from analyses.models import Analysis
+from analyses.services import deletion, ownership
+from analyses.services.creation import automatic_title
+from analyses.views.common import render_in_place
+
+DATASETS_A_PAGE = 20
+
+
+@require_safe
+def mine(request: HttpRequest) -> HttpResponse:
+    words = request.GET.get("q", "").replace("\0", "")
+    owned = Analysis.objects.filter(keys__digest=access.browser_digest(request))
+    for word in words.split()[:10]:
+        owned = owned.filter(Q(title__icontains=word) | Q(equation__icontains=word) | Q(source__name__icontains=word))
+    latest_first = owned.values("source").annotate(latest=Max("created_at")).order_by("-latest")
+    page = Paginator(latest_first, DATASETS_A_PAGE).get_page(request.GET.get("page"))
+    order = [row["source"] for row in page]
+    analyses = owned.filter(source__in=order).select_related("source").order_by("-created_at")
+    by_dataset = sorted(analyses, key=lambda analysis: order.index(analysis.source_id))
+    datasets = [(source, list(group)) for source, group in groupby(by_dataset, lambda analysis: analysis.source)]
+    response = render(request, "manage/mine.html", {"datasets": datasets, "page": page, "words": words})
+    return access.remember_browser(request, response) if datasets else response
+
+
+@require_POST
+def rename(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    opened = access.open_owned(request, analysis_id)
+    title = title_from(dict(request.POST.lists())) or automatic_title(opened.fit)
+    ownership.rename(analysis=opened.analysis, title=title)
+    messages.info(request, f"Renamed to “{title}”.")
+    return redirect("mine") if request.POST.get("from_list") else redirect(opened.analysis)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    analysis = access.open_owned(request, analysis_id, even_withdrawn=True).analysis
+    siblings = analysis.source.analyses.filter(keys__digest=access.browser_digest(request))
+    if request.method != "POST":
+        return render(request, "manage/delete.html", {"analysis": analysis, "sibling_count": siblings.count()})
+    deletion.delete_analyses(analyses=siblings if request.POST.get("all") else siblings.filter(pk=analysis.pk))
+    messages.info(request, "Deleted.")
+    return redirect("mine")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def erase(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    analysis = access.open_owned(request, analysis_id).analysis
+    if request.method != "POST":
+        return render(request, "manage/erase.html", {"analysis": analysis})
+    deletion.erase_unused(source=analysis.source)
+    messages.info(request, "The original file and the unused columns are erased.")
+    return redirect(analysis)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit_link(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    analysis = access.open_owned(request, analysis_id).analysis
+    if request.method != "POST":
+        return redirect(analysis)
+    path = reverse("claim", args=[analysis.pk, ownership.issue_edit_token(analysis=analysis)])
+    context = {"analysis": analysis, "edit_url": request.build_absolute_uri(path)}
+    return render_in_place(request, "manage/edit_link.html", context, 200)
+
+
+@require_safe
+def claim(request: HttpRequest, analysis_id: str, token: str) -> HttpResponse:
+    """Redirects at once, so that the token is not left in the address bar to be copied as the permalink."""
+    opened = access.open_with_secret(analysis_id, token)
+    if not opened.is_owner:
+        raise access.not_found()
+    ownership.add_owner(analysis=opened.analysis, digest=access.browser_digest(request))
+    messages.info(request, "This browser now owns this analysis.")
+    return access.remember_browser(request, redirect(opened.analysis))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def forget(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "manage/forget.html")
+    ownership.forget(digest=access.browser_digest(request))
+    response = render(request, "manage/forget.html", {"forgotten": True})
+    response.delete_cookie(access.OWNER_COOKIE)
+    return response

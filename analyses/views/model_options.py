@@ -1,0 +1,60 @@
+"""The folded options of the results page. They are fetched when opened, since they list every column."""
+
+from typing import Any
+
+import pyarrow.compute as pc
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from analyses.access import open_analysis
+from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Transform
+from analyses.storage import load_outline, load_table
+from analyses.tables import cell_texts
+from analyses.tables.table import Column, Kind
+from analyses.views.common import viewer_query
+
+LEVELS_OFFERED = 200
+_TRANSFORMS = {
+    Transform.LN: "natural log",
+    Transform.LOG10: "log to base 10",
+    Transform.SQRT: "square root",
+    Transform.INVERSE: "inverse",
+}
+
+
+@require_safe
+def model_options(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    opened = open_analysis(request, analysis_id)
+    spec, dataset = opened.fit.spec, opened.analysis.dataset
+    columns = {
+        info.name: info for info in load_outline(dataset).columns if opened.is_owner or info.name in spec.columns
+    }
+    context = {
+        "analysis": opened.analysis,
+        "as_viewer": viewer_query(request),
+        "fit": opened.fit,
+        "spec": spec,
+        # The present predictors lead, so that applying other options keeps their order.
+        "predictor_names": [name for name in dict.fromkeys([*spec.x, *columns]) if name != spec.y],
+        "columns": columns.values(),
+        "degrees": range(1, MAX_DEGREE + 1),
+        "transforms": _TRANSFORMS,
+        "codable": [name for name in spec.x if columns[name].kind is Kind.NUMBER],
+        "weight_choices": [*RECIPROCAL_WEIGHTS, *(name for name, info in columns.items() if info.kind is Kind.NUMBER)],
+    }
+    if (name := request.GET.get("where")) in columns:
+        context["where"] = _filter_choices(load_table(dataset, [name]).columns[0])
+    return render(request, "results/model_options.html", context)
+
+
+def _filter_choices(column: Column) -> dict[str, Any]:
+    if column.info.kind is Kind.TEXT:
+        levels = pc.unique(column.values.drop_null()).sort()
+        return {
+            "info": column.info,
+            "levels": levels[:LEVELS_OFFERED].to_pylist(),
+            "more": len(levels) > LEVELS_OFFERED,
+        }
+    ends = [pc.index(column.values, end).as_py() for end in pc.min_max(column.values).values() if end.is_valid]
+    return {"info": column.info, "ends": cell_texts(column, ends)}

@@ -1,0 +1,146 @@
+"""The permalink, and the refits that start from it."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from analyses.access import Denied, Opened, browser_digest, open_analysis
+from analyses.by_hand.notation import Notation, Route
+from analyses.fields import fields_of_spec, filter_values, several
+from analyses.fitting.evidence import Verdict
+from analyses.fitting.inference import anova
+from analyses.fitting.prediction import default_values, predict
+from analyses.fitting.result import Fit
+from analyses.fitting.spec import ModelSpec
+from analyses.forms import ALTERNATIVES, CONFIDENCE_LEVELS, View, ViewForm
+from analyses.notices import Option, Refusal
+from analyses.report import listings, sentences
+from analyses.report.charts import CHECK_CHARTS, chart
+from analyses.report.derivation import derive
+from analyses.services.revision import revise
+from analyses.storage import OwnerDetails, load_outline, load_owner_details
+from analyses.views.common import answers_to, open_new, posted_fields, render_in_place, viewer_query
+from analyses.views.home import fits_in_grid
+from analyses.views.worksheet import worksheet
+
+ROWS_A_PAGE = 25
+
+
+@require_safe
+def permalink(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    if request.GET.get("practice"):
+        return worksheet(request, analysis_id)
+    return render(request, "results/page.html", _page(request, open_analysis(request, analysis_id)))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def refit(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    opened = open_analysis(request, analysis_id)
+    if request.method != "POST":
+        return redirect(opened.analysis)
+    changes = posted_fields(request) | _composed_fields(request, opened.fit)
+    try:
+        return open_new(request, revise(opened=opened, changes=changes, owner_digest=browser_digest(request)).analysis)
+    except Denied:
+        raise
+    except Refusal as refusal:
+        problem = {"refusal": refusal, "answers": answers_to(refusal, changes), "next": request.POST.get("next")}
+        return render_in_place(request, "results/page.html", _page(request, opened) | problem, refusal.status)
+
+
+def _composed_fields(request: HttpRequest, fit: Fit) -> dict[str, list[str]]:
+    """Fields that a form without a script cannot put together itself."""
+    posted = dict(request.POST.lists())
+    if put_back := several(posted, "include"):
+        return {"exclude": ["", *(row for row in fields_of_spec(fit.spec)["exclude"] if row not in put_back)]}
+    if "excluded_rows" in posted:
+        return {"exclude": ["", *request.POST["excluded_rows"].replace(",", " ").split()]}
+    if column := request.POST.get("range_of"):
+        return {"filter": [f"{column}={request.POST.get('low', '')}..{request.POST.get('high', '')}"]}
+    return {}
+
+
+def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
+    fit, form = opened.fit, ViewForm(request.GET)
+    view = form.view()
+    details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
+    prediction = _prediction(fit, view)
+    link = request.build_absolute_uri(opened.analysis.get_absolute_url())
+    textbook_query = f"route={view.route}&notation={view.notation}"
+    return {
+        "analysis": opened.analysis,
+        "fit": fit,
+        "is_owner": opened.is_owner,
+        "as_viewer": viewer_query(request),
+        "link": f"{link}?{textbook_query}" if (view.route, view.notation) != (View.route, View.notation) else link,
+        "practice_link": f"{link}?practice=1&{textbook_query}",
+        "textbook_query": textbook_query,
+        "details": details,
+        "form": form,
+        "view": view,
+        "levels": {level: View(level).confidence_percent for level in sorted({*CONFIDENCE_LEVELS, view.confidence})},
+        "routes": list(Route),
+        "notations": list(Notation),
+        "alternatives": ALTERNATIVES,
+        "equation": sentences.equation(fit),
+        "original_equation": sentences.equation_in_original_units(fit),
+        "reading": sentences.reading(fit, view.confidence),
+        "apa_sentence": sentences.apa_sentence(fit, view.confidence),
+        "left_out": listings.left_out_lines(fit, dict(details.unread_cells)),
+        "slope_shifts": listings.slope_shifts(fit),
+        "scatter": chart(fit, "scatter", view.confidence),
+        "residuals": chart(fit, "residuals", view.confidence),
+        "coefficients": listings.coefficient_rows(fit, view.confidence, view.null_value, view.alternative),
+        "anova": anova(fit),
+        "comparisons": listings.comparison_rows(fit),
+        "fitted_digits": listings.fitted_digits(fit),
+        "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
+        "undoings": _undoings(fit.spec),
+        "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
+        "added_variable_charts": [f"added_{at}" for at, term in enumerate(fit.terms) if term.predictor is not None],
+        "checks": [(check, CHECK_CHARTS[check.code]) for check in fit.checks],
+        "data_page": Paginator(listings.data_rows(fit), ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "derivation": derive(
+            fit,
+            route=view.route,
+            notation=view.notation,
+            confidence=view.confidence,
+            prediction=prediction.get("prediction"),
+        ),
+        **prediction,
+        **_columns(opened),
+    }
+
+
+def _prediction(fit: Fit, view: View) -> dict[str, Any]:
+    values = view.at if len(view.at) == len(fit.predictors) else default_values(fit)
+    inputs = {"prediction_inputs": list(zip(fit.predictors, values, strict=True))}
+    try:
+        prediction = predict(fit, values, view.confidence, view.weight)
+    except Refusal as refusal:
+        return inputs | {"prediction_error": refusal.message}
+    return inputs | {"prediction": prediction, "predicted": listings.predicted(prediction)}
+
+
+def _undoings(spec: ModelSpec) -> list[Option]:
+    options = [Option("Put the excluded rows back", (("exclude", ""),))] if spec.exclude else []
+    for removed in spec.filters:
+        others = (("filter", value) for kept in spec.filters if kept != removed for value in filter_values(kept))
+        options.append(Option(f"Remove the filter on {removed.column}", (("filter", ""), *others)))
+    if spec.missing_codes:
+        options.append(Option("Take the missing-value codes as numbers", (("missing", ""),)))
+    return options
+
+
+def _columns(opened: Opened) -> dict[str, Any]:
+    if not opened.is_owner:
+        return {"column_names": opened.fit.spec.columns}
+    outline = load_outline(opened.analysis.dataset)
+    return {
+        "column_names": [info.name for info in outline.columns],
+        "outline": outline,
+        "can_edit_data": fits_in_grid(opened.analysis.dataset, len(outline.columns)),
+    }
