@@ -1,5 +1,6 @@
 """Django's settings, worked out from the table in environment.py."""
 
+import sys
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ package = Path(__file__).resolve().parent
 assets = package if (package / "templates").is_dir() else package.parent
 
 SHOWFIT_DATA_DIR: Path = env["DATA_DIR"] or platformdirs.user_data_path("showfit", appauthor=False)
+SHOWFIT_TEMP_DIR = SHOWFIT_DATA_DIR / "tmp"
 SHOWFIT_PUBLIC_URL: str = env["PUBLIC_URL"] or ""
 SHOWFIT_CONTACT_URL: str = env["CONTACT_URL"] or ""
 SHOWFIT_TRUSTED_PROXIES: list[Any] = env["TRUSTED_PROXIES"] or []
@@ -33,7 +35,7 @@ SHOWFIT_HEAVY_JOBS: int = env["HEAVY_JOBS"]
 SHOWFIT_HEAVY_WAIT_SECONDS: float = env["HEAVY_WAIT_SECONDS"]
 
 DEBUG = False
-SECRET_KEY = data_folder.prepare(SHOWFIT_DATA_DIR, env["SECRET_KEY"])
+SECRET_KEY = data_folder.prepare(SHOWFIT_DATA_DIR, SHOWFIT_TEMP_DIR, env["SECRET_KEY"])
 ROOT_URLCONF = "regression_site.urls"
 WSGI_APPLICATION = "regression_site.wsgi.application"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -42,7 +44,7 @@ USE_I18N = False
 
 INSTALLED_APPS = [
     "analyses",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # urls.py loads the admin, so that commands start quickly.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
@@ -54,16 +56,20 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "regression_site.middleware.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "regression_site.middleware.headers.HeadersMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "regression_site.middleware.intake.IntakeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
+    "analyses.views.errors.RefusalMiddleware",
 ]
 
 TEMPLATES = [
@@ -83,17 +89,20 @@ TEMPLATES = [
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 if database := env["DATABASE_URL"]:
-    database["OPTIONS"] = {"connect_timeout": 5, **database.get("OPTIONS", {})}
+    pool = {"min_size": 1, "max_size": 8 + SHOWFIT_HEAVY_JOBS, "timeout": 10}
+    database["OPTIONS"] = {"connect_timeout": 5, "pool": pool, **database.get("OPTIONS", {})}
+    database["CONN_HEALTH_CHECKS"] = True
 else:
     pragmas = (
         "page_size=65536",  # Halves the time to save a large file. It must come before WAL.
         "journal_mode=WAL",
         "synchronous=FULL",  # A link that was handed out survives a power cut.
         "secure_delete=ON",  # Deleted data is overwritten, not just marked as free.
+        "wal_autocheckpoint=8192",  # A last resort, at 512 MB: `showfit serve` does this between requests.
     )
     database = {
         "ENGINE": "django.db.backends.sqlite3",
-        "NAME": SHOWFIT_DATA_DIR / "showfit.sqlite3",
+        "NAME": data_folder.private_file(SHOWFIT_DATA_DIR / "showfit.sqlite3"),
         "OPTIONS": {
             "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
             "transaction_mode": "IMMEDIATE",
@@ -113,9 +122,10 @@ STATICFILES_FINDERS = [
 STORAGES = {"staticfiles": {"BACKEND": "regression_site.static_files.HashedStorage"}}
 WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 
+# IntakeMiddleware caps a body, keeps it on disk until its turn, and lets only a few large ones be read at once.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
+FILE_UPLOAD_MAX_MEMORY_SIZE = sys.maxsize
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
-FILE_UPLOAD_TEMP_DIR = SHOWFIT_DATA_DIR / "tmp"
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if SHOWFIT_PUBLIC_URL:

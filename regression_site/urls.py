@@ -3,6 +3,8 @@ from django.urls import include, path
 
 from regression_site.health import healthz
 
+admin.autodiscover()
+
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("healthz", healthz),

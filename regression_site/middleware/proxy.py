@@ -1,0 +1,37 @@
+"""Who sent a request, and by which scheme. Everything downstream reads REMOTE_ADDR and is_secure()."""
+
+from ipaddress import IPv4Address, IPv6Address, ip_address
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.utils.deprecation import MiddlewareMixin
+
+
+class ProxyMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> None:
+        meta = request.META
+        # Showfit speaks no TLS itself, so an https site is behind a proxy, whether or not that proxy is believed.
+        scheme = "https" if settings.SHOWFIT_PUBLIC_URL.startswith("https:") else "http"
+        sender = parse_address(meta["REMOTE_ADDR"])
+        if _is_proxy(sender):
+            if (forwarded := meta.get("HTTP_X_FORWARDED_PROTO")) in ("http", "https"):
+                scheme = forwarded
+            # Each proxy appends the address that it saw. Whatever lies left of the first stranger may be made up.
+            hops = meta.get("HTTP_X_FORWARDED_FOR", "").split(",")
+            while hops and _is_proxy(sender) and (hop := parse_address(hops.pop())):
+                sender = hop
+        if sender:
+            meta["REMOTE_ADDR"] = str(sender)
+        meta["wsgi.url_scheme"] = scheme
+
+
+def parse_address(text: str) -> IPv4Address | IPv6Address | None:
+    try:
+        address = ip_address(text.strip())
+    except ValueError:
+        return None
+    return getattr(address, "ipv4_mapped", None) or address
+
+
+def _is_proxy(address: IPv4Address | IPv6Address | None) -> bool:
+    return address is not None and any(address in network for network in settings.SHOWFIT_TRUSTED_PROXIES)

@@ -1,0 +1,60 @@
+"""The parent process of `showfit serve`. It prepares, starts the workers and looks after the database file."""
+
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from multiprocessing.sharedctypes import RawValue
+
+from django.conf import settings
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from analyses.capacity import QUEUE_PLACES
+from regression_site import database, traffic, worker
+
+# Most threads only wait: for a body to arrive, or for one of the turns in analyses.capacity.
+THREADS = 2 * QUEUE_PLACES + 32
+
+
+def probe_port(host: str, port: int) -> str:
+    """The host's numeric address, or OSError. Left to itself, granian would share a port with another Showfit."""
+    addresses = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    family, *_, address = min(addresses, key=lambda found: found[0] != socket.AF_INET)
+    with socket.create_server(address, family=family):
+        return str(address[0])
+
+
+def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    workers = 1 if os.name == "nt" else settings.SHOWFIT_WORKERS or min(max(cores, 2), 4)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, cores // workers)))
+    server = Granian(
+        "showfit",
+        address=address,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=THREADS,
+        backlog=4096,
+        websockets=False,
+        respawn_failed_workers=True,
+        workers_kill_timeout=20,
+        log_level=LogLevels.error,
+    )
+    server.on_startup(threading.Thread(target=_announce, args=(address, port, on_ready), daemon=True).start)
+    threading.Thread(target=database.keep_checkpointing, daemon=True).start()
+    crew = worker.Crew(workers, RawValue("i"), traffic.shared_tallies())
+    server.serve(target_loader=partial(worker.start, address, crew), wrap_loader=False)
+
+
+def _announce(address: str, port: int, on_ready: Callable[[], None]) -> None:
+    own_address = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(address, address)
+    while True:
+        with suppress(OSError), socket.create_connection((own_address, port), timeout=1):
+            return on_ready()
+        time.sleep(0.05)

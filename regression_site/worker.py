@@ -1,0 +1,69 @@
+"""One process of `showfit serve`. It takes no request until it has done one of each common kind."""
+
+import ctypes
+import gc
+import multiprocessing
+import os
+import threading
+import time
+from dataclasses import dataclass
+from ipaddress import ip_address
+from typing import Any
+
+from django.conf import settings
+from django.core.files.base import ContentFile
+from django.core.handlers.wsgi import WSGIHandler
+from django.core.wsgi import get_wsgi_application
+from django.db import connection, transaction
+from django.test import Client
+from django.urls import reverse
+from filelock import FileLock
+
+from regression_site import traffic
+
+SAMPLE = ("x,y\n" + "".join(f"{x},{x + x * x % 7}.5\n" for x in range(40))).encode()
+
+
+@dataclass(frozen=True)
+class Crew:
+    """What the workers share."""
+
+    size: int
+    ready: Any
+    tallies: ctypes.Array[traffic.Tally]
+
+
+def start(address: str, crew: Crew) -> WSGIHandler:
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    if not ip_address(address).is_loopback and not settings.SHOWFIT_PUBLIC_URL:
+        settings.ALLOWED_HOSTS = ["*"]  # Open to a network on purpose, under a name that only its users know.
+    application = get_wsgi_application()
+    reverse("home")  # Imports every view.
+    _rehearse()
+    gc.freeze()  # The collector need never again walk through all that was imported.
+    traffic.tallies = crew.tallies
+    # A rehearsal holds the database's write lock, so none serves until all are done.
+    with FileLock(settings.SHOWFIT_TEMP_DIR / "ready.lock"):
+        crew.ready.value += 1
+    while crew.ready.value < crew.size:
+        time.sleep(0.01)
+    return application
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent
+    parent.join()
+    os._exit(1)
+
+
+def _rehearse() -> None:
+    """Late imports, templates and caches are paid for here. Nothing is saved, and a fault is only logged."""
+    client = Client(raise_request_exception=False, SERVER_NAME="localhost")
+    client.get("/")
+    with transaction.atomic():
+        client.post("/api/analyses/", {"file": ContentFile(SAMPLE, "sample.csv")})
+        if link := client.post("/", {"file": ContentFile(SAMPLE, "sample.csv")}).get("Location"):
+            client.get(link)
+        transaction.set_rollback(True)
+    connection.close()
