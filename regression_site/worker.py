@@ -6,21 +6,27 @@ import multiprocessing
 import os
 import threading
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from ipaddress import ip_address
 from typing import Any
+from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, transaction
+from django.http import HttpResponse
 from django.test import Client
 from django.urls import reverse
 from filelock import FileLock
 
 from regression_site import traffic
 
+DISCARD_SECONDS = 30
 SAMPLE = ("x,y\n" + "".join(f"{x},{x + x * x % 7}.5\n" for x in range(40))).encode()
 
 
@@ -33,7 +39,7 @@ class Crew:
     tallies: ctypes.Array[traffic.Tally]
 
 
-def start(address: str, crew: Crew) -> WSGIHandler:
+def start(address: str, crew: Crew) -> WSGIApplication:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if not ip_address(address).is_loopback and not settings.SHOWFIT_PUBLIC_URL:
         settings.ALLOWED_HOSTS = ["*"]  # Open to a network on purpose, under a name that only its users know.
@@ -47,7 +53,21 @@ def start(address: str, crew: Crew) -> WSGIHandler:
         crew.ready.value += 1
     while crew.ready.value < crew.size:
         time.sleep(0.01)
-    return application
+    return partial(_answer, application)
+
+
+def _answer(application: WSGIHandler, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    response = application(environ, start_response)
+    return _then_discard(response, environ["wsgi.input"]) if response.status_code in (413, 429, 507) else response
+
+
+def _then_discard(response: HttpResponse, unread_body: InputStream) -> Iterator[bytes]:
+    """Many clients read no answer until they have sent everything. Hanging up on them would hide the refusal."""
+    with closing(response):
+        yield from response
+    deadline = time.monotonic() + DISCARD_SECONDS
+    while time.monotonic() < deadline and unread_body.read(65536):
+        pass
 
 
 def _end_with_parent() -> None:
