@@ -7,6 +7,7 @@ from django import forms
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.notices import Refusal
+from analyses.report.labels import percent
 
 CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))
@@ -15,8 +16,8 @@ ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), (
 @dataclass(frozen=True)
 class View:
     confidence: float = 0.95
-    route: Route = Route("covariance")
-    notation: Notation = Notation("beta")
+    route: Route = Route.COVARIANCE
+    notation: Notation = Notation.BETA
     at: tuple[str, ...] = ()
     weight: float | None = None
     alternative: Literal["two-sided", "less", "greater"] = "two-sided"
@@ -24,7 +25,7 @@ class View:
 
     @property
     def confidence_percent(self) -> str:
-        return f"{self.confidence * 100:.10g}%"
+        return percent(self.confidence)
 
 
 class TypedNumber(forms.FloatField):

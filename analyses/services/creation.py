@@ -7,12 +7,13 @@ from django.db import transaction
 from django.db.models import F, Sum
 
 from analyses import access
-from analyses.fields import MAX_TITLE_LENGTH, Fields, named_columns, spec_from, title_from
+from analyses.fields import Fields, named_columns, spec_from, title_from
 from analyses.fitting import FORMAT_VERSION, fit_table, fit_to_json
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
 from analyses.notices import Note
+from analyses.report.labels import shortened
 from analyses.report.sentences import default_title, equation
 from analyses.services.data import Data, Upload
 from analyses.services.deletion import purge_drafts
@@ -22,7 +23,6 @@ from analyses.tables import cell_texts, column_to_bytes, guess_columns
 UNREAD_CELLS_KEPT = 50
 CORRELATIONS_KEPT = 50
 _CELL_LENGTH = 60
-_EQUATION_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,9 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
     fit, details = fit_data(data, fields)
     analysis = Analysis(
         source=data.source,
-        title=title or automatic_title(fit),
+        title=title or default_title(fit),
         used_columns=fit.spec.columns,
-        equation=_shortened(equation(fit), _EQUATION_LENGTH),
+        equation=equation(fit),
         n=fit.model.n,
         r_squared=fit.model.r_squared,
         cross_check_agrees=fit.cross_check.agrees,
@@ -59,10 +59,6 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
     result = Result(format_version=FORMAT_VERSION, fit=fit_to_json(fit), owner_details=as_json(details))
     _save(data, analysis, result, owner_digest)
     return Created(analysis, fit, details)
-
-
-def automatic_title(fit: Fit) -> str:
-    return _shortened(default_title(fit), MAX_TITLE_LENGTH)
 
 
 def _warning_count(fit: Fit) -> int:
@@ -88,7 +84,7 @@ def _set_private_text_apart(data: Data, fit: Fit, details: OwnerDetails) -> tupl
         if group.code == "unread" and group.column is not None:
             rows = group.rows[:UNREAD_CELLS_KEPT]
             texts = cell_texts(data.table[group.column], [row - 1 for row in rows])
-            cells += zip(rows, (_shortened(text, _CELL_LENGTH) for text in texts), strict=True)
+            cells += zip(rows, (shortened(text, _CELL_LENGTH) for text in texts), strict=True)
     private: tuple[Note, ...] = tuple(note for note in notes if note.private_detail)
     public = tuple(dict.fromkeys(replace(note, private_detail="") for note in notes))
     return replace(fit, notes=public), replace(details, unread_cells=tuple(cells), notes=private)
@@ -139,7 +135,3 @@ def _require_room(size: int) -> None:
     if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
         message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"
         raise access.Denied(507, "storage_full", f"{message} whoever runs the site.")
-
-
-def _shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[: length - 1]}…"

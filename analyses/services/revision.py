@@ -3,7 +3,8 @@
 from analyses.access import Opened
 from analyses.fields import Fields, fields_of_spec, merged, several
 from analyses.fitting.spec import RECIPROCAL_WEIGHTS, ModelSpec
-from analyses.services.creation import Created, analyse, automatic_title
+from analyses.report.sentences import default_title
+from analyses.services.creation import Created, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
 
 
@@ -26,7 +27,7 @@ def carried_over(opened: Opened, data: Data, *, same_rows: bool) -> dict[str, li
 
 
 def _present(opened: Opened) -> dict[str, list[str]]:
-    named_by_hand = opened.analysis.title != automatic_title(opened.fit)
+    named_by_hand = opened.analysis.title != default_title(opened.fit)
     return fields_of_spec(opened.fit.spec) | {"title": [opened.analysis.title] if named_by_hand else []}
 
 

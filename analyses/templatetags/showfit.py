@@ -6,6 +6,7 @@ from analyses import digits
 register = template.Library()
 register.filter("figure", digits.figure)
 register.filter("p_value", digits.p_value)
+register.filter("p_statement", digits.p_statement)
 register.filter("share", digits.share)
 register.filter("count", digits.count)
 

@@ -15,8 +15,9 @@ from analyses.notices import Option, Refusal
 GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration"}
 
 
-def posted_fields(request: HttpRequest) -> dict[str, list[str]]:
-    return {name: values for name, values in request.POST.lists() if name in MODEL_FIELDS or name in READING_FIELDS}
+def asked_fields(request: HttpRequest) -> dict[str, list[str]]:
+    sent = request.POST if request.method == "POST" else request.GET
+    return {name: values for name, values in sent.lists() if name in MODEL_FIELDS or name in READING_FIELDS}
 
 
 def goal_of(request: HttpRequest) -> str:

@@ -11,17 +11,17 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from analyses.access import Denied, browser_digest, open_owned, remember_browser
 from analyses.examples import EXAMPLES
+from analyses.fields import pairs_of
 from analyses.models import Dataset
 from analyses.notices import Refusal
 from analyses.services.creation import analyse, keep_draft
 from analyses.services.data import Upload, from_upload
 from analyses.services.revision import carried_over
 from analyses.storage import load_outline, load_table, text_rows
-from analyses.views.common import goal_of, open_new, posted_fields
+from analyses.views.common import asked_fields, goal_of, open_new
 
 GRID_ROWS = 500
 GRID_COLUMNS = 20
-_TYPED_NAMES = {"text": "Pasted data", "grid": "Typed data"}
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -38,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
         if not _reading_page_can_help(way, refusal):
             return _home_page(request, refusal.status, errors={way: refusal.message})
         draft = keep_draft(upload=upload, owner_digest=browser_digest(request))
-        query = {"next": goal_of(request)} if goal_of(request) else None
+        query = [(name, value) for name, value in (*pairs_of(fields), ("next", goal_of(request))) if value]
         return remember_browser(request, redirect(reverse("draft", args=[draft.pk], query=query)))
     return open_new(request, created.analysis)
 
@@ -65,12 +65,14 @@ def _sent(request: HttpRequest) -> tuple[str, Upload, dict[str, list[str]]]:
     """Which of the page's forms was used, its data, and the model that it asks for."""
     if example := EXAMPLES.get(request.POST.get("example", "")):
         return "file", Upload(example.label, example.text), {"title": [example.title]}
-    fields = posted_fields(request)
-    for way, name in _TYPED_NAMES.items():
-        if way in request.POST:
-            return way, Upload(name, request.POST[way]), fields
+    if (text := request.POST.get("text")) is not None:
+        return "text", Upload("Pasted data", text), asked_fields(request)
+    if (text := request.POST.get("grid")) is not None:
+        # The grid's first row holds names even when they look like numbers. What did not fit in it comes as it was.
+        from_cells = "\t" in text.partition("\n")[0] and text.count("\n") <= GRID_ROWS + 1
+        return "grid", Upload("Typed data", text), {"header_row": ["1"], "separator": ["tab"]} if from_cells else {}
     file = request.FILES.get("file")
-    return "file", Upload(file.name or "", file.read()) if file else Upload("", b""), fields
+    return "file", Upload(file.name or "", file.read()) if file else Upload("", b""), asked_fields(request)
 
 
 def _reading_page_can_help(way: str, refusal: Refusal) -> bool:

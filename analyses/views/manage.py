@@ -13,8 +13,8 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from analyses import access
 from analyses.fields import title_from
 from analyses.models import Analysis
+from analyses.report.sentences import default_title
 from analyses.services import deletion, ownership
-from analyses.services.creation import automatic_title
 from analyses.views.common import render_in_place
 
 DATASETS_A_PAGE = 20
@@ -39,7 +39,7 @@ def mine(request: HttpRequest) -> HttpResponse:
 @require_POST
 def rename(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened = access.open_owned(request, analysis_id)
-    title = title_from(dict(request.POST.lists())) or automatic_title(opened.fit)
+    title = title_from(dict(request.POST.lists())) or default_title(opened.fit)
     ownership.rename(analysis=opened.analysis, title=title)
     messages.info(request, f"Renamed to “{title}”.")
     return redirect("mine") if request.POST.get("from_list") else redirect(opened.analysis)

@@ -18,7 +18,7 @@ from analyses.services.data import from_original, room_to_load
 from analyses.services.revision import revise
 from analyses.storage import Outline, load_outline, load_owner_details, load_table, text_rows
 from analyses.tables.table import Table
-from analyses.views.common import answers_to, goal_of, open_new, posted_fields
+from analyses.views.common import answers_to, asked_fields, goal_of, open_new
 
 PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
@@ -39,7 +39,7 @@ _SETTINGS = {
 @require_http_methods(["GET", "HEAD", "POST"])
 def draft(request: HttpRequest, source_id: str) -> HttpResponse:
     """An upload that raised a question, or could not be fitted as it was read."""
-    source, fields = open_draft(request, source_id), posted_fields(request)
+    source, fields = open_draft(request, source_id), asked_fields(request)
     context: dict[str, Any] = {"source": source, "can_read_again": True, "is_draft": True}
     data = None
     try:
@@ -70,7 +70,7 @@ def reading(request: HttpRequest, analysis_id: str) -> HttpResponse:
     }
     fields = fields_of_options(outline.overrides)
     if request.method == "POST":
-        fields = posted_fields(request)
+        fields = asked_fields(request)
         try:
             return open_new(
                 request, revise(opened=opened, changes=fields, owner_digest=browser_digest(request)).analysis

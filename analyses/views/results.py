@@ -18,11 +18,11 @@ from analyses.fitting.spec import ModelSpec
 from analyses.forms import ALTERNATIVES, CONFIDENCE_LEVELS, View, ViewForm
 from analyses.notices import Option, Refusal
 from analyses.report import listings, sentences
-from analyses.report.charts import CHECK_CHARTS, chart
+from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.derivation import derive
 from analyses.services.revision import revise
 from analyses.storage import OwnerDetails, load_outline, load_owner_details
-from analyses.views.common import answers_to, open_new, posted_fields, render_in_place, viewer_query
+from analyses.views.common import answers_to, asked_fields, open_new, render_in_place, viewer_query
 from analyses.views.home import fits_in_grid
 from analyses.views.worksheet import worksheet
 
@@ -41,7 +41,7 @@ def refit(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened = open_analysis(request, analysis_id)
     if request.method != "POST":
         return redirect(opened.analysis)
-    changes = posted_fields(request) | _composed_fields(request, opened.fit)
+    changes = asked_fields(request) | _composed_fields(request, opened.fit)
     try:
         return open_new(request, revise(opened=opened, changes=changes, owner_digest=browser_digest(request)).analysis)
     except Denied:
@@ -86,6 +86,7 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "notations": list(Notation),
         "alternatives": ALTERNATIVES,
         "equation": sentences.equation(fit),
+        "whole_equation": sentences.equation(fit, whole=True),
         "original_equation": sentences.equation_in_original_units(fit),
         "reading": sentences.reading(fit, view.confidence),
         "apa_sentence": sentences.apa_sentence(fit, view.confidence),
@@ -100,7 +101,7 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
         "undoings": _undoings(fit.spec),
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
-        "added_variable_charts": [f"added_{at}" for at, term in enumerate(fit.terms) if term.predictor is not None],
+        "added_variable_charts": added_variable_charts(fit),
         "checks": [(check, CHECK_CHARTS[check.code]) for check in fit.checks],
         "data_page": Paginator(listings.data_rows(fit), ROWS_A_PAGE).get_page(request.GET.get("page")),
         "derivation": derive(

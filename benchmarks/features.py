@@ -1,0 +1,86 @@
+"""Every feature through the page and the API, small and large."""
+
+import io
+import json
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from benchmarks import files, servers
+from benchmarks.servers import Server, form
+from benchmarks.timing import median_seconds, print_heading, print_row
+
+SMALL, LARGE = 100, 1_000_000
+Action = Callable[[], object] | None
+
+
+def run(folder: Path) -> None:
+    with servers.showfit(folder) as server:
+        small, large = (
+            {name: [_milliseconds(action) for action in actions] for name, *actions in _features(server, rows)}
+            for rows in (SMALL, LARGE)
+        )
+    print_heading("Milliseconds", *(f"{way}, {rows:,} rows" for rows in (SMALL, LARGE) for way in ("Page", "API")))
+    for name in small:
+        print_row(name, *small[name], *large[name])
+
+
+def _milliseconds(action: Action) -> str:
+    return "" if action is None else f"{median_seconds(action, runs=3) * 1000:,.0f}"
+
+
+def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]:
+    for name, fields in _uploads(rows):
+        body = form(**fields)
+        yield name, partial(server.post, "/", body), partial(server.create, body)
+    content = files.csv(files.timed_table(rows))
+    page = server.post("/", form(file=content))[0]
+    created = server.create(form(file=content))
+    api = f"/api/analyses/{created['id']}/"
+    copy = form(**{"from": created["id"], "x": "y", "y": "x"})
+    yield "Changing a column", partial(server.post, f"{page}refit/", form(x="count")), partial(server.create, copy)
+    for name, page_path, api_path in (
+        ("Opening a result", "", ""),
+        ("Prediction", "?at=12.5", "predict/?x=12.5"),
+        ("Calibration", "calibration/", "inverse/?y=150"),
+        ("Data as CSV", "data.csv", "data.csv"),
+        ("Python script", "reproduce.py", None),
+        ("R script", "reproduce.R", None),
+        ("A diagnostic chart", "charts/qq.json", None),
+        ("How the data was read", "reading/", None),
+        ("Choosing a filter", "options/?where=group", None),
+    ):
+        yield (
+            name,
+            partial(server.get, page + page_path),
+            None if api_path is None else partial(server.get, api + api_path),
+        )
+    answers = json.dumps({"answers": {"mean_x": "50", "slope": "0.39", "t": "12", "r_squared": "0.9"}}).encode()
+    check = partial(server.send, "POST", f"{api}check/", answers, Content_Type="application/json")
+    yield "Check my work", partial(server.get, f"{page}work/"), check
+    yield "My analyses", partial(server.get, "/mine/"), None
+
+
+def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    table = files.timed_table(rows)
+    plain = {"file": files.csv(table), "y": "y", "x": "x"}
+    yield "A clean CSV", plain
+    yield "Pasted text", {"text": plain["file"].decode()}
+    yield "An untidy CSV", {"file": files.untidy_csv(table)}
+    yield "Full-precision numbers", {"file": files.csv(table[["x", "y"]] / 7)}
+    dated = table[["y"]].set_index(pd.date_range("2020-01-13", periods=rows, freq="7min", name="time"))
+    yield "Dates", {"file": dated.to_csv(date_format="%d/%m/%Y %H:%M").encode()}
+    yield "Parquet", {"file": table.to_parquet()}
+    workbook = io.BytesIO()
+    table[: max(rows // 10, SMALL)].to_excel(workbook, index=False)
+    yield "A workbook (large: 100,000 rows)", {"file": workbook.getvalue()}
+    yield "200 columns (large: 20,000 rows)", {"file": files.csv(files.wide_table(max(rows // 50, SMALL), 199))}
+    wide = files.csv(files.wide_table(max(rows // 10, SMALL), 50))
+    yield "50 predictors (large: 100,000 rows)", {"file": wide, "y": "y", "x": [f"x{i}" for i in range(50)]}
+    yield "Categories", plain | {"x": ["x", "group"]}
+    yield "Degree 5", plain | {"degree": 5}
+    yield "Weights 1/x²", plain | {"weights": "1/x^2"}
+    yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}
