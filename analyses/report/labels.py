@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from analyses.digits import as_typed, figure, rounded, superscript
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Transform
+from analyses.fitting.typed import moment_text
 
 _LONGEST_NAME = 80
 _SECONDS_A_DAY = 86_400
@@ -33,14 +34,10 @@ def origin_of(variable: Variable) -> datetime:
     return datetime.fromisoformat(variable.origin or "")
 
 
-def _moment_text(moment: datetime) -> str:
-    return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
-
-
 def quantity(variable: Variable) -> str:
     """What the model counts, before any transform: the column, or for a date its days since the origin."""
     name = shortened(variable.name)
-    return f"{name} in days since {_moment_text(origin_of(variable))}" if variable.kind == "date" else name
+    return f"{name} in days since {moment_text(origin_of(variable))}" if variable.kind == "date" else name
 
 
 def _bracketed(text: str) -> str:
@@ -107,7 +104,7 @@ def value_text(variable: Variable, value: float, digits: int = 4) -> str:
     if variable.kind != "date":
         return with_unit(figure(value, digits_to_resolve(variable.low, variable.high, digits)), variable.unit)
     moment = origin_of(variable) + timedelta(seconds=round(value * _SECONDS_A_DAY))
-    return moment.date().isoformat() if variable.high - variable.low > 10 else _moment_text(moment)
+    return moment.date().isoformat() if variable.high - variable.low > 10 else moment_text(moment)
 
 
 def shape_name(fit: Fit) -> str:

@@ -16,7 +16,7 @@
 
   function loadPlotly() {
     loading ??= new Promise((resolve, reject) => {
-      const script = Object.assign(document.createElement("script"), { src: document.body.dataset.plotly });
+      const script = Object.assign(document.createElement("script"), { src: document.querySelector("[data-plotly]").dataset.plotly });
       script.onload = resolve;
       script.onerror = () => {
         loading = undefined;

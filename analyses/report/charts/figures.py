@@ -14,6 +14,7 @@ import numpy as np
 
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
+from analyses.fitting.selection import MICROSECONDS_A_DAY
 from analyses.report.labels import axis_title, digits_to_resolve, origin_of, shortened
 
 Json = dict[str, Any]
@@ -23,7 +24,6 @@ ACCENT = "var(--accent)"
 INK = "var(--ink)"
 MUTED = "var(--muted)"
 _DIGITS_IN_RANGE = 6
-_MICROSECONDS_A_DAY = 86_400e6
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ class Axis:
         """Digits that no screen could show are dropped, which halves the page."""
         if self.origin is None:
             return [None if v is None or not math.isfinite(v) else float(f"{v:.{self.digits}g}") for v in values]
-        elapsed = np.round(np.array(values, dtype=float) * _MICROSECONDS_A_DAY, -2)
+        elapsed = np.round(np.array(values, dtype=float) * MICROSECONDS_A_DAY, -2)
         moments = np.datetime_as_string(self.origin + elapsed.astype("timedelta64[us]"), unit="auto")
         return [None if moment == "NaT" else moment for moment in moments.tolist()]
 

@@ -1,0 +1,132 @@
+"""A Python script that reproduces a fit with statsmodels."""
+
+from analyses.fitting.result import Term, Variable
+from analyses.fitting.spec import RECIPROCAL_WEIGHTS, Transform
+from analyses.fitting.typed import number_text
+from analyses.report.scripts.recipe import Cell, Recipe, paragraphs, wrapped
+
+_INDENT = "    "
+_TRANSFORMS = {
+    None: "{}",
+    Transform.LN: "np.log({})",
+    Transform.LOG10: "np.log10({})",
+    Transform.SQRT: "np.sqrt({})",
+    Transform.INVERSE: "1 / {}",
+}
+_CENTRED = """
+# Powers, and values far from 0, lose digits in floating point. So the fit is made on centred
+# and scaled columns, and `back` turns its coefficients into those of the original columns.
+powers = {powers}
+raw, back = design.copy(), np.eye(len(powers))
+for j, power in enumerate(powers):
+    if power:
+        values = raw[:, j - power + 1]
+        centre, scale = values.mean(), values.std() or 1.0
+"""
+_WITH_INTERCEPT = """\
+        design[:, j] = ((values - centre) / scale) ** power
+        for k in range(power + 1):
+            back[j - power + k if k else 0, j] = math.comb(power, k) * (-centre / scale) ** (power - k) / scale**k
+shift = y.mean()
+"""
+_THROUGH_ORIGIN = """\
+        size = np.abs(values).max()
+        design[:, j] = values / size * ((values - centre) / scale) ** (power - 1)
+        for k in range(power):
+            part = math.comb(power - 1, k) * (-centre / scale) ** (power - 1 - k) / scale**k
+            back[j - power + 1 + k, j] = part / size
+"""
+_REPORT = """
+confidence = {confidence!r}
+t = estimate / std_error
+margin = stats.t.isf((1 - confidence) / 2, fit.df_resid) * std_error
+p = 2 * stats.t.sf(np.abs(t), fit.df_resid)
+coefficients = pd.DataFrame(
+    dict(estimate=estimate, std_error=std_error, t=t, p=p, ci_low=estimate - margin, ci_high=estimate + margin),
+    index=labels,
+)
+model = pd.Series(dict(
+    n=fit.nobs, r_squared=fit.rsquared, adj_r_squared=fit.rsquared_adj,
+    residual_sd=np.sqrt(fit.scale), f=f, p=stats.f.sf(f, fit.df_model, fit.df_resid),
+))
+pd.set_option("display.float_format", "{{:.10g}}".format)
+print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
+"""
+
+
+def python_script(recipe: Recipe) -> str:
+    centred, intercept = recipe.needs_centring, recipe.fit.spec.intercept
+    return paragraphs(
+        '"""Reproduces a Showfit regression. Needs: pip install pandas statsmodels"""',
+        "import math\n" * centred + "from pathlib import Path\n" * (not recipe.embeds_data),
+        "import numpy as np\nimport pandas as pd\nimport statsmodels.api as sm\nfrom scipy import stats",
+        _data(recipe),
+        _design(recipe),
+        centred * (_CENTRED.format(powers=recipe.powers) + (_WITH_INTERCEPT if intercept else _THROUGH_ORIGIN)),
+        _fit(recipe),
+        _REPORT.format(confidence=recipe.confidence),
+    )
+
+
+def _literal(cell: Cell) -> str:
+    return repr(cell) if isinstance(cell, str) else number_text(cell)
+
+
+def _data(recipe: Recipe) -> str:
+    types = wrapped((f"{name!r}: {'str' if recipe.is_text(name) else 'float'}" for name in recipe.columns), _INDENT)
+    if recipe.embeds_data:
+        columns = "".join(
+            f"{_INDENT}{name!r}: [{wrapped(map(_literal, cells.to_pylist()), _INDENT)}],\n"
+            for name, cells in recipe.columns.items()
+        )
+        return f"# The rows that the analysis used.\ndata = pd.DataFrame({{\n{columns}}}).astype({{{types}}})"
+    return f"""
+# Download data.csv from the same page, and keep it beside this script.
+columns = {{{types}}}
+data = pd.read_csv(
+    Path(__file__).with_name("data.csv"), header=0, names=list(columns), dtype=columns,
+    usecols=range(1, len(columns) + 1), keep_default_na=False, float_precision="round_trip",
+)
+assert len(data) == {recipe.fit.model.n}, "This data.csv belongs to another analysis."
+"""
+
+
+def _original(variable: Variable) -> str:
+    cells = f"data[{variable.name!r}]"
+    if variable.kind != "date":
+        return cells
+    return f'((pd.to_datetime({cells}, format="ISO8601") - pd.Timestamp({variable.origin!r})) / pd.Timedelta(days=1))'
+
+
+def _column(recipe: Recipe, term: Term) -> str:
+    x = recipe.symbol(term.predictor)
+    if term.predictor is None:
+        return "np.ones(len(y))"
+    if term.level is not None:
+        return f"{x} == {_literal(recipe.level_cell(term))}"
+    return x if term.power == 1 else f"{x}**{term.power}"
+
+
+def _design(recipe: Recipe) -> str:
+    fit, weights = recipe.fit, recipe.fit.spec.weights
+    lines = [f"{symbol} = {_TRANSFORMS[v.transform].format(_original(v))}" for symbol, v in recipe.variables]
+    if weights in RECIPROCAL_WEIGHTS:
+        lines.append(f"weights = 1 / {_original(fit.predictors[0])}{' ** 2' * weights.endswith('2')}")
+    elif weights:
+        lines.append(f"weights = data[{weights!r}]")
+    lines.append(f"labels = [{wrapped((repr(term.name) for term in fit.terms), _INDENT)}]")
+    columns = wrapped((_column(recipe, term) for term in fit.terms), _INDENT)
+    return "\n".join([*lines, f"design = np.column_stack([{columns}]).astype(float)"])
+
+
+def _fit(recipe: Recipe) -> str:
+    spec, shifted = recipe.fit.spec, recipe.needs_centring and recipe.fit.spec.intercept
+    y = "y.to_numpy() - shift" if shifted else "y.to_numpy()"
+    model = f"WLS({y}, design, weights=weights" if spec.weights else f"OLS({y}, design"
+    robust = ', cov_type="HC3", use_t=True' * spec.robust
+    lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{robust})']
+    if recipe.needs_centring:
+        lines.append("estimate, std_error = back @ fit.params, np.sqrt(np.diag(back @ fit.cov_params() @ back.T))")
+    else:
+        lines.append("estimate, std_error = fit.params, fit.bse")
+    return "\n".join([*lines, *["estimate[0] += shift"] * shifted, "f = float(fit.fvalue)"])

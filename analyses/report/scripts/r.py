@@ -1,0 +1,170 @@
+"""An R script that reproduces a fit with `lm`, and needs no package."""
+
+import re
+
+from analyses.fitting.result import Term, Variable
+from analyses.fitting.spec import RECIPROCAL_WEIGHTS, Transform
+from analyses.fitting.typed import number_text
+from analyses.report.scripts.recipe import Cell, Recipe, paragraphs, wrapped
+
+_INDENT = "  "
+_TRANSFORMS = {
+    None: "{}",
+    Transform.LN: "log({})",
+    Transform.LOG10: "log10({})",
+    Transform.SQRT: "sqrt({})",
+    Transform.INVERSE: "1 / {}",
+}
+_DAYS = """
+days_since <- function(dates, origin) {
+  as.numeric(difftime(as.POSIXct(dates, tz = "UTC"), as.POSIXct(origin, tz = "UTC"), units = "days"))
+}
+"""
+_CENTRED = """
+# Powers, and values far from 0, lose digits in floating point. So the fit is made on centred
+# and scaled columns, and `back` turns its coefficients into those of the original columns.
+raw <- cbind({columns})
+powers <- c({powers})
+design <- raw
+back <- diag(length(powers))
+for (j in which(powers > 0)) {{
+  power <- powers[j]
+  values <- raw[, j - power + 1]
+  centre <- mean(values)
+  scale <- if (any(values != values[1])) sd(values) else 1
+"""
+_WITH_INTERCEPT = """\
+  design[, j] <- ((values - centre) / scale)^power
+  k <- 0:power
+  back[c(1, j - power + 1:power), j] <- choose(power, k) * (-centre / scale)^(power - k) / scale^k
+}
+shift <- mean(y)
+"""
+_THROUGH_ORIGIN = """\
+  size <- max(abs(values))
+  design[, j] <- values / size * ((values - centre) / scale)^(power - 1)
+  k <- 0:(power - 1)
+  back[j - power + 1 + k, j] <- choose(power - 1, k) * (-centre / scale)^(power - 1 - k) / scale^k / size
+}
+"""
+_ORDINARY_ERRORS = """
+covariance <- vcov(fit)
+f <- unname(summary(fit)$fstatistic[1])
+"""
+_ROBUST_ERRORS = """
+# HC3 standard errors, as sandwich::vcovHC gives them, and the Wald test that goes with them.
+scores <- model.matrix(fit) * {weights}resid(fit) / (1 - hatvalues(fit))
+covariance <- crossprod(scores %*% summary(fit)$cov.unscaled)
+tested <- {first}:{last}
+f <- sum(coef(fit)[tested] * solve(covariance[tested, tested], coef(fit)[tested], tol = 0)) / length(tested)
+"""
+_REPORT = """
+confidence <- {confidence!r}
+t <- estimate / std_error
+margin <- qt((1 - confidence) / 2, fit$df.residual, lower.tail = FALSE) * std_error
+p <- 2 * pt(abs(t), fit$df.residual, lower.tail = FALSE)
+coefficients <- cbind(estimate, std_error, t, p, ci_low = estimate - margin, ci_high = estimate + margin)
+rownames(coefficients) <- c({labels})
+model <- with(summary(fit), data.frame(
+  n = length(y), r_squared = r.squared, adj_r_squared = adj.r.squared,
+  residual_sd = sigma, f = f, p = pf(f, {df_model}, fit$df.residual, lower.tail = FALSE)
+))
+print(coefficients, digits = 10)
+print(model, digits = 10, row.names = FALSE)
+"""
+
+
+def r_script(recipe: Recipe) -> str:
+    fit = recipe.fit
+    labels = wrapped((_literal(term.name) for term in fit.terms), _INDENT)
+    return paragraphs(
+        "# Reproduces a Showfit regression. Needs no package.",
+        _data(recipe),
+        _DAYS * any(variable.kind == "date" for _, variable in recipe.variables),
+        _variables(recipe),
+        _centring(recipe) * recipe.needs_centring,
+        _fit(recipe),
+        _REPORT.format(confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model),
+    )
+
+
+def _literal(cell: Cell) -> str:
+    """All but plain ASCII is escaped, so that the script reads the same in every locale."""
+    if not isinstance(cell, str):
+        return number_text(cell)
+    quoted = cell.replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + re.sub(r"[^ -~]", lambda found: f"\\U{{{ord(found[0]) or 0xFFFD:x}}}", quoted) + '"'
+
+
+def _data(recipe: Recipe) -> str:
+    naming = f"names(data) <- c({wrapped(map(_literal, recipe.columns), _INDENT)})"
+    if recipe.embeds_data:
+        columns = ",\n".join(
+            f"{_INDENT}c({wrapped(map(_literal, cells.to_pylist()), _INDENT)})" for cells in recipe.columns.values()
+        )
+        return f"# The rows that the analysis used.\ndata <- list2DF(list(\n{columns}\n))\n{naming}"
+    classes = wrapped(('"character"' if recipe.is_text(name) else '"numeric"' for name in recipe.columns), _INDENT)
+    return f"""
+# Download data.csv from the same page, and run this script in the folder that holds it.
+classes <- c({classes})
+data <- read.csv("data.csv", colClasses = "character", na.strings = character(), encoding = "UTF-8", check.names = FALSE)
+data <- list2DF(Map(as, data[1 + seq_along(classes)], classes))
+{naming}
+stopifnot("This data.csv belongs to another analysis." = nrow(data) == {recipe.fit.model.n})
+"""
+
+
+def _original(variable: Variable) -> str:
+    cells = f"data[[{_literal(variable.name)}]]"
+    if variable.kind != "date":
+        return cells
+    return f"days_since({cells}, {_literal((variable.origin or '').replace('T', ' '))})"
+
+
+def _variables(recipe: Recipe) -> str:
+    weights = recipe.fit.spec.weights
+    lines = [f"{symbol} <- {_TRANSFORMS[v.transform].format(_original(v))}" for symbol, v in recipe.variables]
+    if weights in RECIPROCAL_WEIGHTS:
+        lines.append(f"w <- 1 / {_original(recipe.fit.predictors[0])}{'^2' * weights.endswith('2')}")
+    elif weights:
+        lines.append(f"w <- data[[{_literal(weights)}]]")
+    # A formula is deparsed, which would mangle a level's text, so each level gets a variable first.
+    for position, term in enumerate(recipe.fit.terms):
+        if term.level is not None:
+            test = f"{recipe.symbol(term.predictor)} == {_literal(recipe.level_cell(term))}"
+            lines.append(f"{_column(recipe, position, term)} <- as.numeric({test})")
+    return "\n".join(lines)
+
+
+def _column(recipe: Recipe, position: int, term: Term) -> str:
+    x = recipe.symbol(term.predictor)
+    if term.predictor is None:
+        return "1"
+    if term.level is not None:
+        return f"{x}_level{position}"
+    return x if term.power == 1 else f"{x}^{term.power}"
+
+
+def _columns(recipe: Recipe) -> list[str]:
+    return [_column(recipe, position, term) for position, term in enumerate(recipe.fit.terms)]
+
+
+def _centring(recipe: Recipe) -> str:
+    start = _CENTRED.format(columns=wrapped(_columns(recipe), _INDENT), powers=", ".join(map(str, recipe.powers)))
+    return start + (_WITH_INTERCEPT if recipe.fit.spec.intercept else _THROUGH_ORIGIN)
+
+
+def _fit(recipe: Recipe) -> str:
+    spec = recipe.fit.spec
+    if recipe.needs_centring:
+        call = ("y - shift ~ design[, -1]" if spec.intercept else "y ~ 0 + design") + ", tol = 1e-14"
+        estimates = "estimate <- drop(back %*% coef(fit))\n" + "estimate[1] <- estimate[1] + shift\n" * spec.intercept
+        estimates += "std_error <- sqrt(diag(back %*% covariance %*% t(back)))"
+    else:
+        call = "y ~ " + " + ".join(_columns(recipe)[1:] if spec.intercept else ["0", *_columns(recipe)])
+        estimates = "estimate <- coef(fit)\nstd_error <- sqrt(diag(covariance))"
+    errors = _ORDINARY_ERRORS
+    if spec.robust:
+        weights = "w * " if spec.weights else ""
+        errors = _ROBUST_ERRORS.format(weights=weights, first=1 + spec.intercept, last=len(recipe.fit.terms))
+    return f"fit <- lm({call}{', weights = w' if spec.weights else ''}){errors}{estimates}"
