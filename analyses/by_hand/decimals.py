@@ -36,6 +36,11 @@ class Decimals:
         shift = 0 if self.shifts is None else int(self.shifts[position])
         return int(self.digits[position]) * 10**shift * self.unit
 
+    def integers(self, block: slice) -> NDArray[Any]:
+        """The values of a block in the column's unit, as Python's unbounded integers."""
+        digits = self.digits[block].astype(object)
+        return digits if self.shifts is None else digits * 10 ** self.shifts[block].astype(object)
+
     @property
     def extra_digits(self) -> int:
         """How many digits the longest value has beyond those of a double."""

@@ -13,7 +13,7 @@ class FittedRows:
     rows: NDArray[np.int64]  # data row numbers, from 1
     x: tuple[Floats, ...]  # a predictor each: original units, days for a date, a level's index
     y: Floats  # original units
-    design: Floats  # a column a term, intercept first, centred and scaled as statsmodels was given it
+    design: Floats  # a column a term, intercept first, centred and scaled as `Basis` describes
     inverse_gram: Floats  # (designᵀ W design)⁻¹
     term_scales: Floats  # what each design column was divided by
     weights: Floats | None

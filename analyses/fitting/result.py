@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from analyses.by_hand.exact import Solution, Sums
+from analyses.by_hand.exact import Exact, Solution, Sums
 from analyses.fitting.evidence import Check, LackOfFit, Observations
 from analyses.fitting.spec import ModelSpec, Transform
 from analyses.notices import Note
@@ -92,6 +92,19 @@ class ExcludedPoint:
 
 
 @dataclass(frozen=True)
+class Basis:
+    """The model on the columns that statsmodels was given, where floating point loses few digits at any x.
+
+    A term's column is (value − centre) / scale, times the column before it if it is a square or higher power.
+    """
+
+    centres: tuple[Exact, ...]  # this and `scales`: a term each, without the intercept
+    scales: tuple[Exact, ...]
+    coefficients: tuple[float, ...]
+    covariance_root: tuple[tuple[float, ...], ...] | None  # C, where CCᵀ is their covariance: HC3 in a robust fit
+
+
+@dataclass(frozen=True)
 class Fit:
     spec: ModelSpec
     response: Variable
@@ -102,6 +115,7 @@ class Fit:
     cross_check: CrossCheck
     sums: Sums
     solution: Solution
+    basis: Basis
     observations: Observations
     checks: tuple[Check, ...]
     lack_of_fit: LackOfFit | None

@@ -43,7 +43,11 @@ class ModelSpec:
     baselines: tuple[tuple[str, str], ...] = ()  # (column, level)
 
     @property
+    def weight_column(self) -> str | None:
+        return None if self.weights in RECIPROCAL_WEIGHTS else self.weights
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Every column that the analysis uses, which is all that a viewer may get."""
-        weights = () if self.weights is None or self.weights in RECIPROCAL_WEIGHTS else (self.weights,)
+        weights = () if self.weight_column is None else (self.weight_column,)
         return tuple(dict.fromkeys((*self.x, self.y, *weights, *(kept.column for kept in self.filters))))

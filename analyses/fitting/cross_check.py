@@ -1,0 +1,53 @@
+"""The two calculations side by side."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from analyses.by_hand.exact import Solution, Sums
+from analyses.by_hand.expressions import square_root
+from analyses.fitting.design import Design
+from analyses.fitting.doubles import double
+from analyses.fitting.least_squares import LeastSquares
+from analyses.fitting.result import Comparison, CrossCheck
+
+DIGITS_TO_AGREE = 6
+_MOST_DIGITS = 15
+
+_Pair = tuple[str, Fraction, Fraction | float, Fraction]  # label, by hand, statsmodels, natural scale
+
+
+def cross_check(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> CrossCheck:
+    comparisons = tuple(_compared(*pair) for pair in _pairs(sums, solution, design, fitted))
+    digits = min(comparison.digits for comparison in comparisons)
+    return CrossCheck(digits >= DIGITS_TO_AGREE, digits, comparisons)
+
+
+def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> Iterator[_Pair]:
+    """A figure's natural scale is the size that it would have if it accounted for all the variation in y."""
+    variation = solution.ss_total or sums.yy
+    reach = [square_root(variation * inverse) for inverse in solution.inverse_diagonal]
+    estimates = design.to_terms(fitted.coefficients)
+    estimates[0] += float(design.response_centre)
+    for slot, exact, estimate, scale in zip(design.slots, solution.coefficients, estimates, reach, strict=True):
+        yield slot.name if slot.predictor is None else f"Coefficient of {slot.name}", exact, estimate, scale
+    if fitted.residual_variance is not None:
+        errors = np.hypot.reduce(design.to_terms(fitted.inverse_root * math.sqrt(fitted.residual_variance)), axis=1)
+        root_df = square_root(Fraction(solution.df_residual))
+        for slot, by_hand, error, scale in zip(design.slots, solution.std_errors, errors, reach, strict=True):
+            yield f"Standard error of {slot.name}", Fraction(by_hand or 0), abs(error), scale / root_df
+    unit = Fraction(design.response_scale) ** 2 * Fraction(design.largest_weight)
+    explained = fitted.ss_total - fitted.ss_residual
+    yield "Regression sum of squares", solution.ss_regression, Fraction(explained) * unit, variation
+    yield "Residual sum of squares", solution.ss_residual, Fraction(fitted.ss_residual) * unit, variation
+    yield "Total sum of squares", solution.ss_total, Fraction(fitted.ss_total) * unit, variation
+    if solution.r_squared is not None:
+        yield "R²", Fraction(solution.r_squared), explained / fitted.ss_total if fitted.ss_total else 0, Fraction(1)
+
+
+def _compared(label: str, by_hand: Fraction, statsmodels: Fraction | float, scale: Fraction) -> Comparison:
+    size, gap = max(abs(by_hand), scale), abs(Fraction(statsmodels) - by_hand)
+    digits = _MOST_DIGITS if gap * 10**_MOST_DIGITS <= size else len(str(size // gap)) - 1
+    return Comparison(label, double(by_hand, label), float(statsmodels), digits)

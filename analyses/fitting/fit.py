@@ -1,0 +1,148 @@
+"""From a table and a model to a finished fit."""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+
+from analyses.by_hand.elimination import Collinear
+from analyses.by_hand.exact import Solution, Sums
+from analyses.by_hand.residuals import exact_residuals
+from analyses.by_hand.solution import solve
+from analyses.fitting import refusals, summary
+from analyses.fitting.cross_check import cross_check
+from analyses.fitting.data import ModelData, model_data
+from analyses.fitting.design import Design, design_of
+from analyses.fitting.diagnostics import examine
+from analyses.fitting.exclusions import estimates_with, excluded_points
+from analyses.fitting.fitted_rows import FittedRows, Floats
+from analyses.fitting.least_squares import LeastSquares, hc3_root, least_squares, leverages
+from analyses.fitting.notes import notes_on
+from analyses.fitting.result import Basis, Fit
+from analyses.fitting.selection import select_rows
+from analyses.fitting.spec import ModelSpec
+from analyses.fitting.wording import rows_named
+from analyses.notices import Refusal
+from analyses.tables.table import Table
+
+_LEFT_OUT_ROWS_KEPT = 100
+_EXACT_RESIDUALS_UP_TO = 5000  # rows × terms
+_FAINT_SCATTER = Fraction(1, 10**16)  # of the total sum of squares: below it, doubles lose half a residual's digits
+_HIGHEST_VIF = 10**17  # beyond it, doubles cannot confirm six digits
+_FULL_LEVERAGE = 1 - 1e-10
+
+
+def fit_table(table: Table, spec: ModelSpec) -> Fit:
+    refusals.require_sensible(table, spec)
+    selection = select_rows(table, spec)
+    data = model_data(table, spec, selection)
+    sums = data.sums()
+    solution = _solved(data, sums)
+    design = design_of(data)
+    floating = least_squares(design)
+    rows = _fitted_rows(data, solution, design, floating)
+
+    on_columns = design.from_terms(solution.coefficients)
+    coefficients = np.array([float(value) for value in on_columns])
+    f, robust_errors, root = solution.f, None, None
+    if spec.robust and solution.ss_residual:
+        root = _robust_root(design, floating, rows)
+        robust_errors = np.hypot.reduce(design.to_terms(root / design.response_scale), axis=1, initial=0)
+        f = summary.wald_f(coefficients[spec.intercept :], root[spec.intercept :])
+    elif solution.residual_sd is not None:
+        root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
+    stored_root = None if root is None else tuple(map(tuple, root.tolist()))
+    basis = Basis(design.centres, design.scales, tuple(coefficients.tolist()), stored_root)
+
+    terms = summary.term_rows(data, sums, solution, robust_errors)
+    model = summary.model_row(sums.n, solution, f)
+    observations, checks, lack_of_fit = examine(rows, spec, data.y.variable, data.predictors, terms, model)
+    return Fit(
+        spec=spec,
+        response=data.y.variable,
+        predictors=data.predictors,
+        terms=terms,
+        model=model,
+        undefined=summary.undefined_figures(data, model),
+        cross_check=cross_check(sums, solution, design, floating),
+        sums=sums,
+        solution=solution,
+        basis=basis,
+        observations=observations,
+        checks=checks,
+        lack_of_fit=lack_of_fit,
+        left_out=selection.left_out(_LEFT_OUT_ROWS_KEPT),
+        excluded=tuple(excluded_points(table, data, basis, selection.excluded)),
+        estimates_with_excluded=estimates_with(table, data, sums, selection.excluded),
+        notes=notes_on(table, data, sums, terms, model),
+    )
+
+
+def fitted_rows(table: Table, fit: Fit) -> FittedRows:
+    """Every used row beside a stored fit of this table."""
+    data = model_data(table, fit.spec, select_rows(table, fit.spec))
+    design = design_of(data)
+    return _fitted_rows(data, fit.solution, design, least_squares(design))
+
+
+def _solved(data: ModelData, sums: Sums) -> Solution:
+    try:
+        solution = solve(sums)
+    except Collinear as error:
+        slots = [data.slots[position] for position in error.positions]
+        raise refusals.collinear(data.spec, data.predictors, slots, exactly=True) from None
+    if len(data.x) > 1:
+        factors = summary.inflation_factors(sums, solution)
+        if (highest := max(factors)) > _HIGHEST_VIF:
+            paired = zip(data.slots[sums.intercept :], factors, strict=True)
+            slots = [slot for slot, factor in paired if factor**2 > highest]
+            raise refusals.collinear(data.spec, data.predictors, slots, exactly=False)
+    summary.require_in_range(data, solution)
+    return solution
+
+
+def _fitted_rows(data: ModelData, solution: Solution, design: Design, floating: LeastSquares) -> FittedRows:
+    fitted, residuals = _fitted_and_residuals(data, solution, design, floating)
+    return FittedRows(
+        rows=data.rows,
+        x=tuple(observed.original for observed in data.x),
+        y=data.y.original,
+        design=design.columns.T,
+        inverse_gram=floating.inverse_root @ floating.inverse_root.T / design.largest_weight,
+        term_scales=np.array([1.0] * data.spec.intercept + [float(scale) for scale in design.scales]),
+        weights=data.weights.floats if data.weights else None,
+        fitted=fitted,
+        residuals=residuals,
+        leverage=leverages(design, floating),
+    )
+
+
+def _fitted_and_residuals(
+    data: ModelData, solution: Solution, design: Design, floating: LeastSquares
+) -> tuple[Floats, Floats]:
+    """Exact where that is quick, so that a row on the line shows 0, and wherever rounding would drown the scatter."""
+    y, spec = data.y.series, data.spec
+    if not solution.ss_residual:
+        return y.floats, np.zeros(len(y.floats))
+    if design.columns.size <= _EXACT_RESIDUALS_UP_TO or solution.ss_residual < _FAINT_SCATTER * solution.ss_total:
+        x = [series.exact for series in data.regressors]
+        return exact_residuals(x, y.exact, solution.coefficients, degree=spec.degree, intercept=spec.intercept)
+    fitted = floating.coefficients @ design.columns
+    residuals = design.response - fitted
+    residuals *= design.response_scale
+    fitted *= design.response_scale
+    fitted += float(design.response_centre)
+    return fitted, residuals
+
+
+def _robust_root(design: Design, floating: LeastSquares, rows: FittedRows) -> Floats:
+    alone = rows.rows[rows.leverage > _FULL_LEVERAGE]
+    if len(alone):
+        raise Refusal(
+            "full_leverage",
+            f"Robust (HC3) errors do not exist for this data. The fit is forced through {rows_named(alone)}, "
+            "whatever y is there (as when a category has one row), so its scatter cannot be measured.",
+            field="robust",
+            options=(refusals.undo("robust"),),
+        )
+    return hc3_root(design, floating, rows.residuals, rows.leverage)

@@ -1,0 +1,65 @@
+"""Tests and intervals from a stored fit. Tail areas come from survival functions, so small ones keep their digits."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Literal
+
+from scipy.special import fdtrc, stdtr
+
+from analyses.by_hand.expressions import t_critical, two_tails
+from analyses.digits import as_typed
+from analyses.fitting.doubles import double
+from analyses.fitting.result import Fit, Term
+
+Alternative = Literal["two-sided", "less", "greater"]
+
+
+@dataclass(frozen=True)
+class SlopeTest:
+    t: float | None
+    p: float | None
+
+
+@dataclass(frozen=True)
+class AnovaRow:
+    source: str
+    df: int
+    ss: float
+    ms: float | None = None
+    f: float | None = None
+    p: float | None = None
+
+
+def f_tail(f: float | None, df_model: int, df_residual: int) -> float | None:
+    return None if f is None else float(fdtrc(df_model, df_residual, f))
+
+
+def term_interval(fit: Fit, term: Term, confidence: float) -> tuple[float, float] | None:
+    if term.std_error is None:
+        return None
+    margin = Fraction(t_critical(confidence, fit.model.df_residual)) * Fraction(term.std_error)
+    estimate, subject = Fraction(term.estimate), f"The interval of “{term.name}”"
+    return double(estimate - margin, subject), double(estimate + margin, subject)
+
+
+def slope_test(fit: Fit, term: Term, null_value: float = 0, alternative: Alternative = "two-sided") -> SlopeTest:
+    """Tests a coefficient against any value. Without scatter there is no test."""
+    if not term.std_error:
+        return SlopeTest(None, None)
+    estimate, df = fit.solution.coefficients[fit.terms.index(term)], fit.model.df_residual
+    t = double((estimate - as_typed(null_value)) / Fraction(term.std_error), "t", "null_value")
+    if alternative == "two-sided":
+        return SlopeTest(t, two_tails(t, df))
+    return SlopeTest(t, float(stdtr(df, t if alternative == "less" else -t)))
+
+
+def anova(fit: Fit) -> tuple[AnovaRow, ...]:
+    """Its F is always the ratio of its mean squares, even where the model's own F is the robust one."""
+    model, f = fit.model, fit.solution.f
+    df_model, df_residual = model.df_model, model.df_residual
+    p = f_tail(f, df_model, df_residual)
+    return (
+        AnovaRow("Regression", df_model, model.ss_regression, model.ss_regression / df_model, f, p),
+        AnovaRow("Residual", df_residual, model.ss_residual, model.ss_residual / df_residual if df_residual else None),
+        AnovaRow("Total", df_model + df_residual, model.ss_total),
+    )

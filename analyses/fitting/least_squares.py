@@ -1,0 +1,84 @@
+"""The floating-point calculation: statsmodels, by QR."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.linalg.lapack import dgeqrf
+from statsmodels.regression.linear_model import OLS
+
+from analyses.by_hand.decimals import blocks
+from analyses.fitting.design import Design
+from analyses.fitting.fitted_rows import Floats
+
+_ROWS_FITTED_DIRECTLY = 2000
+
+
+@dataclass(frozen=True)
+class LeastSquares:
+    """All on the design's own columns and scales."""
+
+    coefficients: Floats
+    inverse_root: Floats  # C, where CCᵀ is (designᵀ W design)⁻¹
+    residual_variance: float | None
+    ss_residual: float
+    ss_total: float
+
+
+def least_squares(design: Design) -> LeastSquares:
+    """Many rows are first rotated into a few with the same sums of products, since statsmodels copies them often."""
+    terms, n = design.columns.shape
+    parts = _whitened_blocks(design)
+    table = next(parts).T if n <= _ROWS_FITTED_DIRECTLY else _triangle(parts)
+    response, columns = table[:, -1], table[:, :-1]
+    model = OLS(response, columns, hasconst=False)
+    model.df_resid = n - terms
+    try:
+        results = model.fit(method="qr")
+    except np.linalg.LinAlgError:  # It also inverts RᵀR, which can round to a singular matrix where R is sound.
+        results = model.fit(method="pinv")
+    if design.slots[0].predictor is None:
+        ones = columns[:, 0]
+        response = response - ones * (ones @ response / (ones @ ones))
+    return LeastSquares(
+        coefficients=results.params,
+        # statsmodels' own covariance comes from that inverse, and keeps half as many digits as its pseudoinverse.
+        inverse_root=_triangle([model.pinv_wexog]).T,
+        residual_variance=float(results.scale) if n > terms else None,
+        ss_residual=float(results.ssr),
+        ss_total=float(response @ response),
+    )
+
+
+def leverages(design: Design, fitted: LeastSquares) -> Floats:
+    leverage = np.empty(len(design.response))
+    for block in blocks(len(leverage)):
+        orthonormal = _orthonormal(design, fitted, block)
+        np.einsum("ij,ij->j", orthonormal, orthonormal, out=leverage[block])
+    return np.minimum(leverage, 1, out=leverage)
+
+
+def hc3_root(design: Design, fitted: LeastSquares, residuals: Floats, leverage: Floats) -> Floats:
+    """C, where CCᵀ is the HC3 covariance of the columns' coefficients, in the residuals' units."""
+    inflated = residuals / (1 - leverage)
+    if design.root_weights is not None:
+        inflated *= design.root_weights
+    meat = _triangle(_orthonormal(design, fitted, block) * inflated[block] for block in blocks(len(inflated)))
+    return fitted.inverse_root @ meat.T
+
+
+def _orthonormal(design: Design, fitted: LeastSquares, block: slice) -> Floats:
+    columns = fitted.inverse_root.T @ design.columns[:, block]
+    return columns if design.root_weights is None else columns * design.root_weights[block]
+
+
+def _whitened_blocks(design: Design) -> Iterator[Floats]:
+    for block in blocks(len(design.response)):
+        part = np.vstack([design.columns[:, block], design.response[block]])
+        yield part if design.root_weights is None else part * design.root_weights[block]
+
+
+def _triangle(parts: Iterable[Floats]) -> Floats:
+    """R of the QR decomposition of all the parts' rows. A part holds them transposed, as LAPACK wants them."""
+    triangles = [np.triu(dgeqrf(part.T)[0][: len(part)]) for part in parts]
+    return triangles[0] if len(triangles) == 1 else _triangle([np.vstack(triangles).T])

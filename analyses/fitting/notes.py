@@ -1,0 +1,106 @@
+"""What the reader of a result should know about how it was reached."""
+
+from collections.abc import Iterator, Sequence
+
+from analyses.by_hand.exact import Sums
+from analyses.digits import count, figure
+from analyses.fitting.data import ModelData
+from analyses.fitting.result import ModelRow, Term
+from analyses.fitting.selection import numbers_in
+from analyses.fitting.typed import number_text
+from analyses.fitting.variables import cells_at
+from analyses.fitting.wording import listed
+from analyses.notices import Note, Option
+from analyses.tables import suspected_missing_codes
+from analyses.tables.table import Kind, Table
+
+_HIGH_VIF = 10
+_ROUNDING_SHARE = 1e-26  # of the total sum of squares: scatter in about the fourteenth digit
+
+
+def notes_on(table: Table, data: ModelData, sums: Sums, terms: Sequence[Term], model: ModelRow) -> tuple[Note, ...]:
+    of_columns = [note for name in data.spec.columns for note in table[name].info.notes]
+    notes = (*_missing_codes(table, data), *of_columns, *_on_scatter(data, model), *_on_model(data, sums, terms))
+    return tuple(dict.fromkeys(notes))
+
+
+def _missing_codes(table: Table, data: ModelData) -> Iterator[Note]:
+    spec = data.spec
+    for name in spec.columns:
+        column = table[name]
+        modelled = name in (spec.y, *spec.x, spec.weight_column) and name not in spec.categorical
+        for code in suspected_missing_codes(column) if modelled and column.info.kind is Kind.NUMBER else ():
+            if rows := int((numbers_in(cells_at(column, data.rows - 1)) == code).sum()):
+                shown = figure(code, 15)
+                yield Note(
+                    "suspected_missing_code",
+                    f"{name} is {shown} in {count(rows, 'row')}, far from its other values. That is often a code for "
+                    "“missing”, but it has been used here as a real value.",
+                    warning=True,
+                    options=(Option(f"Treat {shown} as missing", (("missing", f"{name}={number_text(code)}"),)),),
+                )
+
+
+def _on_scatter(data: ModelData, model: ModelRow) -> Iterator[Note]:
+    if not model.ss_total:
+        message = f"{data.spec.y} is the same in every row used, so there is nothing to explain: R² and p do not exist."
+        yield Note("constant_y", message, warning=True)
+    elif not model.df_residual:
+        yield Note(
+            "no_residual_df",
+            f"With {count(model.n, 'row')} and as many coefficients, the fit passes through every row whatever the "
+            "data. Standard errors, p-values and intervals need at least one more row.",
+            warning=True,
+        )
+    elif not model.ss_residual:
+        yield Note(
+            "perfect_fit",
+            f"Every row lies exactly on the fit. With no scatter, t, F and p do not exist. Was {data.spec.y} "
+            "calculated from the other values?",
+        )
+    elif model.ss_residual < _ROUNDING_SHARE * model.ss_total:
+        yield Note(
+            "near_perfect_fit",
+            "The rows miss the fit only in their last digits, so the standard errors and p-values describe rounding. "
+            f"Was {data.spec.y} calculated from the other values?",
+        )
+
+
+def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[Note]:
+    spec = data.spec
+    if not spec.intercept:
+        yield Note(
+            "through_origin",
+            "Without an intercept, R² measures variation about 0, not about the mean. It is not comparable with the R² "
+            "of a fit that has one, and is usually higher.",
+        )
+    for variable in (*data.predictors, data.y.variable):
+        if variable.origin:
+            start = variable.origin.replace("T", " ")
+            yield Note("date_origin", f"{variable.name} is counted in days since {start}, the earliest date used.")
+    if spec.y_transform:
+        yield Note(
+            "transformed_y",
+            f"R² and the residuals are on the transformed scale. Back in the units of {spec.y}, the fit estimates its "
+            "median, not its mean.",
+        )
+    if spec.robust:
+        yield Note(
+            "robust",
+            "Standard errors, intervals and tests are robust (HC3). The ANOVA table, the derivation and the arithmetic "
+            "check show the ordinary ones.",
+        )
+    # The levels of one category always overlap, by an amount that depends only on the choice of baseline.
+    if inflated := [term.name for term in terms if term.level is None and (term.vif or 0) > _HIGH_VIF]:
+        yield Note(
+            "high_vif",
+            f"{listed(inflated)} can be largely predicted from the other predictors (VIF above {_HIGH_VIF}), so "
+            "separate coefficients are poorly determined. Predictions are not harmed.",
+            warning=True,
+        )
+    if not sums.exact:
+        yield Note(
+            "rounded_sums",
+            "A column spans too many orders of magnitude to be summed exactly in this model. The by-hand calculation "
+            "rounded its smallest values, keeping at least 45 digits below the largest.",
+        )

@@ -1,0 +1,228 @@
+"""Predictions and bands from a stored fit, in the original units of y."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from fractions import Fraction
+
+import numpy as np
+
+from analyses.by_hand.expressions import t_critical
+from analyses.digits import as_typed, count, figure, rounded
+from analyses.fitting.basis import mean_and_error
+from analyses.fitting.data import weights_from
+from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.result import Fit, Variable
+from analyses.fitting.selection import MICROSECONDS_A_DAY
+from analyses.fitting.spec import Transform
+from analyses.fitting.terms import Slot, slots_of
+from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
+from analyses.fitting.typed import MICROSECOND, moment_text, number_readings, number_text, typed_moment, typed_number
+from analyses.fitting.variables import level_index, no_such_level
+from analyses.fitting.wording import listed
+from analyses.notices import Refusal
+
+_CURVE_POINTS = 100
+_FARTHEST = 1e300
+_TIME_PARTS = ("hour", "minute", "second", "microsecond")
+
+
+@dataclass(frozen=True)
+class Prediction:
+    estimate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    pi_low: float | None
+    pi_high: float | None
+    extrapolated: bool
+    x: tuple[float, ...]  # a predictor each: original units, days for a date, a level's index
+    exact_x: tuple[Fraction, ...]  # a term each, without the intercept, on the fitted scale
+    fitted: Fraction  # this and the standard errors are on the fitted scale
+    se_mean: float | None
+    se_prediction: float | None
+    weight: float | None  # of the new row, in a weighted fit
+    remarks: tuple[str, ...]  # what was assumed, and why any figure is None
+
+
+@dataclass(frozen=True)
+class Curve:
+    """A band is None where the fit has none, and NaN at any x where it does not exist in original units."""
+
+    x: Floats
+    y: Floats
+    ci_low: Floats | None = None
+    ci_high: Floats | None = None
+    pi_low: Floats | None = None
+    pi_high: Floats | None = None
+
+
+def mean_and_variance(fit: Fit, x: Floats) -> tuple[Floats, Floats | None]:
+    """For one numeric predictor, with x and the results on the fitted scale. No variance without a residual df."""
+    mean, error = mean_and_error(fit.basis, slots_of(fit.spec, fit.predictors), [np.atleast_1d(x)])
+    with np.errstate(over="ignore"):
+        return mean, None if error is None else error**2
+
+
+def new_row_weights(fit: Fit, x: Floats) -> Floats:
+    """At x in original units: 1/x or 1/x² (NaN where there is none), or else the mean weight of the rows used."""
+    if fit.spec.weights and not fit.spec.weight_column:
+        return weights_from(fit.spec, x)
+    return np.full(len(x), float(fit.sums.total_weight / fit.sums.n))
+
+
+def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | None = None) -> Prediction:
+    """`values` are as typed, one for each predictor. `weight` is the new row's, where weights come from a column."""
+    if len(values) != len(fit.predictors):
+        names = listed([f"“{variable.name}”" for variable in fit.predictors], 8)
+        message = f"Give {count(len(fit.predictors), 'value')} of x, for {names}, not {len(values)}."
+        raise Refusal("bad_option", message, field="x")
+    if weight is not None and not 0 < weight < math.inf:
+        raise Refusal("bad_option", "The weight of a new row must be a number above 0.", field="weight")
+    x = [_typed_value(variable, text) for variable, text in zip(fit.predictors, values, strict=True)]
+    on_scale = [_on_fitted_scale(variable, value) for variable, value in zip(fit.predictors, x, strict=True)]
+    slots = slots_of(fit.spec, fit.predictors)
+    row = [_term_value(slot, on_scale) for slot in slots]
+    fitted = sum((b * term for b, term in zip(fit.solution.coefficients, row, strict=True)), Fraction(0))
+    error = mean_and_error(fit.basis, slots, on_scale)[1]
+    if abs(fitted) > _FARTHEST or (error is not None and not error[0] < _FARTHEST):
+        raise _too_far()
+    given = weight if fit.spec.weight_column else None
+    weights = new_row_weights(fit, np.array([float(x[0])])) if given is None else np.array([given])
+    spread = _prediction_error(fit, error, weights)
+    figures = [
+        _number(array) for array in _in_original_units(fit, np.array([float(fitted)]), error, spread, confidence)
+    ]
+    estimate, ci_low, ci_high, pi_low, pi_high = figures
+    used_weight = _number(weights) if fit.spec.weights else None
+    return Prediction(
+        *(estimate, ci_low, ci_high, pi_low, pi_high),
+        extrapolated=any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True)),
+        x=tuple(map(float, x)),
+        exact_x=tuple(row[fit.spec.intercept :]),
+        fitted=fitted,
+        se_mean=_number(error),
+        se_prediction=_number(spread),
+        weight=used_weight,
+        remarks=_remarks(fit, figures, used_weight, assumed=given is None),
+    )
+
+
+def curve(fit: Fit, confidence: float) -> Curve:
+    """Across the range of the one numeric x."""
+    variable = fit.predictors[0]
+    x = _grid(fit, variable)
+    mean, error = mean_and_error(fit.basis, slots_of(fit.spec, fit.predictors), [transformed(variable.transform, x)])
+    spread = _prediction_error(fit, error, new_row_weights(fit, x))
+    y, *bands = _in_original_units(fit, mean, error, spread, confidence)
+    assert y is not None
+    return Curve(x, y, *bands)
+
+
+def default_values(fit: Fit) -> tuple[str, ...]:
+    """A round value inside the data for each predictor, or its baseline."""
+    return tuple(_default_value(variable) for variable in fit.predictors)
+
+
+def _typed_value(variable: Variable, text: str) -> Fraction:
+    if variable.kind == "category":
+        level = level_index(variable.levels, text)
+        if level is None:
+            raise Refusal("no_such_level", no_such_level(variable.name, variable.levels, text), field="x")
+        return Fraction(level)
+    if variable.kind == "date" and not number_readings(text):
+        elapsed = typed_moment(text, variable.name, "x") - datetime.fromisoformat(variable.origin or "")
+        return Fraction(elapsed // MICROSECOND, MICROSECONDS_A_DAY)
+    return as_typed(typed_number(text, variable.name, "x", (variable.low, variable.high)))
+
+
+def _on_fitted_scale(variable: Variable, value: Fraction) -> Fraction:
+    if variable.transform:
+        result = transformed(variable.transform, np.array([float(value)]))[0]
+        if np.isnan(result):
+            message = f"{requirement(variable.transform)}, so there is no prediction where “{variable.name}” is "
+            raise Refusal("untransformable", f"{message}{number_text(float(value))}.", field="x")
+        value = as_typed(result)
+    if abs(value) > _FARTHEST:
+        raise _too_far()
+    return value
+
+
+def _too_far() -> Refusal:
+    return Refusal("out_of_range", "That is too far from the data for a prediction. Try a nearer value.", field="x")
+
+
+def _term_value(slot: Slot, x: Sequence[Fraction]) -> Fraction:
+    if slot.predictor is None:
+        return Fraction(1)
+    return x[slot.predictor] ** slot.power if slot.level is None else Fraction(x[slot.predictor] == slot.level)
+
+
+def _prediction_error(fit: Fit, error: Floats | None, weights: Floats) -> Floats | None:
+    with np.errstate(over="ignore"):
+        return None if error is None else np.hypot(error, (fit.model.residual_sd or 0) / np.sqrt(weights))
+
+
+def _in_original_units(
+    fit: Fit, mean: Floats, error: Floats | None, spread: Floats | None, confidence: float
+) -> list[Floats | None]:
+    """The estimate, then the ends of the confidence interval and of the prediction interval."""
+    y = fit.response
+    if y.transform is Transform.INVERSE:  # Across the pole, 1/ŷ has a sign that no observed y has.
+        mean = np.where(((mean < 0) & (y.low > 0)) | ((mean > 0) & (y.high < 0)), np.nan, mean)
+    if error is None or spread is None:
+        return [restored(y.transform, mean), None, None, None, None]
+    t = t_critical(confidence, fit.model.df_residual)
+    with np.errstate(all="ignore"):
+        intervals = [end for se in (error, spread) for end in restored_interval(y.transform, mean, t * se)]
+    return [restored(y.transform, mean), *intervals]
+
+
+def _number(array: Floats | None) -> float | None:
+    return float(array[0]) if array is not None and np.isfinite(array[0]) else None
+
+
+def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *, assumed: bool) -> tuple[str, ...]:
+    name, remarks = fit.response.name, []
+    if figures[0] is None:
+        remarks.append(f"Here the fit gives a value that no {name} could be transformed to, so there is no estimate.")
+    elif not fit.model.df_residual:
+        remarks.append(f"There are no intervals. {fit.undefined['residual_sd']}")
+    elif fit.spec.weights and weight is None:
+        remarks.append(f"There is no prediction interval, since {fit.spec.weights} gives no weight at this value.")
+    elif None in figures:
+        remarks.append(f"In the units of {name}, an interval has no limit on one side.")
+    if fit.spec.weight_column and assumed and fit.model.df_residual:
+        remarks.append(f"The prediction interval is for a new row with the mean weight, {figure(weight)}.")
+    return tuple(remarks)
+
+
+def _grid(fit: Fit, variable: Variable) -> Floats:
+    """Even steps, and also even steps on the fitted scale, where a transform crowds the bend at one end."""
+    low, high = variable.low, variable.high
+    if low == high:  # One value of x fixes a line through the origin.
+        low, high = min(low, 0), max(high, 0)
+    x = np.linspace(low, high, _CURVE_POINTS * (1 if fit.spec.degree <= 2 else 2))
+    if variable.transform and low * high >= 0:
+        ends = transformed(variable.transform, np.array([low, high]))
+        steps = restored(variable.transform, np.linspace(ends[0], ends[1], _CURVE_POINTS // 2)[1:-1])
+        x = np.append(x, steps[(steps > low) & (steps < high)])
+    elif variable.transform:  # The curve breaks at the pole of an inverse.
+        x = np.append(x, 0)
+    return np.unique(x)
+
+
+def _default_value(variable: Variable) -> str:
+    if variable.kind == "category":
+        return variable.levels[0]
+    if variable.kind == "date":
+        origin = datetime.fromisoformat(variable.origin or "")
+        middle = origin + timedelta(days=variable.mean)
+        moments = (middle.replace(**dict.fromkeys(_TIME_PARTS[cut:], 0)) for cut in range(len(_TIME_PARTS) + 1))  # type: ignore[arg-type]
+        return moment_text(next(moment for moment in moments if moment >= origin))
+    target = variable.mean or (variable.high if variable.transform is Transform.INVERSE else 0)
+    low, high = (target + variable.low) / 2, (target + variable.high) / 2
+    if low <= 0 <= high and variable.low < 0 and not variable.transform:
+        return "0"
+    candidates = (float(rounded(target, digits)) for digits in range(1, 18))
+    return number_text(next(value for value in candidates if low <= value <= high))

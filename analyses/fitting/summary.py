@@ -1,0 +1,104 @@
+"""The reported figures: a row for each term and a row for the model."""
+
+from fractions import Fraction
+
+import numpy as np
+
+from analyses.by_hand.exact import Solution, Sums
+from analyses.by_hand.expressions import square_root, two_tails
+from analyses.fitting.data import ModelData
+from analyses.fitting.doubles import double, out_of_range
+from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.inference import f_tail
+from analyses.fitting.result import ModelRow, Term
+
+
+def spreads(sums: Sums) -> list[Fraction]:
+    """Each term's sum of squares, bar the intercept's: about its mean, or about 0 where there is no intercept."""
+    return [sums.xx[j][j] - sums.intercept * total**2 / sums.total_weight for j, total in enumerate(sums.x)]
+
+
+def inflation_factors(sums: Sums, solution: Solution) -> list[Fraction]:
+    inverses = solution.inverse_diagonal[sums.intercept :]
+    return [spread * inverse for spread, inverse in zip(spreads(sums), inverses, strict=True)]
+
+
+def require_in_range(data: ModelData, solution: Solution) -> None:
+    for figure in (solution.ss_total, solution.ss_residual):
+        double(figure, f"The sums of squares of “{data.spec.y}”", "y")
+    for slot, coefficient, error in zip(data.slots, solution.coefficients, solution.std_errors, strict=True):
+        double(coefficient, f"The coefficient of “{slot.name}”", "x")
+        if solution.ss_residual and not error:
+            raise out_of_range(f"The standard error of “{slot.name}”", too_large=error is None, field="x")
+    if solution.ss_residual and (solution.f is None or None in solution.t):
+        raise out_of_range("The test statistics", too_large=True)
+
+
+def term_rows(data: ModelData, sums: Sums, solution: Solution, robust_errors: Floats | None) -> tuple[Term, ...]:
+    spread, inflation = spreads(sums), inflation_factors(sums, solution)
+    terms = []
+    for position, (slot, coefficient) in enumerate(zip(data.slots, solution.coefficients, strict=True)):
+        error, t = solution.std_errors[position], solution.t[position]
+        if robust_errors is not None:
+            error = float(robust_errors[position])
+            t = float(coefficient) / error if error else None
+        standardized = vif = level = None
+        if slot.predictor is not None:
+            level = None if slot.level is None else data.predictors[slot.predictor].levels[slot.level]
+            if sums.intercept and solution.ss_total:
+                standardized = float(coefficient * square_root(spread[position - 1] / solution.ss_total))
+            if sums.intercept and len(data.x) > 1:
+                vif = float(inflation[position - 1])
+        p = None if t is None else two_tails(t, solution.df_residual)
+        terms.append(
+            Term(slot.name, float(coefficient), error, t, p, slot.predictor, slot.power, level, standardized, vif)
+        )
+    return tuple(terms)
+
+
+def model_row(n: int, solution: Solution, f: float | None) -> ModelRow:
+    return ModelRow(
+        n=n,
+        df_model=solution.df_model,
+        df_residual=solution.df_residual,
+        r=solution.r,
+        r_squared=solution.r_squared,
+        adj_r_squared=solution.adj_r_squared,
+        residual_sd=solution.residual_sd,
+        f=f,
+        p=f_tail(f, solution.df_model, solution.df_residual),
+        ss_regression=float(solution.ss_regression),
+        ss_residual=float(solution.ss_residual),
+        ss_total=float(solution.ss_total),
+    )
+
+
+def wald_f(coefficients: Floats, covariance_root: Floats) -> float | None:
+    """The F test that these coefficients are all 0. None where some combination of them has no variance."""
+    sizes = np.hypot.reduce(covariance_root, axis=1, initial=0)
+    if not sizes.all():
+        return None
+    whitened, _, rank, _ = np.linalg.lstsq(covariance_root / sizes[:, None], coefficients / sizes, rcond=1e-12)
+    return float(whitened @ whitened) / rank if rank == len(coefficients) else None
+
+
+def undefined_figures(data: ModelData, model: ModelRow) -> dict[str, str]:
+    """Why each figure that is None does not exist."""
+    constant = f"{data.spec.y} is the same in every row, so there is no variation to explain."
+    if not model.df_residual:
+        no_test = "There are only as many rows as coefficients, so none is left over to measure the scatter."
+    elif not model.ss_total:
+        no_test = constant
+    elif not model.ss_residual:
+        no_test = "Every row lies exactly on the fit, so there is no scatter to test against."
+    else:
+        no_test = "Too few rows have any scatter to estimate the robust covariance of all the coefficients."
+    reasons = {
+        "r": "A correlation belongs to one term with an intercept." if model.ss_total else constant,
+        "r_squared": constant,
+        "adj_r_squared": no_test,
+        "residual_sd": no_test,
+        "f": no_test,
+        "p": no_test,
+    }
+    return {name: reason for name, reason in reasons.items() if getattr(model, name) is None}
