@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from analyses.api import api
-from analyses.views import exports, home, manage, model_options, reading, results
+from analyses.views import exports, home, manage, model_options, reading, results, worksheet
 
 one_analysis = [
     path("", results.permalink, name="analysis"),
@@ -23,5 +23,6 @@ urlpatterns = [
     path("mine/forget/", manage.forget, name="forget"),
     path("a/<str:analysis_id>/", include(one_analysis)),
     path("", include(exports)),
+    path("", include(worksheet)),
     path("api/", api.urls),
 ]

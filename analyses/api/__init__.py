@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from analyses.api import analyses, exports
+from analyses.api import analyses, check, exports
 from analyses.notices import Refusal
 from analyses.views.errors import problem_response, refusal_response
 
 api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.")
 api.add_router("/analyses/", analyses.router)
 api.add_router("/analyses/", exports.router)
+api.add_router("/analyses/", check.router)
 
 
 @api.exception_handler(Refusal)

@@ -1,0 +1,86 @@
+"""Check a student's own working of a straight line."""
+
+from typing import Any, Literal
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema
+from pydantic import ConfigDict
+
+from analyses.access import open_for_api
+from analyses.api.schemas import REFUSALS
+from analyses.by_hand.checking.marking import Marking, Verdict, mark
+from analyses.by_hand.checking.slips import Slip
+from analyses.by_hand.formulas import QUANTITIES
+from analyses.by_hand.notation import Route
+from analyses.fitting.result import Fit
+from analyses.forms import ViewForm
+from analyses.notices import Refusal
+from analyses.report.hints import hint, row_number
+from analyses.report.worksheet import exercise_of
+
+router = Router(tags=["check my work"])
+
+
+class WorkIn(Schema):
+    model_config = ConfigDict(coerce_numbers_to_str=True, extra="forbid")
+
+    answers: dict[str, str | list[str | None] | None] = Field(
+        description="By step: a string, or a list with one for each row used. The digits typed set the tolerance.",
+        examples=[{"mean_x": "5", "products": ["-42", "-2", "", "-8", "18"], "slope": "-1.31"}],
+    )
+    at: str | None = Field(None, description="The x of the prediction and its intervals")
+
+
+class PlaceOut(Schema):
+    step: str
+    row: int | None = Field(description="The data row, from 1; null for a single value")
+
+
+class MistakeOut(PlaceOut):
+    slip: Slip
+    message: str = Field(description="A hint, which does not give the right value")
+    seen_at: PlaceOut = Field(description="The first wrong answer; later than `step` where that step was not written")
+
+
+class MarkingOut(Schema):
+    first_error: MistakeOut | None
+    verdicts: dict[str, Verdict] = Field(description="A list gets the worst verdict of its cells")
+    cells: dict[str, list[Verdict | None]] = Field(description="For each list, a verdict a row; null for a blank")
+    divisor: Literal["n - 1", "n"] = Field(description="What the covariance and variances were taken to be divided by")
+
+
+@router.post("/{analysis_id}/check/", response={200: MarkingOut, **REFUSALS})
+def check_work(
+    request: HttpRequest, analysis_id: str, work: WorkIn, confidence: str = "0.95", route: Route | None = None
+) -> dict[str, Any]:
+    """Stores nothing. Every route is accepted; `route` only says whether r was worked before or after the slope."""
+    fit, view = open_for_api(request, analysis_id).fit, ViewForm({"confidence": confidence}).view_or_refusal()
+    typed = {
+        name: [cell or "" for cell in answer] if isinstance(answer, list) else answer or ""
+        for name, answer in work.answers.items()
+    }
+    marking = mark(exercise_of(fit, work.at, view.confidence, route), typed)
+    for (name, position), problem in marking.unread.items():
+        row = _place(fit, name, position)["row"]
+        raise Refusal("unreadable_answer", f"{name}{f', row {row}' if row else ''}: {problem}", field="answers")
+    return {
+        "first_error": _first_error(marking, fit),
+        "verdicts": marking.verdicts,
+        "cells": {name: cells for name, cells in marking.cells.items() if QUANTITIES[name].per_row},
+        "divisor": "n" if marking.exercise.by_n else "n - 1",
+    }
+
+
+def _first_error(marking: Marking, fit: Fit) -> dict[str, Any] | None:
+    if (mistake := marking.first_error) is None:
+        return None
+    return {
+        **_place(fit, mistake.step, mistake.position),
+        "slip": mistake.slip,
+        "message": hint(mistake, marking, fit),
+        "seen_at": _place(fit, *mistake.seen_at),
+    }
+
+
+def _place(fit: Fit, name: str, position: int | None) -> dict[str, Any]:
+    return {"step": name, "row": row_number(fit, position) if QUANTITIES[name].per_row else None}

@@ -1,0 +1,1 @@
+"""Marks a student's own working of a straight line, by the formulas that the derivation prints."""

@@ -1,0 +1,121 @@
+"""What a student typed, and the values that it can stand for."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+LONGEST_ANSWER = 60
+_DIGITS_NEVER_PADDING = 3  # 49700 may be 49713 rounded, but 10 is not 12.5
+_CALCULATOR_NOISE = 1e-12
+_SHARES = ("r_squared", "adj_r_squared", "p")
+_NO_VALUE = ("undefined", "none", "does not exist", "∞", "infinity", "infinite")
+
+_SUPERSCRIPT = re.compile(r"[⁺⁻]?[⁰¹²³⁴-⁹]+")
+_VULGAR_FRACTION = re.compile(r"[¼-¾⅐-⅞]")
+_SYMBOLS = str.maketrans("−–—‐⁄÷’٫", "----//'.")
+_NUMBER = re.compile(r"([\d.,' ]*\d[.,]?)(?: ?(?:e|[×x*·] ?10 ?\^ ?)\(?([+-]?\d{1,3})\)?)?", re.ASCII)
+_ROOT = re.compile(r"(?:√|sqrt) ?(.+)")
+_MIXED_NUMBER = re.compile(r"(\d+) (\d{1,2}) ?/ ?(\d+)", re.ASCII)
+_BOUNDS = re.compile(r"(?:([^<≤]+)[<≤]=? ?p ?|p ?)?[<≤]=?(.+)|(?:p ?)?[>≥]=?(.+)")
+# The digits before the decimal mark and after it. Where both patterns fit, as in 1,250, the first is likelier.
+_SPELLINGS = (
+    re.compile(r"(\d*|[1-9]\d{0,2}(?:[ ']\d{3})+)(?:[.,](\d*))?"),
+    re.compile(r"([1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.(\d*))?"),
+    re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?=,)|[1-9]\d{0,2}(?:\.\d{3}){2,})(?:,(\d*))?"),
+)
+
+
+class Unreadable(ValueError):
+    """Its text tells the student what to type."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Stands for anything from `low` to `high`. All three are NaN where the student says that there is no value."""
+
+    value: float
+    low: float
+    high: float
+    digits: float  # significant ones; infinite for a fraction, and 0 for a bound
+
+    def times(self, factor: float) -> "Answer":
+        low, high = sorted((self.low * factor, self.high * factor))
+        return replace(self, value=self.value * factor, low=low, high=high)
+
+
+def read_answer(text: str, name: str, expected: float) -> Answer:
+    """`expected` only settles a spelling that reads two ways, such as 1,250, or 81 for an R² of 81%."""
+    if len(text) > LONGEST_ANSWER:
+        raise Unreadable(f"That is too long for a number. Use at most {LONGEST_ANSWER} characters.")
+    plain = _plain(text)
+    if plain in _NO_VALUE:
+        return Answer(math.nan, math.nan, math.nan, 0)
+    if name == "p" and (bounds := _BOUNDS.fullmatch(plain)):
+        low, high = (_share(end, name)[0].value for end in (bounds[1] or bounds[3] or "0", bounds[2] or "1"))
+        return Answer((low + high) / 2, low, high, 0)
+    likeliest, *others = _share(plain, name)
+    if not math.isfinite(likeliest.high - likeliest.low):
+        raise Unreadable("That number is too large. Check its exponent.")
+    answer = next((other for other in others if expected and 1 / 2 < other.value / expected < 2), likeliest)
+    noise = abs(answer.value) * _CALCULATOR_NOISE if expected else _CALCULATOR_NOISE
+    return replace(answer, low=min(answer.low, answer.value - noise), high=max(answer.high, answer.value + noise))
+
+
+def _plain(text: str) -> str:
+    text = _VULGAR_FRACTION.sub(r" \g<0>", _SUPERSCRIPT.sub(r"^\g<0>", text))
+    text = " ".join(unicodedata.normalize("NFKC", text).translate(_SYMBOLS).lower().split())
+    return text.lstrip("=≈~ ").removesuffix("...")
+
+
+def _share(text: str, name: str) -> list[Answer]:
+    text = text.strip()
+    if name not in _SHARES:
+        return _signed(text)
+    readings = _signed(text.removesuffix("%"))
+    percent = readings[0].times(0.01)
+    return [percent] if text.endswith("%") else [*readings, percent] if abs(readings[0].value) > 1 else readings
+
+
+def _signed(text: str) -> list[Answer]:
+    text = text.strip()
+    if text.startswith("(") and text.endswith(")") and text.count("(") == 1:
+        return _signed(text[1:-1])
+    sign = -1 if text.startswith("-") else 1
+    return [reading.times(sign) for reading in _unsigned(text[1:].strip() if text[:1] in "+-" else text)]
+
+
+def _unsigned(text: str) -> list[Answer]:
+    try:
+        if mixed := _MIXED_NUMBER.fullmatch(text):
+            return [_exactly(int(mixed[1]) + int(mixed[2]) / int(mixed[3]))]
+        if text.count("/") == 1:
+            top, bottom = (_signed(part) for part in text.split("/"))
+            return [_exactly(above.value / below.value) for above in top for below in bottom]
+    except ZeroDivisionError:
+        raise Unreadable("That fraction divides by zero. Where a value does not exist, type “undefined”.") from None
+    if (radical := _ROOT.fullmatch(text)) and (radicand := _signed(radical[1])[0].value) >= 0:
+        return [_exactly(math.sqrt(radicand))]
+    if number := _NUMBER.fullmatch(text):
+        spelt = filter(None, (spelling.fullmatch(number[1]) for spelling in _SPELLINGS))
+        if readings := [_decimal(re.sub(r"\D", "", parts[1]), parts[2] or "", number[2]) for parts in spelt]:
+            return readings
+    raise Unreadable("That cannot be read as a number. Type it like −1.92, 1,92, 25/13 or 1.9e-3, with no unit.")
+
+
+def _exactly(value: float) -> Answer:
+    return Answer(value, value, value, math.inf)
+
+
+def _decimal(whole: str, decimals: str, exponent: str | None) -> Answer:
+    digits = (whole + decimals).lstrip("0")
+    padding = 0
+    if not decimals and exponent is None:
+        padding = max(0, len(digits) - max(len(digits.rstrip("0")), _DIGITS_NEVER_PADDING))
+    place = int(exponent or 0) - len(decimals)
+    value, unit = Decimal(f"{digits or 0}e{place}"), Decimal(f"1e{place + padding}")
+    # Many people cut decimals off and do not round them: 3.57 for 3.576.
+    may_be_cut = len(digits) >= (2 if decimals else 3) and not padding
+    above = unit * Decimal("0.999" if may_be_cut else "0.5")
+    return Answer(float(value), float(value - unit / 2), float(value + above), len(digits) - padding)

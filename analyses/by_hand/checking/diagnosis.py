@@ -1,0 +1,121 @@
+"""Which slip explains a wrong value: one in its own step, or else one further up, in a step that was not written."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyses.by_hand.checking.classroom import Classroom
+from analyses.by_hand.checking.exercise import Exercise, Values
+from analyses.by_hand.checking.floats import FLOATS, UNROUNDED, places_for, to_places
+from analyses.by_hand.checking.slips import Slip, slips_in
+from analyses.by_hand.checking.work import Written
+from analyses.by_hand.expressions import Expression, evaluate
+from analyses.by_hand.formulas import QUANTITIES, formula_for
+from analyses.by_hand.notation import Route
+
+_NARROW = 0.04  # a slip whose result rounding moves by more than this share would explain too much
+_SIGNED_COLUMNS = ("products", "squares_x", "squares_y", "xy", "x2", "y2")
+_MOST_ROWS_SEARCHED = 30  # with more, some row's sign would explain almost any value
+_WAYS_TO_ROUND = 3  # not at all, to three digits, to two decimal places
+
+
+@dataclass(frozen=True)
+class Cause:
+    slip: Slip
+    step: str
+    position: int | None = None  # the row, for a slip in one cell
+
+
+def causes_of(
+    name: str, position: int, exercise: Exercise, work: Mapping[str, Written], classroom: Classroom
+) -> list[Cause]:
+    """Every slip that gives this value, nearest step first. The classroom has not yet reached the step."""
+    written = work[name]
+    digits = written.digits[position, 0]
+    if not digits:
+        return []
+    slipped = [found for formula in exercise.formulas(name) for found in slips_in(name, formula)]
+    attempts = [(slip, classroom.attempt(name, changed)) for slip, changed in slipped if _can_work(changed, exercise)]
+    to_the_digit = [(slip, written.holds(attempt.unrounded)) for slip, attempt in attempts]
+    with_rounding = [(slip, attempt.spans(written) & attempt.is_within(_NARROW)) for slip, attempt in attempts]
+    for fits in (to_the_digit, with_rounding):
+        # A sign is lost in one cell, but any other slip runs down the whole column.
+        slips = [slip for slip, fit in fits if (fit[position] if slip is Slip.SIGN else fit[written.filled]).all()]
+        if slips:
+            return [Cause(slip, name, position if QUANTITIES[name].per_row else None) for slip in dict.fromkeys(slips)]
+    if QUANTITIES[name].per_row:
+        return []
+    causes = {cause for route in Route for cause in _Search(name, route, exercise, work).causes()}
+    return sorted(causes, key=lambda cause: (-exercise.steps.index(cause.step), cause.position or 0, cause.slip))
+
+
+def _can_work(formula: Expression, exercise: Exercise) -> bool:
+    return exercise.truth.keys() >= set(formula.inputs)
+
+
+class _Search:
+    """Works one route down to the wrong value, once for every slip that the student's other answers leave open."""
+
+    def __init__(self, target: str, route: Route, exercise: Exercise, work: Mapping[str, Written]) -> None:
+        self._target, self._exercise, self._work = target, exercise, work
+        self._formulas: dict[str, Expression] = {}
+        for name in exercise.steps:
+            printed = exercise.in_convention(name, formula_for(name, route))
+            usable = [formula for formula in (printed, *exercise.formulas(name)) if name not in formula.inputs]
+            if usable := [formula for formula in usable if _can_work(formula, exercise)]:
+                self._formulas[name] = usable[0]
+
+    def causes(self) -> Iterator[Cause]:
+        suspects = list(self._suspects())
+        if not suspects:
+            return
+        written = self._work[self._target]
+        for (cause, _), results in zip(suspects, self._results(suspects).reshape(-1, 1, _WAYS_TO_ROUND), strict=True):
+            exact, low, high = results[0, 0], results[:, :2].min(keepdims=True), results[:, :2].max(keepdims=True)
+            fits = written.holds(results) | (written.meets(low, high) & (high - low <= _NARROW / 2 * abs(exact)))
+            # A short answer is too easily met by chance.
+            telling = written.digits >= (2 if cause.position is None else 3)
+            if fits & (telling | np.isclose(written.value, exact, atol=0)):
+                yield cause
+
+    def _above(self, name: str) -> set[str]:
+        found, waiting = set(), [name]
+        while waiting:
+            formula = self._formulas.get(waiting.pop())
+            new = set(formula.inputs if formula else ()) & self._formulas.keys() - found
+            found |= new
+            waiting += new
+        return found
+
+    def _suspects(self) -> Iterator[tuple[Cause, Expression | None]]:
+        steps, truth = self._exercise.steps, self._exercise.truth
+        earlier = [name for name in steps[: steps.index(self._target)] if name in self._work]
+        cleared = set().union(*map(self._above, earlier))
+        for name in sorted(self._above(self._target) - cleared):
+            formula = self._formulas[name]
+            if name in _SIGNED_COLUMNS and self._exercise.sums.n <= _MOST_ROWS_SEARCHED:
+                has_minus = np.any([truth[part] < 0 for part in formula.inputs], axis=0)
+                yield from ((Cause(Slip.SIGN, name, int(row)), None) for row in np.flatnonzero(has_minus))
+            elif not QUANTITIES[name].per_row and name not in self._work:
+                slipped = (found for found in slips_in(name, formula) if _can_work(found[1], self._exercise))
+                yield from ((Cause(slip, name), changed) for slip, changed in slipped)
+
+    def _results(self, suspects: list[tuple[Cause, Expression | None]]) -> Values:
+        values, size = dict(self._exercise.truth), len(suspects) * _WAYS_TO_ROUND
+        way, path = np.arange(size) % _WAYS_TO_ROUND, self._above(self._target)
+        for name in filter(path.__contains__, self._exercise.steps):
+            worked = evaluate(self._formulas[name], values, FLOATS) * np.ones(size)
+            if name in self._work and not QUANTITIES[name].per_row:
+                values[name] = np.where(way, self._work[name].value, self._exercise.truth[name])
+                continue
+            for index, (cause, changed) in enumerate(suspects):
+                slots = slice(index * _WAYS_TO_ROUND, (index + 1) * _WAYS_TO_ROUND)
+                if cause.step == name and changed is None:
+                    worked[cause.position, slots] *= -1
+                elif cause.step == name and changed is not None:
+                    worked[:, slots] = (evaluate(changed, values, FLOATS) * np.ones(size))[:, slots]
+            if not QUANTITIES[name].per_row and not name.startswith("sum_"):
+                worked = to_places(worked, np.where(way == 2, 2, places_for(worked, np.where(way, 3, UNROUNDED))))
+            values[name] = worked
+        return evaluate(self._formulas[self._target], values, FLOATS) * np.ones(size)

@@ -1,0 +1,131 @@
+"""The question that a student is working on: its right answers, and every valid way to reach them."""
+
+import math
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analyses.by_hand import formulas as q
+from analyses.by_hand.exact import Sums
+from analyses.by_hand.expressions import Apply, Expression, Op, Ref, apply, root, square, t_critical, value_or_none
+from analyses.by_hand.formulas import QUANTITIES, work_out
+from analyses.by_hand.notation import Route
+from analyses.by_hand.solution import line_totals
+
+# A row for each data row, or just one for a single value; a column for each way of working it out.
+Values = NDArray[np.float64]
+Cells = NDArray[np.bool_]
+
+STEPS = tuple(name for name, quantity in QUANTITIES.items() if quantity.formulas)
+DIVIDED_BY_N_LESS_1 = ("covariance", "variance_x", "variance_y")
+SPREADS = (*DIVIDED_BY_N_LESS_1, "sd_x", "sd_y")
+NORMAL_DF = 10**9
+# Printed tables of t have a line for each df up to 30, and then one of these sets.
+_TABLE_LINES = ((30, 40, 60, 120, NORMAL_DF), (30, 40, 50, 60, 80, 100, 1000, NORMAL_DF))
+# Formulas turned round, for a student who had the first name's value already, as from a calculator.
+_TURNED_ROUND: dict[str, tuple[tuple[str, Expression], ...]] = {
+    "sxy": (("covariance", q.covariance * (q.n - 1)),),
+    "sxx": (("variance_x", q.variance_x * (q.n - 1)), ("sd_x", square(q.sd_x) * (q.n - 1))),
+    "syy": (("variance_y", q.variance_y * (q.n - 1)), ("sd_y", square(q.sd_y) * (q.n - 1))),
+    "covariance": (("r", q.r * q.sd_x * q.sd_y),),
+    "variance_x": (("sd_x", square(q.sd_x)),),
+    "variance_y": (("sd_y", square(q.sd_y)),),
+    "r": (("slope", q.slope * q.sd_x / q.sd_y), ("r_squared", root(q.r_squared) * q.sxy / root(square(q.sxy)))),
+    "ss_residual": (("r_squared", (q.one - q.r_squared) * q.syy), ("ss_regression", q.syy - q.ss_regression)),
+}
+
+
+def rewritten(formula: Expression, change: Callable[[Expression], Expression | None]) -> Expression:
+    """The formula with every part that `change` has a replacement for replaced."""
+    if (replacement := change(formula)) is not None:
+        return replacement
+    if not isinstance(formula, Apply):
+        return formula
+    return Apply(formula.op, tuple(rewritten(operand, change) for operand in formula.operands))
+
+
+@dataclass(frozen=True)
+class Exercise:
+    sums: Sums
+    at: Fraction | None = None
+    confidence: Fraction = Fraction(95, 100)
+    route: Route | None = None  # where known; it settles only whether r or the slope came first
+    by_n: bool = False  # the covariance and the variances are divided by n, as some textbooks have it
+
+    @property
+    def has_rows(self) -> bool:
+        return len(self.sums.rows) == self.sums.n
+
+    @cached_property
+    def exact(self) -> dict[str, Any]:
+        """Without the quantities that need rows or an `at` that is not there."""
+        given: dict[str, Any] = {**line_totals(self.sums), "confidence": self.confidence}
+        if self.at is not None:
+            given["at"] = self.at
+        if self.by_n:
+            totals = work_out(given, ("sxy", "sxx", "syy"))
+            for name in DIVIDED_BY_N_LESS_1:
+                given[name] = value_or_none(self.in_convention(name, QUANTITIES[name].formulas[0]), totals)
+        # Single values come more quickly from the totals than from the rows.
+        values = work_out(given)
+        if self.has_rows:
+            values = work_out(values | {"x": [row.x[0] for row in self.sums.rows], "y": [r.y for r in self.sums.rows]})
+        return values
+
+    @cached_property
+    def truth(self) -> dict[str, Values]:
+        """NaN where a value does not exist."""
+        return {
+            name: np.array([_double(cell) for cell in (value if isinstance(value, list) else [value])])[:, None]
+            for name, value in self.exact.items()
+        }
+
+    @cached_property
+    def steps(self) -> list[str]:
+        steps = [name for name in STEPS if name in self.exact]
+        if self.route not in (None, Route.CORRELATION):
+            steps.remove("r")
+            steps.insert(steps.index("intercept") + 1, "r")
+        return steps
+
+    def right_answers(self, name: str) -> Values:
+        from_tables = [t_critical(self.confidence, line) for line in self._table_lines() if name == "t_critical"]
+        return np.append(self.truth[name], [from_tables], axis=1) if from_tables else self.truth[name]
+
+    def in_convention(self, name: str, formula: Expression) -> Expression:
+        if self.by_n and name in ("sxy", "sxx", "syy", *DIVIDED_BY_N_LESS_1):
+            return rewritten(formula, {q.n - 1: q.n}.get)  # type: ignore[arg-type]
+        return formula
+
+    def formulas(self, name: str) -> list[Expression]:
+        """The first suffers least from rounding. A sum over rows that are not kept is simply its right value."""
+        return [
+            self.in_convention(name, formula) if self.exact.keys() >= set(formula.inputs) else Ref(name)
+            for formula in QUANTITIES[name].formulas
+        ]
+
+    def other_ways(self, name: str, written: Callable[[str], bool]) -> Iterator[Expression]:
+        """Valid ways that no derivation prints."""
+        for start, formula in _TURNED_ROUND.get(name, ()):
+            if written(start):
+                yield self.in_convention(name, formula)
+        if name == "t_critical":
+            yield from (apply(Op.T_CRITICAL, q.confidence, line) for line in self._table_lines())
+
+    def _table_lines(self) -> list[int]:
+        df = self.exact["df"]
+        if df < _TABLE_LINES[0][0]:
+            return []
+        below = {max(line for line in table if line <= df) for table in _TABLE_LINES}
+        above = {min(line for line in table if line >= df) for table in _TABLE_LINES}
+        return sorted({*below, *above, NORMAL_DF})
+
+
+def _double(value: Fraction | None) -> float:
+    return math.nan if value is None or abs(value) > sys.float_info.max else float(value)

@@ -1,0 +1,139 @@
+"""A verdict for each value that a student wrote, and the first thing that went wrong."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+import numpy as np
+
+from analyses.by_hand.checking.classroom import Attempt, Classroom, steadiness
+from analyses.by_hand.checking.diagnosis import Cause, causes_of
+from analyses.by_hand.checking.exercise import SPREADS, Cells, Exercise, Values
+from analyses.by_hand.checking.floats import places_for
+from analyses.by_hand.checking.slips import Slip
+from analyses.by_hand.checking.work import Place, Typed, Written, read_work
+from analyses.by_hand.formulas import QUANTITIES
+
+_UNSPOILT_DIGITS = 3
+_TOO_COARSE = 0.1  # a bare 0 or 1 that is further off than this says too little to be called right
+
+
+class Verdict(StrEnum):
+    """From best to worst."""
+
+    RIGHT = "right"
+    ROUNDED = "rounded"
+    FOLLOWS = "follows"
+    WRONG = "wrong"
+
+
+@dataclass(frozen=True)
+class Mistake:
+    step: str
+    position: int | None  # among the rows
+    seen_at: Place  # the first wrong answer, which comes later than `step` where that step was not written
+    causes: tuple[Cause, ...]
+
+    @property
+    def slip(self) -> Slip:
+        slips = {cause.slip for cause in self.causes}
+        return slips.pop() if len(slips) == 1 else Slip.UNKNOWN
+
+
+@dataclass(frozen=True)
+class Marking:
+    exercise: Exercise  # in the student's own convention
+    cells: dict[str, list[Verdict | None]]
+    first_error: Mistake | None
+    unread: dict[Place, str]
+
+    @property
+    def verdicts(self) -> dict[str, Verdict]:
+        """A column gets the worst of its cells."""
+        return {name: max(filter(None, cells), key=list(Verdict).index) for name, cells in self.cells.items()}
+
+
+def mark(exercise: Exercise, typed: Typed) -> Marking:
+    """Dividing by n throughout is right too, so work is marked in whichever convention finds less fault with it."""
+    work, unread = read_work(exercise, typed)
+    with np.errstate(all="ignore"):
+        if _fewer_faults_by_n(exercise, work):
+            exercise = replace(exercise, by_n=True)
+        cells, first_error = _mark_steps(exercise, work)
+    return Marking(exercise, cells, first_error, unread)
+
+
+def _fewer_faults_by_n(exercise: Exercise, work: Mapping[str, Written]) -> bool:
+    if all(work[name].is_right(exercise.truth[name]).all() for name in SPREADS if name in work):
+        return False
+    last = max(exercise.steps.index(name) for name in ("slope", "r"))
+    early = {name: work[name] for name in exercise.steps[: last + 1] if name in work}
+    usual, by_n = (
+        [verdict for cells in _mark_steps(convention, early, diagnose=False)[0].values() for verdict in cells]
+        for convention in (exercise, replace(exercise, by_n=True))
+    )
+    if Verdict.WRONG in usual:
+        return by_n.count(Verdict.WRONG) < usual.count(Verdict.WRONG)
+    return Verdict.WRONG not in by_n and by_n.count(Verdict.RIGHT) > usual.count(Verdict.RIGHT)
+
+
+def _mark_steps(
+    exercise: Exercise, work: Mapping[str, Written], *, diagnose: bool = True
+) -> tuple[dict[str, list[Verdict | None]], Mistake | None]:
+    steps = [name for name in exercise.steps if name in work]
+    cells = {name: _at_sight(work[name], exercise.right_answers(name)) for name in steps}
+    doubtful = [name for name in steps if Verdict.WRONG in cells[name]]
+    if not doubtful:
+        return cells, None
+    classroom, first_error = Classroom(exercise, work), None
+    for name in exercise.steps[: exercise.steps.index(doubtful[-1]) + 1]:
+        attempts = classroom.attempts(name)
+        if name in doubtful:
+            excuses = _excuses(work[name], exercise.truth[name], attempts)
+            cells[name] = [
+                excuse if verdict is Verdict.WRONG else verdict
+                for verdict, excuse in zip(cells[name], excuses, strict=True)
+            ]
+            if diagnose and first_error is None and Verdict.WRONG in cells[name]:
+                position = cells[name].index(Verdict.WRONG)
+                causes = causes_of(name, position, exercise, work, classroom)
+                first_error = _mistake((name, position), causes, work)
+        classroom.work_through(name, attempts)
+        if name in work:
+            classroom.take_over(name, np.array([[cell in (Verdict.WRONG, Verdict.FOLLOWS)] for cell in cells[name]]))
+    return cells, first_error
+
+
+def _at_sight(written: Written, right_answers: Values) -> list[Verdict | None]:
+    """Against the right answers alone: whatever this calls wrong may yet be excused."""
+    right = written.is_right(right_answers)
+    coarse = (np.abs(written.value) <= 1) & (np.abs(written.value - right_answers[:, :1]) > _TOO_COARSE)
+    coarse &= written.value == np.round(written.value)
+    return _first_that_applies((~written.filled, None), (right & coarse, Verdict.ROUNDED), (right, Verdict.RIGHT))
+
+
+def _excuses(written: Written, truth: Values, attempts: list[Attempt]) -> list[Verdict | None]:
+    follows = honest = np.zeros_like(written.filled)
+    for attempt, steady in zip(attempts, steadiness(attempts), strict=True):
+        reached = written.holds(attempt.values) | (attempt.spans(written) & steady)
+        follows, honest = follows | (reached & attempt.misled), honest | reached
+    unspoilt = np.abs(written.value - truth) <= 10 ** -places_for(truth, _UNSPOILT_DIGITS) / 2
+    return _first_that_applies(
+        (follows, Verdict.FOLLOWS), (honest & unspoilt, Verdict.RIGHT), (honest, Verdict.ROUNDED)
+    )
+
+
+def _first_that_applies(*cases: tuple[Cells, Verdict | None]) -> list[Verdict | None]:
+    rows = range(len(cases[0][0]))
+    return [next((verdict for applies, verdict in cases if applies[row, 0]), Verdict.WRONG) for row in rows]
+
+
+def _mistake(seen_at: Place, causes: list[Cause], work: Mapping[str, Written]) -> Mistake:
+    """A slip further up is placed there, unless the student wrote what this step is worked from: then it is in here."""
+    name, position = seen_at
+    here = Mistake(name, position if QUANTITIES[name].per_row else None, seen_at, tuple(causes))
+    begun = any(part in work for formula in QUANTITIES[name].formulas for part in formula.inputs)
+    if here.slip is Slip.UNKNOWN or begun or causes[0].step == name:
+        return here
+    positions = {cause.position for cause in causes if cause.step == causes[0].step}
+    return replace(here, step=causes[0].step, position=positions.pop() if len(positions) == 1 else None)

@@ -1,0 +1,81 @@
+"""A student's answers to an exercise, read into arrays."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, dataclass
+
+import numpy as np
+
+from analyses.by_hand.checking.answers import Unreadable, read_answer
+from analyses.by_hand.checking.exercise import STEPS, Cells, Exercise, Values
+from analyses.by_hand.exact import ALL_ROWS_UP_TO
+from analyses.by_hand.formulas import QUANTITIES
+from analyses.digits import count
+from analyses.notices import Refusal
+
+Typed = Mapping[str, str | Sequence[str]]
+Place = tuple[str, int]  # a step, and a position among the rows: 0 for a single value
+
+
+@dataclass(frozen=True)
+class Written:
+    """One step's answers, with the fields of an Answer. All are NaN for a cell left blank."""
+
+    value: Values
+    low: Values
+    high: Values
+    digits: Values
+
+    @property
+    def filled(self) -> Cells:
+        return ~np.isnan(self.digits)
+
+    def holds(self, values: Values) -> Cells:
+        """For each cell, whether it could be any of these values."""
+        return self.meets(values, values)
+
+    def meets(self, low: Values, high: Values) -> Cells:
+        return np.any((high >= self.low) & (low <= self.high), axis=1, keepdims=True)
+
+    def is_right(self, right_answers: Values) -> Cells:
+        return self.holds(right_answers) | (self.filled & np.isnan(self.value) & np.isnan(right_answers[:, :1]))
+
+
+def read_work(exercise: Exercise, typed: Typed) -> tuple[dict[str, Written], dict[Place, str]]:
+    """The steps that hold a readable answer, and why each other answer could not be read."""
+    work, unread = {}, {}
+    for name, answer in typed.items():
+        texts = _texts(exercise, name, answer)
+        fields = np.full((4, len(texts), 1), np.nan)
+        for position, text in enumerate(texts):
+            if text.strip():
+                expected = np.broadcast_to(exercise.truth[name], (len(texts), 1))[position, 0]
+                try:
+                    fields[:, position, 0] = astuple(read_answer(text, name, float(expected)))
+                except Unreadable as problem:
+                    unread[name, position] = str(problem)
+        if (written := Written(*fields)).filled.any():
+            work[name] = written
+    return work, unread
+
+
+def _texts(exercise: Exercise, name: str, answer: str | Sequence[str]) -> Sequence[str]:
+    if name not in STEPS:
+        raise Refusal("unknown_answer", f"There is no step “{name[:40]}”. Use {', '.join(STEPS)}.", field="answers")
+    texts = [answer] if isinstance(answer, str) else answer
+    if not any(text.strip() for text in texts):
+        return []
+    per_row, n = QUANTITIES[name].per_row, exercise.sums.n
+    if per_row and not exercise.has_rows:
+        message = (
+            f"Single cells such as {name} are checked for up to {ALL_ROWS_UP_TO} rows, and this analysis has {n:,}. "
+            "Give the sums and the other single values."
+        )
+        raise Refusal("too_many_rows", message, field="answers")
+    if per_row == isinstance(answer, str) or (per_row and len(texts) != n):
+        wanted = (
+            f'a list of {count(n, "string")}, one for each row used, with "" for a blank' if per_row else "one string"
+        )
+        raise Refusal("wrong_shape", f"{name} takes {wanted}.", field="answers")
+    if name not in exercise.exact:
+        raise Refusal("at_needed", f"To check {name}, give the value of x to predict at.", field="at")
+    return texts

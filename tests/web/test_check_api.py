@@ -1,0 +1,106 @@
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tests.web.site import HOURS, create
+
+pytestmark = pytest.mark.django_db
+
+CASES = tomllib.loads((Path(__file__).parents[1] / "by_hand/checking/student-work.toml").read_text())["case"]
+MANY_ROWS = "x,y\n" + "".join(f"{x},{2 * x + x % 3}\n" for x in range(1, 151))
+
+
+def check(client, answers, text=HOURS, query="", at=None, **model):
+    url = f"/api/analyses/{create(client, text=text, **model)['id']}/check/{query}"
+    return client.post(url, json.dumps({"answers": answers, "at": at}), content_type="application/json")
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_student_work_gets_its_diagnosis(client, case):
+    marked = check(client, case["answers"], case["text"], at=case.get("at")).json()
+    assert marked["verdicts"].keys() == case["answers"].keys()
+    if "first_error" not in case:
+        assert marked["first_error"] is None
+        assert set(marked["verdicts"].values()) == {"right"}
+        return
+    assert marked["first_error"].items() >= case["first_error"].items()
+    assert list(marked["verdicts"].values()).count("wrong") == 1
+    if "follows" in case:
+        assert [name for name, verdict in marked["verdicts"].items() if verdict == "follows"] == [
+            name for name in marked["verdicts"] if name in case["follows"]
+        ]
+        assert {marked["verdicts"][name] for name in case["follows"]} == {"follows"}
+
+
+def test_cells_get_verdicts_of_their_own_and_the_hint_gives_no_value(client):
+    marked = check(client, {"products": ["-42", "", None, "-8", "18"]}).json()
+    assert marked["cells"] == {"products": ["wrong", None, None, "right", "right"]}
+    assert "row 1" in marked["first_error"]["message"]
+    assert "42" not in marked["first_error"]["message"]
+
+
+def test_a_final_answer_is_traced_to_the_slip_further_up(client):
+    mistake = check(client, {"prediction": "82.69"}, at="6").json()["first_error"]
+    assert (mistake["step"], mistake["row"], mistake["slip"]) == ("products", 1, "sign")
+    assert mistake["seen_at"] == {"step": "prediction", "row": None}
+    assert "further up, at the product of the deviations in row 1" in mistake["message"]
+
+
+def test_rows_keep_their_numbers_when_others_are_left_out(client):
+    marked = check(client, {"x2": ["4", "26", "49", "64"]}, exclude="2").json()
+    assert marked["first_error"]["row"] == 3
+
+
+def test_intervals_are_checked_at_the_level_asked_for(client):
+    answers = {"pi_low": "52.09", "pi_high": "119.76"}
+    assert check(client, answers, at="6").json()["first_error"] is None
+    assert check(client, answers, at="6", query="?confidence=0.99").json()["first_error"]["step"] != "pi_high"
+    assert check(client, answers, at="6", query="?confidence=0.99").json()["verdicts"]["pi_low"] == "wrong"
+
+
+def test_a_transformed_line_is_checked_on_the_fitted_scale(client):
+    answers = {"mean_x": "2", "slope": "1.5", "prediction": "5.83"}
+    marked = check(client, answers, "x,y\n10,1\n100,3.5\n1000,4\n", at="10000", x_transform="log10").json()
+    assert set(marked["verdicts"].values()) == {"right"}
+
+
+def test_single_values_are_checked_beyond_a_hundred_rows(client):
+    marked = check(client, {"sum_x": "11325", "mean_x": "75.5", "slope": "0.5"}, MANY_ROWS).json()
+    assert marked["verdicts"] == {"sum_x": "right", "mean_x": "right", "slope": "wrong"}
+
+
+def test_bare_json_numbers_are_read_as_they_are_written(client):
+    assert check(client, {"slope": 1.92, "prediction": 85.9}, at=6).json()["first_error"] is None
+
+
+@pytest.mark.parametrize(
+    ("answers", "options", "code", "words"),
+    [
+        ({"slope": "about two"}, {}, "unreadable_answer", "slope: That cannot be read"),
+        ({"xy": ["", "1" * 500, "", "", ""]}, {}, "unreadable_answer", "xy, row 2: That is too long"),
+        ({"gradient": "2"}, {}, "unknown_answer", "no step “gradient”"),
+        ({"slope": ["2"]}, {}, "wrong_shape", "one string"),
+        ({"dev_x": ["-3"]}, {}, "wrong_shape", "a list of 5 strings"),
+        ({"dev_x": "-3"}, {}, "wrong_shape", "a list of 5 strings"),
+        ({"prediction": "86"}, {}, "at_needed", "to predict at"),
+        ({"prediction": "86"}, {"at": "noon"}, "bad_option", "noon"),
+        ({"dev_x": ["1"] * 150}, {"text": MANY_ROWS}, "too_many_rows", "up to 100 rows"),
+        ({"slope": "2"}, {"degree": 2}, "not_a_straight_line", "straight line"),
+        ({"slope": "2"}, {"intercept": "false"}, "not_a_straight_line", "intercept"),
+        ({"slope": "2"}, {"query": "?confidence=95"}, "bad_option", "between 0 and 1"),
+        ("slope = 2", {}, "bad_option", "answers"),
+    ],
+)
+def test_what_cannot_be_checked_is_refused_with_the_reason(client, answers, options, code, words):
+    response = check(client, answers, **options)
+    assert (response.status_code, response.json()["error"]["code"]) == (422, code)
+    assert words in response.json()["error"]["message"]
+
+
+def test_checking_only_reads_the_database(client, django_assert_max_num_queries):
+    url = f"/api/analyses/{create(client, text=HOURS)['id']}/check/"
+    with django_assert_max_num_queries(3) as captured:
+        client.post(url, {"answers": {"slope": "7"}}, content_type="application/json")
+    assert all(query["sql"].startswith("SELECT") for query in captured.captured_queries)
