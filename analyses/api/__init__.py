@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from analyses.api import analyses, check, exports
+from analyses.api import analyses, calibration, check, exports
 from analyses.notices import Refusal
 from analyses.views.errors import problem_response, refusal_response
 
@@ -12,6 +12,7 @@ api = NinjaAPI(title="Showfit API", version="1", description="Linear regression 
 api.add_router("/analyses/", analyses.router)
 api.add_router("/analyses/", exports.router)
 api.add_router("/analyses/", check.router)
+api.add_router("/analyses/", calibration.router)
 
 
 @api.exception_handler(Refusal)

@@ -89,3 +89,4 @@ class PredictionOut(Schema):
     pi_low: float | None
     pi_high: float | None
     extrapolated: bool
+    remarks: list[str] = Field(description="Why a figure is null, and what weight was assumed")
