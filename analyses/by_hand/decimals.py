@@ -34,7 +34,7 @@ class Decimals:
 
     def __getitem__(self, position: int) -> Fraction:
         shift = 0 if self.shifts is None else int(self.shifts[position])
-        return int(self.digits[position]) * 10**shift * self.unit
+        return Fraction(int(self.digits[position]) * 10**shift * self.unit.numerator, self.unit.denominator)
 
     def integers(self, block: slice) -> NDArray[Any]:
         """The values of a block in the column's unit, as Python's unbounded integers."""

@@ -44,7 +44,7 @@ class Sums:
     xy: tuple[Exact, ...]
     yy: Exact
     rows: tuple[Row, ...]  # every row up to ALL_ROWS_UP_TO, else the first and the last few
-    exact: bool = True  # False where a very large, wide model was summed in floating point
+    exact: bool = True  # False where a column spans so many orders of magnitude that its smallest values were rounded
 
 
 @dataclass(frozen=True)

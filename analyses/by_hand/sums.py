@@ -29,12 +29,8 @@ def exact_sums(
     """The terms are the columns of `x`, or the powers of its one column. `numbers` names the rows."""
     powers = range(1, degree + 1)
     allowed = max(_EXTRA_DIGITS_ALWAYS_KEPT, _EXTRA_DIGITS_IN_ALL // (len(x) * sum(powers) + 1))
-    exact = all(column.extra_digits <= allowed for column in (*x, y, weights or y))
-    x, y, weights = (
-        [column.shortened(allowed) for column in x],
-        y.shortened(allowed),
-        weights and weights.shortened(allowed),
-    )
+    exact = all(column.extra_digits <= allowed for column in (*x, y))
+    x, y = [column.shortened(allowed) for column in x], y.shortened(allowed)
     units = np.array([Fraction(1), *(column.unit**power for column in x for power in powers), y.unit])
     totals = sum(_block_sums(x, y, weights, degree, block) for block in blocks(len(y)))
     table = totals * np.outer(units * (weights.unit if weights else 1), units)

@@ -82,6 +82,8 @@ def model_data(table: Table, spec: ModelSpec, selection: Selection) -> ModelData
     data = _assembled(table, spec, used, y, x)
     for observed in (*x, y):
         _require_usable(observed, "y" if observed is y else "x", data.rows)
+        if len(observed.variable.levels) == 1:
+            raise refusals.constant(spec, observed.variable.name)
     if data.weights:
         source = _weight_source(table, spec, used, x)
         _require_weights(spec, source, data.weights.floats, data.rows)
@@ -125,8 +127,6 @@ def _require_usable(observed: Observed, field: str, rows: Positions) -> None:
         largest = np.maximum(largest, np.abs(values).max())
     if not largest <= _LARGEST_VALUE:
         raise out_of_range(f"The sums of “{variable.name}”", too_large=True, field=field)
-    if len(variable.levels) == 1:
-        raise refusals.constant(variable.name)
 
 
 def _require_weights(spec: ModelSpec, source: Floats, weights: Floats, rows: Positions) -> None:

@@ -1,5 +1,6 @@
 """The columns that statsmodels is given: centred and scaled so that floating point keeps its digits."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -69,8 +70,8 @@ class Design:
 def design_of(data: ModelData) -> Design:
     spec, slots = data.spec, data.slots
     largest_weight = float(data.weights.floats.max()) if data.weights else 1.0
-    weights = data.weights.floats / largest_weight if data.weights else None
-    root_weights = None if weights is None else np.sqrt(weights)
+    root_weights = np.sqrt(data.weights.floats) / math.sqrt(largest_weight) if data.weights else None
+    weights = None if root_weights is None else root_weights**2
     columns = np.empty((len(slots), len(data.rows)))
     columns[0] = 1
     centres, scales = [], []

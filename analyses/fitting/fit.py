@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -41,41 +42,33 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
     design = design_of(data)
     floating = least_squares(design)
     rows = _fitted_rows(data, solution, design, floating)
-
-    on_columns = design.from_terms(solution.coefficients)
-    coefficients = np.array([float(value) for value in on_columns])
-    f, robust_errors, root = solution.f, None, None
-    if spec.robust and solution.ss_residual:
-        root = _robust_root(design, floating, rows)
-        robust_errors = np.hypot.reduce(design.to_terms(root / design.response_scale), axis=1, initial=0)
-        f = summary.wald_f(coefficients[spec.intercept :], root[spec.intercept :])
-    elif solution.residual_sd is not None:
-        root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
-    stored_root = None if root is None else tuple(map(tuple, root.tolist()))
-    basis = Basis(design.centres, design.scales, tuple(coefficients.tolist()), stored_root)
-
+    basis, robust_errors, f = _uncertainty(spec, solution, design, floating, rows)
     terms = summary.term_rows(data, sums, solution, robust_errors)
     model = summary.model_row(sums.n, solution, f)
-    observations, checks, lack_of_fit = examine(rows, spec, data.y.variable, data.predictors, terms, model)
-    return Fit(
+    agreement = cross_check(sums, solution, design, floating)
+    if not (sums.exact or agreement.agrees):
+        raise refusals.too_wide_a_range()
+    response, predictors = data.y.variable, data.predictors
+    fit = partial(
+        Fit,
         spec=spec,
-        response=data.y.variable,
-        predictors=data.predictors,
+        response=response,
+        predictors=predictors,
         terms=terms,
         model=model,
         undefined=summary.undefined_figures(data, model),
-        cross_check=cross_check(sums, solution, design, floating),
+        cross_check=agreement,
         sums=sums,
         solution=solution,
         basis=basis,
-        observations=observations,
-        checks=checks,
-        lack_of_fit=lack_of_fit,
         left_out=selection.left_out(_LEFT_OUT_ROWS_KEPT),
         excluded=tuple(excluded_points(table, data, basis, selection.excluded)),
         estimates_with_excluded=estimates_with(table, data, sums, selection.excluded),
         notes=notes_on(table, data, sums, terms, model),
     )
+    del selection, data, design  # With millions of rows, the diagnostics need the room.
+    observations, checks, lack_of_fit = examine(rows, spec, response, predictors, terms, model)
+    return fit(observations=observations, checks=checks, lack_of_fit=lack_of_fit)
 
 
 def fitted_rows(table: Table, fit: Fit) -> FittedRows:
@@ -89,6 +82,8 @@ def _solved(data: ModelData, sums: Sums) -> Solution:
     try:
         solution = solve(sums)
     except Collinear as error:
+        if not sums.exact:
+            raise refusals.too_wide_a_range() from None
         slots = [data.slots[position] for position in error.positions]
         raise refusals.collinear(data.spec, data.predictors, slots, exactly=True) from None
     if len(data.x) > 1:
@@ -133,6 +128,22 @@ def _fitted_and_residuals(
     fitted *= design.response_scale
     fitted += float(design.response_centre)
     return fitted, residuals
+
+
+def _uncertainty(
+    spec: ModelSpec, solution: Solution, design: Design, floating: LeastSquares, rows: FittedRows
+) -> tuple[Basis, Floats | None, float | None]:
+    """The basis with its covariance, the robust standard errors where they are asked for, and the model's F."""
+    coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
+    f, robust_errors, root = solution.f, None, None
+    if spec.robust and solution.ss_residual:
+        root = _robust_root(design, floating, rows)
+        robust_errors = np.hypot.reduce(design.to_terms(root / design.response_scale), axis=1, initial=0)
+        f = summary.wald_f(coefficients[spec.intercept :], root[spec.intercept :])
+    elif solution.residual_sd is not None:
+        root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
+    stored_root = None if root is None else tuple(map(tuple, root.tolist()))
+    return Basis(design.centres, design.scales, tuple(coefficients.tolist()), stored_root), robust_errors, f
 
 
 def _robust_root(design: Design, floating: LeastSquares, rows: FittedRows) -> Floats:

@@ -1,5 +1,6 @@
 """Tests and intervals from a stored fit. Tail areas come from survival functions, so small ones keep their digits."""
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
@@ -37,9 +38,8 @@ def f_tail(f: float | None, df_model: int, df_residual: int) -> float | None:
 def term_interval(fit: Fit, term: Term, confidence: float) -> tuple[float, float] | None:
     if term.std_error is None:
         return None
-    margin = Fraction(t_critical(confidence, fit.model.df_residual)) * Fraction(term.std_error)
-    estimate, subject = Fraction(term.estimate), f"The interval of “{term.name}”"
-    return double(estimate - margin, subject), double(estimate + margin, subject)
+    margin = t_critical(confidence, fit.model.df_residual) * term.std_error
+    return (term.estimate - margin, term.estimate + margin) if math.isfinite(abs(term.estimate) + margin) else None
 
 
 def slope_test(fit: Fit, term: Term, null_value: float = 0, alternative: Alternative = "two-sided") -> SlopeTest:

@@ -102,5 +102,5 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
         yield Note(
             "rounded_sums",
             "A column spans too many orders of magnitude to be summed exactly in this model. The by-hand calculation "
-            "rounded its smallest values, keeping at least 45 digits below the largest.",
+            "rounded its smallest values, keeping at least 45 digits of the largest.",
         )

@@ -25,7 +25,7 @@ from analyses.notices import Refusal
 
 _CURVE_POINTS = 100
 _FARTHEST = 1e300
-_TIME_PARTS = ("hour", "minute", "second", "microsecond")
+_ROUND_TIMES = (timedelta(days=1), timedelta(hours=1), timedelta(minutes=1), timedelta(seconds=1), MICROSECOND)
 
 
 @dataclass(frozen=True)
@@ -104,7 +104,7 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
         se_mean=_number(error),
         se_prediction=_number(spread),
         weight=used_weight,
-        remarks=_remarks(fit, figures, used_weight, assumed=given is None),
+        remarks=(*_days_remarks(fit, values), *_remarks(fit, figures, used_weight, assumed=given is None)),
     )
 
 
@@ -121,7 +121,7 @@ def curve(fit: Fit, confidence: float) -> Curve:
 
 def default_values(fit: Fit) -> tuple[str, ...]:
     """A round value inside the data for each predictor, or its baseline."""
-    return tuple(_default_value(variable) for variable in fit.predictors)
+    return tuple(_default_value(variable, alone=len(fit.predictors) == 1) for variable in fit.predictors)
 
 
 def _typed_value(variable: Variable, text: str) -> Fraction:
@@ -182,6 +182,14 @@ def _number(array: Floats | None) -> float | None:
     return float(array[0]) if array is not None and np.isfinite(array[0]) else None
 
 
+def _days_remarks(fit: Fit, values: Sequence[str]) -> list[str]:
+    return [
+        f"{text.strip()} is taken as days since {variable.origin.replace('T', ' ')}. You can also type a date."
+        for variable, text in zip(fit.predictors, values, strict=True)
+        if variable.origin and number_readings(text)
+    ]
+
+
 def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *, assumed: bool) -> tuple[str, ...]:
     name, remarks = fit.response.name, []
     if figures[0] is None:
@@ -212,17 +220,21 @@ def _grid(fit: Fit, variable: Variable) -> Floats:
     return np.unique(x)
 
 
-def _default_value(variable: Variable) -> str:
+def _default_value(variable: Variable, *, alone: bool) -> str:
     if variable.kind == "category":
         return variable.levels[0]
     if variable.kind == "date":
         origin = datetime.fromisoformat(variable.origin or "")
         middle = origin + timedelta(days=variable.mean)
-        moments = (middle.replace(**dict.fromkeys(_TIME_PARTS[cut:], 0)) for cut in range(len(_TIME_PARTS) + 1))  # type: ignore[arg-type]
+        day = datetime(middle.year, middle.month, middle.day)
+        moments = (middle - (middle - day) % step for step in _ROUND_TIMES)
         return moment_text(next(moment for moment in moments if moment >= origin))
-    target = variable.mean or (variable.high if variable.transform is Transform.INVERSE else 0)
-    low, high = (target + variable.low) / 2, (target + variable.high) / 2
-    if low <= 0 <= high and variable.low < 0 and not variable.transform:
-        return "0"
-    candidates = (float(rounded(target, digits)) for digits in range(1, 18))
-    return number_text(next(value for value in candidates if low <= value <= high))
+    # With one x, a value off the mean: at the mean the slope plays no part, which makes a poor example.
+    mean, low, high = map(as_typed, (variable.mean, variable.low, variable.high))
+    target = mean + (high - mean) / 3 if alone else mean
+    coarsest = -rounded(high - low or high, 1).adjusted()
+    for places in range(coarsest, coarsest + 17):
+        value = round(target, places)
+        if (target + low) / 2 <= value <= (target + high) / 2 and (value or not variable.transform):
+            return number_text(float(value))
+    return number_text(variable.high)

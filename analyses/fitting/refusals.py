@@ -15,6 +15,7 @@ from analyses.tables import require_settled
 from analyses.tables.table import Kind, Table
 
 _MOST_ROWS_TO_EXCLUDE = 10
+_MOST_REMOVALS_OFFERED = 3
 _UNDO = {
     "degree": "Fit a straight line",
     "weights": "Fit without weights",
@@ -93,20 +94,20 @@ def too_few_rows(spec: ModelSpec, used: int, needed: int, left_out: Sequence[Lef
     )
 
 
-def constant(name: str) -> Refusal:
+def constant(spec: ModelSpec, name: str) -> Refusal:
     return Refusal(
         "constant_x",
         f"“{name}” is the same in every row used. A predictor has to vary before it can have a slope, "
         "so choose another column or add rows where it differs.",
         field="x",
+        options=(_without(spec, name),) if len(spec.x) > 1 else (),
     )
 
 
 def collinear(spec: ModelSpec, predictors: Sequence[Variable], slots: Sequence[Slot], *, exactly: bool) -> Refusal:
     """`slots` are the terms that depend on one another."""
     names = list(dict.fromkeys(predictors[slot.predictor].name for slot in slots if slot.predictor is not None))
-    if (distinct := slots[-1].power) > 1:
-        degree = distinct - 1
+    if degree := slots[-1].power - 1:
         return Refusal(
             "too_few_x_values",
             f"“{names[0]}” takes too few different values for a polynomial of degree {spec.degree}. "
@@ -116,19 +117,24 @@ def collinear(spec: ModelSpec, predictors: Sequence[Variable], slots: Sequence[S
         )
     *others, last = (f"“{name}”" for name in names)
     if not others:
-        refusal = constant(names[0])
-    else:
-        how = "exactly" if exactly else "to within rounding"
-        refusal = Refusal(
-            "collinear",
-            f"{listed([*others, last], len(names))} are collinear: {last}{_level_of(slots[-1], predictors)} "
-            f"follows {how} from {listed(others, len(others))}, so their effects cannot be told apart. "
-            "Remove one of them.",
-            field="x",
-        )
-    if len(spec.x) > 1:
-        refusal.options = tuple(_without(spec, name) for name in names[:-4:-1])
-    return refusal
+        return constant(spec, names[0])
+    return Refusal(
+        "collinear",
+        f"{listed([*others, last], len(names))} are collinear: {last}{_level_of(slots[-1], predictors)} follows "
+        f"{'exactly' if exactly else 'to within rounding'} from {listed(others, len(others))}, so their effects "
+        "cannot be told apart. Remove one of them.",
+        field="x",
+        options=tuple(_without(spec, name) for name in names[::-1][:_MOST_REMOVALS_OFFERED]),
+    )
+
+
+def too_wide_a_range() -> Refusal:
+    return Refusal(
+        "out_of_range",
+        "A column spans so many orders of magnitude that this model cannot be worked out reliably. "
+        "Take its logarithm, keep part of its range with a filter, or use fewer terms.",
+        field="x",
+    )
 
 
 def _level_of(slot: Slot, predictors: Sequence[Variable]) -> str:

@@ -1,13 +1,16 @@
 """A table's column as numbers that a model can use."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from analyses.by_hand.decimals import Decimals, typed_decimals
 from analyses.fitting import refusals
@@ -21,12 +24,14 @@ from analyses.fitting.wording import listed
 from analyses.notices import Refusal
 from analyses.tables.table import Column, Kind
 
+_SMALLEST_UNIT = 1e-300
+
 
 @dataclass(frozen=True)
 class Series:
     """Values on the fitted scale, both as doubles and exactly."""
 
-    floats: Floats
+    floats: NDArray[Any]
     known_exactly: Decimals | None = None
 
     @cached_property
@@ -36,8 +41,12 @@ class Series:
     def centred(self, centre: Fraction) -> Floats:
         """Subtracts before rounding, since as a double 1700000000.001 has lost the digits that tell rows apart."""
         exact = self.exact
-        if not centre or exact.shifts is not None or exact.unit < 1e-300:
-            return self.floats - float(centre)
+        if not centre or exact.shifts is not None or exact.unit < _SMALLEST_UNIT:
+            differences = self.floats - float(centre)
+            near = np.abs(differences) < abs(float(centre)) / 1000
+            if abs(centre) > _SMALLEST_UNIT * 1e20 and near.any():  # Values so alike fit in 64 bits.
+                differences[near] = Series(self.floats[near]).centred(centre)
+            return differences
         whole = round(centre / exact.unit)
         differences = (exact.digits - whole) - float(centre / exact.unit - whole)
         differences *= float(exact.unit)
@@ -51,8 +60,8 @@ class Observed:
     series: Series  # NaN where the transform does not exist
 
     def indicator(self, level: int) -> Series:
-        flags = self.original == level
-        return Series(flags.astype(np.float64), Decimals(flags.view(np.int8)))
+        flags = (self.original == level).view(np.int8)  # a byte a row, since there may be fifty of these
+        return Series(flags, Decimals(flags))
 
 
 def cells_at(column: Column, positions: Positions) -> pa.Array:
@@ -116,6 +125,11 @@ def _level_name(value: str | float | datetime) -> str:
     return moment_text(value) if isinstance(value, datetime) else number_text(value)
 
 
+def _alphabetical(level: str) -> tuple[str, str]:
+    letters = unicodedata.normalize("NFKD", level).casefold()
+    return "".join(letter for letter in letters if not unicodedata.combining(letter)), level
+
+
 def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
     distinct = pc.unique(cells)
     if len(distinct) > MAX_TERMS + 1:
@@ -126,9 +140,7 @@ def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
             field="x",
             options=(refusals.undo("categorical"),) if name in spec.categorical else (),
         )
-    ordered = sorted(
-        distinct.to_pylist(), key=lambda value: (value.casefold(), value) if isinstance(value, str) else value
-    )
+    ordered = sorted(distinct.to_pylist(), key=_alphabetical if cells.type == pa.string() else None)
     levels = tuple(dict.fromkeys(map(_level_name, ordered)))
     chosen = dict(spec.baselines).get(name, levels[0])
     baseline = level_index(levels, chosen)
