@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from analyses.fitting.evidence import Density
 from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.row_measures import Positions
+from analyses.fitting.selection import Positions
 
 COLUMNS, ROWS = 72, 48
 _POINTS = 50  # the most rows shown from lonely cells, and again from beyond the grid

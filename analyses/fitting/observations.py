@@ -6,7 +6,8 @@ from scipy.special import ndtri
 from analyses.fitting.density import density
 from analyses.fitting.evidence import ALL_OBSERVATIONS_UP_TO, Observations
 from analyses.fitting.fitted_rows import FittedRows, Floats
-from analyses.fitting.row_measures import Positions, RowMeasures, even_sample, largest
+from analyses.fitting.row_measures import RowMeasures, even_sample, largest
+from analyses.fitting.selection import Positions
 
 _BY_RESIDUAL = 25  # on each side
 _BY_LEVERAGE = 20

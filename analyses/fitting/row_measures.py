@@ -3,11 +3,9 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analyses.fitting.fitted_rows import FittedRows, Floats
-
-Positions = NDArray[np.intp]
+from analyses.fitting.selection import Positions
 
 SAMPLE_ROWS = 5000  # the most for which Shapiro–Wilk has a p-value
 _PINNED_LEVERAGE = 1 - 1e-10

@@ -8,7 +8,8 @@ import numpy as np
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import ModelRow, Term, Variable
-from analyses.fitting.row_measures import Positions, RowMeasures
+from analyses.fitting.row_measures import RowMeasures
+from analyses.fitting.selection import Positions
 from analyses.fitting.spec import ModelSpec
 
 

@@ -8,10 +8,12 @@ from scipy.special import stdtr
 from analyses.digits import figure
 from analyses.fitting.diagnostics import verdicts
 from analyses.fitting.diagnostics.case import Case
-from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P, INFLUENCE, Finding, name_rows
+from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P, INFLUENCE, Finding
 from analyses.fitting.evidence import Check, Verdict
 from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.row_measures import Positions, largest
+from analyses.fitting.row_measures import largest
+from analyses.fitting.selection import Positions
+from analyses.fitting.wording import rows_named
 from analyses.notices import Option
 
 _MOST_NAMED = 5
@@ -119,9 +121,8 @@ def _remote(case: Case, check: Check, alone: Positions) -> Check | None:
 def _lone_groups(case: Case, check: Check, alone: Positions) -> Check | None:
     if not len(alone):
         return None
-    message = (
-        f"{'is alone in its' if len(alone) == 1 else 'are each alone in their'} group, whose estimate rests on one row."
-    )
+    verb = "is" if len(alone) == 1 else "are each"
+    message = f"{verb} the only row of a group, so that group's estimate has nothing to confirm it."
     return _about(case, replace(check, verdict=Verdict.DOUBTFUL), alone, message)
 
 
@@ -133,8 +134,8 @@ def _about(case: Case, check: Check, positions: Positions, predicate: str) -> Ch
     """Names the rows, and offers to leave them out if the model can be fitted without them."""
     named = np.sort(positions[:_MOST_NAMED])
     rows = tuple(case.rows.rows[named].tolist())
-    subject = name_rows(rows).capitalize() + (", among others," if len(positions) > len(named) else "")
+    subject = rows_named(rows).capitalize() + (", among others," if len(positions) > len(named) else "")
     rest = case.sample.without(named)
     can_refit = rest.df > 0 and rest.basis.shape[1] == len(case.terms)
-    leave_out = Option(f"Leave out {name_rows(rows)}", tuple(("exclude", str(row)) for row in rows))
+    leave_out = Option(f"Leave out {rows_named(rows)}", tuple(("exclude", str(row)) for row in rows))
     return replace(check, message=f"{subject} {predicate}", rows=rows, remedies=(leave_out,) if can_refit else ())

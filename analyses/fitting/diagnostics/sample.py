@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.row_measures import Positions
+from analyses.fitting.selection import Positions
 
 _NEGLIGIBLE = 1e-9  # of a column's length: what is left below this is rounding
 

@@ -1,6 +1,6 @@
 """From a test to a verdict. An alarm needs both evidence (a small p) and a departure large enough to matter."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +9,7 @@ from analyses.digits import count
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.evidence import Check, Verdict
+from analyses.fitting.wording import rows_named
 
 # Stricter than the customary 0.05, at which five tests would fault one sound fit in four.
 DOUBTFUL_P = 0.01
@@ -95,18 +96,13 @@ def strays_explain(case: Case, measure: Measure) -> bool:
 
 
 def apart_from_strays(case: Case, check: Check, verdict: Verdict, clause: str) -> Check:
-    return replace(check, verdict=verdict, message=f"Apart from {name_rows(case.strays)}, {clause}.", rows=case.strays)
+    return replace(check, verdict=verdict, message=f"Apart from {rows_named(case.strays)}, {clause}.", rows=case.strays)
 
 
 def unexamined(case: Case) -> tuple[Check, ...]:
     exact = f"The {case.shape} passes through every point, so there is no scatter to examine."
     message = exact if case.model.df_residual and not case.measures.scatters else _too_few(case)
     return tuple(cannot_tell(check, message) for check in (LINEARITY, EQUAL_SPREAD, NORMALITY, INDEPENDENCE, INFLUENCE))
-
-
-def name_rows(rows: Sequence[int]) -> str:
-    *first, last = map(str, rows)
-    return f"rows {', '.join(first)} and {last}" if first else f"row {last}"
 
 
 def _too_few(case: Case) -> str:

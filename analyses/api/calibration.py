@@ -1,0 +1,183 @@
+"""x from a measured y, the calibration's summary, and batches of unknowns."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any
+
+from django.http import HttpRequest
+from django.urls import reverse
+from ninja import Field, Router, Schema, Status
+from pydantic import ConfigDict
+
+from analyses.access import Denied, open_for_api
+from analyses.api.analyses import VIEW_FIELDS, _query
+from analyses.api.schemas import REFUSALS
+from analyses.fitting.calibration.curve import Limits, calibration_of
+from analyses.fitting.calibration.pasted import Layout, read_unknowns
+from analyses.fitting.calibration.standards import Standard, back_calculate, weighting_offers
+from analyses.fitting.calibration.unknowns import (
+    MAX_NAME_LENGTH,
+    MAX_REPLICATES,
+    MAX_UNKNOWNS,
+    Measured,
+    Unknown,
+    measure,
+)
+from analyses.fitting.evidence import LackOfFit
+from analyses.fitting.result import Fit
+from analyses.fitting.typed import typed_number
+from analyses.forms import ViewForm
+from analyses.models import Batch
+from analyses.notices import Option, Refusal
+from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
+from analyses.views.calibration import CalibrationForm
+
+_CONFIDENCE = {"confidence": VIEW_FIELDS["confidence"]}
+_INVERSE_FIELDS = _CONFIDENCE | {
+    "y": "The measured signal. Repeat it for replicates.",
+    "weight": "The weight of one signal, where weights came from a column.",
+}
+_LIMIT = {"limit": "The error allowed in a back-calculated standard, in percent; 15 by default."}
+
+router = Router(tags=["calibration"])
+
+
+class InverseOut(Schema):
+    estimate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    extrapolated: bool
+    remarks: list[str] = Field(description="What was assumed, and why any figure is null")
+
+
+class CalibrationOut(Schema):
+    limit_percent: float
+    standards: list[Standard]
+    weighting: list[Option] = Field(description="Refits that would read the low standards better")
+    limits: Limits | None
+    why_no_limits: str | None
+    lack_of_fit: LackOfFit | None
+
+
+class UnknownIn(Schema):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = Field("", max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")
+    signals: list[Annotated[float, Field(allow_inf_nan=False)]] = Field(min_length=1, max_length=MAX_REPLICATES)
+    dilution: float = Field(1, gt=0, allow_inf_nan=False)
+
+
+class UnknownsIn(Schema):
+    unknowns: list[UnknownIn] = Field([], max_length=MAX_UNKNOWNS)
+    text: str = Field("", description="In place of `unknowns`: text as it would be pasted into the page")
+    layout: Layout | None = Field(None, description="What several numbers on a line of `text` are, without headings")
+
+
+class BatchIn(UnknownsIn):
+    name: str = ""
+
+
+class MeasuredOut(Schema):
+    confidence: float
+    unknowns: list[Measured]
+
+
+class BatchSummary(Schema):
+    id: str
+    url: str
+    name: str
+    created_at: datetime
+
+
+class BatchOut(BatchSummary, MeasuredOut):
+    pass
+
+
+@router.get("/{analysis_id}/inverse/", response={200: InverseOut, **REFUSALS}, openapi_extra=_query(_INVERSE_FIELDS))
+def inverse(request: HttpRequest, analysis_id: str) -> object:
+    """x from the mean of the signals given."""
+    fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
+    calibration, y = calibration_of(fit), fit.response
+    signals = [typed_number(text, y.name, "y", (y.low, y.high)) for text in request.GET.getlist("y")]
+    if not signals:
+        raise Refusal("bad_option", f"Give the measured “{y.name}” as y, once for each replicate.", field="y")
+    return calibration.inverse(signals, view.confidence, view.weight)
+
+
+@router.get("/{analysis_id}/calibration/", response={200: CalibrationOut, **REFUSALS}, openapi_extra=_query(_LIMIT))
+def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
+    fit, form = open_for_api(request, analysis_id).fit, CalibrationForm(request.GET)
+    form.view_or_refusal()
+    calibration = calibration_of(fit)
+    standards, limits = back_calculate(fit, calibration.curve, form.limit_percent), calibration.limits
+    return {
+        "limit_percent": form.limit_percent,
+        "standards": standards,
+        "weighting": weighting_offers(calibration, standards),
+        "limits": limits if isinstance(limits, Limits) else None,
+        "why_no_limits": limits if isinstance(limits, str) else None,
+        "lack_of_fit": fit.lack_of_fit,
+    }
+
+
+@router.post("/{analysis_id}/unknowns/", response={200: MeasuredOut, **REFUSALS}, openapi_extra=_query(_CONFIDENCE))
+def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -> dict[str, Any]:
+    """Stores nothing, and needs no token."""
+    fit = open_for_api(request, analysis_id).fit
+    return _measured(request, fit, _unknowns(body, fit))
+
+
+@router.post("/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=_query(_CONFIDENCE))
+def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Status:
+    """Needs `Authorization: Bearer <edit_token>`. Anyone with the batch's own link can then read it."""
+    opened = open_for_api(request, analysis_id, as_owner=True)
+    unknowns = _unknowns(body, opened.fit)
+    results = _measured(request, opened.fit, unknowns)
+    batch = save_batch(analysis=opened.analysis, name=body.name, unknowns=unknowns)
+    return Status(201, _summary(request, batch) | results)
+
+
+@router.get("/{analysis_id}/batches/", response={200: list[BatchSummary], **REFUSALS})
+def read_batches(request: HttpRequest, analysis_id: str) -> list[dict[str, Any]]:
+    """Needs `Authorization: Bearer <edit_token>`."""
+    opened = open_for_api(request, analysis_id, as_owner=True)
+    if not opened.is_owner:  # A GET with a wrong token is otherwise served as a viewer's.
+        raise Denied(403, "wrong_token", "That is not this analysis's edit_token.")
+    return [_summary(request, batch) for batch in list_batches(opened.analysis)]
+
+
+@router.get(
+    "/{analysis_id}/batches/{batch_id}/", response={200: BatchOut, **REFUSALS}, openapi_extra=_query(_CONFIDENCE)
+)
+def read_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> dict[str, Any]:
+    opened = open_for_api(request, analysis_id)
+    batch = find_batch(opened.analysis, batch_id)
+    return _summary(request, batch) | _measured(request, opened.fit, unknowns_of(batch))
+
+
+@router.delete("/{analysis_id}/batches/{batch_id}/", response={204: None, **REFUSALS})
+def remove_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> Status:
+    """Needs `Authorization: Bearer <edit_token>`."""
+    delete_batch(batch=find_batch(open_for_api(request, analysis_id, as_owner=True).analysis, batch_id))
+    return Status(204, None)
+
+
+def _unknowns(body: UnknownsIn, fit: Fit) -> Sequence[Unknown]:
+    if bool(body.unknowns) == bool(body.text):
+        raise Refusal("bad_unknowns", "Send exactly one of unknowns and text.", field="unknowns")
+    if body.text:
+        return read_unknowns(body.text, fit.response, body.layout).unknowns
+    return [
+        Unknown(given.name or f"Unknown {position}", tuple(given.signals), given.dilution)
+        for position, given in enumerate(body.unknowns, 1)
+    ]
+
+
+def _measured(request: HttpRequest, fit: Fit, unknowns: Sequence[Unknown]) -> dict[str, Any]:
+    confidence = ViewForm(request.GET).view_or_refusal().confidence
+    return {"confidence": confidence, "unknowns": measure(calibration_of(fit), unknowns, confidence)}
+
+
+def _summary(request: HttpRequest, batch: Batch) -> dict[str, Any]:
+    url = request.build_absolute_uri(reverse("batch", args=[batch.analysis_id, batch.pk]))
+    return {"id": batch.pk, "url": url, "name": batch.name, "created_at": batch.created_at}

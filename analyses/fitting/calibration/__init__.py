@@ -1,0 +1,1 @@
+"""A fit read backwards, from a measured signal to x."""

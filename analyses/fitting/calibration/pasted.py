@@ -1,0 +1,250 @@
+"""A pasted list of unknowns. Numbers go through the table reader; the layout does not, since every line counts here,
+lines may differ in length, and a name such as 007 must stay as typed."""
+
+import csv
+import math
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+import pyarrow as pa
+
+from analyses.fitting.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
+from analyses.fitting.result import Variable
+from analyses.notices import Refusal
+from analyses.tables import Kind, ReadOptions
+from analyses.tables.cells import RULE, Cell, classify, quoted
+from analyses.tables.columns import RawColumn, type_columns
+
+MAX_CELLS_A_LINE = 50
+_MAX_LINE_LENGTH = 1000
+_ALIKE = 1.5  # the greatest ratio between numbers that pass for replicates
+
+_NAME = re.compile(r"name|sample|\bid\b|label|unknown|probe|well|vial|tube|^no\b|^#$")
+_DILUTION = re.compile(r"dil|verd|^df$|fa[ck]tor")
+_SIGNAL = re.compile(r"signal|abs|area|response|reading|intensity|height|count|value|^(y|od|au?)\b")
+# Spaces that do not part two cells: "Sample 3", "Rep 2", "dilution factor".
+_INNER_SPACE = re.compile(
+    r"\b(sample|unknown|probe|well|vial|tube|qc) (?=[1-9]\d*[ ,]+[-−\d.]|name\b|id\b)"
+    r"|\b(rep|replicate|dilution) (?=\d|f)",
+    re.IGNORECASE,
+)
+_FOLD = re.compile(r"^1\s*[:/]\s*|^[x×]\s*|\s*(?:[x×]|-?fold)$", re.IGNORECASE)
+
+
+class Layout(StrEnum):
+    """What several numbers on a line mean, where no headings say."""
+
+    REPLICATES = "replicates"
+    DILUTION = "dilution"
+    SEPARATE = "separate"
+
+
+@dataclass(frozen=True)
+class Pasted:
+    unknowns: tuple[Unknown, ...]
+    reading: str  # how the text was understood, or "" where it could mean only one thing
+
+
+@dataclass(frozen=True)
+class _Line:
+    number: int
+    name: str
+    signals: list[str]
+    dilution: str = ""
+
+
+def read_unknowns(text: str, signal: Variable, layout: Layout | None = None) -> Pasted:
+    """Lines with the same name and dilution are replicates of one unknown."""
+    rows, separator = _split(text)
+    if len(rows) > 1 and all(classify(cell) in (Cell.WORD, Cell.BLANK) for cell in rows[min(rows)]):
+        lines, reading = _by_headings(rows, signal.name, separator)
+    else:
+        lines, reading = [_without_headings(number, cells, separator) for number, cells in rows.items()], ""
+        if any(len(line.signals) > 1 for line in lines):
+            lines, reading = _laid_out(lines, layout or _evident_layout(lines, signal, separator))
+    signals = _numbers([cell for line in lines for cell in line.signals], max(-signal.low, signal.high), separator)
+    factors = _numbers([_FOLD.sub("", line.dilution) for line in lines], 10, separator)
+    merged: dict[tuple[str, float], list[float]] = {}
+    for position, line in enumerate(lines, 1):
+        key = (line.name or f"Unknown {position}", _factor(line, factors))
+        merged.setdefault(key, []).extend(_signals(line, signals))
+    return Pasted(tuple(Unknown(name, tuple(values), factor) for (name, factor), values in merged.items()), reading)
+
+
+def _refusal(message: str, line: int | None = None) -> Refusal:
+    return Refusal("bad_unknowns", f"Line {line}: {message}" if line else message, field="unknowns")
+
+
+def _is_number(cell: str) -> bool:
+    return classify(cell) in (Cell.NUMBER, Cell.MEASURE)
+
+
+def _split(text: str) -> tuple[dict[int, list[str]], str]:
+    """The cells of each line that has any, by line number, and the separator."""
+    lines = {
+        number: line
+        for number, line in enumerate(text.replace("\0", "").splitlines(), 1)
+        if re.search(r"[^\s,;|\"]", line) and not re.fullmatch(RULE, line.strip()[:_MAX_LINE_LENGTH])
+    }
+    if not lines:
+        raise _refusal("Paste at least one measured signal.")
+    if len(lines) > MAX_UNKNOWNS or max(map(len, lines.values())) > _MAX_LINE_LENGTH:
+        raise _refusal(
+            f"A batch holds up to {MAX_UNKNOWNS:,} lines of {_MAX_LINE_LENGTH:,} characters. Split this one."
+        )
+    words = {
+        number: [word.replace("\0", " ") for word in _INNER_SPACE.sub("\\1\\2\0", line).split()]
+        for number, line in lines.items()
+    }
+    # A comma within a number is a decimal or thousands mark, unless some other comma shows that it parts cells.
+    commas = any("," in word and (word[-1] == "," or not _is_number(word)) for line in words.values() for word in line)
+    separator = next((mark for mark in "\t;|" if mark in text), "," if commas else " ")
+    if separator != " ":
+        for number, line in lines.items():
+            cells = next(csv.reader([line.strip("| ")], delimiter=separator, skipinitialspace=True))
+            words[number] = [cell.strip() for cell in cells]
+    for number, cells in words.items():
+        if any(cells[MAX_CELLS_A_LINE:]):
+            raise _refusal(f"there are more than {MAX_CELLS_A_LINE} cells. Put each unknown on its own line.", number)
+    return words, separator
+
+
+def _without_headings(number: int, cells: list[str], separator: str) -> _Line:
+    cells = [cell for cell in cells if cell]
+    words = 0 if not cells or _is_number(cells[0]) else 1
+    while separator == " " and 0 < words < len(cells) - 1 and classify(cells[words]) is Cell.WORD:
+        if re.search(r"^[<>≤≥]|\d[.,]\d", cells[words]):  # a spoilt signal, not more of the name
+            break
+        words += 1
+    return _Line(number, " ".join(cells[:words]).removesuffix(":"), cells[words:])
+
+
+def _evident_layout(lines: list[_Line], signal: Variable, separator: str) -> Layout:
+    several = [line.signals for line in lines if len(line.signals) > 1]
+    if any(_FOLD.search(cells[-1]) for cells in several):
+        return Layout.DILUTION
+    reach = max(-signal.low, signal.high)
+    values = _numbers([cell for line in lines for cell in line.signals], reach, separator)
+    rows = [row for line in lines if len(row := _signals(line, values)) > 1]
+    alike = [max(row) <= _ALIKE * min(row) or max(row) - min(row) < reach / 50 for row in rows]
+    replicates = 2 * sum(alike) > len(rows) or not rows
+    round_factors = bool(rows) and all(re.fullmatch(r"(1|2|25|4|5)0*", f"{row[-1]:g}") for row in rows)
+    # Numbers that all look like factors may equally be the signals of samples named by number.
+    diluted = round_factors and (all(line.name for line in lines) or not all(row[0].is_integer() for row in rows))
+    if replicates == diluted or (round_factors and replicates):
+        message = (
+            "Several numbers on a line could be read in more than one way. "
+            "Choose what they are, or add a first line of headings such as “name, signal, dilution”."
+        )
+        raise Refusal("ambiguous_unknowns", message, field="layout")
+    return Layout.DILUTION if diluted else Layout.REPLICATES
+
+
+def _laid_out(lines: list[_Line], layout: Layout) -> tuple[list[_Line], str]:
+    if layout is Layout.REPLICATES:
+        return lines, "The numbers on a line were read as replicates."
+    if layout is Layout.SEPARATE:
+        apart = [
+            _Line(line.number, line.name and f"{line.name} ({position})", [cell])
+            for line in lines
+            for position, cell in enumerate(line.signals or [""], 1)
+        ]
+        return apart, "Each number was read as a separate unknown."
+    marked = any(_FOLD.search(line.signals[-1]) for line in lines if line.signals)
+    diluted = [
+        _Line(line.number, line.name, line.signals[:-1], line.signals[-1])
+        if len(line.signals) > 1 and (not marked or _FOLD.search(line.signals[-1]))
+        else line
+        for line in lines
+    ]
+    return diluted, f"The last number on a line was read as its dilution factor{' where marked as one' * marked}."
+
+
+def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[_Line], str]:
+    headings = rows.pop(min(rows))
+    lowered = [heading.casefold().replace("_", " ") for heading in headings]
+    dilution = next((at for at, heading in enumerate(lowered) if _DILUTION.search(heading)), None)
+    body = list(rows.values())
+    numeric = [at for at in range(len(headings)) if any(_is_number(row[at]) for row in body if at < len(row))]
+    signals = _signal_columns(lowered, [at for at in numeric if at != dilution], y.casefold().replace("_", " "))
+    others = [at for at in range(len(headings)) if at not in (*signals, dilution)]
+    name = min(
+        (at for at in others if at not in numeric or _NAME.search(lowered[at]) or at == 0),
+        key=lambda at: (not _NAME.search(lowered[at]), at in numeric),
+        default=None,
+    )
+    lines = []
+    for number, cells in rows.items():
+        if separator == " " and name == 0:
+            line = _without_headings(number, cells, separator)
+            cells = [line.name, *line.signals] if line.name else cells
+        if any(cells[len(headings) :]):
+            raise _refusal("there are more cells than headings. Give every column a heading.", number)
+        cell = dict[int | None, str](enumerate(cells))
+        lines.append(_Line(number, cell.get(name, ""), [cell.get(at, "") for at in signals], cell.get(dilution, "")))
+    roles = {
+        "Names": [] if name is None else [name],
+        "Signals": signals,
+        "Dilution factors": [] if dilution is None else [dilution],
+        "Not used": [at for at in others if at != name and headings[at]],
+    }
+    said = (f"{role}: {', '.join(quoted(headings[at]) for at in used)}." for role, used in roles.items() if used)
+    return lines, " ".join(["The first line was read as headings.", *said])
+
+
+def _signal_columns(headings: list[str], numeric: list[int], y: str) -> list[int]:
+    """Replicates have one heading, bar a number or letter. Area and height are two signals, and are never averaged."""
+    groups: dict[str, list[int]] = {}
+    for at in numeric:
+        groups.setdefault(re.sub(r"[\s#.-]*(?<!\d)(?:\d\d?|\s[a-z])$", "", headings[at]), []).append(at)
+    unnamed = {stem: columns for stem, columns in groups.items() if not _NAME.search(stem)}
+    for fitting in (
+        [columns for stem, columns in groups.items() if stem == y or headings[columns[0]] == y],
+        list(unnamed.values()),
+        [columns for stem, columns in groups.items() if _SIGNAL.search(stem) or len(columns) > 1],
+        list(groups.values()),
+    ):
+        if len(fitting) == 1:
+            return fitting[0]
+    raise _refusal(f"It is not clear which column holds the signals. Give it the heading {quoted(y)}.")
+
+
+def _numbers(cells: list[str], expected: float, separator: str) -> dict[str, float]:
+    """The value of each cell that has one. Whether 1,250 is thousands is settled by the size expected."""
+    distinct = [cell for cell in dict.fromkeys(cells) if _is_number(cell)]
+    if not distinct:
+        return {}
+
+    def read(decimal: str | None) -> tuple[dict[str, float], bool]:
+        options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None)
+        (column,), _ = type_columns([RawColumn("signal", pa.array(distinct))], options, native=False)
+        values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
+        return {c: v for c, v in zip(distinct, values, strict=False) if v is not None}, bool(column.info.question)
+
+    values, in_doubt = read(None)
+    if not in_doubt:
+        return values
+    readings = (read(mark)[0] for mark in ("point", "comma"))
+    return min(readings, key=lambda read: abs(math.log(max(map(abs, read.values())) / (expected or 1))))
+
+
+def _signals(line: _Line, values: dict[str, float]) -> list[float]:
+    present = [cell for cell in line.signals if classify(cell) not in (Cell.BLANK, Cell.MISSING)]
+    for cell in present:
+        if cell not in values:
+            raise _refusal(f"{quoted(cell)} is not a number like the others. Correct it or remove it.", line.number)
+    if not present:
+        raise _refusal(f"{quoted(line.name) if line.name else 'it'} has no signal. Add one or remove it.", line.number)
+    if len(line.name) > MAX_NAME_LENGTH:
+        raise _refusal(f"the name is longer than {MAX_NAME_LENGTH} characters. Shorten it.", line.number)
+    return [values[cell] for cell in present]
+
+
+def _factor(line: _Line, values: dict[str, float]) -> float:
+    if classify(line.dilution) in (Cell.BLANK, Cell.MISSING):
+        return 1.0
+    factor = values.get(_FOLD.sub("", line.dilution), 0)
+    if factor <= 0:
+        raise _refusal(f"{quoted(line.dilution)} is not a dilution factor. Write it as 10, 10x or 1:10.", line.number)
+    return factor

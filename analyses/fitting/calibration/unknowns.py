@@ -1,0 +1,76 @@
+"""Samples measured against a calibration."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from statistics import mean
+
+from analyses.fitting.calibration.curve import FARTHEST, Calibration, Inverse, Limits
+from analyses.notices import Refusal
+
+MAX_UNKNOWNS = 2000
+MAX_REPLICATES = 2000
+MAX_NAME_LENGTH = 100
+
+
+class Flag(StrEnum):
+    BELOW_RANGE = "below_range"
+    ABOVE_RANGE = "above_range"
+    BELOW_DETECTION = "below_detection_limit"
+    BELOW_QUANTITATION = "below_quantitation_limit"
+    NO_ESTIMATE = "no_estimate"
+
+    @property
+    def label(self) -> str:
+        return self.replace("_", " ").capitalize()
+
+
+@dataclass(frozen=True)
+class Unknown:
+    name: str
+    signals: tuple[float, ...]
+    dilution: float = 1.0
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The estimate and interval are of the sample before dilution. Flags judge `as_measured`, which the curve saw."""
+
+    name: str
+    signals: tuple[float, ...]
+    dilution: float
+    mean_signal: float
+    as_measured: float | None
+    estimate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    flags: tuple[Flag, ...]
+    remarks: tuple[str, ...]
+
+
+def measure(calibration: Calibration, unknowns: Sequence[Unknown], confidence: float) -> list[Measured]:
+    return [_measured(calibration, unknown, confidence) for unknown in unknowns]
+
+
+def _measured(calibration: Calibration, unknown: Unknown, confidence: float) -> Measured:
+    try:
+        found = calibration.inverse(unknown.signals, confidence)
+    except Refusal as refusal:  # One blank that reads 0 on a log scale must not cost the whole batch.
+        found = Inverse(None, None, None, False, True, (refusal.message,))
+    estimate, low, high = (
+        None if value is None or abs(value * unknown.dilution) > FARTHEST else value * unknown.dilution
+        for value in (found.estimate, found.ci_low, found.ci_high)
+    )
+    flags = [Flag.NO_ESTIMATE] if estimate is None else []
+    if found.extrapolated:
+        flags.append(Flag.BELOW_RANGE if found.below else Flag.ABOVE_RANGE)
+    limits = calibration.limits
+    if found.estimate is not None and isinstance(limits, Limits):
+        flags += [Flag.BELOW_DETECTION] * (found.estimate < limits.detection)
+        flags += [Flag.BELOW_QUANTITATION] * (found.estimate < limits.quantitation)
+    return Measured(
+        *(unknown.name, unknown.signals, unknown.dilution, mean(unknown.signals)),
+        *(found.estimate, estimate, low, high),
+        flags=tuple(flags),
+        remarks=found.remarks,
+    )

@@ -1,0 +1,138 @@
+"""A calibration's figures as the page and the download give them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from analyses.digits import MINUS, UNDEFINED, count, figure, p_statement
+from analyses.fitting.calibration.standards import Standard
+from analyses.fitting.calibration.unknowns import Measured
+from analyses.fitting.result import Fit
+from analyses.report.labels import axis_title, digits_to_resolve, percent, quantity, shape_name
+from analyses.report.spreadsheet import csv_bytes
+
+_AS_TYPED = 15
+_LACK_OF_FIT_P = 0.05
+_ERROR_IN_FULL = 1e5
+
+
+@dataclass(frozen=True)
+class StandardRow:
+    row: int
+    x: str
+    y: str
+    back_calculated: str
+    error: str
+    within_limit: bool | None
+
+
+@dataclass(frozen=True)
+class UnknownRow:
+    name: str
+    signals: str
+    dilution: str
+    estimate: str
+    interval: str
+    flags: list[str]
+
+
+def x_heading(fit: Fit) -> str:
+    return axis_title(fit.predictors[0], quantity(fit.predictors[0]))
+
+
+def standard_rows(fit: Fit, standards: Sequence[Standard], limit: float) -> list[StandardRow]:
+    digits = _digits(fit)
+    return [
+        StandardRow(
+            *(one.row, figure(one.x, _AS_TYPED), figure(one.y, _AS_TYPED), figure(one.back_calculated, digits)),
+            *(_error_text(one.error_percent, limit), one.within_limit),
+        )
+        for one in standards
+    ]
+
+
+def standards_verdict(fit: Fit, standards: Sequence[Standard], limit: float) -> str:
+    judged = [one for one in standards if one.within_limit is not None]
+    failed = [one for one in judged if not one.within_limit]
+    within = f"within {figure(limit, _AS_TYPED)}%"
+    if not failed:
+        return (
+            f"{'The one standard reads' if len(judged) == 1 else f'All {len(judged):,} standards read'} back {within}."
+        )
+    worst = max(failed, key=lambda one: abs(one.error_percent or float("inf")))
+    how = "cannot be read back at all"
+    if worst.error_percent is not None:
+        how = f"is off by {_error_text(worst.error_percent, limit)}"
+    return (
+        f"{len(failed):,} of {count(len(judged), 'standard')} {'does' if len(failed) == 1 else 'do'} not read back "
+        f"{within}. The one at {figure(worst.x, _AS_TYPED)} {how}."
+    )
+
+
+def lack_of_fit_verdict(fit: Fit) -> str:
+    lack, shape = fit.lack_of_fit, shape_name(fit)
+    if lack is None:
+        return f"This test needs repeated standards, at {len(fit.terms) + 1} or more levels of {fit.spec.x[0]}."
+    if lack.p is None:
+        return "The repeated standards are identical, so there is no scatter among them to compare with."
+    test = f"F({lack.df_lack_of_fit:,}, {lack.df_pure_error:,}) = {figure(lack.f)}, {p_statement(lack.p)}"
+    if lack.p < _LACK_OF_FIT_P:
+        return (
+            f"The standards miss the {shape} by more than their repeats differ: {test}. "
+            f"The {shape} may be the wrong shape, or the repeats may share errors of preparation."
+        )
+    return f"The standards miss the {shape} by no more than their repeats would suggest: {test}."
+
+
+def unknown_rows(fit: Fit, results: Sequence[Measured]) -> list[UnknownRow]:
+    return [_unknown_row(one, _digits(fit)) for one in results]
+
+
+def remarks_on(results: Sequence[Measured]) -> list[str]:
+    return list(dict.fromkeys(remark for one in results for remark in one.remarks))
+
+
+def unknowns_csv(fit: Fit, results: Sequence[Measured], confidence: float) -> bytes:
+    x, level = x_heading(fit), percent(confidence)
+    replicates = range(max(len(one.signals) for one in results))
+    return csv_bytes([
+        ("name", [one.name for one in results]),
+        (x, [one.estimate for one in results]),
+        (f"{level} low", [one.ci_low for one in results]),
+        (f"{level} high", [one.ci_high for one in results]),
+        ("flags", ["; ".join(flag.label for flag in one.flags) for one in results]),
+        ("dilution factor", [one.dilution for one in results]),
+        (f"{x} as measured", [one.as_measured for one in results]),
+        (f"mean {fit.spec.y}", [one.mean_signal for one in results]),
+        *((f"{fit.spec.y} {at + 1}", [_replicate(one, at) for one in results]) for at in replicates),
+    ])  # fmt: skip
+
+
+def _replicate(one: Measured, at: int) -> float | None:
+    return one.signals[at] if at < len(one.signals) else None
+
+
+def _digits(fit: Fit) -> int:
+    return digits_to_resolve(fit.predictors[0].low, fit.predictors[0].high, 4)
+
+
+def _unknown_row(one: Measured, digits: int) -> UnknownRow:
+    low, high = figure(one.ci_low, digits), figure(one.ci_high, digits)
+    if one.ci_low is None or one.ci_high is None:
+        interval = (
+            f"above {low}" if one.ci_low is not None else f"below {high}" if one.ci_high is not None else UNDEFINED
+        )
+    else:
+        interval = f"{low} to {high}"
+    signals = ", ".join(figure(signal, _AS_TYPED) for signal in one.signals)
+    flags = [flag.label for flag in one.flags]
+    return UnknownRow(one.name, signals, figure(one.dilution, _AS_TYPED), figure(one.estimate, digits), interval, flags)
+
+
+def _error_text(error: float | None, limit: float) -> str:
+    """To one decimal, or as many as show which side of the limit it is on."""
+    if error is None:
+        return UNDEFINED
+    size = abs(error)
+    places = next((at for at in range(1, _AS_TYPED) if (round(size, at) <= limit) == (size <= limit)), _AS_TYPED)
+    text = f"{size:.{places}f}" if size < _ERROR_IN_FULL else figure(size)
+    return f"{'' if not round(size, places) else '+' if error > 0 else MINUS}{text}%"

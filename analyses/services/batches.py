@@ -1,0 +1,48 @@
+"""Saved batches of unknowns. Only the signals are stored; results follow from the analysis, which never changes."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+
+from django.db import transaction
+
+from analyses import access
+from analyses.fields import MAX_TITLE_LENGTH, one_line
+from analyses.fitting.calibration.unknowns import Unknown
+from analyses.models import Analysis, Batch
+from analyses.notices import Refusal
+from analyses.services.creation import _require_room
+
+MAX_BATCHES = 500
+
+
+@transaction.atomic
+def save_batch(*, analysis: Analysis, name: str, unknowns: Sequence[Unknown]) -> Batch:
+    name = one_line(name, "name", MAX_TITLE_LENGTH)
+    if not Analysis.objects.select_for_update().filter(pk=analysis.pk).first():
+        raise access.deleted()
+    saved = analysis.batches.count()
+    if saved >= MAX_BATCHES:
+        raise Refusal("too_many_batches", f"An analysis keeps up to {MAX_BATCHES} batches. Delete one first.")
+    stored = [asdict(unknown) for unknown in unknowns]
+    _require_room(len(json.dumps(stored)))
+    return Batch.objects.create(analysis=analysis, name=name or f"Batch {saved + 1}", unknowns=stored)
+
+
+def find_batch(analysis: Analysis, batch_id: str) -> Batch:
+    batch = analysis.batches.filter(pk=batch_id).first() if batch_id.isalnum() else None
+    if batch is None:
+        raise access.Denied(404, "not_found", "There is no such batch. It may have been deleted.")
+    return batch
+
+
+def list_batches(analysis: Analysis) -> list[Batch]:
+    return list(analysis.batches.defer("unknowns").order_by("-created_at"))
+
+
+def unknowns_of(batch: Batch) -> list[Unknown]:
+    return [Unknown(stored["name"], tuple(stored["signals"]), stored["dilution"]) for stored in batch.unknowns]
+
+
+def delete_batch(*, batch: Batch) -> None:
+    batch.delete()

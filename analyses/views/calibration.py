@@ -1,0 +1,156 @@
+"""The calibration page, its batches of unknowns, and their downloads."""
+
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from analyses.access import Denied, Opened, open_analysis, open_owned
+from analyses.fitting.calibration.curve import Calibration, Limits, calibration_of
+from analyses.fitting.calibration.pasted import Layout, read_unknowns
+from analyses.fitting.calibration.standards import DEFAULT_LIMIT_PERCENT, back_calculate, weighting_offers
+from analyses.fitting.calibration.unknowns import Measured, measure
+from analyses.forms import CONFIDENCE_LEVELS, TypedNumber, View, ViewForm
+from analyses.notices import Refusal
+from analyses.report import calibration as wording
+from analyses.report import labels, listings, sentences
+from analyses.report.charts import chart
+from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
+from analyses.views.common import render_in_place, viewer_query
+from analyses.views.exports import download
+
+LAYOUTS = (
+    (Layout.REPLICATES, "Replicates"),
+    (Layout.DILUTION, "Signals, then a dilution factor"),
+    (Layout.SEPARATE, "Separate unknowns"),
+)
+
+
+class CalibrationForm(ViewForm):
+    """Of the ways of looking, calibration has only the confidence level."""
+
+    limit = TypedNumber(required=False, error_messages={"invalid": "Give a percentage, such as 15."})
+    layout = forms.TypedChoiceField(choices=LAYOUTS, coerce=Layout, empty_value=None, required=False)
+
+    def clean_limit(self) -> float | None:
+        limit = self.cleaned_data["limit"]
+        if limit is not None and limit <= 0:
+            raise forms.ValidationError("Give a percentage above 0, such as 15.")
+        return limit
+
+    def view(self) -> View:
+        self.is_valid()
+        return View(self.cleaned_data.get("confidence") or View.confidence)
+
+    @property
+    def limit_percent(self) -> float:
+        self.is_valid()
+        return self.cleaned_data.get("limit") or DEFAULT_LIMIT_PERCENT
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def calibration(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    opened, form = open_analysis(request, analysis_id), CalibrationForm(request.POST or request.GET)
+    try:
+        calibrated = calibration_of(opened.fit)
+    except Refusal as refusal:
+        return render(request, "calibration/refused.html", {"analysis": opened.analysis, "refusal": refusal})
+    page = _page(request, opened, calibrated, form)
+    page["batches"] = list_batches(opened.analysis) if opened.is_owner else []
+    if request.method != "POST":
+        return render(request, "calibration/page.html", page)
+
+    page["text"], action = request.POST.get("unknowns", ""), request.POST.get("action")
+    confidence = form.view().confidence
+    try:
+        pasted = read_unknowns(page["text"], opened.fit.response, form.cleaned_data.get("layout"))
+        results = measure(calibrated, pasted.unknowns, confidence)
+        if action == "download":
+            return _download(opened, results, confidence)
+        page |= _results(opened, results) | {"reading": pasted.reading}
+        if action == "save":
+            owned = open_owned(request, analysis_id).analysis
+            saved = save_batch(analysis=owned, name=request.POST.get("name", ""), unknowns=pasted.unknowns)
+            return redirect(reverse("batch", args=[analysis_id, saved.pk]) + page["query"])
+    except Denied:
+        raise
+    except Refusal as refusal:
+        return render_in_place(request, "calibration/page.html", page | {"refusal": refusal}, refusal.status)
+    return render_in_place(request, "calibration/page.html", page, 200)
+
+
+@require_safe
+def batch(request: HttpRequest, analysis_id: str, batch_id: str, *, as_csv: bool = False) -> HttpResponse:
+    opened, form = open_analysis(request, analysis_id), CalibrationForm(request.GET)
+    saved, calibrated = find_batch(opened.analysis, batch_id), calibration_of(opened.fit)
+    results = measure(calibrated, unknowns_of(saved), form.view().confidence)
+    if as_csv:
+        return _download(opened, results, form.view_or_refusal().confidence)
+    page = _page(request, opened, calibrated, form) | _results(opened, results)
+    link = request.build_absolute_uri(request.path) + page["query"]
+    return render(request, "calibration/batch.html", page | {"batch": saved, "link": link})
+
+
+@require_POST
+def remove_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> HttpResponse:
+    saved = find_batch(open_owned(request, analysis_id).analysis, batch_id)
+    delete_batch(batch=saved)
+    messages.success(request, f"The batch “{saved.name}” was deleted.")
+    return redirect("calibration", analysis_id)
+
+
+def _download(opened: Opened, results: list[Measured], confidence: float) -> HttpResponse:
+    return download(wording.unknowns_csv(opened.fit, results, confidence), "unknowns.csv")
+
+
+def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
+    return {
+        "unknowns": wording.unknown_rows(opened.fit, results),
+        "flagged": sum(bool(one.flags) for one in results),
+        "diluted": any(one.dilution != 1 for one in results),
+        "remarks": wording.remarks_on(results),
+    }
+
+
+def _page(request: HttpRequest, opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
+    fit, view, limit, limits = opened.fit, form.view(), form.limit_percent, calibrated.limits
+    standards = back_calculate(fit, calibrated.curve, limit)
+    chosen = {name: form.cleaned_data[name] for name in ("limit", "confidence") if form.cleaned_data.get(name)}
+    return {
+        "analysis": opened.analysis,
+        "fit": fit,
+        "is_owner": opened.is_owner,
+        "as_viewer": viewer_query(request),
+        "form": form,
+        "view": view,
+        "limit": f"{limit:.15g}",
+        "query": f"?{urlencode(chosen)}" if chosen else "",
+        "levels": {level: labels.percent(level) for level in sorted({*CONFIDENCE_LEVELS, view.confidence})},
+        "layouts": LAYOUTS,
+        "x": fit.predictors[0],
+        "x_heading": wording.x_heading(fit),
+        "y_heading": labels.axis_title(fit.response),
+        "signal": labels.on_fitted_scale(fit.response),
+        "equation": sentences.equation(fit),
+        "left_out": listings.left_out_lines(fit, {}),
+        "standards": wording.standard_rows(fit, standards, limit),
+        "all_pass": all(one.within_limit is not False for one in standards),
+        "verdict": wording.standards_verdict(fit, standards, limit),
+        "offers": weighting_offers(calibrated, standards),
+        "limits" if isinstance(limits, Limits) else "why_no_limits": limits,
+        "lack_of_fit": wording.lack_of_fit_verdict(fit),
+        "chart": chart(fit, "scatter", view.confidence),
+    }
+
+
+urlpatterns = [
+    path("a/<str:analysis_id>/calibration/", calibration, name="calibration"),
+    path("a/<str:analysis_id>/calibration/<str:batch_id>/", batch, name="batch"),
+    path("a/<str:analysis_id>/calibration/<str:batch_id>/unknowns.csv", batch, {"as_csv": True}, name="batch_csv"),
+    path("a/<str:analysis_id>/calibration/<str:batch_id>/delete/", remove_batch, name="delete_batch"),
+]
