@@ -27,6 +27,14 @@ class ReadOptions:
 
 
 @dataclass(frozen=True)
+class Limits:
+    max_bytes: int = 200 * 2**20
+    max_rows: int = 5_000_000
+    max_columns: int = 2_000
+    max_cells: int = 50_000_000  # that a packed or ragged file may unfold to
+
+
+@dataclass(frozen=True)
 class Question:
     """A column that reads two ways. It is asked only if the column is used; each option shows one reading."""
 

@@ -1,0 +1,174 @@
+"""Columns held apart by spaces are rewritten, line for line, with tabs."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.tables import cells as look
+from analyses.tables.arrays import flags, joined, matches, rewritten
+from analyses.tables.rows import Profile, Row
+
+_TOKEN = r'"[^"]*"|[^ ]+'
+_PHRASE = r"[^ ]+(?: [^ ]+)*"
+_WORD = r"(?:[^\d $€£(+.,*?−–—-]|\([A-Za-z]|- [A-Za-z])[^ ]*"
+# What one cell may be, from the plainest reading to the boldest.
+_CELLS = (
+    _TOKEN,
+    rf"(?:{look.MOMENT}|{look.MEASURE}|[^ ]+ [%€]|[$€£] [^ ]+)(?: |$)|{_TOKEN}",
+    _PHRASE,
+    rf"{_WORD}(?: {_WORD})*|[^ ]+",
+    rf"{_WORD}(?:(?: [^ ]+)* {_WORD})?|[^ ]+",
+)
+_NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
+_LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
+_SAMPLE = 60
+_LONGEST_SAMPLED = 50_000
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class _Plan:
+    cell: str  # one of _CELLS
+    count: int
+    needed: int  # cells up to the last that holds a value
+    spans: list[Span]  # where each column lies, if they are aligned
+
+
+def to_tabs(text: bytes, top: list[Row], profile: Profile) -> bytes:
+    body = [_spaced(row.text[:_LONGEST_SAMPLED]) for row in profile.block[:: 1 + len(profile.block) // _SAMPLE]]
+    above = [row.text for row in top if row.filled and row.line < profile.block[0].line]
+    plan = _plan(body, [_spaced(line) for line in above[-4:]], aligned=b"\t" not in text)
+
+    lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
+    tabbed = _split(pc.replace_substring(lines, "\t", "  ") if b"\t" in text else lines, plan)
+    if above:
+        headings = pa.array([_heading(_spaced(line), plan) for line in above])
+        tabbed = pc.coalesce(headings.take(pc.index_in(lines, pa.array(above))), tabbed)
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(tabbed)], tabbed), "\n")[0].as_buffer().to_pybytes()
+
+
+def _spaced(line: str) -> str:
+    return line.replace("\t", "  ")
+
+
+def _spans(cell: str, line: str) -> list[Span]:
+    return [(found.start(), found.start() + len(found[0].rstrip())) for found in re.finditer(cell, line)]
+
+
+def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
+    names = {
+        len(_spans(name, line))
+        for heading in headings
+        for line in _with_and_without_label(heading)
+        for name in _NAMES[:3]
+    }
+    best: tuple[float, _Plan] | None = None
+    for cell in _CELLS:
+        spans = [_spans(cell, line) for line in body]
+        counts = Counter(map(len, spans))
+        count = max(counts, key=lambda count: (counts[count] * (3 if count in names else 1), count))
+        full = [(line, cut) for line, cut in zip(body, spans, strict=True) if len(cut) == count]
+        rows = [Row(line[start:end] for start, end in cut) for line, cut in full[:10]]
+        if best and (count < 2 or any(map(_joins_numbers, rows))):
+            continue
+        columns = [
+            (min(s for s, _ in cut), max(e for _, e in cut)) for cut in zip(*(cut for _, cut in full), strict=True)
+        ]
+        in_line = aligned and all(left[1] < right[0] for left, right in pairwise(columns))
+        needed = max((row.values[-1] + 1 for row in rows if row.values), default=count)
+        score = len(full) / len(body) + 0.5 * (count in names) + 0.1 * in_line * (len(full) > 2)
+        if not best or score > best[0]:
+            best = score, _Plan(cell, count, needed, columns if in_line else [])
+        if len(full) == len(body) and (count in names or not names):
+            break
+    assert best is not None
+    return best[1]
+
+
+def _joins_numbers(row: Row) -> bool:
+    words = (row.cells[place] for place in row.filled if place not in row.values)
+    return any(len(Row(word.split()[-2:]).values) == 2 for word in words)
+
+
+def _with_and_without_label(line: str) -> tuple[str, str]:
+    return line, _LINE_LABEL.sub(lambda label: " " * len(label[0]), line)
+
+
+def _heading(line: str, plan: _Plan) -> str:
+    """A line above the data: split to as many names as there are columns, or else by where its words stand."""
+    line, bare = _with_and_without_label(line)
+    for name in _NAMES:
+        for text in (bare, line):
+            if len(cut := _spans(name, text)) == plan.count:
+                return "\t".join(text[start:end] for start, end in cut)
+    words = [bare[start:end] for start, end in _spans(_TOKEN, bare)]
+    if plan.spans and words and (len(words) < plan.count or "  " in bare.strip()):
+        return _by_overlap(bare, plan.spans)
+    if len(words) == plan.count - 1 or "  " in bare.strip():
+        return "\t".join(words)
+    return (
+        "\t".join(" ".join(words[at : at + 2]) for at in range(0, len(words), 2))
+        if len(words) == 2 * plan.count
+        else line
+    )
+
+
+def _by_overlap(line: str, columns: list[Span]) -> str:
+    starts, ends = np.array(columns).T
+    cells = [""] * len(columns)
+    cut = _spans(_PHRASE, line)
+    # Names may be one space apart, where they are as wide as their columns.
+    cut = [
+        piece
+        for start, end in cut
+        for piece in (
+            [(start + a, start + b) for a, b in _spans(_TOKEN, line[start:end])]
+            if ((starts < end) & (ends > start)).sum() > 1
+            else [(start, end)]
+        )
+    ]
+    for start, end in cut:
+        place = int((np.minimum(ends, end) - np.maximum(starts, start)).argmax())
+        if cells[-1] and start > ends[-1]:
+            cells.append("")
+            place = -1
+        cells[place] = f"{cells[place]} {line[start:end]}".strip()
+    return "\t".join(cells)
+
+
+def _split(lines: pa.Array, plan: _Plan) -> pa.Array:
+    trimmed = pc.ascii_trim_whitespace(lines)
+    tabbed = pc.binary_join(pc.ascii_split_whitespace(trimmed), "\t")
+    by_pattern = flags(pc.match_substring(trimmed, '"')) | (plan.cell != _TOKEN)
+    if by_pattern.any():
+        cut = pc.replace_substring_regex(trimmed.filter(by_pattern), f"({plan.cell}) *", "\\1\t")
+        tabbed = pc.replace_with_mask(tabbed, pa.array(by_pattern), pc.ascii_rtrim(cut, "\t"))
+    counts = pc.count_substring(tabbed, "\t").to_numpy() + 1
+    placed = np.zeros(len(lines), bool)
+    if plan.spans:
+        # A remark at the end of a row can make up the count for a cell that is missing.
+        doubtful = (counts != plan.count) | (matches(trimmed, r" [A-Za-z]\S*$") if plan.needed == plan.count else False)
+        by_position, fits = _by_position(lines.filter(doubtful), plan)
+        placed[doubtful] = fits
+        tabbed = pc.replace_with_mask(tabbed, pa.array(placed), by_position.filter(fits))
+    # Nothing shows which cell is missing, so the row is kept whole, to be named as unread.
+    return rewritten(tabbed, (counts < plan.needed) & ~placed, lambda short: pc.replace_substring(short, "\t", "  "))
+
+
+def _by_position(lines: pa.Array, plan: _Plan) -> tuple[pa.Array, np.ndarray]:
+    """The lines cut between the columns, and which of them had no cell across a cut."""
+    cuts = [(left[1] + right[0]) // 2 for left, right in pairwise(plan.spans)]
+    if plan.needed == plan.count:
+        cuts.append(plan.spans[-1][1] + 1)
+    fits = np.ones(len(lines), bool)
+    for cut in cuts:
+        across = pc.utf8_slice_codeunits(lines, cut - 1, cut + 1)
+        fits &= flags(pc.less(pc.utf8_length(pc.ascii_trim_whitespace(across)), 2))
+    cells = [pc.utf8_slice_codeunits(lines, start, end) for start, end in pairwise([0, *cuts, 2**30])]
+    return pc.ascii_rtrim(joined(*map(pc.ascii_trim_whitespace, cells), separator="\t"), "\t"), fits

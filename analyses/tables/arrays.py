@@ -1,0 +1,69 @@
+"""Whole-column operations that the rest of the reader shares."""
+
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+NO_TEXT = pa.scalar(None, pa.string())
+_PROBE = 10_000
+
+
+def flags(array: pa.Array) -> np.ndarray:
+    """Booleans for NumPy, with null as False."""
+    return (array.fill_null(False) if array.null_count else array).to_numpy(zero_copy_only=False)
+
+
+def blanked(array: pa.Array, where: np.ndarray) -> pa.Array:
+    return pc.if_else(pa.array(where), pa.scalar(None, array.type), array) if where.any() else array
+
+
+def tidied(cells: pa.Array) -> pa.Array:
+    """Without outer spaces, and null where that leaves nothing."""
+    cells = pc.utf8_trim_whitespace(cells)
+    return blanked(cells, flags(pc.equal(pc.binary_length(cells), 0)))
+
+
+def by_distinct(cells: pa.Array, function: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Apply a costly function, once for each different cell where cells repeat."""
+    if len(cells) < _PROBE or len(cells[:_PROBE].unique()) > 0.95 * _PROBE:
+        return function(cells)
+    encoded = cells.dictionary_encode()
+    return function(encoded.dictionary).take(encoded.indices)
+
+
+def matches(cells: pa.Array, pattern: str) -> np.ndarray:
+    if cells.null_count == len(cells):
+        return np.zeros(len(cells), bool)
+    return flags(pc.match_substring_regex(cells, pattern))
+
+
+def rewritten(cells: pa.Array, where: np.ndarray, function: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    """Apply a costly function only to the cells that need it."""
+    if not where.any():
+        return cells
+    mask = pa.array(where)
+    return pc.replace_with_mask(cells, mask, function(cells.filter(mask)))
+
+
+def joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:
+    return pc.binary_join_element_wise(*parts, separator)
+
+
+def commonest(cells: pa.Array) -> tuple[str, int]:
+    """The most frequent cell and how often it comes."""
+    counts = cells.drop_null().value_counts()
+    if not len(counts):
+        return "", 0
+    top = counts[int(counts.field("counts").to_numpy().argmax())]
+    return top["values"].as_py(), top["counts"].as_py()
+
+
+def spread(cells: pa.Array, size: int) -> list[str]:
+    """Some filled cells from all along a column."""
+    filled = cells.drop_null()
+    if len(filled) > size:
+        # Steps of the golden ratio never fall in with a pattern that repeats every few rows.
+        filled = filled.take((np.arange(size) * 0.6180339887 % 1 * len(filled)).astype(np.int64))
+    return filled.to_pylist()

@@ -1,0 +1,103 @@
+"""What one cell can look like. Patterns are written so that both `re` and Arrow's RE2 take them."""
+
+import re
+from enum import Enum, auto
+
+SPREADSHEET_ERROR = r"#(?:N/A|N/D|NV|NA|DIV/0!|VALUE!|WERT!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)|Err:\d+"
+MISSING = (
+    r"(?i:n/?a|n\.\s?a\.?|n/?d|n\.d\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|\.[a-z]|\[[a-z]\]|\((?:na|[dxsz])\)"
+    rf"|[$€£]? *[-–—−]+|[.*?_…:/]+|{SPREADSHEET_ERROR})"
+)
+RULE = r"[-=_~+:|*─━═┼┬┴├┤┌┐└┘╞╪╡ ]*[-=_~─━═]{3}[-=_~+:|*─━═┼┬┴├┤┌┐└┘╞╪╡ ]*|:-+:?|-+:|```\w*"
+COMMENT = r"#|//"
+
+SPACE = "[ \u00a0\u202f\u2009]"
+SIGN = "[-+−–—‐‑－＋]"
+CURRENCY = r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫₱₦฿¢]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł|Kč|円|元"
+_SI_UNIT = r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|Wh|Ah|eV|bar|[Oo]hms?|cal|rad|[mgsLlNJWVAΩ])"
+_OTHER_UNIT = (
+    r"[°º] ?[CFK]?|℃|[munµμ]?M|[mµμu]S|[kKMG]B|K|h|dBm?|ha|mmHg|AU"
+    r"|(?i:deg(?:rees?)?[ _]?[CFK]?|(?:sec|second|min|minute|hr|hour|day|week|month|yr|year|lb|mile|volt|amp|meter"
+    r"|metre|gram|tonne|ton|knot|count|dollar|euro)s?|in|inch|inches|ft|feet|oz|mi|mph|kph|rpm|bpm|pp[mbt]|psi|atm|lux)"
+)
+_POWER = r"(?:\^?-?[123]|⁻?[¹²³])?"
+UNIT = rf"(?:{_SI_UNIT}|{_OTHER_UNIT})(?:[²³]|\^[23])?(?:[/·*](?:{_SI_UNIT}|{_OTHER_UNIT}){_POWER})*"
+FOOTNOTE_MARK = r"[*#†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]+|\[\w{1,6}\]|\([A-Za-z]\)"
+FOOTNOTE_LETTER = "[abceprEPR]"
+GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
+DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,]\d+)"
+EXPONENT = rf"(?:[eEdD]{SIGN}?\d+|{SPACE}?[x×*·]{SPACE}?10(?:\^{SIGN}?\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
+
+CLOCK = rf"\d{{1,3}}:\d\d(?::\d\d(?:[.,]\d+)?|\.\d+)?(?:{SPACE}?[AaPp]\.?[Mm]\.?)?"
+ZONE = r"Z|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?|[A-Z]{1,3}[TC]"
+MONTH_NAMES = (
+    "jan january januar janvier janv ene enero gen gennaio janeiro januari jän",
+    "feb february februar février févr fév febrero febbraio fev fevereiro februari",
+    "mar march märz mär mrz mars marzo março maart mrt",
+    "apr april avril avr abr abril aprile",
+    "may mai mayo mag maggio maio mei maj",
+    "jun june juni juin junio giu giugno junho",
+    "jul july juli juillet juil julio lug luglio julho",
+    "aug august août ago agosto augustus",
+    "sep sept september septembre septiembre set settembre setembro",
+    "oct october okt oktober octobre octubre ott ottobre out outubro",
+    "nov november novembre noviembre novembro",
+    "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
+)
+WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)"
+_MONTH = f"(?i:{'|'.join(name for names in MONTH_NAMES for name in names.split())})"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+DATE = (
+    rf"(?:\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)|\d{{4}}[-/M]\d\d?|\d\d?[-/]\d{{4}}"
+    rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d{{4}}[- ]?Q[1-4]|Q[1-4][- /]?\d{{4}}|\d{{4}}[- /]{_MONTH}(?:[- /]\d\d?)?"
+    rf"|{WEEKDAY}?(?:{_DAY}(?:[-/. ]*| of | de ){_MONTH}(?:[-/., ]*| de )|{_MONTH}[-/. ]+{_DAY}[-/, ]+)(?:\d{{4}}|\d\d)"
+    rf"|{_MONTH}(?:[-/., ]+\d{{4}}|-\d\d)|{WEEKDAY}\d\d?[-/.]\d\d?[-/.]\d{{2,4}})"
+)
+MOMENT = rf"{DATE}(?:(?:[T_:]|,? +| at ){CLOCK} ?(?:{ZONE})?)?|{WEEKDAY}{_MONTH} +\d\d? {CLOCK} (?:(?:{ZONE}) )?\d{{4}}"
+
+_GROUPED = rf"(?:\d+(?:[.,．，]\d*)?|[.,]\d+|\d{{1,3}}(?:(?:[.,，]|{GROUP_MARK})\d{{2,3}})*(?:[.,，]|{GROUP_MARK})\d{{3}}(?:[.,．]\d+)?)"
+_AMOUNT = rf"['(*]*{SIGN}?{SPACE}*(?:{CURRENCY})?{SPACE}*\(?{SIGN}?{_GROUPED}{EXPONENT}?{SPACE}*"
+NUMBER = rf"{_AMOUNT}(?:[%％‰]|{CURRENCY})?\)?%?-?{SPACE}?(?:{FOOTNOTE_MARK}|{FOOTNOTE_LETTER})?"
+MEASURE = rf"{_AMOUNT}{UNIT}"
+
+
+class Cell(Enum):
+    BLANK = auto()
+    MISSING = auto()
+    WORD = auto()
+    NUMBER = auto()
+    MEASURE = auto()  # a number with its unit: 5 kg
+    MOMENT = auto()
+    CLOCK = auto()
+
+
+VALUES = (Cell.NUMBER, Cell.MEASURE, Cell.MOMENT, Cell.CLOCK)
+LONGEST_VALUE = 80
+
+_is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
+_has_digit = re.compile(r"\d").search
+_is_missing = re.compile(MISSING).fullmatch
+_as_value = re.compile(f"(?P<NUMBER>{NUMBER})|(?P<MEASURE>{MEASURE})|(?P<MOMENT>{MOMENT})|(?P<CLOCK>{CLOCK})").fullmatch
+
+
+def whole(pattern: str) -> str:
+    return f"^(?:{pattern})$"
+
+
+def classify(cell: str) -> Cell:
+    """For finding the layout from a sample. What a cell is worth is decided later, a column at a time."""
+    if not cell:
+        return Cell.BLANK
+    if len(cell) > LONGEST_VALUE:
+        return Cell.WORD
+    if _is_plain(cell):
+        return Cell.NUMBER
+    if _has_digit(cell) and (value := _as_value(cell)):
+        return Cell[str(value.lastgroup)]
+    return Cell.MISSING if _is_missing(cell) else Cell.WORD
+
+
+def quoted(text: str) -> str:
+    """A piece of the file, short enough for a message."""
+    text = " ".join(text[:200].split())
+    return f"“{text[:60]}{'…' if len(text) > 60 else ''}”"

@@ -1,0 +1,190 @@
+"""Which columns to use: those that the user named, or a guess."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+import pyarrow.compute as pc
+
+from analyses.notices import Refusal
+from analyses.tables.table import Column, ColumnInfo, Kind, Table
+
+_NAMES_LISTED = 12
+_MOST_LEVELS = 12
+_CELLS_CORRELATED = 5_000_000
+
+_IDENTIFIER = re.compile(
+    r"(^| )(id|uid|uuid|code|zip|zipcode|postcode|fips|phone|isbn|seqn|key)$|^id |^unnamed \d+$"
+    r"|^(row|rownames?|obs|observation|record|serial|subject|participant|respondent|case|no|nr|sn|s no|sl no|)$"
+    r"|^(row|student|roll|sample|serial|record|case|subject|patient|order|account|item) (no|nr|num|number)$"
+)
+_STEP = re.compile(r"^(t|time|(second|minute|hour|day|week|month|year)s?|age|dose|conc|concentration)\b")
+_CALENDAR = re.compile(r"^(year|yr|yyyy|month|mo|mm|day|dd|hour|week|quarter|date|time|timestamp|decimal date)$")
+_OUTCOME = re.compile(
+    r"\b(score|grade|marks?|sales|revenue|profit|price|salary|wage|yield|response|outcome|target|result"
+    r"|absorbance|signal|peak area|mpg)\b"
+)
+
+
+@dataclass(frozen=True)
+class Guess:
+    y: str
+    x: tuple[str, ...]
+    had_choice: bool
+    correlations: tuple[tuple[str, float | None], ...]  # the other number columns with y, where there was a choice
+
+
+class _Worth(IntEnum):
+    MEASURED = 0
+    SPARSE = 1
+    COUNTING = 2  # 1, 2, 3…: row numbers, unless nothing else is there
+    CATEGORY = 3
+    IDENTIFIER = 4
+    CONSTANT = 5
+    EMPTY = 6
+
+
+def find_column(columns: Sequence[ColumnInfo], reference: str, field: str) -> str:
+    """The exact name of the column that `reference` means: a name in any case, or `#2` for the second."""
+    wanted = reference.strip().casefold()
+    for column in columns:
+        if column.name.casefold() == wanted:
+            return column.name
+    if (place := re.fullmatch(r"#([0-9]{1,9})", wanted)) and 1 <= int(place[1]) <= len(columns):
+        return columns[int(place[1]) - 1].name
+    alike = [
+        column.name
+        for column in columns
+        if _loosely(reference) in (_loosely(column.name), _loosely(f"{column.name} ({column.unit})"))
+    ]
+    if len(alike) == 1 and not place:
+        return alike[0]
+    names = ", ".join(f"“{column.name}”" for column in columns[:_NAMES_LISTED])
+    more = f" and {len(columns) - _NAMES_LISTED:,} more" if len(columns) > _NAMES_LISTED else ""
+    message = f"There is no column “{reference.strip()[:100]}”. Choose from {names}{more}."
+    raise Refusal("unknown_column", message, field=field)
+
+
+def require_settled(column: Column) -> None:
+    if question := column.info.question:
+        raise Refusal(question.code, question.message, field=question.field, options=question.options)
+
+
+def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
+    """Fill in whichever of y and x was not given. Those given may be any reference that `find_column` takes."""
+    infos = [column.info for column in table.columns]
+    y = find_column(infos, y, "y") if y else None
+    x = tuple(find_column(infos, reference, "x") for reference in x)
+    if y and x:
+        return Guess(y, x, had_choice=False, correlations=())
+
+    free = [column for column in table.columns if column.info.name not in (y, *x)]
+    worth = {column.info.name: rank for column in free if (rank := _worth(column)) is not None}
+    ranked = sorted(worth, key=worth.__getitem__)
+    numbers = [column.info.name for column in free if column.info.kind is Kind.NUMBER]
+    y = y or next((name for name in numbers if _is_called(name, "y")), None)
+    x = x or tuple(name for name in ranked if name != y and _is_called(name, "x"))[:1]
+    if not y:
+        candidates = sorted((name for name in numbers if name not in x), key=worth.__getitem__)
+        if not candidates:
+            raise _too_few(table)
+        y = _response(candidates, worth, x_is_open=not x, leader=ranked[0])
+    x = x or tuple(name for name in ranked if name != y)[:1]
+    if not x:
+        raise _too_few(table)
+
+    others = [name for name in ranked if name not in (y, *x) and worth[name] <= _Worth.COUNTING]
+    had_choice = any(worth[name] < _Worth.COUNTING for name in others)
+    return Guess(y, x, had_choice, _correlations(table, y, others) if had_choice else ())
+
+
+def _response(candidates: list[str], worth: dict[str, _Worth], *, x_is_open: bool, leader: str) -> str:
+    """Of two usable columns the second; of more, one named like an outcome, or else the one after x."""
+    usable = [name for name in worth if worth[name] not in (_Worth.CATEGORY, _Worth.IDENTIFIER, _Worth.EMPTY)]
+    measured = [name for name in worth if worth[name] is _Worth.MEASURED]
+    for pair in (measured, usable):
+        if x_is_open and len(pair) == 2 and pair[1] in candidates:
+            return pair[1]
+    best = [name for name in candidates if worth[name] == worth[candidates[0]]]
+    outcomes = [name for name in best if _OUTCOME.search(_words(name))]
+    after_x = [name for name in best if not (x_is_open and name == leader)]
+    measures = [name for name in after_x if not _CALENDAR.match(_words(name))]
+    return (outcomes[::-1] or measures or after_x or best)[0]
+
+
+def _worth(column: Column) -> _Worth | None:
+    values, name = column.values, _words(column.info.name)
+    filled = len(values) - values.null_count
+    if column.info.kind is Kind.TEXT:
+        levels = len(values[:1000].drop_null().unique())
+        return _Worth.CATEGORY if 2 <= levels <= min(_MOST_LEVELS, filled // 2) else None
+    if not filled:
+        return _Worth.EMPTY
+    low, high = pc.min_max(values).as_py().values()
+    if low == high:
+        return _Worth.CONSTANT
+    if column.info.kind is Kind.NUMBER:
+        whole = low.is_integer() and high.is_integer()
+        if whole and _IDENTIFIER.search(name):
+            return _Worth.IDENTIFIER
+        if low in (0, 1) and high - low == filled - 1 and not _STEP.match(name) and _rises_by_one(column):
+            return _Worth.COUNTING
+    return _Worth.SPARSE if filled * 4 < len(values) else _Worth.MEASURED
+
+
+def _rises_by_one(column: Column) -> bool:
+    return bool((np.diff(column.values.drop_null().to_numpy()) == 1).all())
+
+
+def _loosely(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", name).casefold().lstrip("# ").split())
+
+
+def _words(name: str) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.casefold()))
+
+
+def _is_called(name: str, letter: str) -> bool:
+    """`x`, `x (hours)`, `X values`, `x1` and `Hours (X)` all are."""
+    plain = unicodedata.normalize("NFKC", name).casefold()
+    return bool(re.search(rf"^\W*{letter}(_?[1i]|[ _-]?(values?|axis|data))?\W*($|[(\[])|\({letter}\)$", plain))
+
+
+def _correlations(table: Table, y: str, names: list[str]) -> tuple[tuple[str, float | None], ...]:
+    """A hint for choosing, so a very large table is thinned to evenly spaced rows."""
+    numbers = {column.info.name: column.values for column in table.columns if column.info.kind is Kind.NUMBER}
+    if y not in numbers:
+        return ()
+    rows = slice(None, None, 1 + table.row_count * len(names) // _CELLS_CORRELATED)
+    response = numbers[y].to_numpy(zero_copy_only=False)[rows]
+    return tuple(
+        (name, _correlation(numbers[name].to_numpy(zero_copy_only=False)[rows], response))
+        for name in names
+        if name in numbers
+    )
+
+
+def _correlation(x: np.ndarray, y: np.ndarray) -> float | None:
+    both = ~(np.isnan(x) | np.isnan(y))
+    if not both.all():
+        x, y = x[both], y[both]
+    if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
+        return None
+    with np.errstate(all="ignore"):
+        x, y = x - x.mean(), y - y.mean()
+        r = (x @ y) / (np.sqrt(x @ x) * np.sqrt(y @ y))
+    return float(np.clip(r, -1, 1)) if np.isfinite(r) else None
+
+
+def _too_few(table: Table) -> Refusal:
+    numbers = [column.info.name for column in table.columns if column.info.kind is Kind.NUMBER]
+    found = f"only “{numbers[0]}” holds numbers" if numbers else "no column holds numbers"
+    message = (
+        f"A regression needs two columns of numbers, but {found}. "
+        "Put x and y side by side, one row for each point, or choose the separator and the header row."
+    )
+    return Refusal("too_few_columns", message, field="separator")

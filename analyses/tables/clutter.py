@@ -1,0 +1,145 @@
+"""Rows under the header that are not data: comments, rules, headers that come again, footnotes, further tables."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.digits import count
+from analyses.tables import cells as look
+from analyses.tables.arrays import flags, matches
+from analyses.tables.body import Body
+from analyses.tables.header import Header, starts_another_table
+from analyses.tables.remarks import Remarks
+from analyses.tables.rows import Profile, Row
+from analyses.tables.totals import ANY_SUMMARY, STATISTIC, TOTAL
+
+_is_footnote = re.compile(
+    r"(?i)(?:data )?(?:sources?|notes?|footnotes?|quelle|fuente|key|legend)\b *(?::|$)|©|copyright|[*†‡]+ |\(\d+ rows?\)"
+    r"|(?:generated|exported|downloaded|printed|created|(?:last )?updated)(?: on| at| by|:)|end of |\[\d+ rows x"
+).match
+_is_statistic = re.compile(look.whole(STATISTIC)).match
+_MOST_EXAMINED = 500
+
+
+def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remarks) -> np.ndarray:
+    """A mask of the rows to keep. A row that might be data stays, to be named if a fit cannot use it."""
+    keep = ~body.blank
+    lead = body.columns[min(profile.columns)]
+    lead_has_values = min(profile.columns) in profile.values
+
+    def drop(indices: np.ndarray, why: str) -> int:
+        indices = indices[keep[indices]]
+        if len(indices):
+            keep[indices] = False
+            remarks.skip(body.texts(indices), why, len(indices))
+        return len(indices)
+
+    wordy = np.flatnonzero(keep & ~_starts_like_a_number(body.columns[min(profile.values)]))
+    valueless = _without_values(body, profile, wordy)
+    keep[_rules(body, valueless)] = False
+    if comments := drop(_comments(body, keep, valueless, numeric=0 in profile.values), "a comment"):
+        remarks.note("comments", f"Skipped among or below the data: {count(comments, 'comment line')}.")
+    if repeats := sum(drop(_copies(body, row), "repeats the header") for row in header.repeatable):
+        remarks.note("repeated_header", f"Skipped {count(repeats, 'line')} where the header comes again.")
+
+    if (second := _another_table(body, profile, keep, valueless[keep[valueless]])) is not None:
+        rows = drop(np.arange(second, len(body)), "another table")
+        message = f"Another table starts on line {body.line_of(second):,}; its {count(rows, 'line')} were not read."
+        remarks.note("another_table", f"{message} Set the header row to read it instead.", warning=True)
+    if lead_has_values and len(wordy):
+        labels = lead.take(wordy)
+        if totals := drop(wordy[matches(labels, look.whole(f"{TOTAL}|{ANY_SUMMARY}"))], "a total or summary"):
+            remarks.note("totals", f"Skipped {count(totals, 'row')} of totals or summary figures.")
+    if footnotes := drop(_footnotes(body, profile, keep), "below the data"):
+        remarks.note("footnotes", f"Skipped {count(footnotes, 'line')} of notes below the data.")
+    return keep
+
+
+def _starts_like_a_number(cells: pa.Array) -> np.ndarray:
+    """Read from the array's own bytes, since this one test runs on every row."""
+    _, offsets, content = cells.buffers()
+    if cells.null_count == len(cells):
+        return np.zeros(len(cells), bool)
+    starts = np.frombuffer(offsets, np.int32, len(cells), 4 * cells.offset)
+    first = np.frombuffer(content, np.uint8).take(starts, mode="clip")
+    is_digit = (first >= ord("0")) & (first <= ord("9"))
+    return is_digit & flags(cells.is_valid()) if cells.null_count else is_digit
+
+
+def _without_values(body: Body, profile: Profile, rows: np.ndarray) -> np.ndarray:
+    for pattern in (r"^[-+$(.]*\d", look.whole(f"{look.NUMBER}|{look.MEASURE}|{look.MOMENT}")):
+        for place in profile.values:
+            if len(rows):
+                rows = rows[~matches(body.columns[place].take(rows), pattern)]
+    return rows
+
+
+def _rules(body: Body, rows: np.ndarray) -> np.ndarray:
+    for column in body.columns:
+        if len(rows):
+            cells = column.take(rows)
+            rows = rows[matches(cells, look.whole(look.RULE)) | flags(cells.is_null())]
+    return rows
+
+
+def _comments(body: Body, keep: np.ndarray, valueless: np.ndarray, *, numeric: bool) -> np.ndarray:
+    """Ranks such as #1, colours and #N/A start with the same mark as a comment."""
+    first = body.columns[0]
+    rows = np.flatnonzero(flags(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "//"))))
+    if not len(rows):
+        return rows
+    cells = first.take(rows)
+    commented_out = (numeric | matches(cells, "^(?:#+|//) ")) & (2 * len(rows) < keep.sum())
+    is_error = matches(cells, look.whole(look.SPREADSHEET_ERROR)) & (body.lengths[rows] > 1)
+    return rows[(np.isin(rows, valueless) | commented_out) & ~is_error]
+
+
+def _copies(body: Body, row: Row) -> np.ndarray:
+    first, *others = row.filled
+    rows = np.flatnonzero(flags(pc.equal(body.columns[first], row.cells[first])))
+    for place in others:
+        if len(rows):
+            rows = rows[flags(pc.equal(body.columns[place].take(rows), row.cells[place]))]
+    return rows
+
+
+def _another_table(body: Body, profile: Profile, keep: np.ndarray, valueless: np.ndarray) -> int | None:
+    """Where a gap is followed by new names, perhaps under a title, and then by rows that suit those names."""
+    for start in valueless[body.after_gap[valueless]][:50].tolist():
+        following = body.rows(start + np.flatnonzero(keep[start : start + 12]))
+        for row, under in zip(following, following[1:], strict=False):
+            if profile.tally(row)[0]:
+                break
+            if starts_another_table(row, profile) and under.values and len(under.filled) <= len(row.filled) + 1:
+                return start
+    return None
+
+
+def _footnotes(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
+    """From the first line, after the last row of data, that shows itself to be something else."""
+    kept = np.flatnonzero(keep)
+    tail: list[Row] = []
+    for size in (1, 20, _MOST_EXAMINED):
+        tail = body.rows(kept[-size:])
+        last = max((at for at, row in enumerate(tail) if _is_data(row, profile)), default=None)
+        if last is not None:
+            tail = tail[last + 1 :]
+            break
+    for row in tail:
+        sentence = len(row.filled) == 1 and (row.filled[0] in profile.values or len(row.first.split()) > 3)
+        sentence = sentence and row.kinds[row.filled[0]] is look.Cell.WORD
+        prose = not row.values and len(row.cells) < profile.usual_length and len(row.text.split()) > 3
+        if body.after_gap[row.line] or sentence or prose or _is_footnote(row.first) or _names_a_figure(row, profile):
+            return kept[kept >= row.line]
+    return kept[:0]
+
+
+def _names_a_figure(row: Row, profile: Profile) -> bool:
+    return row.filled[0] in profile.values and bool(_is_statistic(row.first))
+
+
+def _is_data(row: Row, profile: Profile) -> bool:
+    blanks_only = not profile.tally(row)[1] and len(row.filled) > 1 and look.Cell.MISSING in row.kinds
+    return (profile.fits(row) or blanks_only) and not _is_footnote(row.first) and not _names_a_figure(row, profile)

@@ -1,0 +1,111 @@
+"""Columns of text cells become columns of numbers, dates or text."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.tables import cells as look
+from analyses.tables.ambiguity import DecimalMarks, settle_order
+from analyses.tables.arrays import blanked, by_distinct, flags, matches, spread
+from analyses.tables.cells import Cell, classify
+from analyses.tables.clocks import read_clocks
+from analyses.tables.dates import Dates, read_dates
+from analyses.tables.numerals import COMMA, POINT, Numerals, read_numerals
+from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
+
+_SAMPLE = 40
+_DATE_NAME = re.compile(r"date|datum|day|fecha|time|yyyymmdd|日付|日期", re.IGNORECASE)
+_is_compact_date = re.compile(r"(1[89]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])").fullmatch
+
+
+@dataclass(frozen=True)
+class RawColumn:
+    name: str
+    cells: pa.Array  # trimmed text, null where blank; or numbers or timestamps, from a format that has types
+    unit: str | None = None
+
+
+def type_columns(
+    raw: Sequence[RawColumn], options: ReadOptions, *, native: bool
+) -> tuple[tuple[Column, ...], ReadOptions]:
+    """The columns, and the options with the decimal mark and date order as they turned out."""
+    drafts = [_draft(column, native) for column in raw]
+    numerals = [draft for _, draft in drafts if isinstance(draft, Numerals)]
+    dates = [draft for _, draft in drafts if isinstance(draft, Dates)]
+    marks = DecimalMarks(numerals, options.decimal, comma_separated=options.separator == "comma")
+    columns: list[Column] = []
+    order_used = None
+    for column, (cells, draft) in zip(raw, drafts, strict=True):
+        if isinstance(draft, Numerals):
+            mark, question = marks.settle(column.name, draft)
+            unit = column.unit or (None if draft.unit and draft.unit in column.name else draft.unit)
+            info, values = ColumnInfo(column.name, Kind.NUMBER, unit, draft.notes, question), draft.values(mark)
+        elif isinstance(draft, Dates):
+            order, question = settle_order(column.name, draft, dates, options.date_order)
+            order_used = order_used or (None if question else order or None)
+            info, values = ColumnInfo(column.name, Kind.DATE, None, draft.notes, question), draft.readings[order]
+        elif draft is Cell.CLOCK:
+            info, values = read_clocks(column.name, cells, columns[-1] if columns else None)
+        else:
+            columns.append(_as_it_is(column))
+            continue
+        columns.append(_with_unread(info, values, cells) or _as_it_is(column))
+
+    in_doubt = any(column.info.question and column.info.question.field == "decimal" for column in columns)
+    mark_used = options.decimal or (None if in_doubt or not numerals else COMMA if marks.uses_commas else POINT)
+    return tuple(columns), replace(options, decimal=mark_used, date_order=options.date_order or order_used)
+
+
+def _draft(column: RawColumn, native: bool) -> tuple[pa.Array, Numerals | Dates | Cell]:
+    """The cells without missing marks, and all that can be read from them before the other columns are heard."""
+    cells = column.cells
+    if cells.type != pa.string():
+        return cells, Cell.WORD
+    sample = spread(cells, _SAMPLE)
+    kinds = Counter(map(classify, sample))
+    if kinds[Cell.MISSING]:
+        cells = blanked(cells, _is_missing(cells))
+        sample = spread(cells, _SAMPLE)
+        kinds = Counter(map(classify, sample))
+    numbers = kinds[Cell.NUMBER] + kinds[Cell.MEASURE]
+    compact = sample and all(map(_is_compact_date, sample)) and (_DATE_NAME.search(column.name) or len(set(sample)) > 4)
+    if compact or kinds[Cell.MOMENT] > max(numbers, kinds[Cell.CLOCK]):
+        return cells, read_dates(cells)
+    if kinds[Cell.CLOCK] > numbers:
+        return cells, Cell.CLOCK
+    if sample and not numbers:
+        return cells, Cell.WORD
+    return cells, read_numerals(cells, sample, native=native)
+
+
+def _is_missing(cells: pa.Array) -> np.ndarray:
+    return flags(by_distinct(cells, lambda some: pa.array(matches(some, look.whole(look.MISSING)))))
+
+
+def _with_unread(info: ColumnInfo, values: pa.Array, cells: pa.Array) -> Column | None:
+    """None where so much is unread that the column is better taken as text."""
+    if values.null_count == cells.null_count:
+        return Column(info, values)
+    unread = blanked(cells, flags(values.is_valid()))
+    unread = blanked(unread, _is_missing(unread))
+    words = unread.drop_null()
+    if len(words) > len(values) - values.null_count:
+        # Many a measured column is mostly "<0.5" or "absent".
+        numbers = len(values.drop_null().unique())
+        if numbers < 3 or numbers <= len(words.unique()):
+            return None
+    return Column(info, values, unread if len(words) else None)
+
+
+def _as_it_is(column: RawColumn) -> Column:
+    cells = column.cells
+    if cells.type != pa.string():
+        return Column(ColumnInfo(column.name, Kind.NUMBER if cells.type == pa.float64() else Kind.DATE), cells)
+    if flags(pc.starts_with(cells, "#")).any():
+        cells = blanked(cells, matches(cells, look.whole(look.SPREADSHEET_ERROR)))
+    return Column(ColumnInfo(column.name, Kind.TEXT), cells)

@@ -1,0 +1,105 @@
+"""The one parser: text in rows and cells, wherever it came from, becomes typed columns."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from analyses.notices import Refusal
+from analyses.tables.aligned import to_tabs
+from analyses.tables.body import read_body
+from analyses.tables.clutter import find_data_rows
+from analyses.tables.columns import type_columns
+from analyses.tables.header import find_header
+from analyses.tables.naming import named_columns
+from analyses.tables.remarks import Remarks, check_size, no_rows
+from analyses.tables.rows import Profile, Row, find_profile, split_rows
+from analyses.tables.sampling import first_lines, later_lines
+from analyses.tables.separators import SEPARATORS, find_separator
+from analyses.tables.table import Column, Limits, ReadOptions
+from analyses.tables.totals import find_totals
+
+_WINDOWS = (60, 600, 6_000)
+_LINES_THAT_ARE_NOT_DATA = 10_000
+_SEP_LINE = re.compile(rb'"?sep=([,;\t|])"?[,;\t]*(?=\n)', re.IGNORECASE)
+
+
+def read_delimited(
+    text: bytes, options: ReadOptions, limits: Limits, remarks: Remarks, *, native: bool = False
+) -> tuple[tuple[Column, ...], ReadOptions]:
+    """`text` is UTF-8 with every line ended by \\n. `native` says that a workbook's own numbers are in it."""
+    lines = text.count(b"\n")
+    check_size(limits, rows=lines - _LINES_THAT_ARE_NOT_DATA)
+    declared = _SEP_LINE.match(text)
+    if declared:
+        text = text[declared.end() :]
+    separator = SEPARATORS.get(options.separator or "") or (declared[1].decode() if declared else find_separator(text))
+    options = replace(options, separator=next(name for name in SEPARATORS if SEPARATORS[name] == separator))
+
+    top, profile = _survey(text, separator, options.header_row, lines)
+    delimiter = "\t" if separator == " " else separator
+    if separator == " ":
+        text = to_tabs(text, top, profile)
+        top, profile = _survey(text, delimiter, options.header_row, lines)
+    check_size(limits, columns=len(profile.columns))
+    header = find_header(top, profile, options.header_row, remarks)
+    options = replace(options, header_row=header.row.line + 1 if header.row else 0)
+
+    if any(f'{delimiter} "' in row.text for row in profile.block):
+        text = re.sub(rb'(?<=[%b]) +(?="[^"])' % delimiter.encode(), b"", text)
+    start = sum(len(line.encode()) + 1 for line in first_lines(text, 0, after=header.start))
+    if start >= len(text):
+        raise no_rows("header_row")
+    width = max(len(row.cells) for row in (*profile.block, *header.repeatable))
+    body = read_body(memoryview(text)[start:], delimiter, width, header.start, lines - header.start, limits)
+    keep = find_data_rows(body, header, profile, remarks)
+    if not keep.any():
+        raise no_rows("header_row")
+    raw = named_columns(body, keep, header, profile, separator, remarks)
+    if not raw:
+        raise no_rows("header_row")
+    check_size(limits, columns=len(raw))
+    columns, options = type_columns(raw, options, native=native)
+
+    totals = find_totals(columns, body.after_gap[keep], remarks)
+    if len(totals):
+        remarks.skip(body.texts(np.flatnonzero(keep)[totals]), "a total or summary", len(totals))
+        columns = _without(columns, totals)
+    check_size(limits, rows=len(columns[0].values))
+    return columns, options
+
+
+def _survey(text: bytes, separator: str, header_row: int | None, lines: int) -> tuple[list[Row], Profile]:
+    """The first rows and their profile. Look further down only while they are unlike the later part of the file."""
+    after = header_row or 0
+    if after >= lines or after > _LINES_THAT_ARE_NOT_DATA * 10:
+        message = f"There is no data below line {after:,}. Choose the line that holds the column names."
+        raise Refusal("bad_option", message, field="header_row")
+    for window in _WINDOWS:
+        top = split_rows(first_lines(text, window, after=after), separator)
+        profile = find_profile([row for row in top if row.line >= after], first_run=bool(after))
+        if after + window >= lines or (profile and (after or _goes_on(profile, text, separator))):
+            break
+    if profile is None:
+        if sum(bool(row.filled) for row in top) < 2:
+            raise no_rows("file")
+        message = "No numbers were found. A regression needs two columns of numbers; check the separator and encoding."
+        raise Refusal("no_numbers", message, field="separator")
+    return top, profile
+
+
+def _goes_on(profile: Profile, text: bytes, separator: str) -> bool:
+    known = {place for row in profile.block for place in row.values}
+    later = split_rows(later_lines(text, 3), separator)
+    return len(profile.block) > 10 and any(profile.fits(row) and row.values[0] in known for row in later)
+
+
+def _without(columns: tuple[Column, ...], rows: np.ndarray) -> tuple[Column, ...]:
+    keep = np.ones(len(columns[0].values), bool)
+    keep[rows] = False
+    mask = pa.array(keep)
+    return tuple(
+        Column(column.info, column.values.filter(mask), None if column.unread is None else column.unread.filter(mask))
+        for column in columns
+    )

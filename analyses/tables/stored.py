@@ -1,0 +1,48 @@
+"""A column on its way out: to storage, to a viewer, or back to the grid."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.tables.table import Column, ColumnInfo
+
+
+def column_to_bytes(column: Column) -> bytes:
+    """A stored format: an Arrow IPC stream with the field `values` and, where some cells are unread, `unread`."""
+    arrays = {"values": column.values} | ({} if column.unread is None else {"unread": column.unread})
+    batch = pa.record_batch(arrays)
+    # Text shrinks by half or more for little work. Measured numbers hardly do.
+    has_text = pa.string() in batch.schema.types
+    options = pa.ipc.IpcWriteOptions(compression="lz4" if has_text else None, use_threads=False)
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_stream(sink, batch.schema, options=options) as writer:
+        writer.write_batch(batch)
+    return sink.getvalue().to_pybytes()
+
+
+def column_from_bytes(info: ColumnInfo, content: bytes | memoryview) -> Column:
+    return Column(info, *pa.ipc.open_stream(pa.py_buffer(content)).read_next_batch().columns)
+
+
+def for_viewer(column: Column) -> Column:
+    """The same values without the file's other text. Unread cells become empty strings, so they still count."""
+    notes = tuple(replace(note, private_detail="") for note in column.info.notes)
+    unread = None if column.unread is None else pc.if_else(column.unread.is_valid(), "", None)
+    return Column(replace(column.info, notes=notes), column.values, unread)
+
+
+def cell_texts(column: Column, positions: Sequence[int]) -> list[str]:
+    """Cells, counted from 0, as a person would type them and as `read_table` reads them back."""
+    indices = pa.array(positions, pa.int64())
+    values = column.values.take(indices).to_pylist()
+    unread = [None] * len(values) if column.unread is None else column.unread.take(indices).to_pylist()
+    return [(text or "") if value is None else as_text(value) for value, text in zip(values, unread, strict=True)]
+
+
+def as_text(value: float | datetime | str) -> str:
+    if isinstance(value, datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return value if isinstance(value, str) else repr(value).removesuffix(".0")

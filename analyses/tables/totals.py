@@ -1,0 +1,129 @@
+"""Totals and other summary rows among rows that have labels. A label alone is not enough: Total is also a company."""
+
+import numpy as np
+import pyarrow as pa
+
+from analyses.digits import count
+from analyses.notices import Note, Option
+from analyses.tables.arrays import by_distinct, flags, matches
+from analyses.tables.cells import whole
+from analyses.tables.remarks import Remarks
+from analyses.tables.table import Column, Kind
+
+_SUM = r"totals?|totale?s?|totaal|totalt|sums?|summe|suma|summa|somme|gesamt|insgesamt|razem|итого|всего|合計|合计|总计|Σ|∑"
+_MEAN = r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|平均"
+_AFTER = r"\W*(?:\(.*\))?"
+_CERTAIN = rf"(?i:\W*(?:grand |sub[- ]?|zwischen|gesamt|overall |column |class )(?:{_SUM}|{_MEAN}){_AFTER})"
+TOTAL = rf"(?i:\W*(?:{_SUM}|{_MEAN}){_AFTER})|{_CERTAIN}"
+ANY_SUMMARY = rf"(?i:\W*(?:(?:sub[- ]?)?(?:{_SUM}|{_MEAN})[ ,:].*|.* (?:sub[- ]?)?(?:{_SUM}|{_MEAN})\W*|all|all .*|overall|world))"
+_SURE_STATISTIC = (
+    r"median|minimum|maximum|variance|st(?:d|andard)?\.? ?(?:dev|err)\w*|slope|intercept|correlation|r.?squared"
+)
+STATISTIC = rf"(?i:(?:{_SURE_STATISTIC}|min|max|n|count|s\.?d|std|sem?|var|cv|%? ?rsd|range|mode|r|r\^?[2²])\W*)"
+
+_LABEL_COLUMNS = 3
+_NUMBER_COLUMNS = 30
+_TOLERANCE = 0.005
+_FEWEST_ROWS_FOR_A_BARE_SUM = 5
+
+
+def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Remarks) -> np.ndarray:
+    """The positions of the rows to drop. Rows that only look like totals are kept and pointed out."""
+    numbers = [column.values for column in columns if column.info.kind is Kind.NUMBER][:_NUMBER_COLUMNS]
+    size = len(after_gap)
+    labels = [c.values for c in columns[:_LABEL_COLUMNS] if c.info.kind is Kind.TEXT and 2 * c.values.null_count < size]
+    if not numbers or size < 3:
+        return np.zeros(0, int)
+    named = _labelled(labels, f"{TOTAL}|{ANY_SUMMARY}|{STATISTIC}", size)
+    rows = np.flatnonzero(named)
+    if size - len(rows) < 2 or (2 * len(rows) > size and named[: size - len(rows)].any()):
+        return rows[:0]
+    if not len(rows):
+        return _unlabelled_total(columns, numbers, labels, remarks)
+
+    labels = [cells.take(rows) for cells in labels]
+    certain, total, statistic, sure = (
+        _labelled(labels, pattern, len(rows))
+        for pattern in (_CERTAIN, TOTAL, STATISTIC, rf"(?i:(?:{_SURE_STATISTIC})\W*)")
+    )
+    is_mean = _labelled(labels, rf"(?i:.*(?:{_MEAN}|all).*)", len(rows))
+    adds_up, plausible = _arithmetic(numbers, named, is_mean)
+    at_foot = rows >= size - np.argmin(named[::-1])
+    at_head = rows < np.argmin(named)
+    found = certain | (adds_up & ~statistic) | (at_foot & total & (plausible | is_mean)) | (at_foot & sure)
+    found |= at_head & total & plausible & ~is_mean & (size > 10)
+    # Max, Min and SD are people and places too, unless they are set apart or in the company of other summaries.
+    found |= at_foot & np.maximum.accumulate(at_foot & (found | after_gap[rows]))
+    if (found & at_foot).any() and (at_foot & statistic).sum() > 1:
+        found |= at_foot
+    if found.any():
+        remarks.note("totals", f"Skipped {count(int(found.sum()), 'row')} of totals or summary figures.")
+    doubtful = rows[total & ~found]
+    _point_out(
+        doubtful - np.searchsorted(rows[found], doubtful), "is labelled like a total but does not add up", remarks
+    )
+    return rows[found]
+
+
+def _labelled(labels: list[pa.Array], pattern: str, size: int) -> np.ndarray:
+    found = np.zeros(size, bool)
+    for cells in labels:
+        found |= flags(by_distinct(cells, lambda some: pa.array(matches(some, whole(pattern)))))
+    return found
+
+
+def _arithmetic(numbers: list[pa.Array], named: np.ndarray, is_mean: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each named row: whether it sums up the rows before it, after it, or all; and whether it roughly could."""
+    rows, size = np.flatnonzero(named), len(named)
+    starts = np.stack([np.append(0, rows[:-1] + 1), rows + 1, np.zeros_like(rows)])
+    ends = np.stack([rows, np.append(rows[1:], size), np.full_like(rows, size)])
+    matched, clashed, filled = np.zeros(starts.shape), np.zeros(starts.shape), np.zeros(len(rows))
+    far_larger, typical = np.zeros(len(rows), bool), np.ones(len(rows), bool)
+    for column in numbers:
+        values = column.to_numpy(zero_copy_only=False)
+        usable = ~(named | np.isnan(values))
+        if not usable.any():
+            continue
+        own, low, high = values[rows], values[usable].min(), values[usable].max()
+        with np.errstate(all="ignore"):
+            running, tally = (np.append(0, np.cumsum(part)) for part in (np.where(usable, values, 0), usable))
+            sums = running[ends] - running[starts]
+            expected = np.where(is_mean, sums / (tally[ends] - tally[starts]), sums)
+            close = (np.isclose(own, sums, _TOLERANCE, 0) | np.isclose(own, expected, _TOLERANCE, 0)) & (own != 0)
+            far_larger |= (own >= 1.5 * high) & (low >= 0) & (own > 0)
+        inside = (own >= low) & (own <= high)
+        matched += close
+        clashed += ~close & ~inside & ~np.isnan(own)
+        filled += ~np.isnan(own)
+        typical &= inside | close.any(axis=0) | np.isnan(own)
+    several = ends - starts > 1
+    adds_up = (matched > 0) & ((matched == filled) | several & ((matched > 1) | (clashed == 0)))
+    return adds_up.any(axis=0), far_larger | typical
+
+
+def _unlabelled_total(
+    columns: tuple[Column, ...], numbers: list[pa.Array], labels: list[pa.Array], remarks: Remarks
+) -> np.ndarray:
+    """A last or first row that is the sum of the others, under a label that is blank or means nothing to us."""
+    size = len(numbers[0])
+    for row in (size - 1, 0):
+        owns = [(column, own) for column in numbers if (own := column[row].as_py())]
+        sums = sum(abs(column.sum().as_py() - 2 * own) <= 1e-9 * abs(own) for column, own in owns)
+        if sums < 2 or 2 * sums < len(owns) or size < 4:
+            continue
+        no_label = not columns[0].values[row].is_valid and columns[0].values.null_count == 1
+        if no_label or (labels and size > _FEWEST_ROWS_FOR_A_BARE_SUM):
+            remarks.note("totals", f"Skipped the {'last' if row else 'first'} row, which is the sum of the others.")
+            return np.array([row])
+        if row and size > _FEWEST_ROWS_FOR_A_BARE_SUM:
+            _point_out(np.array([row]), "is the sum of the other rows, so it may be a total", remarks)
+    return np.zeros(0, int)
+
+
+def _point_out(rows: np.ndarray, why: str, remarks: Remarks) -> None:
+    if len(rows):
+        numbers = [str(row + 1) for row in rows[:20].tolist()]
+        others = f" The same goes for {count(len(rows) - 1, 'other row')}." if len(rows) > 1 else ""
+        option = Option(f"Leave out {count(len(numbers), 'row')}", tuple(("exclude", number) for number in numbers))
+        message = f"Row {numbers[0]} {why}. It is kept as data.{others}"
+        remarks.notes.append(Note("possible_total", message, warning=True, options=(option,)))
