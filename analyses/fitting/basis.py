@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.least_squares import standard_errors
 from analyses.fitting.result import Basis
 from analyses.fitting.terms import Slot
 
@@ -17,7 +18,7 @@ def mean_and_error(basis: Basis, slots: Sequence[Slot], x: Sequence[Floats | Fra
         mean = np.array(basis.coefficients) @ columns
         if basis.covariance_root is None:
             return mean, None
-        return mean, np.hypot.reduce(np.array(basis.covariance_root).T @ columns, axis=0, initial=0)
+        return mean, standard_errors(columns.T @ np.array(basis.covariance_root))
 
 
 def _columns(basis: Basis, slots: Sequence[Slot], x: Sequence[Floats | Fraction]) -> Floats:

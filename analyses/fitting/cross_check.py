@@ -4,13 +4,11 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-import numpy as np
-
 from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.expressions import square_root
 from analyses.fitting.design import Design
 from analyses.fitting.doubles import double
-from analyses.fitting.least_squares import LeastSquares
+from analyses.fitting.least_squares import LeastSquares, standard_errors
 from analyses.fitting.result import Comparison, CrossCheck
 
 DIGITS_TO_AGREE = 6
@@ -34,10 +32,10 @@ def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares)
     for slot, exact, estimate, scale in zip(design.slots, solution.coefficients, estimates, reach, strict=True):
         yield slot.name if slot.predictor is None else f"Coefficient of {slot.name}", exact, estimate, scale
     if fitted.residual_variance is not None:
-        errors = np.hypot.reduce(design.to_terms(fitted.inverse_root * math.sqrt(fitted.residual_variance)), axis=1)
+        errors = standard_errors(design.to_terms(fitted.inverse_root * math.sqrt(fitted.residual_variance)))
         root_df = square_root(Fraction(solution.df_residual))
         for slot, by_hand, error, scale in zip(design.slots, solution.std_errors, errors, reach, strict=True):
-            yield f"Standard error of {slot.name}", Fraction(by_hand or 0), abs(error), scale / root_df
+            yield f"Standard error of {slot.name}", Fraction(by_hand or 0), error, scale / root_df
     unit = Fraction(design.response_scale) ** 2 * Fraction(design.largest_weight)
     explained = fitted.ss_total - fitted.ss_residual
     yield "Regression sum of squares", solution.ss_regression, Fraction(explained) * unit, variation

@@ -17,20 +17,18 @@ from analyses.fitting.design import Design, design_of
 from analyses.fitting.diagnostics import examine
 from analyses.fitting.exclusions import estimates_with, excluded_points
 from analyses.fitting.fitted_rows import FittedRows, Floats
-from analyses.fitting.least_squares import LeastSquares, hc3_root, least_squares, leverages
+from analyses.fitting.least_squares import LeastSquares, least_squares, leverages
 from analyses.fitting.notes import notes_on
 from analyses.fitting.result import Basis, Fit
+from analyses.fitting.robust import Robust, hc3
 from analyses.fitting.selection import select_rows
 from analyses.fitting.spec import ModelSpec
-from analyses.fitting.wording import rows_named
-from analyses.notices import Refusal
 from analyses.tables.table import Table
 
 _LEFT_OUT_ROWS_KEPT = 100
 _EXACT_RESIDUALS_UP_TO = 5000  # rows × terms
 _FAINT_SCATTER = Fraction(1, 10**16)  # of the total sum of squares: below it, doubles lose half a residual's digits
 _HIGHEST_VIF = 10**17  # beyond it, doubles cannot confirm six digits
-_FULL_LEVERAGE = 1 - 1e-10
 
 
 def fit_table(table: Table, spec: ModelSpec) -> Fit:
@@ -42,9 +40,9 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
     design = design_of(data)
     floating = least_squares(design)
     rows = _fitted_rows(data, solution, design, floating)
-    basis, robust_errors, f = _uncertainty(spec, solution, design, floating, rows)
-    terms = summary.term_rows(data, sums, solution, robust_errors)
-    model = summary.model_row(sums.n, solution, f)
+    basis, robust = _basis(spec, solution, design, floating, rows)
+    terms = summary.term_rows(data, sums, solution, robust.std_errors if robust else None)
+    model = summary.model_row(sums.n, solution, robust.f if robust else solution.f)
     agreement = cross_check(sums, solution, design, floating)
     if not (sums.exact or agreement.agrees):
         raise refusals.too_wide_a_range()
@@ -130,30 +128,13 @@ def _fitted_and_residuals(
     return fitted, residuals
 
 
-def _uncertainty(
+def _basis(
     spec: ModelSpec, solution: Solution, design: Design, floating: LeastSquares, rows: FittedRows
-) -> tuple[Basis, Floats | None, float | None]:
-    """The basis with its covariance, the robust standard errors where they are asked for, and the model's F."""
+) -> tuple[Basis, Robust | None]:
     coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
-    f, robust_errors, root = solution.f, None, None
-    if spec.robust and solution.ss_residual:
-        root = _robust_root(design, floating, rows)
-        robust_errors = np.hypot.reduce(design.to_terms(root / design.response_scale), axis=1, initial=0)
-        f = summary.wald_f(coefficients[spec.intercept :], root[spec.intercept :])
-    elif solution.residual_sd is not None:
-        root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
-    stored_root = None if root is None else tuple(map(tuple, root.tolist()))
-    return Basis(design.centres, design.scales, tuple(coefficients.tolist()), stored_root), robust_errors, f
-
-
-def _robust_root(design: Design, floating: LeastSquares, rows: FittedRows) -> Floats:
-    alone = rows.rows[rows.leverage > _FULL_LEVERAGE]
-    if len(alone):
-        raise Refusal(
-            "full_leverage",
-            f"Robust (HC3) errors do not exist for this data. The fit is forced through {rows_named(alone)}, "
-            "whatever y is there (as when a category has one row), so its scatter cannot be measured.",
-            field="robust",
-            options=(refusals.undo("robust"),),
-        )
-    return hc3_root(design, floating, rows.residuals, rows.leverage)
+    basis = partial(Basis, design.centres, design.scales, tuple(coefficients.tolist()))
+    if solution.residual_sd is None:
+        return basis(None), None
+    root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
+    robust = hc3(design, floating, rows, coefficients, root) if spec.robust and solution.ss_residual else None
+    return basis(tuple(map(tuple, (robust.covariance_root if robust else root).tolist()))), robust

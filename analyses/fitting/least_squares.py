@@ -29,7 +29,7 @@ def least_squares(design: Design) -> LeastSquares:
     """Many rows are first rotated into a few with the same sums of products, since statsmodels copies them often."""
     terms, n = design.columns.shape
     parts = _whitened_blocks(design)
-    table = next(parts).T if n <= _ROWS_FITTED_DIRECTLY else _triangle(parts)
+    table = next(parts).T if n <= _ROWS_FITTED_DIRECTLY else triangle(parts)
     response, columns = table[:, -1], table[:, :-1]
     model = OLS(response, columns, hasconst=False)
     model.df_resid = n - terms
@@ -43,7 +43,7 @@ def least_squares(design: Design) -> LeastSquares:
     return LeastSquares(
         coefficients=results.params,
         # statsmodels' own covariance comes from that inverse, and keeps half as many digits as its pseudoinverse.
-        inverse_root=_triangle([model.pinv_wexog]).T,
+        inverse_root=triangle([model.pinv_wexog]).T,
         residual_variance=float(results.scale) if n > terms else None,
         ss_residual=float(results.ssr),
         ss_total=float(response @ response),
@@ -53,21 +53,17 @@ def least_squares(design: Design) -> LeastSquares:
 def leverages(design: Design, fitted: LeastSquares) -> Floats:
     leverage = np.empty(len(design.response))
     for block in blocks(len(leverage)):
-        orthonormal = _orthonormal(design, fitted, block)
+        orthonormal = orthonormal_columns(design, fitted, block)
         np.einsum("ij,ij->j", orthonormal, orthonormal, out=leverage[block])
     return np.minimum(leverage, 1, out=leverage)
 
 
-def hc3_root(design: Design, fitted: LeastSquares, residuals: Floats, leverage: Floats) -> Floats:
-    """C, where CCᵀ is the HC3 covariance of the columns' coefficients, in the residuals' units."""
-    inflated = residuals / (1 - leverage)
-    if design.root_weights is not None:
-        inflated *= design.root_weights
-    meat = _triangle(_orthonormal(design, fitted, block) * inflated[block] for block in blocks(len(inflated)))
-    return fitted.inverse_root @ meat.T
+def standard_errors(covariance_root: Floats) -> Floats:
+    """The length of each row, without the squares that could overflow."""
+    return np.hypot.reduce(covariance_root, axis=1, initial=0)
 
 
-def _orthonormal(design: Design, fitted: LeastSquares, block: slice) -> Floats:
+def orthonormal_columns(design: Design, fitted: LeastSquares, block: slice) -> Floats:
     columns = fitted.inverse_root.T @ design.columns[:, block]
     return columns if design.root_weights is None else columns * design.root_weights[block]
 
@@ -78,7 +74,7 @@ def _whitened_blocks(design: Design) -> Iterator[Floats]:
         yield part if design.root_weights is None else part * design.root_weights[block]
 
 
-def _triangle(parts: Iterable[Floats]) -> Floats:
+def triangle(parts: Iterable[Floats]) -> Floats:
     """R of the QR decomposition of all the parts' rows. A part holds them transposed, as LAPACK wants them."""
     triangles = [np.triu(dgeqrf(part.T)[0][: len(part)]) for part in parts]
-    return triangles[0] if len(triangles) == 1 else _triangle([np.vstack(triangles).T])
+    return triangles[0] if len(triangles) == 1 else triangle([np.vstack(triangles).T])

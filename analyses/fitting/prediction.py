@@ -90,10 +90,10 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
     given = weight if fit.spec.weight_column else None
     weights = new_row_weights(fit, np.array([float(x[0])])) if given is None else np.array([given])
     spread = _prediction_error(fit, error, weights)
-    figures = [
-        _number(array) for array in _in_original_units(fit, np.array([float(fitted)]), error, spread, confidence)
-    ]
+    figures = list(map(_number, _in_original_units(fit, np.array([float(fitted)]), error, spread, confidence)))
     estimate, ci_low, ci_high, pi_low, pi_high = figures
+    if not estimate and fit.response.transform in (Transform.LN, Transform.LOG10):
+        raise _too_far()
     used_weight = _number(weights) if fit.spec.weights else None
     return Prediction(
         *(estimate, ci_low, ci_high, pi_low, pi_high),

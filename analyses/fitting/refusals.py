@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from analyses.digits import count
+from analyses.digits import count, figure
 from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.result import LeftOut, Variable
 from analyses.fitting.selection import Mask, Positions
@@ -68,7 +68,7 @@ def unusable_values(code: str, field: str, need: str, name: str, values: Floats,
     """Names the rows and offers to leave them out: one by one if they are few, else by a rule."""
     numbers, shown = rows[bad], values[bad]
     which = "this row" if len(numbers) == 1 else f"these {len(numbers):,} rows"
-    what = number_text(shown[0]) if (shown == shown[0]).all() else "0 or less" if shown.max() == 0 else "negative"
+    what = figure(shown[0], 15) if (shown == shown[0]).all() else "0 or less" if shown.max() == 0 else "negative"
     message = f"{need}, but “{name}” is {what} in {rows_named(numbers)}."
     if bad.all():
         return Refusal(code, f"{message} No row is left to fit.", field=field, options=(undo(field),))
@@ -125,6 +125,16 @@ def collinear(spec: ModelSpec, predictors: Sequence[Variable], slots: Sequence[S
         "cannot be told apart. Remove one of them.",
         field="x",
         options=tuple(_without(spec, name) for name in names[::-1][:_MOST_REMOVALS_OFFERED]),
+    )
+
+
+def full_leverage(rows: Positions) -> Refusal:
+    return Refusal(
+        "full_leverage",
+        f"Robust (HC3) errors do not exist for this data. The fit is forced through {rows_named(rows)}, "
+        "whatever y is there (as when a category has one row), so its scatter cannot be measured.",
+        field="robust",
+        options=(undo("robust"),),
     )
 
 

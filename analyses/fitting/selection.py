@@ -43,9 +43,8 @@ def left_out_rows(table: Table, spec: ModelSpec) -> tuple[LeftOut, ...]:
 def select_rows(table: Table, spec: ModelSpec) -> Selection:
     excluded = _excluded(table, spec)
     usable, unclaimed = np.ones(table.row_count, bool), ~excluded
-    groups: list[tuple[_Reason, Positions]] = [
-        (("excluded", None, "it was excluded by hand"), np.flatnonzero(excluded))
-    ]
+    by_hand: _Reason = ("excluded", None, f"{'it was' if len(spec.exclude) == 1 else 'they were'} excluded by hand")
+    groups = [(by_hand, np.flatnonzero(excluded))]
     for reason, unusable in _unusable(table, spec):
         groups.append((reason, np.flatnonzero(unusable & unclaimed)))
         usable &= ~unusable
@@ -103,7 +102,7 @@ def _unusable(table: Table, spec: ModelSpec) -> Iterator[tuple[_Reason, Mask]]:
         yield ("missing_code", name, reason), numbers_in(table[name].values) == code
     if spec.weight_column:
         name = spec.weight_column
-        yield ("zero_weight", name, f"its weight, {name}, is 0"), numbers_in(table[name].values) == 0
+        yield ("zero_weight", name, f"the weight, {name}, is 0"), numbers_in(table[name].values) == 0
 
 
 def _passes(column: Column, kept: Filter) -> Mask:

@@ -2,8 +2,6 @@
 
 from fractions import Fraction
 
-import numpy as np
-
 from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.expressions import square_root, two_tails
 from analyses.fitting.data import ModelData
@@ -71,15 +69,6 @@ def model_row(n: int, solution: Solution, f: float | None) -> ModelRow:
         ss_residual=float(solution.ss_residual),
         ss_total=float(solution.ss_total),
     )
-
-
-def wald_f(coefficients: Floats, covariance_root: Floats) -> float | None:
-    """The F test that these coefficients are all 0. None where some combination of them has no variance."""
-    sizes = np.hypot.reduce(covariance_root, axis=1, initial=0)
-    if not sizes.all():
-        return None
-    whitened, _, rank, _ = np.linalg.lstsq(covariance_root / sizes[:, None], coefficients / sizes, rcond=1e-12)
-    return float(whitened @ whitened) / rank if rank == len(coefficients) else None
 
 
 def undefined_figures(data: ModelData, model: ModelRow) -> dict[str, str]:

@@ -159,6 +159,14 @@ def test_many_rows_match_statsmodels_used_plainly(weighted):
     assert fitted_rows(table_of(columns), fit).residuals == pytest.approx(plain.resid, abs=1e-11)
 
 
+def test_a_group_without_scatter_has_a_robust_error_of_exactly_0():
+    fit = fit_of({"x": list("aaabbbccc"), "y": [0.1, 0.1, 0.1, 0.7, 0.7, 0.7, 1, 2, 6]}, robust=True)
+    # Group c has residuals −2, −1 and 3, each with leverage 1/3.
+    assert [term.std_error for term in fit.terms] == [0, 0, close(14**0.5 / 2)]
+    assert (fit.terms[1].p, fit.model.f) == (None, None)
+    assert "robust covariance" in fit.undefined["f"]
+
+
 def test_fifty_terms_are_stored_in_under_a_megabyte():
     columns = {f"x{i}": values for i, values in enumerate(np.random.default_rng(0).normal(size=(51, 100)))}
     fit = fit_of(columns, y="x50", x=list(columns)[:50])

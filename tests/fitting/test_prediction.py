@@ -54,6 +54,7 @@ def test_a_level_is_matched_ignoring_case():
         (HOURS, {}, ["9,250"], "9.25 or 9250"),
         (HOURS, {}, ["1", "2"], "Give 1 value"),
         (HOURS, {"degree": 3}, ["1e200"], "too far"),
+        (HOURS, {"y_transform": Transform.LN}, ["-1e6"], "too far"),
         (HOURS, {"x_transform": Transform.LN}, ["0"], "above 0"),
         (DATED, {}, ["03/04/2024"], "2024-03-04 or 2024-04-03"),
         (DATED, {}, ["2024-02-30"], "needs a date"),

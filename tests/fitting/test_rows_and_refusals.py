@@ -97,7 +97,7 @@ def test_a_likely_missing_code_is_one_click_from_being_left_out():
         ([0, 0], {"weights": "1/x^2"}, "“x” is 0 in rows 1 and 2."),
         ([-1, 0], {"x_transform": Transform.LN}, "“x” is 0 or less in rows 1 and 2."),
         ([-1, -2], {"x_transform": Transform.SQRT}, "“x” is negative in rows 1 and 2."),
-        ([-0.5], {"weights": "x"}, "“x” is -0.5 in row 1."),
+        ([-0.5], {"weights": "x"}, "“x” is −0.5 in row 1."),
         (range(-500, 0), {"x_transform": Transform.LOG10}, "rows 1, 2, 3, 4, 5 and 495 others."),
     ],
 )
