@@ -48,7 +48,7 @@ def _step(x: Variable) -> tuple[str, float]:
         return f"each increase of 1 in {on_fitted_scale(x)}", 1
     if x.kind == "date":
         period = next((period for period, days in _DAYS_IN.items() if span >= 3 * days), "second")
-        return f"each {period} later in {name}", _DAYS_IN[period]
+        return f"each step of one {period} in {name}", _DAYS_IN[period]
     size = 1 if span == 0 or 1 <= span < 1000 else float(f"1e{math.floor(math.log10(span)) - (span > 1)}")
     return f"each increase of {_difference(x, size)} in {name}", size
 
@@ -58,7 +58,9 @@ def _change(fit: Fit, change: float) -> str:
     if change == 0:
         return f"no change in {_predicted(fit)}"
     if y.transform in _LOG_OF_BASE and abs(log_factor := change * _LOG_OF_BASE[y.transform]) < _LARGEST_LOG_FACTOR:
-        return f"a {direction} of {percent(abs(math.expm1(log_factor)), 3)} in predicted {shortened(y.name)}"
+        part = math.expm1(log_factor)
+        size = f"{figure(100 * part, 3)}%" if part > 0 else percent(-part, 3)
+        return f"a {direction} of {size} in predicted {shortened(y.name)}"
     return f"a {direction} of {_difference(y, abs(change))} in {_predicted(fit)}"
 
 

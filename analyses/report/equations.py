@@ -11,7 +11,7 @@ from analyses.report.labels import on_fitted_scale, quantity, term_label
 SHORT_LENGTH = 300
 _FEWEST_DIGITS = 4
 # Rounding the coefficients moves a typical prediction by at most this share of y's standard deviation.
-_ROUNDING_ALLOWED = Decimal("0.002")
+_ROUNDING_ALLOWED = Decimal("0.005")
 _UNDONE = {
     Transform.LN: "exp({})",
     Transform.LOG10: "10^({})",

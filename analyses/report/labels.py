@@ -2,13 +2,13 @@
 
 import math
 import re
-from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from analyses.digits import as_typed, figure, rounded, superscript
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Transform
 from analyses.fitting.typed import moment_text
+from analyses.fitting.wording import listed
 
 _LONGEST_NAME = 80
 _SECONDS_A_DAY = 86_400
@@ -17,13 +17,6 @@ _CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
 
 def shortened(text: str, limit: int = _LONGEST_NAME) -> str:
     return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
-
-
-def listed(names: Sequence[str], limit: int = 4) -> str:
-    """`a, b and c`, or `a, b, c and 7 others`."""
-    if len(names) > limit:
-        names = [*names[: limit - 1], f"{len(names) - limit + 1:,} others"]
-    return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
 def predictor_names(fit: Fit) -> str:

@@ -1,18 +1,29 @@
 """A fit in words: its title, its equation, a plain reading, and a sentence for a paper."""
 
-from analyses.digits import MINUS, count, figure, p_statement, rounded, share
+import math
+
+from analyses.digits import MINUS, count, figure, p_statement, share
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import term_interval
 from analyses.fitting.result import Fit
 from analyses.report.associations import association
 from analyses.report.equations import equation, equation_in_original_units
-from analyses.report.labels import on_fitted_scale, percent, predictor_names, shape_name, shortened, value_text
+from analyses.report.labels import (
+    digits_to_resolve,
+    on_fitted_scale,
+    percent,
+    predictor_names,
+    shape_name,
+    shortened,
+    value_text,
+)
 
 __all__ = ["apa_sentence", "default_title", "equation", "equation_in_original_units", "reading"]
 
 _LONGEST_TITLE = 200
 _USUAL_LEVEL = 0.05
 _FEW_RESIDUAL_DF = 8
+_MOST_PLACES = 6
 
 
 def default_title(fit: Fit) -> str:
@@ -22,7 +33,7 @@ def default_title(fit: Fit) -> str:
 def reading(fit: Fit, confidence: float) -> tuple[str, ...]:
     """What goes with what, how closely, and how sure that is."""
     model, y, shape = fit.model, fit.response, shape_name(fit)
-    if y.low == y.high and fit.spec.intercept:
+    if y.low == y.high and (fit.spec.intercept or model.ss_total == 0):
         return (
             f"In every row used, {shortened(y.name)} is {value_text(y, y.low)}.",
             f"With no variation in it, there is nothing for {predictor_names(fit)} to predict or to be tested on.",
@@ -86,11 +97,9 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
     figures = []
     interval = term_interval(fit, slope, confidence)
     if model.df_model == 1 and interval and slope.t is not None:
-        low, high = interval
-        figures.append(
-            f"b = {_apa_number(slope.estimate)}, {percent(confidence)} CI [{_apa_number(low)}, {_apa_number(high)}], "
-            f"t({model.df_residual}) = {_two_places(slope.t)}"
-        )
+        b, low, high = (_apa_number(value, *interval) for value in (slope.estimate, *interval))
+        t = _two_places(slope.t)
+        figures.append(f"b = {b}, {percent(confidence)} CI [{low}, {high}], t({model.df_residual}) = {t}")
     else:
         figures.append(f"F({model.df_model}, {model.df_residual}) = {_two_places(model.f)}")
     figures.append(_apa_p(model.p))
@@ -113,9 +122,12 @@ def _two_places(value: float) -> str:
     return figure(value) if abs(value) >= 1e15 else f"{value:z.2f}".replace("-", MINUS)
 
 
-def _apa_number(value: float) -> str:
-    """Two decimals, unless they would hide a small coefficient."""
-    return figure(value, 3) if 0 < abs(value) < 1 and abs(rounded(value, 2)) < 0.1 else _two_places(value)
+def _apa_number(value: float, low: float, high: float) -> str:
+    """Two decimals, or as many as give the interval's width two digits."""
+    places = max(2, 1 - math.floor(math.log10(high - low or 1)))
+    if places > _MOST_PLACES or abs(value) >= 1e15:
+        return figure(value, digits_to_resolve(low, high, 3))
+    return f"{value:z.{places}f}".replace("-", MINUS)
 
 
 def _apa_p(p: float) -> str:

@@ -99,7 +99,7 @@ DEGENERATE = {
     "perfect": (lambda: {"x": [1, 2, 3, 4], "y": [0.3, 0.5, 0.7, 0.9]}, {}),
     "flat": (lambda: {"x": [1, 2, 3], "y": [1, 2, 1]}, {}),
     "one x, origin": (lambda: {"x": [2, 2, 2], "y": [1, 2, 4]}, {"intercept": False}),
-    "leverage 1": (lambda: {"x": [8, 8, 8, 8, 19], "y": [6, 5, 7, 8, 12]}, {"robust": True}),
+    "leverage 1": (lambda: {"x": [8, 8, 8, 8, 19], "y": [6, 5, 7, 8, 12]}, {}),
     "pole": (
         lambda: {"x": [-2, -1, 1, 2, 3], "y": [-1, -3, 4, 1, 2]},
         {"x_transform": Transform.INVERSE, "y_transform": Transform.INVERSE},

@@ -49,12 +49,12 @@ def test_a_failed_check_qualifies_a_small_p():
         (
             {"on": ["2024-03-01", "2024-03-03", "2024-03-06"], "y": [1, 5, 11]},
             {},
-            "Each day later in on goes with a rise of 2",
+            "one day in on goes with a rise of 2",
         ),
         (
             {"on": ["2000-01-01", "2004-01-01", "2008-01-01"], "y": [0, 8, 16]},
             {},
-            "Each year later in on goes with a rise of 2",
+            "one year in on goes with a rise of 2",
         ),
         (
             {"x": range(11), "y": [-((x - 4) ** 2) for x in range(11)]},
@@ -131,6 +131,11 @@ def test_the_apa_sentence_has_the_figures_of_the_worked_example():
         "b = 1.92, 95% CI [−4.04, 7.89], t(3) = 1.03, p = .380, R² = .26."
     )
     assert "hours significantly predicted score, b = 0.90," in apa_sentence(fit_of(CLASSROOM_B), 0.95)
+
+
+def test_the_apa_sentence_has_the_decimals_that_a_narrow_interval_needs():
+    fit = fit_of({"x": [1000, 2000, 3000, 4000, 5000], "y": CLASSROOM_B["score"]})
+    assert "b = 0.0009, 95% CI [0.0001, 0.0017]," in apa_sentence(fit, 0.95)
 
 
 def test_the_apa_sentence_tests_several_predictors_together():

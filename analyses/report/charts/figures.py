@@ -6,7 +6,7 @@ Colours are CSS variables, which charts.js resolves, so that one figure serves l
 import html
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,7 +23,8 @@ Values = Sequence[float] | Sequence[float | None]
 ACCENT = "var(--accent)"
 INK = "var(--ink)"
 MUTED = "var(--muted)"
-_DIGITS_IN_RANGE = 6
+_DIGITS_OF_DATA = 6
+_DIGITS_OF_RESULTS = 5
 
 
 @dataclass(frozen=True)
@@ -49,16 +50,15 @@ class Axis:
     """How one quantity is titled, written into a trace and shown on hover."""
 
     title: str
-    digits: int = _DIGITS_IN_RANGE
+    digits: int = _DIGITS_OF_RESULTS
     origin: np.datetime64 | None = None  # set where values are days since this moment
     levels: tuple[str, ...] = ()  # set where values are positions among these
 
     @classmethod
-    def spanning(cls, title: str, values: Iterable[float | None]) -> "Axis":
-        present = [value for value in values if value is not None] or [0]
-        low, high = min(present), max(present)
+    def spanning(cls, title: str, values: Sequence[float], digits: int = _DIGITS_OF_RESULTS) -> "Axis":
+        low, high = min(values), max(values)
         whole_digits = len(f"{max(-low, high):.0f}")
-        digits = digits_to_resolve(low, high, _DIGITS_IN_RANGE)
+        digits = digits_to_resolve(low, high, digits)
         return cls(title, max(digits, whole_digits) if whole_digits <= 15 else digits)
 
     @classmethod
@@ -68,7 +68,7 @@ class Axis:
             return cls(shortened(variable.name), origin=np.datetime64(origin_of(variable), "us"))
         if variable.kind == "category":
             return cls(shortened(variable.name), digits=4, levels=variable.levels)
-        return cls.spanning(axis_title(variable), (variable.low, variable.high))
+        return cls.spanning(axis_title(variable), (variable.low, variable.high), _DIGITS_OF_DATA)
 
     def data(self, values: Values) -> list[Any]:
         """Digits that no screen could show are dropped, which halves the page."""

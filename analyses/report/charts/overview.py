@@ -29,12 +29,12 @@ def _scatter(fit: Fit, confidence: float) -> Chart:
     plot, drawn, level = Plot(Axis.of(x), Axis.of(y)), curve(fit, confidence), percent(confidence)
     along = drawn.x.tolist()
     traces, heights = [], [drawn.y]
-    has_bands = drawn.ci_low is not None and drawn.ci_high is not None and bool(fit.solution.ss_residual)
+    has_bands = bool(fit.solution.ss_residual)
     if has_bands and drawn.pi_low is not None and drawn.pi_high is not None:
         edges = [*drawn.pi_low.tolist(), None, *drawn.pi_high.tolist()]
         traces.append(plot.guide("prediction", f"{level} prediction band", [*along, None, *along], edges))
         heights += [drawn.pi_low, drawn.pi_high]
-    if has_bands:
+    if has_bands and drawn.ci_low is not None and drawn.ci_high is not None:
         traces.append(_band(plot, f"{level} confidence band", drawn.x, drawn.ci_low, drawn.ci_high))
     traces.append(plot.line(f"Fitted {shape_name(fit)}", along, drawn.y.tolist()))
     traces += cloud(fit, plot, seen.x[0], seen.y, seen.scatter_density, name="Data")

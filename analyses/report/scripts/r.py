@@ -107,7 +107,7 @@ def _data(recipe: Recipe) -> str:
     return f"""
 # Download data.csv from the same page, and run this script in the folder that holds it.
 classes <- c({classes})
-data <- read.csv("data.csv", colClasses = "character", na.strings = character(), encoding = "UTF-8", check.names = FALSE)
+data <- read.csv("data.csv", colClasses = "character", na.strings = NULL, encoding = "UTF-8", check.names = FALSE)
 data <- list2DF(Map(as, data[1 + seq_along(classes)], classes))
 {naming}
 stopifnot("This data.csv belongs to another analysis." = nrow(data) == {recipe.fit.model.n})
