@@ -164,11 +164,12 @@ def _split(lines: pa.Array, plan: _Plan) -> pa.Array:
 def _by_position(lines: pa.Array, plan: _Plan) -> tuple[pa.Array, np.ndarray]:
     """The lines cut between the columns, and which of them had no cell across a cut."""
     cuts = [(left[1] + right[0]) // 2 for left, right in pairwise(plan.spans)]
-    if plan.needed == plan.count:
-        cuts.append(plan.spans[-1][1] + 1)
     fits = np.ones(len(lines), bool)
     for cut in cuts:
         across = pc.utf8_slice_codeunits(lines, cut - 1, cut + 1)
         fits &= flags(pc.less(pc.utf8_length(pc.ascii_trim_whitespace(across)), 2))
     cells = [pc.utf8_slice_codeunits(lines, start, end) for start, end in pairwise([0, *cuts, 2**30])]
-    return pc.ascii_rtrim(joined(*map(pc.ascii_trim_whitespace, cells), separator="\t"), "\t"), fits
+    cells = [pc.ascii_trim_whitespace(cell) for cell in cells]
+    if plan.needed == plan.count:
+        cells[-1] = pc.replace_substring_regex(cells[-1], f"^({plan.cell}) *", "\\1\t", max_replacements=1)
+    return pc.ascii_rtrim(joined(*cells, separator="\t"), "\t"), fits

@@ -96,9 +96,8 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
     if not x:
         raise _too_few(table)
 
-    others = [name for name in ranked if name not in (y, *x) and worth[name] <= _Worth.COUNTING]
-    had_choice = any(worth[name] < _Worth.COUNTING for name in others)
-    return Guess(y, x, had_choice, _correlations(table, y, others) if had_choice else ())
+    others = [name for name in ranked if name not in (y, *x) and worth[name] < _Worth.COUNTING]
+    return Guess(y, x, bool(others), _correlations(table, y, others))
 
 
 def _response(candidates: list[str], worth: dict[str, _Worth], *, x_is_open: bool, leader: str) -> str:
@@ -157,7 +156,7 @@ def _is_called(name: str, letter: str) -> bool:
 def _correlations(table: Table, y: str, names: list[str]) -> tuple[tuple[str, float | None], ...]:
     """A hint for choosing, so a very large table is thinned to evenly spaced rows."""
     numbers = {column.info.name: column.values for column in table.columns if column.info.kind is Kind.NUMBER}
-    if y not in numbers:
+    if y not in numbers or not names:
         return ()
     rows = slice(None, None, 1 + table.row_count * len(names) // _CELLS_CORRELATED)
     response = numbers[y].to_numpy(zero_copy_only=False)[rows]

@@ -67,6 +67,8 @@ def read_delimited(
         remarks.skip(body.texts(np.flatnonzero(keep)[totals]), "a total or summary", len(totals))
         columns = _without(columns, totals)
     check_size(limits, rows=len(columns[0].values))
+    if separator == " ":
+        remarks.skipped = [(" ".join(line.split()), why) for line, why in remarks.skipped]
     return columns, options
 
 

@@ -23,6 +23,14 @@ class Stop(Exception):
     """Carries the JSON line that says why there is no table."""
 
 
+class WithoutPandas:
+    """pyarrow imports pandas if it can, which takes longer than reading most files."""
+
+    def find_spec(self, name: str, path: object, target: object = None) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError(name)
+
+
 def main() -> None:
     job = json.loads(sys.argv[1])
     if sys.platform != "win32":
@@ -109,7 +117,7 @@ def _cell_text(cell: object) -> str:
 
 
 def _typed(source: io.BytesIO, job: dict[str, Any]) -> Answer:
-    sys.modules["pandas"] = None  # type: ignore[assignment]  # pyarrow would spend a second importing it
+    sys.meta_path.insert(0, WithoutPandas())
     import pyarrow as pa
 
     names, columns = (_parquet if job["format"] == "parquet" else _statistical)(source, job)
