@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 from typing import Any
 
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 
 from analyses.by_hand.decimals import Decimals, blocks
 from analyses.by_hand.exact import ALL_ROWS_UP_TO, FIRST_ROWS, LAST_ROWS, Row, Sums
-from analyses.by_hand.limbs import limbs_of, multiply, sums_of_products
+from analyses.by_hand.limbs import Limbs, limbs_of, multiply, sums_of_products
 
 # A column that holds both 1e-300 and 1 has 300 extra digits, and sums cost their square. The terms share these.
 _EXTRA_DIGITS_IN_ALL = 1400
@@ -66,9 +67,20 @@ def _block_sums(
     """[1 X y]ᵀ W [1 X y] for a block of rows, in the columns' units."""
     response = limbs_of(y, block)
     one = np.ones((1, response.shape[1]))
-    terms = [power for column in x for power in accumulate([limbs_of(column, block)] * degree, multiply)]
-    columns = [one, *terms, response]
-    if weights is None:
+    weight = limbs_of(weights, block) if weights else None
+    if degree > 1:
+        return _power_sums(one, limbs_of(x[0], block), response, weight, degree)
+    columns = [one, *(limbs_of(column, block) for column in x), response]
+    if weight is None:
         return sums_of_products(columns, columns)
-    weight = limbs_of(weights, block)
     return sums_of_products([weight, *(multiply(weight, column) for column in columns[1:])], columns)
+
+
+def _power_sums(one: Limbs, x: Limbs, y: Limbs, weight: Limbs | None, degree: int) -> NDArray[Any]:
+    """Σwxⁱxʲ depends only on i + j, so the products with 1, the top power and y are enough to fill the table."""
+    powers = list(accumulate([one if weight is None else weight, *[x] * degree], multiply))
+    top, weighted_y = (powers[-1], y) if weight is None else (reduce(multiply, [x] * degree), multiply(weight, y))
+    with_one, with_top, with_y = sums_of_products([one, top, y], [*powers, weighted_y])
+    moments = [*with_one[:-1], *with_top[1:-1]]
+    rows = [[*moments[i : i + degree + 1], with_y[i]] for i in range(degree + 1)]
+    return np.array([*rows, with_y], dtype=object)

@@ -57,13 +57,6 @@ class Curve:
     pi_high: Floats | None = None
 
 
-def mean_and_variance(fit: Fit, x: Floats) -> tuple[Floats, Floats | None]:
-    """For one numeric predictor, with x and the results on the fitted scale. No variance without a residual df."""
-    mean, error = mean_and_error(fit.basis, slots_of(fit.spec, fit.predictors), [np.atleast_1d(x)])
-    with np.errstate(over="ignore"):
-        return mean, None if error is None else error**2
-
-
 def new_row_weights(fit: Fit, x: Floats) -> Floats:
     """At x in original units: 1/x or 1/x² (NaN where there is none), or else the mean weight of the rows used."""
     if fit.spec.weights and not fit.spec.weight_column:

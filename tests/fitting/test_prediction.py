@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from analyses.fitting import fit_table
-from analyses.fitting.prediction import curve, default_values, mean_and_variance, predict
+from analyses.fitting.prediction import curve, default_values, predict
 from analyses.fitting.spec import ModelSpec, Transform
 from analyses.notices import Refusal
 from analyses.tables import read_table
@@ -78,10 +78,12 @@ def test_filip_has_accurate_bands():
     table = read_table(nist.load(SHARED / "nist", "Filip").text)
     fit = fit_table(table, ModelSpec("y", ("x",), degree=10))
     x, y = (table[name].values.to_numpy() for name in "xy")
-    mean, variance = mean_and_variance(fit, x)
+    at_rows = [predict(fit, [str(value)], 0.95) for value in x]
     # The certified residual sum of squares; and leverages add up to the number of terms.
-    assert ((y - mean) ** 2).sum() == close(0.795851382172941e-03, 1e-11)
-    assert variance.sum() == close(11 * 0.334801051324544e-02**2)
+    assert ((y - [at.estimate for at in at_rows]) ** 2).sum() == close(0.795851382172941e-03, 1e-11)
+    assert sum(at.se_mean**2 for at in at_rows) == close(11 * 0.334801051324544e-02**2)
+    drawn = curve(fit, 0.95)
+    assert drawn.y.tolist() == close([predict(fit, [str(value)], 0.95).estimate for value in drawn.x])
     # At 0 the mean is the intercept, whose value and error are certified.
     at_0 = predict(fit, ["0"], 0.95)
     assert (at_0.estimate, at_0.se_mean) == close((-1467.48961422980, 298.084530995537))
