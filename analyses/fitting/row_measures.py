@@ -8,7 +8,7 @@ from analyses.fitting.fitted_rows import FittedRows, Floats
 from analyses.fitting.selection import Positions
 
 SAMPLE_ROWS = 5000  # the most for which Shapiro–Wilk has a p-value
-_PINNED_LEVERAGE = 1 - 1e-10
+PINNED_LEVERAGE = 1 - 1e-10
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class RowMeasures:
 
 def measure_rows(rows: FittedRows, residual_sd: float | None) -> RowMeasures:
     whitened = rows.residuals if rows.weights is None else rows.residuals * np.sqrt(rows.weights)
-    pinned = np.flatnonzero(rows.leverage > _PINNED_LEVERAGE)
+    pinned = np.flatnonzero(rows.leverage > PINNED_LEVERAGE)
     freedom = 1 - rows.leverage
     freedom[pinned] = np.inf
     standardized = np.sqrt(freedom)

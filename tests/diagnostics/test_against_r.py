@@ -58,4 +58,6 @@ def test_the_closed_forms_are_statsmodels_tests():
     results = sm.OLS(y, sm.add_constant(x)).fit()
     checks = checks_of({"x": x, "y": y})
     assert checks["equal_spread"].statistic == approx(het_breuschpagan(results.resid, results.model.exog)[0], rel=1e-8)
-    assert checks["independence"].statistic == approx(acorr_breusch_godfrey(results, nlags=1)[0], rel=1e-8)
+    assert checks["independence"].statistic == approx(
+        acorr_breusch_godfrey(results, nlags=1, result_object=False)[0], rel=1e-8
+    )

@@ -95,7 +95,7 @@ def test_one_slip_in_an_exact_line_is_an_outlier_and_not_a_bend():
 @pytest.mark.parametrize("wild", [2000, 1e12])
 def test_a_mistyped_x_is_named_and_can_be_left_out(wild):
     checks = checks_of({"x": [*X[:-1], wild], "y": X + noise()})
-    assert (checks["influence"].verdict, checks["linearity"].verdict) == ("problem", "fine")
+    assert checks["influence"].verdict == "problem" and not checks["linearity"].verdict.is_alarm
     assert offered(checks["influence"].remedies) == [{"exclude": "120"}]
 
 

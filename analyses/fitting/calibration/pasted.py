@@ -29,6 +29,7 @@ _INNER_SPACE = re.compile(
     r"|\b(rep|replicate|dilution) (?=\d|f)",
     re.IGNORECASE,
 )
+_SPOILT = re.compile(r"^[<>≤≥]|\d[.,]\d")  # no number, but a signal rather than a word
 _FOLD = re.compile(r"^1\s*[:/]\s*|^[x×]\s*|\s*(?:[x×]|-?fold)$", re.IGNORECASE)
 
 
@@ -57,7 +58,7 @@ class _Line:
 def read_unknowns(text: str, signal: Variable, layout: Layout | None = None) -> Pasted:
     """Lines with the same name and dilution are replicates of one unknown."""
     rows, separator = _split(text)
-    if len(rows) > 1 and all(classify(cell) in (Cell.WORD, Cell.BLANK) for cell in rows[min(rows)]):
+    if len(rows) > 1 and _are_headings(rows[min(rows)], signal.name):
         lines, reading = _by_headings(rows, signal.name, separator)
     else:
         lines, reading = [_without_headings(number, cells, separator) for number, cells in rows.items()], ""
@@ -110,11 +111,27 @@ def _split(text: str) -> tuple[dict[int, list[str]], str]:
     return words, separator
 
 
+def _folded(heading: str) -> str:
+    return heading.casefold().replace("_", " ")
+
+
+def _are_headings(cells: list[str], y: str) -> bool:
+    """Some word must be a known one, or a first unknown whose signal is spoilt would be dropped as headings."""
+    first, *rest = map(_folded, cells)
+    if first in ("name", "sample", "id") and len(rest) > 1 and rest == [str(at + 1) for at in range(len(rest))]:
+        return True
+    if any(_is_number(cell) or _SPOILT.search(cell) for cell in cells):
+        return False
+    known = (_NAME, _DILUTION, _SIGNAL, re.compile(rf"^rep|^{re.escape(_folded(y))}"))
+    telling = rest if rest and first[-1:].isdigit() else [first, *rest]
+    return any(pattern.search(cell) for pattern in known for cell in telling)
+
+
 def _without_headings(number: int, cells: list[str], separator: str) -> _Line:
     cells = [cell for cell in cells if cell]
     words = 0 if not cells or _is_number(cells[0]) else 1
     while separator == " " and 0 < words < len(cells) - 1 and classify(cells[words]) is Cell.WORD:
-        if re.search(r"^[<>≤≥]|\d[.,]\d", cells[words]):  # a spoilt signal, not more of the name
+        if _SPOILT.search(cells[words]):
             break
         words += 1
     return _Line(number, " ".join(cells[:words]).removesuffix(":"), cells[words:])
@@ -163,15 +180,15 @@ def _laid_out(lines: list[_Line], layout: Layout) -> tuple[list[_Line], str]:
 
 def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[_Line], str]:
     headings = rows.pop(min(rows))
-    lowered = [heading.casefold().replace("_", " ") for heading in headings]
+    lowered = list(map(_folded, headings))
     dilution = next((at for at, heading in enumerate(lowered) if _DILUTION.search(heading)), None)
     body = list(rows.values())
     numeric = [at for at in range(len(headings)) if any(_is_number(row[at]) for row in body if at < len(row))]
-    signals = _signal_columns(lowered, [at for at in numeric if at != dilution], y.casefold().replace("_", " "))
+    signals = _signal_columns(lowered, [at for at in numeric if at != dilution], y)
     others = [at for at in range(len(headings)) if at not in (*signals, dilution)]
     name = min(
         (at for at in others if at not in numeric or _NAME.search(lowered[at]) or at == 0),
-        key=lambda at: (not _NAME.search(lowered[at]), at in numeric),
+        key=lambda at: (not re.search("name|sample", lowered[at]), not _NAME.search(lowered[at]), at in numeric),
         default=None,
     )
     lines = []
@@ -200,7 +217,7 @@ def _signal_columns(headings: list[str], numeric: list[int], y: str) -> list[int
         groups.setdefault(re.sub(r"[\s#.-]*(?<!\d)(?:\d\d?|\s[a-z])$", "", headings[at]), []).append(at)
     unnamed = {stem: columns for stem, columns in groups.items() if not _NAME.search(stem)}
     for fitting in (
-        [columns for stem, columns in groups.items() if stem == y or headings[columns[0]] == y],
+        [columns for stem, columns in groups.items() if _folded(y) in (stem, headings[columns[0]])],
         list(unnamed.values()),
         [columns for stem, columns in groups.items() if _SIGNAL.search(stem) or len(columns) > 1],
         list(groups.values()),

@@ -17,7 +17,7 @@ from analyses.fitting.result import ModelRow, Term, Variable
 from analyses.fitting.row_measures import measure_rows
 from analyses.fitting.spec import ModelSpec
 
-_FEWEST_DF = 2  # with one, the design alone fixes the pattern of the residuals
+_FEWEST_DF = 3  # with fewer, rounded values line up by chance too often
 
 
 def examine(

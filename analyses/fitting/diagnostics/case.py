@@ -8,7 +8,7 @@ import numpy as np
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import ModelRow, Term, Variable
-from analyses.fitting.row_measures import RowMeasures
+from analyses.fitting.row_measures import PINNED_LEVERAGE, RowMeasures
 from analyses.fitting.selection import Positions
 from analyses.fitting.spec import ModelSpec
 
@@ -61,6 +61,12 @@ class Case:
             response=rows.residuals[positions] / self.scale,
             trend=rows.fitted[positions] / self.scale,
         )
+
+    def can_refit(self, sample: Sample) -> bool:
+        """Whether a changed model has a solution and, if errors are robust, no row of leverage 1."""
+        if sample.df < 1 or sample.basis.shape[1] < sample.terms.shape[1] + sample.intercept:
+            return False
+        return not self.spec.robust or bool((sample.basis**2).sum(axis=1).max() < PINNED_LEVERAGE)
 
     def predictor_of(self, column: int) -> int:
         return self.slopes[column].predictor or 0

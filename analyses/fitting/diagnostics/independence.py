@@ -30,8 +30,8 @@ def check_independence(case: Case, *, bent: bool) -> Check:
     y = case.response.name
     if not finding.verdict.is_alarm:
         return verdicts.all_clear(case, check, f"In row order, one residual of {y} says little about the next.")
-    ordering = ordering_columns(case)
-    if _is_sorted(case.rows.y) and not any(_is_sorted(x) for x in case.rows.x):
+    ordering = _ordering_columns(case)
+    if is_sorted(case.rows.y) and not any(is_sorted(x) for x in case.rows.x):
         return verdicts.cannot_tell(check, f"The rows are sorted by {y}, which by itself makes neighbours alike.")
     x = case.spec.x[case.predictor_of(ordering[0])] if ordering else None
     if bent and x and not _outlasts_a_free_curve(case, ordering):
@@ -47,7 +47,7 @@ def check_independence(case: Case, *, bent: bool) -> Check:
     return replace(check, message=message)
 
 
-def ordering_columns(case: Case) -> list[int]:
+def _ordering_columns(case: Case) -> list[int]:
     """The numeric predictors that change little from one row to the next, as when sorted, or sorted within runs."""
     terms = case.rows.design[:SAMPLE_ROWS, case.spec.intercept :]
     steps = np.abs(np.diff(terms, axis=0)).mean(axis=0)
@@ -69,7 +69,7 @@ def _lag_correlation(residuals: Floats) -> float:
     return float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
 
 
-def _is_sorted(values: Floats) -> bool:
+def is_sorted(values: Floats) -> bool:
     return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
 
 

@@ -48,8 +48,7 @@ def check_influence(case: Case) -> Check:
     alone = _alone_in_their_groups(case)
     if len(deciding := np.setdiff1d(measures.pinned, alone)):
         return _deciding(case, check, deciding)
-    # With under three degrees of freedom, two or three rows that line up by chance make an outlier of any other.
-    if outlying.any() and case.model.df_residual >= 3:
+    if outlying.any():
         return _outliers(case, check, furthest[outlying])
     clear = verdicts.all_clear(case, check, f"No single row has much pull on the {case.shape}.")
     if clear.verdict is Verdict.UNKNOWN:
@@ -135,7 +134,6 @@ def _about(case: Case, check: Check, positions: Positions, predicate: str) -> Ch
     named = np.sort(positions[:_MOST_NAMED])
     rows = tuple(case.rows.rows[named].tolist())
     subject = rows_named(rows).capitalize() + (", among others," if len(positions) > len(named) else "")
-    rest = case.sample.without(named)
-    can_refit = rest.df > 0 and rest.basis.shape[1] == len(case.terms)
+    can_refit = case.can_refit(case.sample.without(named))
     leave_out = Option(f"Leave out {rows_named(rows)}", tuple(("exclude", str(row)) for row in rows))
     return replace(check, message=f"{subject} {predicate}", rows=rows, remedies=(leave_out,) if can_refit else ())

@@ -7,7 +7,7 @@ from scipy.special import fdtrc
 
 from analyses.fitting.diagnostics import remedies, verdicts
 from analyses.fitting.diagnostics.case import Case
-from analyses.fitting.diagnostics.independence import ordering_columns
+from analyses.fitting.diagnostics.independence import is_sorted
 from analyses.fitting.diagnostics.sample import Sample, orthonormal
 from analyses.fitting.diagnostics.verdicts import LINEARITY, Finding
 from analyses.fitting.evidence import Check, Verdict
@@ -28,7 +28,7 @@ def check_linearity(case: Case) -> Check:
     finding = measure_bend(case.sample)
     if finding is None:
         subject = f"{x} takes" if case.has_one_numeric_x else "The predictors take"
-        return verdicts.cannot_tell(LINEARITY, f"{subject} too few different values for a bend to show.")
+        return verdicts.cannot_tell(LINEARITY, f"{subject} too few clearly different values for a bend to show.")
     check = verdicts.tested_on_sample(case, LINEARITY, finding)
     if not finding.verdict.is_alarm:
         return verdicts.all_clear(case, check, f"{y} shows no clear bend away from the {case.shape}.")
@@ -41,7 +41,7 @@ def check_linearity(case: Case) -> Check:
 
 def allow_for_drift(case: Case, check: Check) -> Check:
     """Errors that wander along sorted rows draw slow waves, which RESET takes for a curve."""
-    if not check.verdict.is_alarm or not ordering_columns(case):
+    if not check.verdict.is_alarm or not any(map(is_sorted, case.rows.x)):
         return check
     finding = measure_bend(case.sample)
     if finding and finding.size >= _BEYOND_DRIFT:
@@ -98,4 +98,4 @@ def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
     ]
     degree = (min(raised, key=lambda trial: trial[0])[1],) if raised else ()
     others = (*remedies.free_intercept(case), *remedies.logs(case, of_x_alone=True))
-    return degree + remedies.that_work(others, measure_bend, finding)
+    return degree + remedies.that_work(case, others, measure_bend, finding)

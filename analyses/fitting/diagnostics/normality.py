@@ -38,7 +38,7 @@ def check_normality(case: Case) -> Check:
         harm = "With this many rows the coefficients' tests still hold, but prediction intervals may mislead."
     else:
         harm = "Intervals and p-values may mislead."
-    offers = remedies.that_work(remedies.logs(case, of_x_alone=False), measure_shape, finding)
+    offers = remedies.that_work(case, remedies.logs(case, of_x_alone=False), measure_shape, finding)
     return replace(check, message=f"The {subject} {finding.description}. {harm}", remedies=offers)
 
 

@@ -14,9 +14,9 @@ from analyses.notices import Option
 Trial = tuple[Option, Sample]
 
 
-def that_work(trials: Iterable[Trial], measure: Measure, before: Finding) -> tuple[Option, ...]:
+def that_work(case: Case, trials: Iterable[Trial], measure: Measure, before: Finding) -> tuple[Option, ...]:
     """Those that end the alarm; failing any, those that halve the departure."""
-    results = [(option, measure(sample)) for option, sample in trials]
+    results = [(option, measure(sample)) for option, sample in trials if case.can_refit(sample)]
     cures = tuple(option for option, after in results if not alarms(after))
     return cures or tuple(option for option, after in results if after and after.size <= before.size / 2)
 
@@ -27,15 +27,14 @@ def higher_degrees(case: Case) -> Iterator[Trial]:
     sample, name = case.sample, case.predictors[0].name
     for degree in range(sample.degree + 1, min(sample.degree + 2, MAX_DEGREE) + 1):
         raised = replace(sample, terms=sample.powers(sample.terms[:, 0], 1, degree), degree=degree)
-        if 0 < raised.df == sample.df - (degree - sample.degree):
+        if case.can_refit(raised):
             label = f"Add a square of {name}" if degree == 2 else f"Fit a polynomial of degree {degree}"
             yield Option(label, (("degree", str(degree)),)), raised
 
 
 def free_intercept(case: Case) -> Iterator[Trial]:
-    freed = replace(case.sample, intercept=True)
-    if not case.spec.intercept and 0 < freed.df < case.sample.df:
-        yield Option("Fit an intercept", (("intercept", "true"),)), freed
+    if not case.spec.intercept:
+        yield Option("Fit an intercept", (("intercept", "true"),)), replace(case.sample, intercept=True)
 
 
 def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:

@@ -43,7 +43,7 @@ def check_spread(case: Case) -> Check:
     check = replace(
         check,
         message=f"The {scatter} is {ratio} times as wide {_where(case, finding)}.",
-        remedies=remedies.that_work(trials, measure_fan, finding),
+        remedies=remedies.that_work(case, trials, measure_fan, finding),
     )
     if case.spec.robust:
         return verdicts.soften(check, "The robust standard errors allow for this, but prediction intervals do not.")
