@@ -9,7 +9,7 @@
   const ORNAMENT = /[A-Z]{0,2}\p{Sc}|\b(?:[A-Z]{3}|kr\.?|Kč|zł)|[%‰()]|[*†‡]+$|\[\w+\]$/gu;
   const NUMBER = /^(?=.*\d)[-+]?\s*(\d{1,3}([,.]\d\d)*([,.'’ ]\d{3})+|\d*)([.,]\d*)?(e[-+]?\d+)?$/i;
   const DATE = /^(\d{1,4}[-/.]\d\d?[-/.](\d{4}|\d\d?)|\d{4}[-/]\d\d|\d\d?\/\d{4}|\d\d?:\d\d)(?![\d,])/;
-  const NAMED_DATE = /^(?=.*\d).*(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q[1-4])/i;
+  const NAMED_DATE = /^(?=.*\d).*(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q[1-4])(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])/i;
   const MISSING = /^(|n\/?a|nan|null|none|missing|[-–—.?]+|#.+)$/i;
 
   function isValue(cell) {

@@ -1,0 +1,11 @@
+"""The review desk, in Django's admin."""
+
+from django.contrib import admin
+
+from analyses.admin.desk import ReviewDesk
+from analyses.models import Analysis
+
+admin.site.site_header = admin.site.site_title = "Showfit admin"
+admin.site.index_title = "Review and accounts"
+admin.site.enable_nav_sidebar = False  # the queue needs the width
+admin.site.register(Analysis, ReviewDesk)
