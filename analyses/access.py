@@ -113,7 +113,7 @@ def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = Fal
     opened = open_with_secret(analysis_id, secret)
     if as_owner and secret is None:
         raise Denied(401, "token_needed", "Send this analysis's edit_token as “Authorization: Bearer <edit_token>”.")
-    if secret is not None and not opened.is_owner and request.method != "GET":
+    if secret is not None and not opened.is_owner and (as_owner or request.method != "GET"):
         raise Denied(403, "wrong_token", "That is not this analysis's edit_token.")
     return opened
 

@@ -13,6 +13,8 @@ from analyses.notices import Note
 from analyses.tables import cell_texts, column_from_bytes
 from analyses.tables.table import ColumnInfo, Reading, ReadOptions, Table
 
+PREVIEW_ROWS = 8
+
 
 @dataclass(frozen=True)
 class Outline:

@@ -48,7 +48,7 @@ def _field_schema(name: str) -> dict[str, Any]:
     return {"type": "string", "format": "binary"} if name == "file" else {"type": "string"}
 
 
-def _query(fields: dict[str, str]) -> dict[str, Any]:
+def query_parameters(fields: dict[str, str]) -> dict[str, Any]:
     return {
         "parameters": [
             {"name": name, "in": "query", "description": text, "schema": _field_schema(name)}
@@ -63,7 +63,7 @@ def _form_body() -> dict[str, Any]:
     return {"requestBody": {"content": {"multipart/form-data": body, "application/x-www-form-urlencoded": body}}}
 
 
-@router.post("/", response={201: CreatedOut, **REFUSALS}, openapi_extra=_form_body() | _query(VIEW_FIELDS))
+@router.post("/", response={201: CreatedOut, **REFUSALS}, openapi_extra=_form_body() | query_parameters(VIEW_FIELDS))
 def create_analysis(request: HttpRequest) -> Status:
     """Send the data as one of `file`, `text` and `from`."""
     # A misspelt option that was passed over would give a confident answer to another question.
@@ -77,7 +77,7 @@ def create_analysis(request: HttpRequest) -> Status:
     return Status(201, answer | {"edit_token": token, "edit_url": edit_url})
 
 
-@router.get("/{analysis_id}/", response={200: AnalysisOut, **REFUSALS}, openapi_extra=_query(VIEW_FIELDS))
+@router.get("/{analysis_id}/", response={200: AnalysisOut, **REFUSALS}, openapi_extra=query_parameters(VIEW_FIELDS))
 def read_analysis(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)
     return _describe(request, opened.analysis, opened.fit, ViewForm(request.GET).view_or_refusal())
@@ -91,7 +91,9 @@ def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
     return Status(204, None)
 
 
-@router.get("/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=_query(PREDICT_FIELDS))
+@router.get(
+    "/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=query_parameters(PREDICT_FIELDS)
+)
 def predict_at(request: HttpRequest, analysis_id: str) -> object:
     fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
     return predict(fit, request.GET.getlist("x"), view.confidence, view.weight)

@@ -9,8 +9,8 @@ from django.urls import reverse
 from ninja import Field, Router, Schema, Status
 from pydantic import ConfigDict
 
-from analyses.access import Denied, open_for_api
-from analyses.api.analyses import VIEW_FIELDS, _query
+from analyses.access import open_for_api
+from analyses.api.analyses import VIEW_FIELDS, query_parameters
 from analyses.api.schemas import REFUSALS
 from analyses.fitting.calibration.curve import Limits, calibration_of
 from analyses.fitting.calibration.pasted import Layout, read_unknowns
@@ -93,7 +93,9 @@ class BatchOut(BatchSummary, MeasuredOut):
     pass
 
 
-@router.get("/{analysis_id}/inverse/", response={200: InverseOut, **REFUSALS}, openapi_extra=_query(_INVERSE_FIELDS))
+@router.get(
+    "/{analysis_id}/inverse/", response={200: InverseOut, **REFUSALS}, openapi_extra=query_parameters(_INVERSE_FIELDS)
+)
 def inverse(request: HttpRequest, analysis_id: str) -> object:
     """x from the mean of the signals given."""
     fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
@@ -104,7 +106,9 @@ def inverse(request: HttpRequest, analysis_id: str) -> object:
     return calibration.inverse(signals, view.confidence, view.weight)
 
 
-@router.get("/{analysis_id}/calibration/", response={200: CalibrationOut, **REFUSALS}, openapi_extra=_query(_LIMIT))
+@router.get(
+    "/{analysis_id}/calibration/", response={200: CalibrationOut, **REFUSALS}, openapi_extra=query_parameters(_LIMIT)
+)
 def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     fit, form = open_for_api(request, analysis_id).fit, CalibrationForm(request.GET)
     form.view_or_refusal()
@@ -120,14 +124,18 @@ def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, A
     }
 
 
-@router.post("/{analysis_id}/unknowns/", response={200: MeasuredOut, **REFUSALS}, openapi_extra=_query(_CONFIDENCE))
+@router.post(
+    "/{analysis_id}/unknowns/", response={200: MeasuredOut, **REFUSALS}, openapi_extra=query_parameters(_CONFIDENCE)
+)
 def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -> dict[str, Any]:
     """Stores nothing, and needs no token."""
     fit = open_for_api(request, analysis_id).fit
     return _measured(request, fit, _unknowns(body, fit))
 
 
-@router.post("/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=_query(_CONFIDENCE))
+@router.post(
+    "/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=query_parameters(_CONFIDENCE)
+)
 def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Status:
     """Needs `Authorization: Bearer <edit_token>`. Anyone with the batch's own link can then read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
@@ -141,13 +149,13 @@ def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Statu
 def read_batches(request: HttpRequest, analysis_id: str) -> list[dict[str, Any]]:
     """Needs `Authorization: Bearer <edit_token>`."""
     opened = open_for_api(request, analysis_id, as_owner=True)
-    if not opened.is_owner:  # A GET with a wrong token is otherwise served as a viewer's.
-        raise Denied(403, "wrong_token", "That is not this analysis's edit_token.")
     return [_summary(request, batch) for batch in list_batches(opened.analysis)]
 
 
 @router.get(
-    "/{analysis_id}/batches/{batch_id}/", response={200: BatchOut, **REFUSALS}, openapi_extra=_query(_CONFIDENCE)
+    "/{analysis_id}/batches/{batch_id}/",
+    response={200: BatchOut, **REFUSALS},
+    openapi_extra=query_parameters(_CONFIDENCE),
 )
 def read_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)

@@ -11,7 +11,7 @@ from analyses.fields import MAX_TITLE_LENGTH, one_line
 from analyses.fitting.calibration.unknowns import Unknown
 from analyses.models import Analysis, Batch
 from analyses.notices import Refusal
-from analyses.services.creation import _require_room
+from analyses.services.creation import require_room
 
 MAX_BATCHES = 500
 
@@ -25,7 +25,7 @@ def save_batch(*, analysis: Analysis, name: str, unknowns: Sequence[Unknown]) ->
     if saved >= MAX_BATCHES:
         raise Refusal("too_many_batches", f"An analysis keeps up to {MAX_BATCHES} batches. Delete one first.")
     stored = [asdict(unknown) for unknown in unknowns]
-    _require_room(len(json.dumps(stored)))
+    require_room(len(json.dumps(stored)))
     return Batch.objects.create(analysis=analysis, name=name or f"Batch {saved + 1}", unknowns=stored)
 
 

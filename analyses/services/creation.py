@@ -70,7 +70,7 @@ def keep_draft(*, upload: Upload, owner_digest: str) -> Source:
     """Holds data that raised a question, so that answering it needs no second upload."""
     purge_drafts()
     source, content = upload.as_source(), upload.as_bytes()
-    _require_room(len(content))
+    require_room(len(content))
     source.draft_digest, source.stored_bytes = owner_digest, len(content)
     source.save(force_insert=True)
     Original.objects.create(source=source, content=content)
@@ -95,7 +95,7 @@ def _save(data: Data, analysis: Analysis, result: Result, owner_digest: str) -> 
     columns = {} if data.dataset else {column.info.name: column_to_bytes(column) for column in data.table.columns}
     size = len(original) + sum(map(len, columns.values())) + len(result.fit)
     with transaction.atomic():
-        _require_room(size)
+        require_room(size)
         if data.source._state.adding:
             data.source.stored_bytes = size
             data.source.save(force_insert=True)
@@ -130,7 +130,7 @@ def _new_dataset(data: Data, columns: dict[str, bytes]) -> Dataset:
     return dataset
 
 
-def _require_room(size: int) -> None:
+def require_room(size: int) -> None:
     cap = settings.SHOWFIT_MAX_STORED_BYTES
     if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
         message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from analyses.capacity import TryLater
 from analyses.notices import Refusal
 
 _HEADINGS = {
@@ -20,12 +21,20 @@ def problem_response(request: HttpRequest, status: int, code: str, message: str)
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith("/api/"):
+    if _is_api(request):
         options = [{"label": option.label, "fields": option.fields} for option in refusal.options]
         error = {"code": refusal.code, "message": refusal.message, "field": refusal.field, "options": options}
-        return JsonResponse({"error": error}, status=refusal.status)
-    heading = _HEADINGS.get(refusal.code, "That could not be done")
-    return render(request, "problem.html", {"heading": heading, "message": refusal.message}, status=refusal.status)
+        response: HttpResponse = JsonResponse({"error": error}, status=refusal.status)
+    else:
+        context = {"heading": _HEADINGS.get(refusal.code, "That could not be done"), "message": refusal.message}
+        response = render(request, "problem.html", context, status=refusal.status)
+    if isinstance(refusal, TryLater):
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
+def _is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
 
 
 class RefusalMiddleware(MiddlewareMixin):
@@ -33,3 +42,12 @@ class RefusalMiddleware(MiddlewareMixin):
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         return refusal_response(request, exception) if isinstance(exception, Refusal) else None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """Django's own refusals, such as of an unknown address or method, take the API's form too."""
+        if _is_api(request) and response.status_code >= 400 and "json" not in response["Content-Type"]:
+            code = response.reason_phrase.lower().replace(" ", "_")
+            message = f"{response.reason_phrase}: {request.method} {request.path}. See /api/docs."
+            response.content = problem_response(request, response.status_code, code, message).content
+            response["Content-Type"] = "application/json"
+        return response

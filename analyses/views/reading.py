@@ -16,11 +16,10 @@ from analyses.report.listings import left_out_lines
 from analyses.services.creation import analyse, fit_data
 from analyses.services.data import from_original, room_to_load
 from analyses.services.revision import revise
-from analyses.storage import Outline, load_outline, load_owner_details, load_table, text_rows
+from analyses.storage import PREVIEW_ROWS, Outline, load_outline, load_owner_details, load_table, text_rows
 from analyses.tables.table import Table
 from analyses.views.common import answers_to, asked_fields, goal_of, open_new
 
-PREVIEW_ROWS = 8
 PREVIEW_COLUMNS = 30
 _BYTES_A_CELL = 4
 _SETTINGS = {
