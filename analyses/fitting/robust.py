@@ -9,8 +9,8 @@ from analyses.fitting import refusals
 from analyses.fitting.design import Design
 from analyses.fitting.fitted_rows import FittedRows, Floats
 from analyses.fitting.least_squares import LeastSquares, orthonormal_columns, standard_errors, triangle
+from analyses.fitting.row_measures import PINNED_LEVERAGE
 
-_FULL_LEVERAGE = 1 - 1e-10
 _ROUNDING = 1e-13  # of the ordinary error; a group with no scatter has a robust error of 0, give or take this
 
 
@@ -25,7 +25,7 @@ def hc3(
     design: Design, floating: LeastSquares, rows: FittedRows, coefficients: Floats, ordinary_root: Floats
 ) -> Robust:
     """`coefficients` and the root of their ordinary covariance are as in Basis."""
-    if len(alone := rows.rows[rows.leverage > _FULL_LEVERAGE]):
+    if len(alone := rows.rows[rows.leverage > PINNED_LEVERAGE]):
         raise refusals.full_leverage(alone)
     inflated = rows.residuals / (1 - rows.leverage)
     if design.root_weights is not None:
