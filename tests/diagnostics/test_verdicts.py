@@ -99,6 +99,18 @@ def test_a_mistyped_x_is_named_and_can_be_left_out(wild):
     assert offered(checks["influence"].remedies) == [{"exclude": "120"}]
 
 
+def test_outliers_that_hide_each_other_from_the_test_are_still_named():
+    y = X[:30] + noise(30) + 20 * np.isin(np.arange(1, 31), [6, 10, 15, 21])
+    influence = checks_of({"x": X[:30], "y": y})["influence"]
+    assert influence.p > 0.05
+    assert (influence.verdict, influence.rows) == ("doubtful", (6, 10, 15, 21))
+
+
+def test_a_tenfold_fan_in_thirty_rows_is_usually_caught():
+    x = np.linspace(1, 10, 30)
+    assert sum(verdicts_of({"x": x, "y": x * noise(30, seed)})["equal_spread"].is_alarm for seed in range(40)) > 20
+
+
 def test_a_remote_row_that_agrees_with_the_rest_is_only_a_doubt():
     influence = checks_of({"x": [*X, 900], "y": [*(X + noise()), 900]})["influence"]
     assert (influence.verdict, influence.rows) == ("doubtful", (121,))

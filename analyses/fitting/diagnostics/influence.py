@@ -22,6 +22,8 @@ _COOKS_DISTANCE = 0.1
 _SHARE_OF_SCATTER = 0.05
 _STANDARDIZED = 8
 _UNITS = (1, 5)
+_APART = 7  # residual SDs of the other rows
+_DF_TO_UNMASK = 12
 _PULLING_DISTANCE = 1
 _REMOTE_LEVERAGE = 0.9
 
@@ -50,6 +52,8 @@ def check_influence(case: Case) -> Check:
         return _deciding(case, check, deciding)
     if outlying.any():
         return _outliers(case, check, furthest[outlying])
+    if len(masked := _masked(case, furthest[:_MOST_NAMED])):
+        return _outliers(case, replace(check, verdict=Verdict.DOUBTFUL), masked)
     clear = verdicts.all_clear(case, check, f"No single row has much pull on the {case.shape}.")
     if clear.verdict is Verdict.UNKNOWN:
         return clear
@@ -63,6 +67,17 @@ def _studentized(case: Case, positions: Positions) -> tuple[Floats, Floats]:
     with np.errstate(divide="ignore"):
         t = standardized * np.sqrt((df - 1) / df / np.where(left > 1e-13, left, 0))
     return t, 2 * stdtr(df - 1, -np.abs(t))
+
+
+def _masked(case: Case, furthest: Positions) -> Positions:
+    """Outliers that together widen the residual SD so much that the test, which takes one at a time, passes each."""
+    sizes, df = np.abs(case.measures.standardized[furthest]), case.model.df_residual
+    for together in range(2, min(len(furthest), df - _DF_TO_UNMASK) + 1):
+        if (sizes[:together] ** 2).sum() > df / 2:
+            rest = case.sample.without(furthest[:together])
+            if sizes[together - 1] > _APART * np.sqrt(rest.residuals @ rest.residuals / rest.df):
+                return furthest[:together]
+    return furthest[:0]
 
 
 def _alone_in_their_groups(case: Case) -> Positions:
@@ -102,7 +117,7 @@ def _pulling(case: Case, check: Check, position: int) -> Check | None:
     positions = np.array([position])
     if case.measures.cooks_distance[position] < _PULLING_DISTANCE or not _stands_out(case, position):
         return None
-    if _studentized(case, positions)[1][0] >= 0.05:
+    if _studentized(case, positions)[1][0] >= verdicts.CUSTOMARY_P:
         return None
     message = f"pulls the {case.shape} hard: without it, predictions of {case.response.name} would differ clearly."
     return _about(case, replace(check, verdict=Verdict.DOUBTFUL), positions, message)

@@ -39,10 +39,10 @@ def lack_of_fit(case: Case) -> LackOfFit | None:
 
 def _groups(columns: list[Floats]) -> tuple[Positions, int]:
     """A code for each row, shared by rows that are equal in every column, and the number of codes."""
-    groups, distinct = pd.factorize(columns[0])
+    groups = pd.factorize(columns[0])[0]
     for column in columns[1:]:
-        if len(distinct) == len(groups):
+        if groups.max() + 1 == len(groups):
             break
         codes, values = pd.factorize(column)
-        groups, distinct = pd.factorize(groups * len(values) + codes)
-    return groups, len(distinct)
+        groups = pd.factorize(groups * len(values) + codes)[0]
+    return groups, int(groups.max()) + 1

@@ -16,6 +16,8 @@ from analyses.fitting.selection import Positions
 from analyses.notices import Option
 
 _LOG_RATIOS = (log(1.5), log(2))  # of the typical residual in the widest quarter of the rows to that in the narrowest
+_GLARING_LOG_RATIO = log(3)
+_STEADY_QUARTER = 5  # rows; between smaller quarters, chance alone gives glaring ratios
 _GREATEST_RATIO = 100
 _ROBUST = Option("Use robust standard errors", (("robust", "true"),))
 
@@ -24,6 +26,14 @@ _ROBUST = Option("Use robust standard errors", (("robust", "true"),))
 class _Fan(Finding):
     narrow: Positions  # within the sample
     wide: Positions
+
+    @property
+    def verdict(self) -> Verdict:
+        """The test is weak on few rows, so a glaring fan needs less evidence."""
+        glaring = (
+            self.p < verdicts.CUSTOMARY_P and self.size >= _GLARING_LOG_RATIO and len(self.wide) >= _STEADY_QUARTER
+        )
+        return Verdict.DOUBTFUL if glaring and super().verdict is Verdict.FINE else super().verdict
 
 
 def check_spread(case: Case) -> Check:

@@ -14,10 +14,9 @@ from analyses.fitting.wording import rows_named
 # Stricter than the customary 0.05, at which five tests would fault one sound fit in four.
 DOUBTFUL_P = 0.01
 PROBLEM_P = 0.001
-_CUSTOMARY_P = 0.05
+CUSTOMARY_P = 0.05
 _ENOUGH_DF = 6  # with fewer, finding nothing means nothing
 _AMPLE_DF = 20
-_FEW_STRAYS = 3
 
 
 def _blank(code: str, title: str, test: str, symbol: str) -> Check:
@@ -69,7 +68,7 @@ def all_clear(case: Case, check: Check, message: str) -> Check:
         return cannot_tell(check, _too_few(case))
     if check.p is not None and check.p < DOUBTFUL_P:
         message += " The test detects a departure, but it is too small to matter."
-    elif check.p is not None and check.p < _CUSTOMARY_P:
+    elif check.p is not None and check.p < CUSTOMARY_P:
         message += " The test hints at a departure, no more than chance often gives."
     elif case.model.df_residual < _AMPLE_DF:
         message += f" With {count(case.model.n, 'row')}, only a large departure would show."
@@ -89,10 +88,13 @@ def soften(check: Check, because: str) -> Check:
 
 def strays_explain(case: Case, measure: Measure) -> bool:
     """Whether an alarm goes away without the few rows that the influence check named."""
-    if not 0 < len(case.strays) <= _FEW_STRAYS:
+    if not case.strays:
         return False
     rest = case.sample.without(np.searchsorted(case.rows.rows, case.strays))
-    return rest.df >= _ENOUGH_DF - 1 and not alarms(measure(rest))
+    if rest.df < _ENOUGH_DF - 1:
+        return False
+    left = measure(rest)
+    return left is None or left.p >= CUSTOMARY_P or left.size < left.thresholds[0]
 
 
 def apart_from_strays(case: Case, check: Check, verdict: Verdict, clause: str) -> Check:
