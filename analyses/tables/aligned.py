@@ -24,6 +24,7 @@ _CELLS = (
     rf"{_WORD}(?: {_WORD})*|[^ ]+",
     rf"{_WORD}(?:(?: [^ ]+)* {_WORD})?|[^ ]+",
 )
+_NUMBERED_LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+ )?|[^ ]+"  # Trial 1, Trial 2
 _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
@@ -62,33 +63,33 @@ def _spans(cell: str, line: str) -> list[Span]:
 
 
 def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
-    names = {
-        len(_spans(name, line))
-        for heading in headings
-        for line in _with_and_without_label(heading)
-        for name in _NAMES[:3]
-    }
-    best: tuple[float, _Plan] | None = None
-    for cell in _CELLS:
-        spans = [_spans(cell, line) for line in body]
-        counts = Counter(map(len, spans))
-        count = max(counts, key=lambda count: (counts[count] * (3 if count in names else 1), count))
-        full = [(line, cut) for line, cut in zip(body, spans, strict=True) if len(cut) == count]
-        rows = [Row(line[start:end] for start, end in cut) for line, cut in full[:10]]
-        if best and (count < 2 or any(map(_joins_numbers, rows))):
+    """The way of cutting that gives the most rows alike, and as many cells as a heading has names."""
+    lines = [line for heading in headings for line in _with_and_without_label(heading)]
+    names = {len(_spans(name, line)) for line in lines for name in _NAMES[:3]}
+    scored: list[tuple[float, _Plan]] = []
+    labels = [found for line in body if (found := re.search(_TOKEN, line))]
+    indent = max(label.end() for label in labels)
+    # R and pandas put no name over their row labels.
+    names |= {len(line.split()) + 1 for line in headings if line[:indent].isspace()}
+    labels_repeat = 2 * len({label[0] for label in labels}) <= len(labels)
+    for cell in (*_CELLS, _NUMBERED_LABEL) if labels_repeat else _CELLS:
+        cuts = [_spans(cell, line) for line in body]
+        rows = [Row(line[start:end].strip('"') for start, end in cut) for line, cut in zip(body, cuts, strict=True)]
+        shapes = [tuple(kind is not look.Cell.WORD for kind in row.kinds) for row in rows]
+        counts = Counter(shapes)
+        usual = max(counts, key=lambda shape: (counts[shape] * (3 if len(shape) in names else 1), len(shape)))
+        if scored and (len(usual) < 2 or not any(usual) or any(map(_joins_numbers, rows[:10]))):
             continue
-        columns = [
-            (min(s for s, _ in cut), max(e for _, e in cut)) for cut in zip(*(cut for _, cut in full), strict=True)
-        ]
+        full = [cut for cut, shape in zip(cuts, shapes, strict=True) if shape == usual]
+        columns = [(min(start for start, _ in cut), max(end for _, end in cut)) for cut in zip(*full, strict=True)]
         in_line = aligned and all(left[1] < right[0] for left, right in pairwise(columns))
-        needed = max((row.values[-1] + 1 for row in rows if row.values), default=count)
-        score = len(full) / len(body) + 0.5 * (count in names) + 0.1 * in_line * (len(full) > 2)
-        if not best or score > best[0]:
-            best = score, _Plan(cell, count, needed, columns if in_line else [])
-        if len(full) == len(body) and (count in names or not names):
+        needed = len(usual) - usual[::-1].index(True) if any(usual) else 0
+        share = sum(len(shape) == len(usual) for shape in shapes) / len(body)
+        score = share + 0.5 * (len(usual) in names) + 0.1 * (in_line and len(full) > 2)
+        scored.append((score, _Plan(cell, len(usual), needed, columns if in_line else [])))
+        if share == 1 and (len(usual) in names or not names):
             break
-    assert best is not None
-    return best[1]
+    return max(scored, key=lambda pair: pair[0])[1]
 
 
 def _joins_numbers(row: Row) -> bool:
@@ -108,7 +109,7 @@ def _heading(line: str, plan: _Plan) -> str:
             if len(cut := _spans(name, text)) == plan.count:
                 return "\t".join(text[start:end] for start, end in cut)
     words = [bare[start:end] for start, end in _spans(_TOKEN, bare)]
-    if plan.spans and words and (len(words) < plan.count or "  " in bare.strip()):
+    if plan.spans and words and (bare.startswith(" ") or "  " in bare.strip()):
         return _by_overlap(bare, plan.spans)
     if len(words) == plan.count - 1 or "  " in bare.strip():
         return "\t".join(words)

@@ -29,8 +29,8 @@ class DecimalMarks:
         return any(column.votes(POINT) > column.votes(COMMA) for column in self._columns)
 
     def settle(self, name: str, column: Numerals) -> tuple[str, Question | None]:
-        if column.plain_values is not None and self._chosen != COMMA and (self._chosen or not self.uses_commas):
-            return POINT, None
+        if column.plain and self._chosen != COMMA and (self._chosen or not self.uses_commas):
+            return column.plain[0], None
         points, commas = column.votes(POINT), column.votes(COMMA)
         # An answer about one column must not spoil another that can be read in one way only.
         if self._chosen and bool(points) == bool(commas):

@@ -21,8 +21,34 @@ def blanked(array: pa.Array, where: np.ndarray) -> pa.Array:
 
 def tidied(cells: pa.Array) -> pa.Array:
     """Without outer spaces, and null where that leaves nothing."""
-    cells = pc.utf8_trim_whitespace(cells)
-    return blanked(cells, flags(pc.equal(pc.binary_length(cells), 0)))
+    # As signed bytes, spaces and everything beyond ASCII sort first. Most columns have neither.
+    if raw_bytes(cells)[1].view(np.int8).min(initial=127) <= ord(" "):
+        cells = pc.utf8_trim_whitespace(cells)
+    offsets = raw_bytes(cells)[0]
+    return blanked(cells, offsets[1:] == offsets[:-1])
+
+
+def raw_bytes(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """Where each cell starts, and the bytes of all the cells, for tests that must cost next to nothing."""
+    _, offsets, content = cells.buffers()
+    starts = np.frombuffer(offsets, np.int32, len(cells) + 1, 4 * cells.offset)
+    return starts, np.frombuffer(content or b"", np.uint8, starts[-1])
+
+
+def first_bytes(cells: pa.Array) -> np.ndarray:
+    """0 for a null cell."""
+    starts, content = raw_bytes(cells)
+    first = content.take(starts[:-1], mode="clip") if len(content) else np.zeros(len(cells), np.uint8)
+    return first * flags(cells.is_valid()) if cells.null_count else first
+
+
+def translated(cells: pa.Array, old: bytes, new: bytes) -> pa.Array:
+    """With ASCII characters swapped one for one."""
+    validity, offsets, _ = cells.buffers()
+    content = raw_bytes(cells)[1].tobytes().translate(bytes.maketrans(old, new))
+    return pa.Array.from_buffers(
+        cells.type, len(cells), [validity, offsets, pa.py_buffer(content)], offset=cells.offset
+    )
 
 
 def by_distinct(cells: pa.Array, function: Callable[[pa.Array], pa.Array]) -> pa.Array:

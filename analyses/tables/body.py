@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 from analyses.notices import Refusal
-from analyses.tables.arrays import flags, tidied
+from analyses.tables.arrays import flags, matches, tidied
 from analyses.tables.remarks import LINES_SHOWN, check_size, too_many_cells
 from analyses.tables.rows import Row
 from analyses.tables.sampling import LONGEST_LINE, line_too_long
@@ -67,6 +67,8 @@ def read_body(text: memoryview, separator: str, width: int, first_line: int, lin
     table = _parse(text, separator, width, lines, limits)
     lengths = np.full(table.num_rows, table.num_columns, np.int16)
     raw, columns = table.columns, []
+    runs_on = len(lengths) < lines or any((cells[-1].as_py() or "").endswith("\n") for cells in raw)
+    unclosed = _unclosed_quote(raw, text, separator) if runs_on else None
     del table
     while raw:
         cells = raw.pop(0).combine_chunks()
@@ -74,8 +76,12 @@ def read_body(text: memoryview, separator: str, width: int, first_line: int, lin
             lengths -= flags(cells.is_null())
         columns.append(tidied(cells))
     body = Body(columns, lengths, first_line, separator)
-    if len(body) < lines:
-        _check_quotes(body, text)
+    if unclosed is not None:
+        message = (
+            f'A quotation mark (") on line {body.line_of(unclosed):,} is not closed, so the cells after it '
+            "run together. Close it or remove it."
+        )
+        raise Refusal("unclosed_quote", message, field="separator")
     return body
 
 
@@ -110,19 +116,13 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
             width, spare = longer.pop() + spare, 2 * spare + 1
 
 
-def _check_quotes(body: Body, text: memoryview) -> None:
-    """A quotation mark that is never closed takes the following rows into one cell."""
-    mark = re.escape(body.separator)
+def _unclosed_quote(columns: list[pa.ChunkedArray], text: memoryview, separator: str) -> int | None:
+    """The first row with a line break in a cell, if that came of a stray quotation mark."""
+    mark = re.escape(separator)
     well_formed = rf'^(?:(?:"(?:[^"]|""|\\")*" *|[^"\n{mark}][^\n{mark}]*)?[\n{mark}])*$'
-    whole = pa.Array.from_buffers(pa.binary(), 1, [None, pa.py_buffer(np.int32([0, len(text)])), pa.py_buffer(text)])
-    # Two ditto marks make a well-formed cell that starts or ends with a separator.
-    sign = rf"^{mark}.*\d.*\n|\d.*\n.*{mark}$" if pc.match_substring_regex(whole, well_formed)[0].as_py() else r"\n"
-    firsts = [
-        found.argmax() for column in body.columns if (found := flags(pc.match_substring_regex(column, sign))).any()
-    ]
-    if firsts:
-        message = (
-            f'A quotation mark (") on line {body.line_of(int(min(firsts))):,} is not closed, so the lines after it '
-            "run together. Close it or remove it."
-        )
-        raise Refusal("unclosed_quote", message, field="separator")
+    offsets = pa.py_buffer(np.array([0, len(text)], np.int32))
+    whole = pa.Array.from_buffers(pa.binary(), 1, [None, offsets, pa.py_buffer(text)])
+    # Ditto marks on two lines make one well-formed cell, with a separator at its edge.
+    sign = rf"^{mark}.*\d.*\n|\n.*\d.*{mark}$" if matches(whole, well_formed)[0] else r"\n"
+    found = (matches(column.combine_chunks(), sign) for column in columns)
+    return min((int(rows.argmax()) for rows in found if rows.any()), default=None)

@@ -13,7 +13,10 @@ COMMENT = r"#|//"
 
 SPACE = "[ \u00a0\u202f\u2009]"
 SIGN = "[-+−–—‐‑－＋]"
-CURRENCY = r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫₱₦฿¢]|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł|Kč|円|元"
+CURRENCY = (
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫₱₦฿¢]|Rs\.?|kr\.?|zł|Kč|円|元"
+    r"|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
+)
 _SI_UNIT = r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|Wh|Ah|eV|bar|[Oo]hms?|cal|rad|[mgsLlNJWVAΩ])"
 _OTHER_UNIT = (
     r"[°º] ?[CFK]?|℃|[munµμ]?M|[mµμu]S|[kKMG]B|K|h|dBm?|ha|mmHg|AU"
@@ -48,14 +51,16 @@ WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)"
 _MONTH = f"(?i:{'|'.join(name for names in MONTH_NAMES for name in names.split())})"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 DATE = (
-    rf"(?:\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)|\d{{4}}[-/M]\d\d?|\d\d?[-/]\d{{4}}"
+    rf"(?:\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)"
+    rf"|\d{{4}}[-/M]\d\d?|\d\d?[-/]\d{{4}}"
     rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d{{4}}[- ]?Q[1-4]|Q[1-4][- /]?\d{{4}}|\d{{4}}[- /]{_MONTH}(?:[- /]\d\d?)?"
     rf"|{WEEKDAY}?(?:{_DAY}(?:[-/. ]*| of | de ){_MONTH}(?:[-/., ]*| de )|{_MONTH}[-/. ]+{_DAY}[-/, ]+)(?:\d{{4}}|\d\d)"
     rf"|{_MONTH}(?:[-/., ]+\d{{4}}|-\d\d)|{WEEKDAY}\d\d?[-/.]\d\d?[-/.]\d{{2,4}})"
 )
 MOMENT = rf"{DATE}(?:(?:[T_:]|,? +| at ){CLOCK} ?(?:{ZONE})?)?|{WEEKDAY}{_MONTH} +\d\d? {CLOCK} (?:(?:{ZONE}) )?\d{{4}}"
 
-_GROUPED = rf"(?:\d+(?:[.,．，]\d*)?|[.,]\d+|\d{{1,3}}(?:(?:[.,，]|{GROUP_MARK})\d{{2,3}})*(?:[.,，]|{GROUP_MARK})\d{{3}}(?:[.,．]\d+)?)"
+_THOUSANDS = rf"\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}|(?:(?:[.,，]|{GROUP_MARK})\d{{3}})+)"
+_GROUPED = rf"(?:\d+(?:[.,．，]\d*)?|[.,]\d+|{_THOUSANDS}(?:[.,．]\d+)?)"
 _AMOUNT = rf"['(*]*{SIGN}?{SPACE}*(?:{CURRENCY})?{SPACE}*\(?{SIGN}?{_GROUPED}{EXPONENT}?{SPACE}*"
 NUMBER = rf"{_AMOUNT}(?:[%％‰]|{CURRENCY})?\)?%?-?{SPACE}?(?:{FOOTNOTE_MARK}|{FOOTNOTE_LETTER})?"
 MEASURE = rf"{_AMOUNT}{UNIT}"

@@ -1,14 +1,14 @@
 """Rows under the header that are not data: comments, rules, headers that come again, footnotes, further tables."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from analyses.digits import count
 from analyses.tables import cells as look
-from analyses.tables.arrays import flags, matches
+from analyses.tables.arrays import first_bytes, flags, matches
 from analyses.tables.body import Body
 from analyses.tables.header import Header, starts_another_table
 from analyses.tables.remarks import Remarks
@@ -16,10 +16,12 @@ from analyses.tables.rows import Profile, Row
 from analyses.tables.totals import ANY_SUMMARY, STATISTIC, TOTAL
 
 _is_footnote = re.compile(
-    r"(?i)(?:data )?(?:sources?|notes?|footnotes?|quelle|fuente|key|legend)\b *(?::|$)|©|copyright|[*†‡]+ |\(\d+ rows?\)"
-    r"|(?:generated|exported|downloaded|printed|created|(?:last )?updated)(?: on| at| by|:)|end of |\[\d+ rows x"
+    r"(?i)(?:data )?(?:sources?|notes?|footnotes?|quelle|fuente|key|legend)\b *(?::|$)|©|copyright|[*†‡]+ "
+    r"|\(\d+ rows?\)|(?:generated|exported|downloaded|printed|created|(?:last )?updated)(?: on| at| by|:)"
+    r"|end of |\[\d+ rows x"
 ).match
 _is_statistic = re.compile(look.whole(STATISTIC)).match
+_STARTS_LIKE_A_NUMBER = r"^[-+$(.]*\d"
 _MOST_EXAMINED = 500
 
 
@@ -36,7 +38,8 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
             remarks.skip(body.texts(indices), why, len(indices))
         return len(indices)
 
-    wordy = np.flatnonzero(keep & ~_starts_like_a_number(body.columns[min(profile.values)]))
+    initials = first_bytes(body.columns[min(profile.values)])
+    wordy = np.flatnonzero(keep & ((initials < ord("0")) | (initials > ord("9"))))
     valueless = _without_values(body, profile, wordy)
     keep[_rules(body, valueless)] = False
     if comments := drop(_comments(body, keep, valueless, numeric=0 in profile.values), "a comment"):
@@ -49,27 +52,17 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
         message = f"Another table starts on line {body.line_of(second):,}; its {count(rows, 'line')} were not read."
         remarks.note("another_table", f"{message} Set the header row to read it instead.", warning=True)
     if lead_has_values and len(wordy):
-        labels = lead.take(wordy)
-        if totals := drop(wordy[matches(labels, look.whole(f"{TOTAL}|{ANY_SUMMARY}"))], "a total or summary"):
+        labelled = wordy[~matches(lead.take(wordy), _STARTS_LIKE_A_NUMBER)]
+        is_total = matches(lead.take(labelled), look.whole(f"{TOTAL}|{ANY_SUMMARY}"))
+        if totals := drop(labelled[is_total], "a total or summary"):
             remarks.note("totals", f"Skipped {count(totals, 'row')} of totals or summary figures.")
     if footnotes := drop(_footnotes(body, profile, keep), "below the data"):
         remarks.note("footnotes", f"Skipped {count(footnotes, 'line')} of notes below the data.")
     return keep
 
 
-def _starts_like_a_number(cells: pa.Array) -> np.ndarray:
-    """Read from the array's own bytes, since this one test runs on every row."""
-    _, offsets, content = cells.buffers()
-    if cells.null_count == len(cells):
-        return np.zeros(len(cells), bool)
-    starts = np.frombuffer(offsets, np.int32, len(cells), 4 * cells.offset)
-    first = np.frombuffer(content, np.uint8).take(starts, mode="clip")
-    is_digit = (first >= ord("0")) & (first <= ord("9"))
-    return is_digit & flags(cells.is_valid()) if cells.null_count else is_digit
-
-
 def _without_values(body: Body, profile: Profile, rows: np.ndarray) -> np.ndarray:
-    for pattern in (r"^[-+$(.]*\d", look.whole(f"{look.NUMBER}|{look.MEASURE}|{look.MOMENT}")):
+    for pattern in (_STARTS_LIKE_A_NUMBER, look.whole(f"{look.NUMBER}|{look.MEASURE}|{look.MOMENT}")):
         for place in profile.values:
             if len(rows):
                 rows = rows[~matches(body.columns[place].take(rows), pattern)]
@@ -87,13 +80,14 @@ def _rules(body: Body, rows: np.ndarray) -> np.ndarray:
 def _comments(body: Body, keep: np.ndarray, valueless: np.ndarray, *, numeric: bool) -> np.ndarray:
     """Ranks such as #1, colours and #N/A start with the same mark as a comment."""
     first = body.columns[0]
-    rows = np.flatnonzero(flags(pc.or_(pc.starts_with(first, "#"), pc.starts_with(first, "//"))))
+    initials = first_bytes(first)
+    rows = np.flatnonzero((initials == ord("#")) | (initials == ord("/")))
     if not len(rows):
         return rows
     cells = first.take(rows)
     commented_out = (numeric | matches(cells, "^(?:#+|//) ")) & (2 * len(rows) < keep.sum())
     is_error = matches(cells, look.whole(look.SPREADSHEET_ERROR)) & (body.lengths[rows] > 1)
-    return rows[(np.isin(rows, valueless) | commented_out) & ~is_error]
+    return rows[(np.isin(rows, valueless) | commented_out) & ~is_error & matches(cells, f"^(?:{look.COMMENT})")]
 
 
 def _copies(body: Body, row: Row) -> np.ndarray:
@@ -109,7 +103,7 @@ def _another_table(body: Body, profile: Profile, keep: np.ndarray, valueless: np
     """Where a gap is followed by new names, perhaps under a title, and then by rows that suit those names."""
     for start in valueless[body.after_gap[valueless]][:50].tolist():
         following = body.rows(start + np.flatnonzero(keep[start : start + 12]))
-        for row, under in zip(following, following[1:], strict=False):
+        for row, under in pairwise(following):
             if profile.tally(row)[0]:
                 break
             if starts_another_table(row, profile) and under.values and len(under.filled) <= len(row.filled) + 1:

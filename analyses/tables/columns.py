@@ -7,11 +7,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from analyses.tables import cells as look
 from analyses.tables.ambiguity import DecimalMarks, settle_order
-from analyses.tables.arrays import blanked, by_distinct, flags, matches, spread
+from analyses.tables.arrays import blanked, by_distinct, first_bytes, flags, matches, spread
 from analyses.tables.cells import Cell, classify
 from analyses.tables.clocks import read_clocks
 from analyses.tables.dates import Dates, read_dates
@@ -106,6 +105,6 @@ def _as_it_is(column: RawColumn) -> Column:
     cells = column.cells
     if cells.type != pa.string():
         return Column(ColumnInfo(column.name, Kind.NUMBER if cells.type == pa.float64() else Kind.DATE), cells)
-    if flags(pc.starts_with(cells, "#")).any():
+    if ord("#") in first_bytes(cells):
         cells = blanked(cells, matches(cells, look.whole(look.SPREADSHEET_ERROR)))
     return Column(ColumnInfo(column.name, Kind.TEXT), cells)

@@ -133,7 +133,7 @@ def _midnights(days: pa.Array) -> dict[str, pa.Array]:
     parts = pc.extract_regex(text, _DATE_PARTS).flatten()
     a, b, c = map(_numbers, parts)
     month_a, month_b = (_looked_up(part, _MONTHS) for part in parts[:2])
-    long_a, long_b, long_c = (flags(pc.equal(pc.binary_length(part), 4)) for part in parts)
+    long_a, long_b, long_c = (matches(part, r"^\d{4}$") for part in parts)
     short_a, short_b, short_c = (year + np.where(year > _LAST_SHORT_YEAR, 1900, 2000) for year in (a, b, c))
     last_year, no_day, first = np.where(long_c, c, short_c), np.isnan(c), np.ones(len(days))
     # 2010-11, 2011-12, 2012-13 are seasons, not months.

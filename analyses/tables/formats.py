@@ -79,4 +79,6 @@ def plain_lines(text: bytes) -> bytes:
         for invisible in "\ufeff\u200b\u200e\u200f":
             text = text.replace(invisible.encode(), b"")
         text = text.replace("│".encode(), b"|")
+        if not re.search(rb"[,;\t|]", text[:_ENOUGH_ASCII]):
+            text = text.replace("，".encode(), b",")
     return text if text.endswith(b"\n") else text + b"\n"

@@ -23,10 +23,8 @@ def lists_to_tabs(text: bytes) -> tuple[bytes, str] | None:
     """The text as columns, with a word for what it was; None if it is to be read as an ordinary table."""
     if len(text) > _LONGEST:
         return None
-    if b"(" in text[:200] or b"[" in text[:200] or b"{" in text[:200]:
-        pairs = _pairs(text.decode().strip())
-        if pairs:
-            return _tabbed(pairs), "ordered pairs"
+    if (text.count(b"\n") == 1 or re.search(rb"[(\[{]", text[:200])) and (pairs := _pairs(text.decode().strip())):
+        return _tabbed(pairs), "ordered pairs"
     lists = _lists(text)
     if not lists:
         return None
@@ -65,6 +63,9 @@ def _are_values(items: list[str]) -> bool:
 
 
 def _pairs(text: str) -> list[list[str]] | None:
+    if re.fullmatch(r"(?:[-\d.]++, ?[-\d.]++(?:; ?| +|$)){3,}+", text):
+        text = re.sub(r"[-\d.]+, ?[-\d.]+", r"(\g<0>)", text)
+    text = re.sub(r"\A([^\d\n(),:=]+,[^\d\n(),:=]+)\n", r"(\1)\n", text)
     if not _PAIRS.fullmatch(text):
         return None
     pairs = [_items(inside) for inside in re.findall(_PAIR, text)]
@@ -81,7 +82,8 @@ def _pairs(text: str) -> list[list[str]] | None:
 def _lists(text: bytes) -> list[Named] | None:
     if text.count(b"\n") > 40:
         return _stacked(text.decode().split("\n")) if re.match(rb"\s*[^\d\n]+\n[-\d.]+\n", text) else None
-    lines = [line.strip(" ") for line in text.decode().split("\n") if not _IGNORED.fullmatch(line.strip())]
+    unbroken = re.sub(r"[(\[][^()\[\]]*+[)\]]", lambda bracket: bracket[0].replace("\n", " "), text.decode())
+    lines = [line.strip(" ") for line in unbroken.split("\n") if not _IGNORED.fullmatch(line.strip())]
     if len(lines) == 1:
         lines = re.split(r"(?<=[\d)\]}])[;,]? +(?:and )?(?=[^\d\W]\w* *[=:])", lines[0])
     return _assigned(lines) or _sideways(lines) or _stacked(lines)
@@ -115,7 +117,8 @@ def _sideways(lines: list[str]) -> list[Named] | None:
     for line in lines:
         items = _inside(line.strip(",\t"))
         start = next((at for at, item in enumerate(items) if classify(item) is not Cell.WORD), len(items))
-        if start > 1 and "\t" in line or start > 1 and "," in line:
+        is_header = start == len(items) > 2 and not line.endswith(":")
+        if is_header or (start > 1 and re.search("[\t,;|]", line.strip("\t,;|"))):
             return None
         if start < len(items) or lists:
             lists.append((" ".join(items[:start]), items[start:]))
@@ -125,7 +128,7 @@ def _sideways(lines: list[str]) -> list[Named] | None:
     if len(lists) == 2 and not any(names):
         return [("x", lists[0][1]), ("y", lists[1][1])] if len(lists) == len(lines) else None
     is_called_x = names[0].strip("*").lower() in ("x", "x1")
-    return lists if all(names) and (is_called_x or len(lists) == 2) else None
+    return lists if all(names) and len(set(names)) == len(names) and (is_called_x or len(lists) == 2) else None
 
 
 def _stacked(lines: list[str]) -> list[Named] | None:

@@ -25,6 +25,5 @@ def suspected_missing_codes(column: Column) -> tuple[float, ...]:
         return ()
     low, high = float(others.min()), float(others.max())
     gap = max((high - low) / 2, 10.0)
-    return tuple(
-        code for code in np.unique(values[is_code]).tolist() if code > high + gap or code < low - gap or code < 0 <= low
-    )
+    above, below = max(high + gap, 1.3 * high), 0 if low >= 0 else low - gap
+    return tuple(code for code in np.unique(values[is_code]).tolist() if not below <= code <= above)

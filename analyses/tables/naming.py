@@ -57,7 +57,7 @@ def named_columns(
         names, units = ["", *names], ["", *units]
         remarks.note("row_names", "The header is one name short, as R writes it, so the first column is row names.")
     width = len(names) or max(profile.usual_length, len(columns) * (separator != ","))
-    _check_overflow(body, np.flatnonzero(keep), columns, width, profile, separator, remarks)
+    _check_overflow(body, np.flatnonzero(keep), columns, width, separator, remarks)
 
     names, units = ([*texts, *[""] * width][:width] for texts in (names, units))
     places = [at for at in range(min(width, len(columns))) if names[at] or columns[at].null_count < len(columns[at])]
@@ -92,7 +92,6 @@ def _check_overflow(
     rows: np.ndarray,
     columns: list[pa.Array],
     width: int,
-    profile: Profile,
     separator: str,
     remarks: Remarks,
 ) -> None:
@@ -107,7 +106,7 @@ def _check_overflow(
             filled |= flags(cells.is_valid())
     long = body.lengths[rows] > width
     if 0 < long.sum() < len(rows) and separator == ",":
-        for place in set(range(1, width)) - profile.values.keys():
+        for place in range(1, width):
             is_number = matches(columns[place], r"^\d+(?:\.\d+)?$")
             numbers |= long & is_number & (not is_number[~long].any())
     if numbers.any():

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from analyses.notices import Note
 from analyses.tables import cells as look
-from analyses.tables.arrays import NO_TEXT, blanked, by_distinct, commonest, flags, joined, matches, rewritten
+from analyses.tables.arrays import NO_TEXT, blanked, commonest, flags, joined, matches, rewritten, translated
 
 POINT, COMMA = "point", "comma"
 PLAIN = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
@@ -22,6 +22,8 @@ _DRESSED = (
     rf"(?P<digits>{look.DIGITS}(?:e[-+]?\d+)?){_GAP}(?P<after>%|‰|{look.CURRENCY}|{look.FOOTNOTE_LETTER}|{look.UNIT})?"
     rf"(?P<close>\)?%?-?){_GAP}(?P<mark>{look.FOOTNOTE_MARK})?$"
 )
+_PARTS = ["bare", "unit", "marked"]
+_WORTH_A_SHORTCUT = 1_000
 _ENGLISH_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
 _SUPERSCRIPT_POWER = "10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 
@@ -41,7 +43,7 @@ class Numerals:
     bare: pa.Array
     unit: str | None = None
     notes: tuple[Note, ...] = ()
-    plain_values: pa.Array | None = None  # where every cell is a number as a program would write it
+    plain: tuple[str, pa.Array] | None = None  # the mark and the values, where a plain cast read every cell
     native: bool = False  # from a workbook, where a plain number's point is a decimal point whatever text cells use
 
     @cached_property
@@ -56,13 +58,13 @@ class Numerals:
 
     def votes(self, mark: str) -> int:
         """How many cells can only be read with this decimal mark."""
-        if mark == COMMA and self.plain_values is not None:
-            return 0
+        if self.plain and COMMA in (mark, self.plain[0]):
+            return len(self.bare) if mark == self.plain[0] else 0
         only = self._valid[mark] & ~self._valid[COMMA if mark == POINT else POINT]
         return int((only & ~matches(self.bare, PLAIN) if self.native else only).sum())
 
     def two_way_cells(self, character: str) -> pa.Array:
-        if character == "," and self.plain_values is not None:
+        if self.plain and (character == "," or self.plain[0] == COMMA):
             return self.bare[:0]
         return self._undecided.filter(pc.match_substring(self._undecided, character))
 
@@ -71,8 +73,8 @@ class Numerals:
         return self.unit in _ENGLISH_CURRENCIES
 
     def values(self, mark: str) -> pa.Array:
-        if mark == POINT and self.plain_values is not None:
-            return self.plain_values
+        if self.plain and mark == self.plain[0]:
+            return self.plain[1]
         text = pc.replace_substring(blanked(self.bare, ~self._valid[mark]), "," if mark == POINT else ".", "")
         if mark == COMMA:
             text = pc.replace_substring(text, ",", ".")
@@ -86,17 +88,37 @@ def finite(values: pa.Array) -> pa.Array:
 
 
 def read_numerals(cells: pa.Array, sample: list[str], *, native: bool) -> Numerals:
-    if all(map(re.compile(PLAIN).match, sample)):
-        try:
-            return Numerals(cells, plain_values=finite(cells.cast(pa.float64())), native=native)
-        except pa.ArrowInvalid:
-            pass  # Some cell outside the sample is not plain.
+    if plain := _cast(cells, sample):
+        return Numerals(cells, plain=plain, native=native)
     dressed = ~matches(cells, _BARE) & flags(cells.is_valid())
     if not dressed.any():
         return Numerals(cells, native=native)
-    parts = by_distinct(cells.filter(dressed), _undress)
+    parts = _undress_by_shape(cells.filter(dressed))
     bare, unit, notes = _agree_on_unit(parts, bare_count=len(cells) - cells.null_count - len(parts))
     return Numerals(pc.replace_with_mask(cells, pa.array(dressed), bare), unit, notes, native=native)
+
+
+def _cast(cells: pa.Array, sample: list[str]) -> tuple[str, pa.Array] | None:
+    """The cheap way, for a column as a program would write it, with either mark."""
+    mark = COMMA if any("," in cell and not re.match(_FORMS[POINT], cell) for cell in sample) else POINT
+    if not all(re.match(PLAIN, cell.replace(",", ".") if mark == COMMA else cell) for cell in sample):
+        return None
+    try:
+        return mark, finite((translated(cells, b",.", b".,") if mark == COMMA else cells).cast(pa.float64()))
+    except pa.ArrowInvalid:
+        return None  # Some cell outside the sample is not plain.
+
+
+def _undress_by_shape(cells: pa.Array) -> pa.StructArray:
+    """A million prices have a few shapes, such as ($1,111.11), and only those need taking apart."""
+    if len(cells) < _WORTH_A_SHORTCUT:
+        return _undress(cells)
+    digits = pc.utf8_trim(cells, "$€£¥%()+-− \u00a0\u202f*#")
+    simple = matches(digits, r"^[\d.,]+$")
+    shapes = pc.if_else(pa.array(simple), translated(cells, b"023456789", b"1" * 9), cells).dictionary_encode()
+    bare, *rest = _undress(shapes.dictionary).take(shapes.indices).flatten()
+    signed = joined(pc.if_else(pc.starts_with(bare, "-"), "-", ""), digits)
+    return pa.StructArray.from_arrays([pc.if_else(pa.array(simple), signed, bare), *rest], _PARTS)
 
 
 def _undress(cells: pa.Array) -> pa.StructArray:
@@ -104,16 +126,14 @@ def _undress(cells: pa.Array) -> pa.StructArray:
     cells = blanked(cells, ~matches(cells, r"[\d０-９]"))
     cells = rewritten(cells, matches(cells, r"[^ -~]|\d[dDE][-+]?\d|10\^"), _respell)
     if cells.null_count == len(cells):
-        return pa.StructArray.from_arrays([cells, cells, pa.nulls(len(cells), pa.bool_())], ["bare", "unit", "marked"])
+        return pa.StructArray.from_arrays([cells, cells, pa.nulls(len(cells), pa.bool_())], _PARTS)
     opening, sign, before, inner, digits, after, close, mark = pc.extract_regex(cells, _DRESSED).flatten()
     signs = pc.replace_substring(joined(opening, sign, inner, close), "%", "")
     negative = pc.is_in(signs, pa.array(["-", "()", "(-)"]))
     prefix = pc.if_else(negative, "-", pc.if_else(pc.is_in(signs, pa.array(["", "+"])), "", NO_TEXT))
     digits = rewritten(digits, matches(digits, look.GROUP_MARK), _ungroup)
     unit = joined(before, after, pc.utf8_trim(close, ")-"))
-    return pa.StructArray.from_arrays(
-        [joined(prefix, digits), unit, pc.not_equal(mark, "")], ["bare", "unit", "marked"]
-    )
+    return pa.StructArray.from_arrays([joined(prefix, digits), unit, pc.not_equal(mark, "")], _PARTS)
 
 
 def _ungroup(digits: pa.Array) -> pa.Array:

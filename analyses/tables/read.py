@@ -10,7 +10,7 @@ from analyses.tables.lists import lists_to_tabs
 from analyses.tables.numerals import COMMA, POINT
 from analyses.tables.packed import FORMAT_NAMES, typed_columns, unpack
 from analyses.tables.remarks import Remarks
-from analyses.tables.separators import SEPARATORS
+from analyses.tables.separators import SEPARATORS, unwrapped
 from analyses.tables.table import Column, Limits, Reading, ReadOptions, Table
 
 _SPELLINGS = {
@@ -49,7 +49,7 @@ def read_table(data: bytes | str, options: ReadOptions = ReadOptions(), limits: 
 def _read_text(
     text: bytes, options: ReadOptions, limits: Limits, remarks: Remarks, *, native: bool
 ) -> tuple[tuple[Column, ...], ReadOptions, str]:
-    text = plain_lines(text)
+    text = unwrapped(plain_lines(text))
     if options.header_row is None and (native or not options.separator) and (lists := lists_to_tabs(text)):
         text, form = lists
         if form == "lists":
@@ -67,8 +67,6 @@ def _read_sheet(
 ) -> tuple[tuple[Column, ...], ReadOptions]:
     # With one column, the sheet may be a text file that was opened without being split.
     unsplit = b"\t" not in text
-    if unsplit:
-        text = b"\n".join(line[1:-1].replace(b'""', b'"') if line[:1] == b'"' else line for line in text.split(b"\n"))
     try:
         split_by = options.separator if unsplit else "tab"
         columns, found, _ = _read_text(text, replace(options, separator=split_by), limits, remarks, native=not unsplit)

@@ -11,18 +11,27 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space":
 # Commas and spaces also turn up inside cells, so they must earn more.
 _TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
 _HEADER_BONUS = 1.5
+_is_wrapped = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"').fullmatch
 _has_digit = re.compile(r"\d").search
 
 
 def find_separator(text: bytes) -> str:
     lines, top = later_lines(text, 12), first_lines(text, 100)
     present = [mark for mark in SEPARATORS.values() if any(mark in line for line in lines)]
-    if len(present) < 2:
-        return present[0] if present else ","
     if "\t" in present and " " not in present:
         present.append(" ")
+    if len(present) < 2:
+        return present[0] if present else ","
     scores = {mark: _score(split_rows(lines, mark), top, mark) for mark in present}
     return max(scores, key=scores.__getitem__)
+
+
+def unwrapped(text: bytes) -> bytes:
+    """A spreadsheet that opened a text file into one column saves each line as one quoted cell."""
+    lines = [line for line in first_lines(text, 5) if line] if text.startswith(b'"') else []
+    if len(lines) < 2 or not all(map(_is_wrapped, lines)):
+        return text
+    return re.sub(rb'(?m)^"|"$', b"", text).replace(b'""', b'"')
 
 
 def _score(rows: list[Row], top: list[str], mark: str) -> float:

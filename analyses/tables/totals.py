@@ -10,12 +10,13 @@ from analyses.tables.cells import whole
 from analyses.tables.remarks import Remarks
 from analyses.tables.table import Column, Kind
 
-_SUM = r"totals?|totale?s?|totaal|totalt|sums?|summe|suma|summa|somme|gesamt|insgesamt|razem|итого|всего|合計|合计|总计|Σ|∑"
+_SUM = r"total(?:e?s?|t)|totaal|sum(?:s|me|m?a)?|somme|(?:ins)?gesamt|razem|итого|всего|合計|合计|总计|Σ|∑"
 _MEAN = r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|平均"
+_EITHER = rf"(?:sub[- ]?)?(?:{_SUM}|{_MEAN})"
 _AFTER = r"\W*(?:\(.*\))?"
 _CERTAIN = rf"(?i:\W*(?:grand |sub[- ]?|zwischen|gesamt|overall |column |class )(?:{_SUM}|{_MEAN}){_AFTER})"
 TOTAL = rf"(?i:\W*(?:{_SUM}|{_MEAN}){_AFTER})|{_CERTAIN}"
-ANY_SUMMARY = rf"(?i:\W*(?:(?:sub[- ]?)?(?:{_SUM}|{_MEAN})[ ,:].*|.* (?:sub[- ]?)?(?:{_SUM}|{_MEAN})\W*|all|all .*|overall|world))"
+ANY_SUMMARY = rf"(?i:\W*(?:{_EITHER}[ ,:].*|.* {_EITHER}\W*|all|all .*|overall|world))"
 _SURE_STATISTIC = (
     r"median|minimum|maximum|variance|st(?:d|andard)?\.? ?(?:dev|err)\w*|slope|intercept|correlation|r.?squared"
 )
@@ -88,12 +89,14 @@ def _arithmetic(numbers: list[pa.Array], named: np.ndarray, is_mean: np.ndarray)
         with np.errstate(all="ignore"):
             running, tally = (np.append(0, np.cumsum(part)) for part in (np.where(usable, values, 0), usable))
             sums = running[ends] - running[starts]
-            expected = np.where(is_mean, sums / (tally[ends] - tally[starts]), sums)
+            means = sums / (tally[ends] - tally[starts])
+            expected = np.where(is_mean, means, sums)
+            like_a_rate = np.abs(own - means) <= (high - low) / 4
             close = (np.isclose(own, sums, _TOLERANCE, 0) | np.isclose(own, expected, _TOLERANCE, 0)) & (own != 0)
             far_larger |= (own >= 1.5 * high) & (low >= 0) & (own > 0)
         inside = (own >= low) & (own <= high)
         matched += close
-        clashed += ~close & ~inside & ~np.isnan(own)
+        clashed += ~close & ~like_a_rate & ~np.isnan(own)
         filled += ~np.isnan(own)
         typical &= inside | close.any(axis=0) | np.isnan(own)
     several = ends - starts > 1

@@ -84,7 +84,10 @@ def _workbook(source: io.BytesIO, job: dict[str, Any]) -> Answer:
             break
     sheet, out = best[1], io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline="")
     rows = sheet.to_python(skip_empty_area=False)
-    csv.writer(out, delimiter="\t", lineterminator="\n").writerows(map(_cell_text, row) for row in rows)
+    if sheet.total_width:
+        csv.writer(out, delimiter="\t", lineterminator="\n").writerows(map(_cell_text, row) for row in rows)
+    else:
+        out.writelines(f"{_cell_text(cell)}\n" for (cell,) in rows)
     return {"sheet": sheet.name, "sheets": names}, out.detach().getvalue()
 
 

@@ -1,0 +1,33 @@
+import pytest
+
+from analyses.notices import Refusal
+from analyses.tables import ReadOptions, read_table
+
+XY = {"x": [1, 2, 3, 4], "y": [2, 4, 7, 8]}
+
+
+def read(data, **options):
+    return read_table(data, ReadOptions(**options))
+
+
+def contents(data, **options):
+    return {column.info.name: column.values.to_pylist() for column in read(data, **options).columns}
+
+
+def refusal(data, **options):
+    with pytest.raises(Refusal) as caught:
+        read(data, **options)
+    return caught.value
+
+
+def note_codes(table):
+    return [note.code for note in table.reading.notes]
+
+
+def column_of(cells, **options):
+    """The cells as column v of a tab-separated table."""
+    return read("n\tv\n" + "".join(f"{n}\t{cell}\n" for n, cell in enumerate(cells, 1)), **options)["v"]
+
+
+def cases(table):
+    return pytest.mark.parametrize("case", table.values(), ids=table)
