@@ -3,7 +3,7 @@
 import math
 import operator
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
@@ -13,6 +13,7 @@ from typing import Any
 from scipy.special import stdtr, stdtrit
 
 ROOT_BITS = 192
+_NEVER_ROUND = 1 - Fraction(1, 2**ROOT_BITS)  # keeps a p that a double rounds to 1 from passing for exactly 1
 
 
 class Op(StrEnum):
@@ -90,6 +91,18 @@ def total(term: Expression) -> Apply:
     return apply(Op.SUM, term)
 
 
+def parts(expression: Expression) -> Iterator[Expression]:
+    yield expression
+    for operand in expression.operands if isinstance(expression, Apply) else ():
+        yield from parts(operand)
+
+
+def substituted(expression: Expression, name: str, replacement: Expression) -> Expression:
+    if isinstance(expression, Apply):
+        return Apply(expression.op, tuple(substituted(each, name, replacement) for each in expression.operands))
+    return replacement if expression == Ref(name) else expression
+
+
 def square_root(value: Fraction) -> Fraction:
     """Exact where the root is rational. Otherwise right to ROOT_BITS and odd in its last bit, so never round."""
     if value < 0:
@@ -114,7 +127,7 @@ def _as_fraction(function: Callable[..., float]) -> Callable[..., Fraction]:
     def exact(argument: Fraction, df: Fraction) -> Fraction:
         if df <= 0:
             raise ArithmeticError("The t distribution needs at least one degree of freedom.")
-        return Fraction(function(argument, df))
+        return Fraction(function(argument, df)) * (_NEVER_ROUND if argument else 1)
 
     return exact
 

@@ -1,0 +1,86 @@
+"""How a fit was worked out, step by step."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import takewhile
+from typing import Any
+
+from analyses.by_hand.exact import ALL_ROWS_UP_TO
+from analyses.by_hand.formulas import QUANTITIES, work_out
+from analyses.by_hand.notation import Notation, Route
+from analyses.by_hand.solution import line_totals
+from analyses.digits import as_typed, figure
+from analyses.fitting.prediction import Prediction
+from analyses.fitting.result import Fit
+from analyses.report.derivation.common import why_undefined
+from analyses.report.derivation.line import line_steps, route_formulas
+from analyses.report.derivation.model import Model, prediction_values
+from analyses.report.derivation.steps import Derivation, Step
+from analyses.report.derivation.tables import shown_rows
+from analyses.report.derivation.working import LINE_DIGITS, Working
+from analyses.report.equations import _digits_needed as digits_needed
+from analyses.report.labels import on_fitted_scale, percent, predictor_names, quantity
+
+_PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]
+
+
+def derive(
+    fit: Fit, *, route: Route, notation: Notation, confidence: float, prediction: Prediction | None
+) -> Derivation:
+    x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
+    names = {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
+    given: dict[str, Any] = {"confidence": as_typed(confidence)}
+    model = partial(Model, fit, notation, names, given | (prediction_values(fit, prediction) if prediction else {}))
+    if not fit.is_textbook_line:
+        whole = model()
+        steps = [*whole.fitting(), *whole.inference()]
+    else:
+        line = _line(fit, route, notation, names, given, prediction)
+        steps = list(takewhile(lambda step: step.key != "se", line) if fit.spec.robust else line)
+        x_variable = fit.predictors[0]
+        if fit.spec.robust or fit.response.transform or x_variable.transform or x_variable.kind == "date":
+            whole, equation = model(), [step.key for step in steps].index("equation")
+            steps[equation:equation] = whole.solving()
+            whole.working.written.update(("ss_residual", "prediction"))
+            steps += whole.inference() if fit.spec.robust else ()
+    return Derivation([_finished(step, fit, prediction) for step in steps])
+
+
+def _line(
+    fit: Fit,
+    route: Route,
+    notation: Notation,
+    names: Mapping[str, str],
+    given: Mapping[str, Any],
+    prediction: Prediction | None,
+) -> Iterator[Step]:
+    """Totals come from the exact sums of every row, and cells from the rows that are shown."""
+    rows, labels = shown_rows(fit.sums)
+    values = work_out({**given, **line_totals(fit.sums), **({"at": prediction.exact_x[0]} if prediction else {})})
+    values = work_out(values | {"x": [row.x[0] for row in rows], "y": [row.y for row in rows]}, _PER_ROW)
+    working = Working(
+        values,
+        route_formulas(route, values),
+        lambda name: QUANTITIES[name].in_words(names["x"], names["y"]),
+        notation,
+        partial(why_undefined, values, names["y"]),
+        labels,
+    )
+    return line_steps(working, route, names, digits_needed(fit))
+
+
+def _finished(step: Step, fit: Fit, prediction: Prediction | None) -> Step:
+    if step.draws_squares and fit.sums.n > ALL_ROWS_UP_TO:
+        return replace(step, draws_squares=False)
+    if prediction is None or not fit.response.transform:
+        return step
+    original = {
+        "prediction": (prediction.estimate,),
+        "mean_interval": (prediction.ci_low, prediction.ci_high),
+        "new_interval": (prediction.pi_low, prediction.pi_high),
+    }.get(step.key, (None,))
+    if None in original:
+        return step
+    text = " to ".join(figure(value, LINE_DIGITS) for value in original)
+    return replace(step, note=f"{step.note} Undoing the transform, {quantity(fit.response)} is about {text}.".strip())

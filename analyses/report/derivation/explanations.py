@@ -1,0 +1,168 @@
+"""Each step's title, and the reason for it. {x}, {y} and {level} stand for the columns and the confidence level."""
+
+# The heading over each run of steps, by the run's first step.
+PARTS = {
+    "model": "Finding the equation",
+    "rss": "Testing it",
+    "squares": "How well it fits",
+    "critical": "Intervals",
+}
+
+EXPLANATIONS = {
+    "model": (
+        "The model",
+        "We suppose that {y} is a part that follows {x}, plus an error that does not. The coefficients are unknown. "
+        "Least squares picks the ones that make the squared errors add up to as little as possible.",
+    ),
+    "data": ("The data", "Each row is one point, with {x} as x and {y} as y. The sign Σ means “add up over the rows”."),
+    "raw_sums": (
+        "The raw sums",
+        "These totals hold everything that the line needs from the rows. Square first and then add: Σx² is not (Σx)².",
+    ),
+    "means": ("The means", "The best line always passes through the point of the two means, so we find that first."),
+    "deviations": (
+        "Deviations from the means",
+        "Take each column's mean from its values. A positive deviation is above average and a negative one is below. "
+        "Before any rounding, each column of deviations adds up to 0, which makes a useful check.",
+    ),
+    "products": (
+        "Products of the deviations",
+        "A product is positive when {x} and {y} are on the same side of their means, and negative when they are on "
+        "opposite sides. So the sum shows which way they move together.",
+    ),
+    "covariance": (
+        "Covariance",
+        "The covariance is the average product. We divide by n − 1, not n, because once the mean is known only "
+        "n − 1 of the deviations are free to vary.",
+    ),
+    "variance": (
+        "Variance of x",
+        "The variance measures how much {x} moves on its own. Squaring stops the deviations from cancelling.",
+    ),
+    "spreads": (
+        "Standard deviations",
+        "A standard deviation is the square root of a variance, which puts the spread back in the column's own units.",
+    ),
+    "correlation": (
+        "Correlation",
+        "Dividing by both spreads removes the units and leaves a number from −1 to 1. Its sign is the slope's, and "
+        "the nearer it is to either end, the closer the points lie to a straight line.",
+    ),
+    "slope": (
+        "Slope",
+        "The slope sets how much {x} and {y} move together against how much {x} moves alone. "
+        "It is the difference in predicted {y} between two rows whose {x} differs by 1.",
+    ),
+    "intercept": (
+        "Intercept",
+        "The line passes through the two means. Start there and follow the slope back to where {x} is 0.",
+    ),
+    "equation": (
+        "The equation",
+        "Put the coefficients into the model. The hat marks a fitted value, not an observed one.",
+    ),
+    "prediction": ("Prediction", "To predict {y}, put the chosen {x} into the equation."),
+    "residuals": (
+        "Fitted values and residuals",
+        "The fitted value is what the equation gives for a row. The residual is what is left over: positive where "
+        "the observed {y} is above the fit, and negative where it is below.",
+    ),
+    "rss": (
+        "Residual sum of squares",
+        "Squaring the residuals and adding them measures the whole miss. Any other coefficients would give a larger "
+        "total, which is why the method is called least squares.",
+    ),
+    "se": (
+        "Standard error of the slope",
+        "Another sample would give another slope, and the standard error is the typical size of its miss. "
+        "Scatter about the line makes it larger. More rows and a wider spread of {x} make it smaller.",
+    ),
+    "t": (
+        "t and its degrees of freedom",
+        "t counts how many standard errors the slope is from 0. The line's two coefficients use up two of the n "
+        "degrees of freedom.",
+    ),
+    "p": (
+        "Two-sided p-value",
+        "If the true slope were 0, how often would a sample give a t at least this far from 0, on either side? "
+        "That share is p. It comes from the t distribution, by table or computer. It is not the chance that the "
+        "slope is 0.",
+    ),
+    "squares": (
+        "Sums of squares",
+        "The total variation in {y} splits into two parts: what the fit accounts for, and the residual sum of squares.",
+    ),
+    "r_squared": (
+        "R²",
+        "R² is the share of the variation in {y} that the fit accounts for, from 0 for none to 1 for all.",
+    ),
+    "adjusted": (
+        "Adjusted R²",
+        "Adding a term never lowers R², even if the term is noise. The adjustment charges for each term, "
+        "so it can fall below 0.",
+    ),
+    "residual_sd": (
+        "Residual standard deviation",
+        "This is the typical size of a residual. We divide by the degrees of freedom, not n, because the fit was "
+        "chosen to be close to these very rows.",
+    ),
+    "f": (
+        "F statistic",
+        "F compares the variation accounted for by each term with the variation left in each degree of freedom. "
+        "With one term it is t², and gives the same p.",
+    ),
+    "critical": (
+        "Critical value of t",
+        "The middle {level} of the t distribution lies within this distance of 0. "
+        "Each {level} interval reaches this many standard errors either side of its estimate.",
+    ),
+    "slope_interval": (
+        "{level} interval for the slope",
+        "These are the slopes that are compatible with the data. If the model holds, intervals made this way "
+        "contain the true slope in {level} of samples.",
+    ),
+    "se_intercept": (
+        "Standard error of the intercept",
+        "The intercept is the line's height where {x} is 0. The further that is from the data, the less sure it is.",
+    ),
+    "mean_interval": (
+        "{level} interval for the mean",
+        "This says where the average {y} lies for all rows with the chosen {x}. "
+        "It is narrowest where the data pin the fit down best, and widens away from there.",
+    ),
+    "new_interval": (
+        "{level} prediction interval",
+        "This says where one new {y} is likely to fall. A single row has its own scatter on top of the doubt "
+        "about the fit, so this interval is the wider of the two.",
+    ),
+    "terms": ("The data", "Each row gives a value of {y} and a value of every term."),
+    "normal": (
+        "The normal equations",
+        "The sum of squares is smallest where no small change to any coefficient lowers it. That gives one linear "
+        "equation for each coefficient. Its numbers are sums over the rows, of one term times another.",
+    ),
+    "solution": (
+        "Their solution",
+        "Eliminating one unknown after another solves the equations. The same work gives the diagonal of the "
+        "inverse matrix.",
+    ),
+    "errors": (
+        "Standard errors",
+        "Another sample would give other coefficients, and a standard error is the typical size of a coefficient's "
+        "miss. It grows with the scatter, and where a term moves together with the others.",
+    ),
+    "robust": (
+        "Robust standard errors",
+        "HC3 does not assume an equal spread. It gives each row its own variance: its squared residual, enlarged "
+        "according to its leverage. That takes every row, not just the sums, so these figures come from statsmodels.",
+    ),
+    "tests": (
+        "t and two-sided p",
+        "t counts how many standard errors a coefficient is from 0. If the true coefficient were 0, with the other "
+        "terms kept, p is how often a sample would give a t at least that far out.",
+    ),
+    "term_intervals": (
+        "{level} intervals for the coefficients",
+        "If the model holds, an interval made this way contains its true coefficient in {level} of samples.",
+    ),
+}

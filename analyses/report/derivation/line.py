@@ -1,0 +1,104 @@
+"""The steps of a straight line, in a textbook's order."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from analyses.by_hand.expressions import Expression, substituted
+from analyses.by_hand.formulas import QUANTITIES, formula_for
+from analyses.by_hand.notation import Route
+from analyses.report.derivation.common import equation_step, explained, model_step, p_step
+from analyses.report.derivation.steps import Step
+from analyses.report.derivation.working import Working
+from analyses.report.maths import letter, symbol
+
+# Each step of the line, and the quantities that it arrives at.
+_STEPS = {
+    "means": ("mean_x", "mean_y"),
+    "deviations": ("dev_x", "dev_y"),
+    "products": ("sxy",),
+    "covariance": ("covariance",),
+    "variance": ("sxx", "variance_x"),
+    "slope": ("slope",),
+    "intercept": ("intercept",),
+    "equation": ("slope", "intercept"),
+    "prediction": ("prediction",),
+    "residuals": ("fitted", "residuals"),
+    "rss": ("ss_residual",),
+    "se": ("se_slope",),
+    "t": ("t", "df"),
+    "p": ("p",),
+    "squares": ("ss_regression", "ss_total"),
+    "r_squared": ("r_squared",),
+    "adjusted": ("adj_r_squared",),
+    "spreads": ("sd_x", "sd_y"),
+    "correlation": ("r",),
+    "residual_sd": ("residual_sd",),
+    "f": ("f",),
+    "critical": ("t_critical",),
+    "slope_interval": ("slope_ci_low", "slope_ci_high"),
+    "se_intercept": ("se_intercept",),
+    "mean_interval": ("ci_low", "ci_high"),
+    "new_interval": ("pi_low", "pi_high"),
+}
+_LEFT_OUT = {Route.DEVIATIONS: ("spreads",), Route.SUMS: ("spreads", "deviations")}
+_RAW_SUMS = ("sum_xy", "sum_x2", "sum_y2")
+
+
+def route_formulas(route: Route, values: Mapping[str, Any]) -> dict[str, Expression]:
+    formulas = {name: formula_for(name, route) for name in values if QUANTITIES[name].formulas}
+    if route is Route.CORRELATION and values["r"] is None:
+        formulas["slope"] = formula_for("slope", Route.COVARIANCE)
+    return formulas
+
+
+def line_steps(working: Working, route: Route, names: Mapping[str, str], digits: Sequence[int]) -> Iterator[Step]:
+    """Leaves out any step that the values do not reach. `digits` are those of the intercept and the slope."""
+    signs = [symbol(name, working.notation) for name in ("intercept", "slope")]
+    terms = [(signs[0], None), (signs[1], letter("x"))]
+    meanings = [f"the intercept: {names['y']} where {names['x']} is 0", "the slope: the change in y for 1 more of x"]
+    legend = [(letter("y"), names["y"]), (letter("x"), names["x"]), *zip(signs, meanings, strict=True)]
+    yield model_step(terms, legend, names, slope_first=working.notation.slope_first)
+    if "x" in working.values:
+        yield from _data_steps(working, route, names)
+    for key in _order(route):
+        reached = [name for name in _STEPS[key] if name in working.values]
+        if key == "equation" and len(reached) == 2:
+            coefficients = [working.values["intercept"], working.values["slope"]]
+            yield equation_step(terms, coefficients, digits, names, slope_first=working.notation.slope_first)
+        elif key != "equation" and any(name in working.formulas and name not in working.written for name in reached):
+            yield _step(working, key, reached, route, names)
+
+
+def _order(route: Route) -> list[str]:
+    keys = [key for key in _STEPS if key not in _LEFT_OUT.get(route, ())]
+    if route is Route.CORRELATION:
+        slope, early = keys.index("slope"), ["spreads", "correlation"]
+        keys = [*keys[:slope], *early, *(key for key in keys[slope:] if key not in early)]
+    return keys
+
+
+def _data_steps(working: Working, route: Route, names: Mapping[str, str]) -> Iterator[Step]:
+    table = working.table("The data", ("x", "y"), {"x": "sum_x", "y": "sum_y"})
+    yield explained(working, "data", ("n", "sum_x", "sum_y"), names, table=table)
+    if route is Route.SUMS:
+        yield explained(working, "raw_sums", _RAW_SUMS, names)
+
+
+def _step(working: Working, key: str, reached: Sequence[str], route: Route, names: Mapping[str, str]) -> Step:
+    values = working.values
+    if key == "p":
+        return p_step(working, names)
+    if key == "se":  # Textbooks write n − 2 here, and name it in the next step.
+        spelt_out = substituted(working.formulas["se_slope"], "df", working.formulas["df"])
+        working.formulas = {**working.formulas, "se_slope": spelt_out}
+    step = explained(working, key, reached, names)
+    if key == "rss":
+        return replace(step, draws_squares="x" in values)
+    if key == "slope" and route is Route.CORRELATION and values["r"] is None:
+        return replace(step, note="Since r does not exist, the slope comes from the covariance instead.")
+    if key == "slope" and route is not Route.CORRELATION and "variance_x" in values:
+        other = formula_for("slope", Route.COVARIANCE if route is Route.DEVIATIONS else Route.DEVIATIONS)
+        cancelled = "n" if route is Route.SUMS else "n − 1"
+        return replace(step, lines=(*step.lines, working.line("slope", other, f"the same, since {cancelled} cancels")))
+    return step

@@ -1,0 +1,134 @@
+"""The normal equations of any model with their numbers, and their solution."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import reduce
+from html import escape
+
+from analyses.by_hand.exact import Sums
+from analyses.by_hand.expressions import Ref, total
+from analyses.by_hand.model_formulas import coefficient
+from analyses.by_hand.precision import Figure
+from analyses.digits import count
+from analyses.fitting.spec import MAX_DEGREE
+from analyses.report.derivation.common import Terms, heading, term_with
+from analyses.report.derivation.steps import Line, Step, Table
+from analyses.report.derivation.tables import head_html, latex_array
+from analyses.report.derivation.working import LINE_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS, Working, equals
+from analyses.report.maths import letter
+from analyses.report.typesetting import (
+    Binding,
+    Math,
+    added,
+    beside,
+    chained,
+    numeral,
+    plain_numeral,
+    raised,
+    related,
+    sigma,
+)
+
+MOST_WRITTEN_OUT = 6  # a larger system is shown as a table
+POWERS = [letter("x"), *(raised(letter("x"), numeral(power)) for power in range(2, 2 * MAX_DEGREE + 1))]
+_EQUATION_DIGITS = 10
+_LEFT_SIDE = total(Ref("entry") * coefficient)
+
+
+def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str, str]) -> Iterator[Step]:
+    """`working` has a row for each term."""
+    matrix, right = _matrix(sums), working.figure("right_side")
+    weight = "W" * sums.weighted
+    statement = Line("in matrix form", _product(f"Xᵀ{weight}X", terms), (related("=", _product(f"Xᵀ{weight}y")),))
+    legend = [
+        (letter("X"), "the data, with a column for each term" + " and one of 1s for the intercept" * sums.intercept)
+    ]
+    legend += [(letter("W"), "the weights w, on a diagonal")] * sums.weighted
+    title, why = heading("normal", names)
+    step = Step("normal", title, count(len(terms), "equation"), why, (statement,), tuple(legend))
+    if len(terms) <= MOST_WRITTEN_OUT:
+        lines = [line for j, row in enumerate(matrix) for line in _equation(j, row, right[j], terms, sums)]
+        yield replace(step, lines=(statement, *lines))
+    else:
+        yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels))
+        matrix = []
+    yield _solution(working, matrix, terms, names)
+
+
+def _matrix(sums: Sums) -> list[list[Fraction]]:
+    if not sums.intercept:
+        return [list(row) for row in sums.xx]
+    return [[sums.total_weight, *sums.x], *([first, *row] for first, row in zip(sums.x, sums.xx, strict=True))]
+
+
+def _product(factors: str, terms: Terms = ()) -> Math:
+    mathml = "".join(f"<mi>{each}</mi>" for each in factors[2:])
+    product = Math(
+        f'<msup><mi>X</mi><mi mathvariant="normal">T</mi></msup>{mathml}',
+        rf"X^{{\mathsf{{T}}}}{factors[2:]}",
+        Binding.PRODUCT,
+    )
+    return beside(product, letter("β" if "β" in terms[-1][0].mathml else terms[-1][0].latex[0])) if terms else product
+
+
+def _sum_of(left: Math | None, right: Math | None, sums: Sums) -> Math:
+    """Σ of a product, where None is the intercept's 1 and x times x² is x³."""
+    factors = [factor for factor in (left, right) if factor]
+    if all(factor in POWERS for factor in factors) and factors:
+        factors = [POWERS[sum(POWERS.index(factor) + 1 for factor in factors) - 1]]
+    elif left and left == right:
+        factors = [raised(left, numeral(2))]
+    factors = [letter("w")] * sums.weighted + factors
+    return sigma(reduce(beside, factors)) if factors else letter("n")
+
+
+def _equation(j: int, row: Sequence[Fraction], right: Figure, terms: Terms, sums: Sums) -> Iterator[Line]:
+    own = terms[j][1]
+    in_symbols = added([beside(sign, _sum_of(own, of, sums)) for sign, of in terms])
+    yield Line(f"equation {j + 1}", in_symbols, (related("=", _sum_of(own, letter("y"), sums)),))
+    figures = (*map(Figure, row), right)
+    *entries, side = (each.in_full() if each.length <= TYPED_DIGITS else each.to(_EQUATION_DIGITS) for each in figures)
+    left = added([term_with(entry, sign) for entry, (sign, _) in zip(entries, terms, strict=True) if entry.number])
+    exact = side.exact and all(entry.exact for entry in entries)
+    yield Line("", left, (related("=" if exact else "≈", numeral(side.number)),))
+
+
+def _as_table(
+    matrix: Sequence[Sequence[Fraction]], right: Sequence[Figure], terms: Terms, labels: Sequence[str]
+) -> Table:
+    headings = [*(sign for sign, _ in terms), letter("g", "j")]
+    body, latex, exact = [], [], True
+    for j, (row, side) in enumerate(zip(matrix, right, strict=True)):
+        shown = [figure.to(LINE_DIGITS) for figure in (*map(Figure, row[j:]), side)]
+        texts, cells = zip(*(plain_numeral(cell.number) for cell in shown), strict=True)
+        exact = exact and all(cell.exact for cell in shown)
+        # End tags are optional in HTML, and there may be 1,400 cells.
+        mirrored = f'<td colspan="{j}">' if j else ""
+        body.append(f'<tr><th scope="row">{escape(labels[j])}{mirrored}<td>{"<td>".join(texts)}')
+        latex.append(rf"\multicolumn{{{j}}}{{c}}{{}}&" * bool(j) + "&".join(cells))
+    content = f"{head_html('Equation', [sign.inline for sign in headings])}<tbody>{''.join(body)}</tbody>"
+    footnote = (
+        "Each row is one equation, with its right side last. An empty cell equals its mirror across the diagonal."
+    )
+    footnote += "" if exact else " Long sums are rounded here, but were solved in full."
+    return Table("The normal equations", content, latex_array(headings, latex), footnote)
+
+
+def _solution(working: Working, matrix: Sequence[Sequence[Fraction]], terms: Terms, names: Mapping[str, str]) -> Step:
+    solved, right = working.figure("coefficient"), working.figure("right_side")
+    lines = []
+    for j, row in enumerate(matrix):
+        figures = {"right_side": right[j], "entry": list(map(Figure, row)), "coefficient": solved}
+        links = working.worked("right_side", _LEFT_SIDE, figures)
+        lines.append(Line(f"check of equation {j + 1}", letter("g", str(j + (terms[0][1] is not None))), tuple(links)))
+    results = [
+        chained(sign, equals(figure.to(SUMMARY_DIGITS))).inline
+        for (sign, _), figure in zip(terms[:3], solved, strict=False)
+    ]
+    result = "".join(f"<span>{each}</span>" for each in results) + "<span>…</span>" * (len(terms) > 3)
+    title, why = heading("solution", names)
+    columns = ("coefficient", "inverse_diagonal")
+    legend = tuple((working.symbol(name), working.words(name)) for name in ("right_side", *columns))
+    why += " As a check, put the solution back into the equations." * bool(lines)
+    return Step("solution", title, result, why, tuple(lines), legend, working.table(title, columns, {}))

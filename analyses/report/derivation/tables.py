@@ -1,0 +1,87 @@
+"""A working table, with its decimal points in line."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+from analyses.by_hand.exact import FIRST_ROWS, LAST_ROWS, Row, Sums
+from analyses.by_hand.precision import Shown, all_exact
+from analyses.report.derivation.steps import Table
+from analyses.report.typesetting import Math, plain_numeral
+
+_MOST_ROWS = 20
+_DIGIT_SPACE, _POINT_SPACE = "\u2007", "\u2008"
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The rows that tables show: data rows, or the terms of a model."""
+
+    heading: str
+    labels: tuple[str, ...]
+    skipped: int = 0
+    skipped_after: int = 0
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: Math
+    cells: list[Shown]
+    total: Shown | None = None
+
+
+def working_table(caption: str, rows: Rows, columns: Sequence[Column], footnote_html: str = "") -> Table:
+    written = [[plain_numeral(cell.number) for cell in column.cells] for column in columns]
+    texts = zip(*(_aligned([text for text, _ in column]) for column in written), strict=True)
+    body = [row_html(label, cells) for label, cells in zip(rows.labels, texts, strict=True)]
+    latex = [" & ".join(latex for _, latex in cells) for cells in zip(*written, strict=True)]
+    if rows.skipped:
+        gap = f'<tr><td class="gap" colspan="{len(columns) + 1}">⋮ {rows.skipped:,} more rows</td></tr>'
+        body.insert(rows.skipped_after, gap)
+        latex.insert(rows.skipped_after, " & ".join([r"\vdots"] * len(columns)))
+    headings = [
+        column.heading.inline + ("" if all_exact(column.cells) else "<small>rounded</small>") for column in columns
+    ]
+    content = f"{head_html(rows.heading, headings)}<tbody>{''.join(body)}</tbody>"
+    if any(column.total for column in columns):
+        totals = [_total(column.total) for column in columns]
+        content += f"<tfoot>{row_html('Total', [text for text, _ in totals])}</tfoot>"
+        latex.append(r"\hline " + " & ".join(latex for _, latex in totals))
+    return Table(caption, content, latex_array([column.heading for column in columns], latex), footnote_html)
+
+
+def head_html(first: str, headings_html: Sequence[str]) -> str:
+    cells = "".join(f'<th scope="col">{heading}</th>' for heading in headings_html)
+    return f'<thead><tr><th scope="col" class="text">{first}</th>{cells}</tr></thead>'
+
+
+def row_html(label: str, cells: Sequence[str]) -> str:
+    return f'<tr><th scope="row">{escape(label)}</th><td>{"</td><td>".join(cells)}</td></tr>'
+
+
+def latex_array(headings: Sequence[Math], rows: Sequence[str]) -> str:
+    head, body = " & ".join(heading.latex for heading in headings), " \\\\\n".join(rows)
+    return f"\\begin{{array}}{{{'r' * len(headings)}}}\n{head} \\\\ \\hline\n{body}\n\\end{{array}}"
+
+
+def _total(total: Shown | None) -> tuple[str, str]:
+    if total is None:
+        return "", ""
+    text, latex = plain_numeral(total.number)
+    return (text, latex) if total.exact else (f"≈ {text}", rf"\approx {latex}")
+
+
+def _aligned(texts: list[str]) -> list[str]:
+    if any("×" in text or "/" in text for text in texts):
+        return texts
+    places = [len(text.partition(".")[2]) for text in texts]
+    most = max(places)
+    return [
+        text + _DIGIT_SPACE * (most - own) + _POINT_SPACE * (own == 0 < most)
+        for text, own in zip(texts, places, strict=True)
+    ]
+
+
+def shown_rows(sums: Sums) -> tuple[tuple[Row, ...], Rows]:
+    rows = sums.rows if sums.n <= _MOST_ROWS else (*sums.rows[:FIRST_ROWS], *sums.rows[-LAST_ROWS:])
+    return rows, Rows("Row", tuple(str(row.number) for row in rows), sums.n - len(rows), FIRST_ROWS)

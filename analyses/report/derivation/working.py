@@ -1,0 +1,195 @@
+"""Writes out quantities: the formula, the formula with its numbers in, the result, and the table behind a Σ."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
+from analyses.by_hand.notation import Notation
+from analyses.by_hand.precision import IN_FULL, Figure, Shown, all_exact, settle
+from analyses.report.derivation.steps import Line, Step, Table
+from analyses.report.derivation.tables import Column, Rows, working_table
+from analyses.report.maths import has_letter, symbol, symbolic
+from analyses.report.typesetting import Math, added, beside, chained, numeral, raised, related, times, typeset
+
+LINE_DIGITS, CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS = 6, 5, 4, 15
+_MOST_TERMS_WRITTEN = 12
+_SMALLEST_P_POWER = -300
+_SHARES = ("r", "r_squared", "adj_r_squared")
+# These must be read against a spread, which may be tiny beside them: timestamps, or a narrow interval.
+_SPREADS = {
+    **dict.fromkeys(("mean_x", "x"), "sd_x"),
+    **dict.fromkeys(("mean_y", "y", "prediction", "fitted"), "sd_y"),
+    **dict.fromkeys(("slope_ci_low", "slope_ci_high"), "se_slope"),
+    **dict.fromkeys(("ci_low", "ci_high", "pi_low", "pi_high"), "se_mean"),
+}
+
+
+def equals(shown: Shown) -> Math:
+    return related("=" if shown.exact else "≈", numeral(shown.number))
+
+
+@dataclass
+class Working:
+    """Remembers what it has written, so that each step brings in whatever it needs that no earlier step gave."""
+
+    values: Mapping[str, Any]  # a Fraction, a list of them for the rows shown, or None for what does not exist
+    formulas: Mapping[str, Expression]  # a quantity without one is given
+    words: Callable[[str], str]
+    notation: Notation
+    why_undefined: Callable[[str], str]
+    rows: Rows = field(default_factory=lambda: Rows("Row", ()))
+    symbols: Mapping[str, Math] = field(default_factory=dict)  # beyond the usual ones
+    written: set[str] = field(default_factory=set)
+    _figures: dict[str, Any] = field(default_factory=dict)
+
+    def step(self, key: str, title: str, why: str, names: Sequence[str], **extras: Any) -> Step:
+        fresh = list(self._unwritten(names))
+        lines = [self.line(name) for name in fresh if self._has_line(name)]
+        read = dict.fromkeys(each for name in fresh for each in self._letters(self.formulas[name]))
+        legend = [(self.symbol(name), self.words(name)) for name in read if name not in fresh]
+        columns = [name for name in fresh if self._is_list(name)]
+        summed = {self.formulas[name].inputs[0]: name for name in fresh if self._is_total(self.formulas[name])}
+        table = self.table(title, columns, summed) if columns else None
+        return Step(key, title, self.headline(names), why, tuple(lines), tuple(legend), **{"table": table, **extras})
+
+    def symbol(self, name: str) -> Math:
+        return self.symbols.get(name) or symbol(name, self.notation)
+
+    def figure(self, name: str) -> Any:
+        if name not in self._figures:
+            value = self.values[name]
+            self._figures[name] = list(map(Figure, value)) if isinstance(value, list) else Figure(value)
+        return self._figures[name]
+
+    def headline(self, names: Sequence[str]) -> str:
+        return "".join(f"<span>{self._headline(name)}</span>" for name in names)
+
+    def line(self, name: str, formula: Expression | None = None, words: str = "") -> Line:
+        """A quantity with a value for each row is worked for the first row."""
+        formula, words = formula or self.formulas[name], words or self.words(name)
+        subject, in_symbols = self.symbol(name), self._in_symbols(formula)
+        links = [related("=", in_symbols)] if in_symbols != subject else []
+        if self.values[name] is None:
+            return Line(words, subject, tuple(links), f"This does not exist. {self.why_undefined(name)}")
+        figures = {each: self.figure(each) for each in (name, *formula.inputs)}
+        if self._is_list(name):
+            words = f"{words}: {self.rows.heading.lower()} {self.rows.labels[0]}"
+            figures = {each: value[0] if isinstance(value, list) else value for each, value in figures.items()}
+        elif self.rows.skipped and self._is_total(formula):
+            return Line(words, subject, (*links, equals(figures[name].to(self._digits(name, LINE_DIGITS)))))
+        return Line(words, subject, (*links, *self.worked(name, formula, figures)))
+
+    def worked(self, name: str, formula: Expression, figures: Mapping[str, Any]) -> list[Math]:
+        """The links that follow a formula: its numbers, and what they come to."""
+        if self._underflows(name):
+            return [_too_small()]
+        digits: dict[str, float] = {each: self._digits(each, LINE_DIGITS, figure) for each, figure in figures.items()}
+        digits |= self._as_fractions(formula, figures)
+        shown = settle([(name, formula)], figures, digits)
+        exact = all(all_exact(shown[each]) for each in formula.inputs)
+        with_numbers, result = _with_numbers(formula, shown), numeral(shown[name].number)
+        links = [related("=" if exact else "≈", with_numbers)]
+        if exact and figures[name].is_short_fraction and (short := numeral(figures[name].value)) != with_numbers:
+            links.append(related("=", short))
+        if result.mathml != with_numbers.mathml:
+            links.append(related("=" if exact and shown[name].exact else "≈", result))
+        return links
+
+    def table(self, caption: str, names: Sequence[str], totals: Mapping[str, str]) -> Table:
+        """The named columns, after those that they are worked from. `totals` names the sum of any column."""
+        claims = [(name, self.formulas[name]) for name in names if name in self.formulas]
+        read = dict.fromkeys(each for name in names for each in (*self.formulas.get(name, Ref(name)).inputs, name))
+        digits: dict[str, float] = {name: self._digits(name, CELL_DIGITS) for name in read}
+        digits |= {name: self._digits(name, LINE_DIGITS) for name in totals.values()}
+        figures = {name: self.figure(name) for name in digits}
+        for _, formula in claims:
+            digits |= self._as_fractions(formula, figures)
+        if not self.rows.skipped:
+            claims += [(name, total(Ref(column))) for column, name in totals.items() if column in read]
+        shown = settle(claims, figures, digits)
+        columns = [Column(self.symbol(n), shown[n], shown.get(totals.get(n, ""))) for n in read if self._is_list(n)]
+        used = [chained(self.symbol(name), equals(shown[name])).inline for name in read if not self._is_list(name)]
+        return working_table(caption, self.rows, columns, f"Worked with {' and '.join(used)}." if used else "")
+
+    def _in_symbols(self, formula: Expression) -> Math:
+        if not self.symbols:
+            return symbolic(formula, self.notation)
+        return typeset(formula, lambda node: self.symbol(node.name) if isinstance(node, Ref) else None, beside)
+
+    def _unwritten(self, names: Sequence[str]) -> Iterator[str]:
+        for name in names:
+            if name not in self.written and name in self.formulas:
+                self.written.add(name)
+                yield from self._unwritten(self.formulas[name].inputs)
+                yield name
+
+    def _has_line(self, name: str) -> bool:
+        """A long sum is left to the foot of its table, unless it has a symbol to be introduced."""
+        long = self.rows.skipped or len(self.rows.labels) > _MOST_TERMS_WRITTEN
+        return has_letter(name) or not (long and self._is_total(self.formulas[name]))
+
+    def _letters(self, formula: Expression) -> Iterator[str]:
+        for name in formula.inputs:
+            yield from [name] if has_letter(name) or name not in self.formulas else self._letters(self.formulas[name])
+
+    def _is_list(self, name: str) -> bool:
+        return isinstance(self.values[name], list)
+
+    @staticmethod
+    def _is_total(formula: Expression) -> bool:
+        return isinstance(formula, Apply) and formula.op is Op.SUM
+
+    def _underflows(self, name: str) -> bool:
+        return name == "p" and self.values[name] < 10.0**_SMALLEST_P_POWER
+
+    def _headline(self, name: str) -> str:
+        sign = self.symbol(name)
+        if self.values[name] is None:
+            return f"{sign.inline} does not exist"
+        if self._is_list(name):
+            return sign.inline
+        if self._underflows(name):
+            return chained(sign, _too_small()).inline
+        figure = self.figure(name)
+        fraction = [equals(figure.in_full())] if figure.is_short_fraction else []
+        return chained(sign, *fraction, equals(figure.to(self._digits(name, SUMMARY_DIGITS)))).inline
+
+    def _digits(self, name: str, digits: int, figures: Any = None) -> int:
+        figures = figures or self.figure(name)
+        cells = figures if isinstance(figures, list) else [figures]
+        if name not in self.formulas and (longest := max(cell.length for cell in cells)) <= TYPED_DIGITS:
+            return max(digits, int(longest))
+        if name in _SHARES and 0 < abs(figures.value) < 1:
+            return max(digits, 1 - Figure(1 - abs(figures.value)).exponent)
+        if self.values.get(spread := _SPREADS.get(name, "")):
+            return max(digits, max(cell.exponent for cell in cells) - self.figure(spread).exponent + digits - 2)
+        return digits
+
+    @staticmethod
+    def _as_fractions(formula: Expression, figures: Mapping[str, Any]) -> dict[str, float]:
+        """25/13 stays a fraction where that keeps a line exact without putting one fraction inside another."""
+        single = {name: figures[name] for name in formula.inputs if isinstance(figures[name], Figure)}
+        fractions = [name for name, figure in single.items() if figure.length > TYPED_DIGITS]
+        if not fractions or not all(single[name].is_short_fraction for name in fractions):
+            return {}
+        plain = (Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.SQUARE)
+        nests = any(part.op not in plain for part in parts(formula) if isinstance(part, Apply))
+        return {} if nests else dict.fromkeys(fractions, IN_FULL)
+
+
+def _too_small() -> Math:
+    return related("<", raised(numeral(10), numeral(_SMALLEST_P_POWER)))
+
+
+def _with_numbers(formula: Expression, shown: Mapping[str, Any], row: int = 0) -> Math:
+    def leaf(node: Expression) -> Math | None:
+        if isinstance(node, Ref):
+            operand = shown[node.name]
+            return numeral((operand[row] if isinstance(operand, list) else operand).number)
+        if isinstance(node, Apply) and node.op is Op.SUM:
+            rows = range(len(shown[node.inputs[0]]))
+            return added([_with_numbers(node.operands[0], shown, each) for each in rows])
+        return None
+
+    return typeset(formula, leaf, times)
