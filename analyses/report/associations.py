@@ -9,7 +9,7 @@ from analyses.digits import figure
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Transform
-from analyses.report.labels import on_fitted_scale, percent, quantity, shortened, value_text, with_unit
+from analyses.report.labels import in_prose, on_fitted_scale, percent, quantity, shortened, value_text, with_unit
 
 _LOG_OF_BASE = {Transform.LN: 1.0, Transform.LOG10: math.log(10)}
 _DAYS_IN = {"year": 365.25, "day": 1, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86_400}
@@ -26,7 +26,7 @@ def association(fit: Fit) -> str:
 
 
 def _predicted(fit: Fit) -> str:
-    return f"predicted {on_fitted_scale(fit.response)}"
+    return f"predicted {in_prose(fit.response)}"
 
 
 def _difference(variable: Variable, size: float) -> str:
@@ -77,7 +77,7 @@ def _highest_and_lowest(fit: Fit) -> str:
     if means[highest] == means[lowest]:
         return f"{_predicted(fit)} is the same for every value of {shortened(x.name)}"
     top, bottom = (
-        figure(means[level]) if y.transform or y.kind == "date" else value_text(y, float(means[level]))
+        figure(means[level]) if y.transform else value_text(y, float(means[level]))
         for level in (highest, lowest)
     )
     return (

@@ -52,6 +52,11 @@ def on_fitted_scale(variable: Variable) -> str:
     return text
 
 
+def in_prose(variable: Variable) -> str:
+    """A date's origin matters only where its value is a number, as in an equation."""
+    return on_fitted_scale(variable) if variable.transform else shortened(variable.name)
+
+
 def term_label(fit: Fit, term: Term) -> str:
     """A term as it can stand after a multiplication sign."""
     if term.predictor is None:

@@ -10,6 +10,7 @@ from analyses.report.associations import association
 from analyses.report.equations import equation, equation_in_original_units
 from analyses.report.labels import (
     digits_to_resolve,
+    in_prose,
     on_fitted_scale,
     percent,
     predictor_names,
@@ -63,7 +64,7 @@ def _closeness(fit: Fit) -> str:
     if r_squared == 1:
         part = "almost all"
     variation = "weighted variation" if fit.spec.weights else "variation"
-    return f"The {shape} accounts for {part} of the {variation} in {on_fitted_scale(fit.response)}."
+    return f"The {shape} accounts for {part} of the {variation} in {in_prose(fit.response)}."
 
 
 def _evidence(fit: Fit, confidence: float) -> str:

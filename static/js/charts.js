@@ -99,7 +99,7 @@
       });
       plot.layout.xaxis.autorange = plot.layout.yaxis.autorange = false;
       const look = { mode: "lines", fill: "toself", fillcolor: colour(plot, "var(--chart-square)"), hoverinfo: "skip" };
-      const line = { width: 1, color: colour(plot, "var(--warn)") };
+      const line = { width: 1, simplify: false, color: colour(plot, "var(--warn)") };
       Plotly.addTraces(plot, { uid: "squares", name: "Squared residuals", showlegend: true, x, y, line, ...look }, 0);
     }
     writeKey(plot);
@@ -184,7 +184,7 @@
 
   function download(plot, format) {
     const paper = colour(plot, "var(--surface)");
-    const title = part(plot, ".chart-title").textContent.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+    const title = part(plot, ".chart-title").textContent.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
     const layout = {
       ...structuredClone(plot.layout),
       paper_bgcolor: paper,

@@ -83,7 +83,7 @@ def test_a_folded_chart_is_fetched_when_opened_and_all_are_drawn_for_print(page)
     assert qq.locator("[data-drawn]").count() == 0
     page.locator("details", has=qq).locator("summary").first.click()
     expect(qq.locator(".point")).to_have_count(5)
-    expect(qq.get_by_role("img")).to_have_accessible_name(re.compile("Normal Q-Q plot, for 5 rows"))
+    expect(qq.locator(".chart-plot")).to_have_accessible_name(re.compile("Normal Q-Q plot, for 5 rows"))
     page.pdf()
     assert page.locator(".chart-plot:not([data-drawn])").count() == 0
 

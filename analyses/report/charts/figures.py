@@ -41,8 +41,8 @@ class Chart:
 
 
 def plain_text(text: str) -> str:
-    """plotly.js reads tags and entities in any text, but does not know the entities for quotes."""
-    return html.escape(text, quote=False)
+    """plotly.js reads tags, entities and %{fields} in titles, but does not know the entities for quotes."""
+    return html.escape(text, quote=False).replace("%{", "&#37;{")
 
 
 @dataclass(frozen=True)
