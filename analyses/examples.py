@@ -36,7 +36,7 @@ EXAMPLES = {
         goals=("", "work"),
     ),
     "engel": Example(
-        "Income and food (Engel, 1857)",
+        "Income and food",
         "Food spending and income of Belgian households (Engel, 1857)",
         engel.load_pandas().data.round(2).to_csv(index=False, header=["income", "food spending"]),
     ),

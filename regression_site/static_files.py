@@ -14,7 +14,14 @@ from whitenoise.compress import Compressor
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 # Each is served as vendor/NAME, from a folder of a package.
-VENDOR_FILES = {"plotly.min.js": ("plotly", "package_data"), "STIXTwoMath-Regular.ttf": ("ziamath", "fonts")}
+VENDOR_FILES = {
+    "plotly.min.js": ("plotly", "package_data"),
+    "STIXTwoMath-Regular.ttf": ("ziamath", "fonts"),
+    "SourceSansPro-Regular.ttf": ("font_source_sans_pro", "files"),
+    "SourceSansPro-Semibold.ttf": ("font_source_sans_pro", "files"),
+    "SourceSerifPro-Regular.ttf": ("font_source_serif_pro", "files"),
+    "SourceSerifPro-Semibold.ttf": ("font_source_serif_pro", "files"),
+}
 UNUSED = [".*", "*.map", "redoc*", "*-4.js", "*-4.min.js", "i18n"]
 
 

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from analyses.digits import figure, p_statement, p_value, share
+from analyses.digits import aligned, figure, p_statement, p_value, share
 
 
 @pytest.mark.parametrize(
@@ -31,3 +31,9 @@ def test_p_is_never_zero():
 
 def test_only_a_perfect_fit_reads_as_one():
     assert (share(0.9999962), share(1.0)) == ("0.999996", "1")
+
+
+def test_a_column_lines_up_unless_its_figures_need_exponents():
+    assert aligned([1.5, -20.0, 0.125, None]) == ["1.500", "−20.000", "0.125", "—"]
+    assert aligned([78.2307, -0.0001, 2.125], most_places=2) == ["78.23", "0.00", "2.13"]
+    assert aligned([1e-9, 2.5e-9]) == ["1 × 10⁻⁹", "2.5 × 10⁻⁹"]

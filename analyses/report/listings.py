@@ -1,16 +1,18 @@
 """The rows of the results page's tables, and the lines that say what was left out."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from typing import Literal
+from datetime import timedelta
+from typing import Literal, NamedTuple
 
-from analyses.digits import count, figure
+from analyses.digits import aligned, count, figure, rounded
 from analyses.fitting.inference import SlopeTest, slope_test, term_interval
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Filter
+from analyses.fitting.typed import moment_text
+from analyses.report.labels import origin_of
 
 ROWS_NAMED = 12
 COMPARED_DIGITS = 12
@@ -24,18 +26,10 @@ class CoefficientRow:
     test: SlopeTest | None
 
 
-@dataclass(frozen=True)
-class DataRow:
+class DataRow(NamedTuple):
     number: int
-    variables: tuple[Variable, ...]
-    values: tuple[float, ...]
-    fitted: float | None
-    residual: float | None
     excluded: bool
-
-    @property
-    def cells(self) -> list[str]:
-        return [_cell(variable, value) for variable, value in zip(self.variables, self.values, strict=True)]
+    values: tuple[float | None, ...]  # the predictors, y, the fitted value and the residual
 
 
 def coefficient_rows(
@@ -74,10 +68,6 @@ def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
     ]
 
 
-def fitted_digits(fit: Fit) -> int:
-    return 1 + _digits_to_tell_apart(min(fit.observations.fitted), max(fit.observations.fitted))
-
-
 def _digits_to_tell_apart(first: float | None, second: float | None) -> int:
     """Enough significant digits to show two of the difference between two figures."""
     if first is None or second is None or first == second:
@@ -96,11 +86,19 @@ def _interval(low: float | None, high: float | None, digits: int) -> str | None:
 
 
 def data_rows(fit: Fit) -> list[DataRow]:
-    seen, variables = fit.observations, (*fit.predictors, fit.response)
-    used = zip(seen.rows, zip(*seen.x, seen.y, strict=True), seen.fitted, seen.residuals, strict=True)
-    rows = [DataRow(number, variables, values, fitted, residual, False) for number, values, fitted, residual in used]
-    rows += [DataRow(p.row, variables, (*p.x, p.y), p.fitted, p.residual, True) for p in fit.excluded]
-    return sorted(rows, key=lambda row: row.number)
+    seen = fit.observations
+    used = zip(seen.rows, zip(*seen.x, seen.y, seen.fitted, seen.residuals, strict=True), strict=True)
+    rows = [DataRow(number, False, values) for number, values in used]
+    return sorted(rows + [DataRow(p.row, True, (*p.x, p.y, p.fitted, p.residual)) for p in fit.excluded])
+
+
+def data_cells(fit: Fit, rows: Sequence[DataRow]) -> list[tuple[DataRow, tuple[str, ...]]]:
+    *typed, fitted, residuals = zip(*(row.values for row in rows), strict=True)
+    variables = (*fit.predictors, fit.response)
+    columns = [_typed_cells(variable, values) for variable, values in zip(variables, typed, strict=True)]
+    places = 3 - rounded(fit.model.residual_sd, 4).adjusted() if fit.model.residual_sd else None
+    columns += [aligned(fitted, places), aligned(residuals, places)]
+    return list(zip(rows, zip(*columns, strict=True), strict=True))
 
 
 def left_out_lines(fit: Fit, cell_texts: Mapping[int, str]) -> list[str]:
@@ -138,10 +136,9 @@ def slope_shifts(fit: Fit) -> list[str]:
     return lines
 
 
-def _cell(variable: Variable, value: float) -> str:
+def _typed_cells(variable: Variable, values: Sequence[float]) -> list[str]:
     if variable.kind == "category":
-        return variable.levels[int(value)]
-    if variable.origin is not None:
-        moment = datetime.fromisoformat(variable.origin) + timedelta(milliseconds=round(value * 86_400_000))
-        return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
-    return figure(value, 15)
+        return [variable.levels[int(value)] for value in values]
+    if variable.kind == "date":
+        return [moment_text(origin_of(variable) + timedelta(milliseconds=round(days * 86_400_000))) for days in values]
+    return aligned(values)

@@ -26,7 +26,7 @@ from analyses.views.common import answers_to, asked_fields, open_new, render_in_
 from analyses.views.home import fits_in_grid
 from analyses.views.worksheet import worksheet
 
-ROWS_A_PAGE = 25
+ROWS_A_PAGE = 20
 
 
 @require_safe
@@ -68,6 +68,7 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
     view = form.view()
     details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
     prediction = _prediction(fit, view)
+    data_page = Paginator(listings.data_rows(fit), ROWS_A_PAGE).get_page(request.GET.get("page"))
     link = request.build_absolute_uri(opened.analysis.get_absolute_url())
     textbook_query = f"route={view.route}&notation={view.notation}"
     return {
@@ -97,13 +98,13 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "coefficients": listings.coefficient_rows(fit, view.confidence, view.null_value, view.alternative),
         "anova": anova(fit),
         "comparisons": listings.comparison_rows(fit),
-        "fitted_digits": listings.fitted_digits(fit),
         "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
         "undoings": _undoings(fit.spec),
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
         "added_variable_charts": added_variable_charts(fit),
         "checks": [(check, CHECK_CHARTS[check.code]) for check in fit.checks],
-        "data_page": Paginator(listings.data_rows(fit), ROWS_A_PAGE).get_page(request.GET.get("page")),
+        "data_page": data_page,
+        "data_cells": listings.data_cells(fit, list(data_page)),
         "derivation": derive(
             fit,
             route=view.route,

@@ -22,8 +22,8 @@ PAGES = [
     "charts/order.json",
     "data.csv",
     "left-out.csv",
-    "reproduce.py",
-    "reproduce.R",
+    "regression.py",
+    "regression.R",
 ]
 OWNERS_PAGES = ["reading/", "edit-data/", "delete/", "erase/", "edit-link/"]
 
