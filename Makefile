@@ -30,7 +30,7 @@ pins:
 
 $(VENV)/%.installed: %.txt | $(BIN)/pip
 	@echo "Installing the packages in $<. This is needed once, and takes a minute or two."
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check -r $<
+	$(BIN)/python -m pip install -qq --disable-pip-version-check -r $<
 	@touch $@
 
 $(BIN)/pip:

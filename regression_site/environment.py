@@ -22,7 +22,7 @@ def count(text: str) -> int:
 
 
 def megabytes(text: str) -> int:
-    return count(text) * 1_000_000
+    return count(text) * 2**20
 
 
 def folder(text: str) -> Path:
@@ -77,8 +77,8 @@ SETTINGS = (
     Setting("TRUSTED_PROXIES", networks, "", "Addresses or networks whose `X-Forwarded-*` headers are believed."),
     Setting("CONTACT_URL", link, "", "A page or `mailto:` address, linked from every page."),
     Setting("WORKERS", count, "", "Server processes. Unset: one for each core, from 2 to 4."),
-    Setting("MAX_UPLOAD_MB", megabytes, "250", "The largest file or pasted text."),
-    Setting("MAX_ROWS", count, "10000000", "The most rows in a table."),
+    Setting("MAX_UPLOAD_MB", megabytes, "200", "The largest file or pasted text."),
+    Setting("MAX_ROWS", count, "5000000", "The most rows in a table."),
     Setting("MAX_COLUMNS", count, "2000", "The most columns in a table."),
     Setting("MAX_CELLS", count, "50000000", "The most cells in a table."),
     Setting("MAX_STORED_MB", megabytes, "", "New data is refused once this much is stored. Unset: no cap."),

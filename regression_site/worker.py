@@ -19,7 +19,6 @@ from django.core.files.base import ContentFile
 from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, transaction
-from django.http import HttpResponse
 from django.test import Client
 from django.urls import reverse
 from filelock import FileLock
@@ -61,7 +60,7 @@ def _answer(application: WSGIHandler, environ: WSGIEnvironment, start_response: 
     return _then_discard(response, environ["wsgi.input"]) if response.status_code in (413, 429, 507) else response
 
 
-def _then_discard(response: HttpResponse, unread_body: InputStream) -> Iterator[bytes]:
+def _then_discard(response: Any, unread_body: InputStream) -> Iterator[bytes]:
     """Many clients read no answer until they have sent everything. Hanging up on them would hide the refusal."""
     with closing(response):
         yield from response

@@ -18,7 +18,7 @@ from analyses.notices import Refusal, TooLarge
 from analyses.views.errors import problem_response, refusal_response
 from regression_site import traffic
 
-FORM_FIELDS_BYTES = 1_000_000  # Room in a body for what comes with the data.
+FORM_FIELDS_BYTES = 2**20  # Room in a body for what comes with the data.
 BYTES_PER_CELL = 8
 LARGE_BYTES = capacity.HEAVY_CELLS * BYTES_PER_CELL
 CHUNK_BYTES = 256 * 1024
@@ -35,7 +35,7 @@ class IntakeMiddleware:
         try:
             traffic.count_request(request.META["REMOTE_ADDR"])
             # Large bodies wait on disk, so that only those being worked on take memory.
-            with SpooledTemporaryFile(LARGE_BYTES, dir=settings.SHOWFIT_TEMP_DIR) as body:
+            with SpooledTemporaryFile(LARGE_BYTES, dir=str(settings.SHOWFIT_TEMP_DIR)) as body:
                 size = _receive(request, body)
                 with capacity.ordinary_work(), capacity.heavy_work(cells=size // BYTES_PER_CELL):
                     return self.get_response(request)
@@ -82,7 +82,7 @@ def _receive(request: HttpRequest, body: IO[bytes]) -> int:
 def _require_allowed(address: str, size: int) -> None:
     limit = settings.SHOWFIT_TABLE_LIMITS["max_bytes"]
     if size > limit + FORM_FIELDS_BYTES:
-        message = f"This site takes up to {limit / 1e6:g} MB at a time. Send a file with fewer rows or columns."
+        message = f"This site takes up to {limit / 2**20:,.4g} MB at a time. Send a file with fewer rows or columns."
         raise TooLarge("too_large", message, field="file")
     traffic.require_allowance(address, size)
 

@@ -37,7 +37,7 @@ def test_settings_are_read_in_their_units():
     values = read_environment(
         {"SHOWFIT_MAX_STORED_MB": "5", "SHOWFIT_PUBLIC_URL": "https://Fit.Example.edu/", "SHOWFIT_SERVICE_HOST": "x"}
     )
-    assert values["MAX_STORED_MB"] == 5_000_000
+    assert values["MAX_STORED_MB"] == 5_242_880
     assert values["PUBLIC_URL"] == "https://fit.example.edu"
 
 

@@ -120,7 +120,7 @@ def test_uploads_are_limited_for_each_address_and_day(client, settings, clock):
 
 
 def test_a_page_that_is_sent_too_much_answers_with_a_page(client, settings):
-    settings.SHOWFIT_TABLE_LIMITS = settings.SHOWFIT_TABLE_LIMITS | {"max_bytes": 1_000_000}
+    settings.SHOWFIT_TABLE_LIMITS = settings.SHOWFIT_TABLE_LIMITS | {"max_bytes": 2**20}
     refusal = client.post("/", {"text": "1" * 3_000_000})
     assert refusal.status_code == 413
     assert "up to 1 MB" in refusal.text
