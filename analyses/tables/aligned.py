@@ -105,7 +105,7 @@ def _heading(line: str, plan: _Plan) -> str:
     """A line above the data: split to as many names as there are columns, or else by where its words stand."""
     line, bare = _with_and_without_label(line)
     for name in _NAMES:
-        for text in (bare, line):
+        for text in (bare,) if line.startswith("#   ") else (bare, line):
             if len(cut := _spans(name, text)) == plan.count:
                 return "\t".join(text[start:end] for start, end in cut)
     words = [bare[start:end] for start, end in _spans(_TOKEN, bare)]

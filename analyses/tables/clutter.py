@@ -23,6 +23,7 @@ _is_footnote = re.compile(
 _is_statistic = re.compile(look.whole(STATISTIC)).match
 _STARTS_LIKE_A_NUMBER = r"^[-+$(.]*\d"
 _MOST_EXAMINED = 500
+_GAPS_EXAMINED = 10
 
 
 def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remarks) -> np.ndarray:
@@ -45,7 +46,9 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
     if comments := drop(_comments(body, keep, valueless, numeric=0 in profile.values), "a comment"):
         remarks.note("comments", f"Skipped among or below the data: {count(comments, 'comment line')}.")
     if repeats := sum(drop(_copies(body, row), "repeats the header") for row in header.repeatable):
-        remarks.note("repeated_header", f"Skipped {count(repeats, 'line')} where the header comes again.")
+        message = f"Skipped {count(repeats, 'line')} where the header comes again. The parts are read as one table."
+        has_titles = bool((body.after_gap[valueless] & keep[valueless]).any())
+        remarks.note("repeated_header", message, warning=has_titles)
 
     if (second := _another_table(body, profile, keep, valueless[keep[valueless]])) is not None:
         rows = drop(np.arange(second, len(body)), "another table")
@@ -56,7 +59,7 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
         is_total = matches(lead.take(labelled), look.whole(f"{TOTAL}|{ANY_SUMMARY}"))
         if totals := drop(labelled[is_total], "a total or summary"):
             remarks.note("totals", f"Skipped {count(totals, 'row')} of totals or summary figures.")
-    if footnotes := drop(_footnotes(body, profile, keep), "below the data"):
+    if footnotes := sum(drop(find(body, profile, keep), "below the data") for find in (_trailer, _footnotes)):
         remarks.note("footnotes", f"Skipped {count(footnotes, 'line')} of notes below the data.")
     return keep
 
@@ -87,7 +90,9 @@ def _comments(body: Body, keep: np.ndarray, valueless: np.ndarray, *, numeric: b
     cells = first.take(rows)
     commented_out = (numeric | matches(cells, "^(?:#+|//) ")) & (2 * len(rows) < keep.sum())
     is_error = matches(cells, look.whole(look.SPREADSHEET_ERROR)) & (body.lengths[rows] > 1)
-    return rows[(np.isin(rows, valueless) | commented_out) & ~is_error & matches(cells, f"^(?:{look.COMMENT})")]
+    return rows[
+        (np.isin(rows, valueless) | commented_out) & ~is_error & matches(cells, f"^(?:{'|'.join(look.COMMENT_MARKS)})")
+    ]
 
 
 def _copies(body: Body, row: Row) -> np.ndarray:
@@ -111,23 +116,42 @@ def _another_table(body: Body, profile: Profile, keep: np.ndarray, valueless: np
     return None
 
 
+def _trailer(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
+    """After a gap, an instrument's settings or a page of notes, of which a line or two may happen to fit."""
+    kept = np.flatnonzero(keep)[-_MOST_EXAMINED:]
+    for start in np.flatnonzero(body.after_gap[kept])[:_GAPS_EXAMINED].tolist():
+        if not _is_data(body.rows(kept[start : start + 1])[0], profile):
+            rows = body.rows(kept[start:])
+            if 3 * sum(_is_data(row, profile) and row.width <= profile.usual_length for row in rows) < len(rows):
+                return kept[start:]
+    return kept[:0]
+
+
 def _footnotes(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
     """From the first line, after the last row of data, that shows itself to be something else."""
     kept = np.flatnonzero(keep)
-    tail: list[Row] = []
     for size in (1, 20, _MOST_EXAMINED):
         tail = body.rows(kept[-size:])
-        last = max((at for at, row in enumerate(tail) if _is_data(row, profile)), default=None)
-        if last is not None:
-            tail = tail[last + 1 :]
+        if data := [at for at, row in enumerate(tail) if _is_data(row, profile)]:
+            tail = tail[data[-1] + 1 :]
             break
     for row in tail:
-        sentence = len(row.filled) == 1 and (row.filled[0] in profile.values or len(row.first.split()) > 3)
-        sentence = sentence and row.kinds[row.filled[0]] is look.Cell.WORD
-        prose = not row.values and len(row.cells) < profile.usual_length and len(row.text.split()) > 3
-        if body.after_gap[row.line] or sentence or prose or _is_footnote(row.first) or _names_a_figure(row, profile):
+        if (
+            body.after_gap[row.line]
+            or _is_prose(row, profile)
+            or _is_footnote(row.first)
+            or _names_a_figure(row, profile)
+        ):
             return kept[kept >= row.line]
     return kept[:0]
+
+
+def _is_prose(row: Row, profile: Profile) -> bool:
+    out_of_place = row.filled[0] in profile.values and row.kinds[row.filled[0]] is look.Cell.WORD
+    if len(row.filled) == 1 and out_of_place:
+        return True
+    short = len(row.filled) == 1 or len(row.cells) < profile.usual_length
+    return not row.values and len(" ".join(row.cells).split()) > 3 and (short or out_of_place)
 
 
 def _names_a_figure(row: Row, profile: Profile) -> bool:

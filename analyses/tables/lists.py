@@ -14,6 +14,8 @@ _PAIR = r"[(\[{]([^()\[\]{}\n]{3,200})[)\]}]"
 _PAIRS = re.compile(rf"(?:[^\d\n]{{0,80}}[=:]|{_PAIR}\n)?[\s(\[{{]*?(?:{_PAIR}(?:[\s,;.]|and)*+)++[\s)\]}};.]*")
 _LABELLED = re.compile(r"([^\d\W][^=:\t;|]{0,80}?|\d+ [^\d\W][^=:\t;|]{0,80}?) *(?:=|:|<-)\s*(.*)")
 _BRACKETED = re.compile(r"(?:c|np\.array)?[(\[{]+([^()]*?)[)\]}]+[;,]?")
+_NAMES_THE_ROWS = re.compile(r"(?i)name|\bid\b|sample|countr|land|geo|state|region|city|area|site|item|product|\\")
+_SETTING = r"([^\d\W]\w*) ?[=:] ?([-+.\d]+)[,;\t ]*"
 _IGNORED = re.compile(r"```\w*|[-=+:| ]*")
 
 Named = tuple[str, list[str]]
@@ -25,7 +27,7 @@ def lists_to_tabs(text: bytes) -> tuple[bytes, str] | None:
         return None
     if (text.count(b"\n") == 1 or re.search(rb"[(\[{]", text[:200])) and (pairs := _pairs(text.decode().strip())):
         return _tabbed(pairs), "ordered pairs"
-    lists = _lists(text)
+    lists = _keyed(text) or _lists(text)
     if not lists:
         return None
     if len({len(values) for _, values in lists}) > 1:
@@ -79,6 +81,17 @@ def _pairs(text: str) -> list[list[str]] | None:
     return [names if len(names) == len(default) else default, *pairs]
 
 
+def _keyed(text: bytes) -> list[Named] | None:
+    """x=1, y=2 on every line."""
+    if not re.match(rf"(?:(?:{_SETTING}){{2,}}+\n){{2}}".encode(), text):
+        return None
+    lines = [line for line in text.decode().split("\n") if line.strip()]
+    rows = [dict(re.findall(_SETTING, line)) for line in lines if re.fullmatch(f"(?:{_SETTING})++", line)]
+    if len(rows) < len(lines) or any(row.keys() != rows[0].keys() for row in rows):
+        return None
+    return [(name, [row[name] for row in rows]) for name in rows[0]]
+
+
 def _lists(text: bytes) -> list[Named] | None:
     if text.count(b"\n") > 40:
         return _stacked(text.decode().split("\n")) if re.match(rb"\s*[^\d\n]+\n[-\d.]+\n", text) else None
@@ -127,8 +140,10 @@ def _sideways(lines: list[str]) -> list[Named] | None:
     names = [name for name, _ in lists]
     if len(lists) == 2 and not any(names):
         return [("x", lists[0][1]), ("y", lists[1][1])] if len(lists) == len(lines) else None
-    is_called_x = names[0].strip("*").lower() in ("x", "x1")
-    return lists if all(names) and len(set(names)) == len(names) and (is_called_x or len(lists) == 2) else None
+    # Country, 2019, 2020 is an ordinary header, however few the rows under it.
+    years = all(re.fullmatch(r"(19|20)\d\d", value) for value in lists[0][1]) and "year" not in names[0].lower()
+    is_header = (years or _NAMES_THE_ROWS.search(names[0])) and len(lists) > 2
+    return lists if all(names) and len(set(names)) == len(names) and not is_header else None
 
 
 def _stacked(lines: list[str]) -> list[Named] | None:

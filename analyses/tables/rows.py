@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from analyses.tables.cells import VALUES, Cell, classify
+from analyses.tables.cells import COMMENT_MARKS, VALUES, Cell, classify
 
 _MOST_LINES_IN_A_ROW = 200
 
@@ -28,6 +28,14 @@ class Row:
     @property
     def width(self) -> int:
         return self.filled[-1] + 1 if self.filled else 0
+
+    @property
+    def all_differ(self) -> bool:
+        return len({self.cells[place] for place in self.filled}) == len(self.filled)
+
+    @property
+    def is_comment(self) -> bool:
+        return self.first.startswith(COMMENT_MARKS)
 
     def cell(self, place: int) -> str:
         return self.cells[place] if place < len(self.cells) else ""

@@ -14,7 +14,9 @@ _SUM = r"total(?:e?s?|t)|totaal|sum(?:s|me|m?a)?|somme|(?:ins)?gesamt|razem|ит
 _MEAN = r"averages?|avg|mean|mittelwert|durchschnitt|moyenne|promedio|平均"
 _EITHER = rf"(?:sub[- ]?)?(?:{_SUM}|{_MEAN})"
 _AFTER = r"\W*(?:\(.*\))?"
-_CERTAIN = rf"(?i:\W*(?:grand |sub[- ]?|zwischen|gesamt|overall |column |class )(?:{_SUM}|{_MEAN}){_AFTER})"
+_FULL_MARKS = r"points possible|out of|(?:max\.?|maximum|full) (?:points|marks?|score)"
+_QUALIFIED = rf"(?:grand |sub[- ]?|zwischen|gesamt|overall |column |class )(?:{_SUM}|{_MEAN})"
+_CERTAIN = rf"(?i:\W*(?:{_QUALIFIED}|{_FULL_MARKS}){_AFTER})"
 TOTAL = rf"(?i:\W*(?:{_SUM}|{_MEAN}){_AFTER})|{_CERTAIN}"
 ANY_SUMMARY = rf"(?i:\W*(?:{_EITHER}[ ,:].*|.* {_EITHER}\W*|all|all .*|overall|world))"
 _SURE_STATISTIC = (
@@ -32,7 +34,12 @@ def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Rem
     """The positions of the rows to drop. Rows that only look like totals are kept and pointed out."""
     numbers = [column.values for column in columns if column.info.kind is Kind.NUMBER][:_NUMBER_COLUMNS]
     size = len(after_gap)
-    labels = [c.values for c in columns[:_LABEL_COLUMNS] if c.info.kind is Kind.TEXT and 2 * c.values.null_count < size]
+    # Labels that are few and off to the side belong to somebody's working, not to the rows.
+    labels = [
+        column.values
+        for place, column in enumerate(columns[:_LABEL_COLUMNS])
+        if column.info.kind is Kind.TEXT and (place == 0 or 2 * column.values.null_count < size)
+    ]
     if not numbers or size < 3:
         return np.zeros(0, int)
     named = _labelled(labels, f"{TOTAL}|{ANY_SUMMARY}|{STATISTIC}", size)

@@ -1,0 +1,45 @@
+"""Units, and whatever else a logger or a survey tool writes between the names and the data."""
+
+import re
+
+from analyses.tables import cells as look
+from analyses.tables.cells import Cell
+from analyses.tables.rows import Profile, Row
+
+# Campbell loggers, R's tibbles and the US Geological Survey give each column's type where units would be.
+_TYPE = r"TS|RN|<.*>|\d+[sdn]|(?i:units?:?)"
+_QUANTITY = r"(?i:per ?cent|prozent|anzahl|persons|thousands?|millions?|billions?|celsius|fahrenheit|kelvin|a\.u\.)"
+_is_unit = re.compile(rf"[(\[].*[)\]]|(?:1/)?{look.UNIT}(?:/\S+)?|{look.CURRENCY}|[%‰°]|{_QUANTITY}|{_TYPE}").fullmatch
+_MOST_ROWS = 6
+_SENTENCE = 30
+
+
+def annotations(rows: list[Row], profile: Profile) -> list[Row]:
+    """Those at the start of `rows` that describe the columns. A pupil who missed every test has a label, and stays."""
+    found: list[Row] = []
+    for row in [row for row in rows if row.filled][:_MOST_ROWS]:
+        values, words = profile.tally(row)
+        unlabelled = profile.values.keys() >= set(row.filled) and (len(row.filled) > 1 or row.filled[0] > 0)
+        follows = bool(found) and not profile.columns.issubset(row.filled)
+        if (values and not gives_units(row)) or values >= words:
+            break
+        if not (gives_units(row) or unlabelled or follows or (describes(row) and len(row.filled) > 1)):
+            break
+        found.append(row)
+    return found
+
+
+def gives_units(row: Row) -> bool:
+    cells = [row.cells[place].lstrip("# ") for place in row.filled if row.kinds[place] is not Cell.MISSING]
+    units = [cell for cell in cells if _is_unit(cell)]
+    # Single letters make good names too: F, s and m, V.
+    return bool(units) and 2 * len(units) >= len(cells) + (max(map(len, units)) < 2)
+
+
+def describes(row: Row) -> bool:
+    return sum(map(len, row.cells)) > _SENTENCE * len(row.filled) or row.first.startswith('{"')
+
+
+def unit_of(cell: str) -> str:
+    unit = re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell.lstrip("# ")).strip()
+    return "" if look.classify(unit) is Cell.MISSING or re.fullmatch(_TYPE, unit) else unit[:40]
