@@ -108,6 +108,7 @@ ss_residual = _define(
     syy - square(sxy) / sxx,
     sum_y2 - intercept * sum_y - slope * sum_xy,
     (one - square(r)) * syy,
+    syy - square(slope) * sxx,
 )
 ss_total = _define("ss_total", "total sum of squares", total(squares_y), syy)
 ss_regression = _define(
@@ -136,6 +137,7 @@ adj_r_squared = _define(
     "adjusted R²",
     one - (one - r_squared) * (n - 1) / (n - k - 1),
     one - (ss_residual / df) / (ss_total / (n - 1)),
+    one - (one - r_squared) * (n - 1) / df,
 )
 f = _define("f", "F statistic", (ss_regression / k) / (ss_residual / df), square(t), r_squared * df / (one - r_squared))
 

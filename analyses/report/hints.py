@@ -27,7 +27,7 @@ _SLIPS = {
     Slip.R_FOR_R_SQUARED: ("r and R² mixed up", "R² is the square of the correlation r."),
     Slip.SQUARE_OF_SUM: (
         "a sum of squares or products mixed up with a product of sums",
-        "For Σx², square first and then add; for (Σx)², add first and then square. Σxy and Σx·Σy differ in the same way.",
+        "For Σx², square first and then add; for (Σx)², add first and then square. Likewise for Σxy and Σx·Σy.",
     ),
     Slip.MISSING_ROOT: ("a missing square root", "See whether the formula has a root that you have not taken."),
     Slip.INVERTED: ("a fraction upside down", "Check what goes on top."),

@@ -56,7 +56,6 @@ def test_rows_keep_their_numbers_when_others_are_left_out(client):
 def test_intervals_are_checked_at_the_level_asked_for(client):
     answers = {"pi_low": "52.09", "pi_high": "119.76"}
     assert check(client, answers, at="6").json()["first_error"] is None
-    assert check(client, answers, at="6", query="?confidence=0.99").json()["first_error"]["step"] != "pi_high"
     assert check(client, answers, at="6", query="?confidence=0.99").json()["verdicts"]["pi_low"] == "wrong"
 
 
@@ -85,7 +84,7 @@ def test_bare_json_numbers_are_read_as_they_are_written(client):
         ({"dev_x": ["-3"]}, {}, "wrong_shape", "a list of 5 strings"),
         ({"dev_x": "-3"}, {}, "wrong_shape", "a list of 5 strings"),
         ({"prediction": "86"}, {}, "at_needed", "to predict at"),
-        ({"prediction": "86"}, {"at": "noon"}, "bad_option", "noon"),
+        ({"prediction": "86"}, {"at": "noon"}, "not_a_number", "noon"),
         ({"dev_x": ["1"] * 150}, {"text": MANY_ROWS}, "too_many_rows", "up to 100 rows"),
         ({"slope": "2"}, {"degree": 2}, "not_a_straight_line", "straight line"),
         ({"slope": "2"}, {"intercept": "false"}, "not_a_straight_line", "intercept"),

@@ -3,8 +3,7 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass, replace
-from decimal import Decimal
+from typing import NamedTuple
 
 LONGEST_ANSWER = 60
 _DIGITS_NEVER_PADDING = 3  # 49700 may be 49713 rounded, but 10 is not 12.5
@@ -31,8 +30,7 @@ class Unreadable(ValueError):
     """Its text tells the student what to type."""
 
 
-@dataclass(frozen=True)
-class Answer:
+class Answer(NamedTuple):
     """Stands for anything from `low` to `high`. All three are NaN where the student says that there is no value."""
 
     value: float
@@ -42,7 +40,7 @@ class Answer:
 
     def times(self, factor: float) -> "Answer":
         low, high = sorted((self.low * factor, self.high * factor))
-        return replace(self, value=self.value * factor, low=low, high=high)
+        return Answer(self.value * factor, low, high, self.digits)
 
 
 def read_answer(text: str, name: str, expected: float) -> Answer:
@@ -60,7 +58,7 @@ def read_answer(text: str, name: str, expected: float) -> Answer:
         raise Unreadable("That number is too large. Check its exponent.")
     answer = next((other for other in others if expected and 1 / 2 < other.value / expected < 2), likeliest)
     noise = abs(answer.value) * _CALCULATOR_NOISE if expected else _CALCULATOR_NOISE
-    return replace(answer, low=min(answer.low, answer.value - noise), high=max(answer.high, answer.value + noise))
+    return answer._replace(low=answer.low - noise, high=answer.high + noise)
 
 
 def _plain(text: str) -> str:
@@ -114,8 +112,8 @@ def _decimal(whole: str, decimals: str, exponent: str | None) -> Answer:
     if not decimals and exponent is None:
         padding = max(0, len(digits) - max(len(digits.rstrip("0")), _DIGITS_NEVER_PADDING))
     place = int(exponent or 0) - len(decimals)
-    value, unit = Decimal(f"{digits or 0}e{place}"), Decimal(f"1e{place + padding}")
+    value, unit = float(f"{digits or 0}e{place}"), float(f"1e{place + padding}")
     # Many people cut decimals off and do not round them: 3.57 for 3.576.
     may_be_cut = len(digits) >= (2 if decimals else 3) and not padding
-    above = unit * Decimal("0.999" if may_be_cut else "0.5")
-    return Answer(float(value), float(value - unit / 2), float(value + above), len(digits) - padding)
+    above = unit * (0.999 if may_be_cut else 0.5)
+    return Answer(value, value - unit / 2, value + above, len(digits) - padding)

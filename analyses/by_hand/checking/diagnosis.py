@@ -16,8 +16,18 @@ from analyses.by_hand.notation import Route
 
 _NARROW = 0.04  # a slip whose result rounding moves by more than this share would explain too much
 _SIGNED_COLUMNS = ("products", "squares_x", "squares_y", "xy", "x2", "y2")
+_SHORTCUTS = ("ss_residual", "se_slope")  # books that teach raw sums tend to use the second formula for these
 _MOST_ROWS_SEARCHED = 30  # with more, some row's sign would explain almost any value
-_WAYS_TO_ROUND = 3  # not at all, to three digits, to two decimal places
+# How the steps after a slip may have been rounded: not at all, to so many digits, or (0) to two decimal places.
+_DIGITS_KEPT = np.array([UNROUNDED, 4, 3, 0])
+_WAYS_TO_ROUND = len(_DIGITS_KEPT)
+# Each slip looked for is another chance of a match by accident, so these are looked for only where people make them.
+_ONLY_AT = {
+    Slip.SIGN: ("sxy", "covariance", "r", "slope", "intercept", "prediction", "mean_x", "mean_y"),
+    Slip.SWAPPED_XY: ("slope", "intercept"),
+    Slip.INVERTED: ("slope", "t"),
+    Slip.R_FOR_R_SQUARED: ("r_squared",),
+}
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,10 @@ class _Search:
         self._target, self._exercise, self._work = target, exercise, work
         self._formulas: dict[str, Expression] = {}
         for name in exercise.steps:
-            printed = exercise.in_convention(name, formula_for(name, route))
+            shortcut = route is Route.SUMS and name in _SHORTCUTS
+            printed = exercise.in_convention(
+                name, QUANTITIES[name].formulas[1] if shortcut else formula_for(name, route)
+            )
             usable = [formula for formula in (printed, *exercise.formulas(name)) if name not in formula.inputs]
             if usable := [formula for formula in usable if _can_work(formula, exercise)]:
                 self._formulas[name] = usable[0]
@@ -72,11 +85,9 @@ class _Search:
             return
         written = self._work[self._target]
         for (cause, _), results in zip(suspects, self._results(suspects).reshape(-1, 1, _WAYS_TO_ROUND), strict=True):
-            exact, low, high = results[0, 0], results[:, :2].min(keepdims=True), results[:, :2].max(keepdims=True)
-            fits = written.holds(results) | (written.meets(low, high) & (high - low <= _NARROW / 2 * abs(exact)))
-            # A short answer is too easily met by chance.
+            # A short answer is too easily met by chance, unless it is met exactly.
             telling = written.digits >= (2 if cause.position is None else 3)
-            if fits & (telling | np.isclose(written.value, exact, atol=0)):
+            if written.holds(results) & (telling | np.isclose(written.value, results[0, 0], atol=0)):
                 yield cause
 
     def _above(self, name: str) -> set[str]:
@@ -98,16 +109,17 @@ class _Search:
                 has_minus = np.any([truth[part] < 0 for part in formula.inputs], axis=0)
                 yield from ((Cause(Slip.SIGN, name, int(row)), None) for row in np.flatnonzero(has_minus))
             elif not QUANTITIES[name].per_row and name not in self._work:
-                slipped = (found for found in slips_in(name, formula) if _can_work(found[1], self._exercise))
-                yield from ((Cause(slip, name), changed) for slip, changed in slipped)
+                for slip, changed in slips_in(name, formula):
+                    if name in _ONLY_AT.get(slip, (name,)) and _can_work(changed, self._exercise):
+                        yield Cause(slip, name), changed
 
     def _results(self, suspects: list[tuple[Cause, Expression | None]]) -> Values:
         values, size = dict(self._exercise.truth), len(suspects) * _WAYS_TO_ROUND
-        way, path = np.arange(size) % _WAYS_TO_ROUND, self._above(self._target)
+        digits, path = np.resize(_DIGITS_KEPT, size), self._above(self._target)
         for name in filter(path.__contains__, self._exercise.steps):
             worked = evaluate(self._formulas[name], values, FLOATS) * np.ones(size)
             if name in self._work and not QUANTITIES[name].per_row:
-                values[name] = np.where(way, self._work[name].value, self._exercise.truth[name])
+                values[name] = np.where(digits == UNROUNDED, self._exercise.truth[name], self._work[name].value)
                 continue
             for index, (cause, changed) in enumerate(suspects):
                 slots = slice(index * _WAYS_TO_ROUND, (index + 1) * _WAYS_TO_ROUND)
@@ -116,6 +128,8 @@ class _Search:
                 elif cause.step == name and changed is not None:
                     worked[:, slots] = (evaluate(changed, values, FLOATS) * np.ones(size))[:, slots]
             if not QUANTITIES[name].per_row and not name.startswith("sum_"):
-                worked = to_places(worked, np.where(way == 2, 2, places_for(worked, np.where(way, 3, UNROUNDED))))
+                worked = to_places(
+                    worked, np.where(digits, places_for(worked, digits), np.maximum(2, places_for(worked, 2)))
+                )
             values[name] = worked
         return evaluate(self._formulas[self._target], values, FLOATS) * np.ones(size)

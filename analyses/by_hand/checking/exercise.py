@@ -1,7 +1,6 @@
 """The question that a student is working on: its right answers, and every valid way to reach them."""
 
 import math
-import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -64,27 +63,22 @@ class Exercise:
 
     @cached_property
     def exact(self) -> dict[str, Any]:
-        """Without the quantities that need rows or an `at` that is not there."""
+        """Without the quantities that need rows, or an `at`, where there are none."""
         given: dict[str, Any] = {**line_totals(self.sums), "confidence": self.confidence}
         if self.at is not None:
             given["at"] = self.at
-        if self.by_n:
-            totals = work_out(given, ("sxy", "sxx", "syy"))
-            for name in DIVIDED_BY_N_LESS_1:
-                given[name] = value_or_none(self.in_convention(name, QUANTITIES[name].formulas[0]), totals)
-        # Single values come more quickly from the totals than from the rows.
-        values = work_out(given)
+        values = work_out(given)  # Single values come more quickly from the totals than from the rows.
+        for name in SPREADS:
+            values[name] = value_or_none(self.in_convention(name, QUANTITIES[name].formulas[0]), values)
         if self.has_rows:
-            values = work_out(values | {"x": [row.x[0] for row in self.sums.rows], "y": [r.y for r in self.sums.rows]})
+            x, y = [row.x[0] for row in self.sums.rows], [row.y for row in self.sums.rows]
+            values = work_out(values | {"x": x, "y": y})
         return values
 
     @cached_property
     def truth(self) -> dict[str, Values]:
         """NaN where a value does not exist."""
-        return {
-            name: np.array([_double(cell) for cell in (value if isinstance(value, list) else [value])])[:, None]
-            for name, value in self.exact.items()
-        }
+        return {name: _doubles(value) for name, value in self.exact.items()}
 
     @cached_property
     def steps(self) -> list[str]:
@@ -100,7 +94,7 @@ class Exercise:
 
     def in_convention(self, name: str, formula: Expression) -> Expression:
         if self.by_n and name in ("sxy", "sxx", "syy", *DIVIDED_BY_N_LESS_1):
-            return rewritten(formula, {q.n - 1: q.n}.get)  # type: ignore[arg-type]
+            return rewritten(formula, lambda part: q.n if part == q.n - 1 else None)
         return formula
 
     def formulas(self, name: str) -> list[Expression]:
@@ -127,5 +121,9 @@ class Exercise:
         return sorted({*below, *above, NORMAL_DF})
 
 
-def _double(value: Fraction | None) -> float:
-    return math.nan if value is None or abs(value) > sys.float_info.max else float(value)
+def _doubles(value: Any) -> Values:
+    cells = value if isinstance(value, list) else [value]
+    try:
+        return np.array([[math.nan if cell is None else cell.numerator / cell.denominator] for cell in cells])
+    except OverflowError:
+        return np.full((len(cells), 1), math.nan)

@@ -1,12 +1,14 @@
 """A verdict for each value that a student wrote, and the first thing that went wrong."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from itertools import chain
 
 import numpy as np
 
-from analyses.by_hand.checking.classroom import Attempt, Classroom, steadiness
+from analyses.by_hand.checking.classroom import Attempt, Classroom
 from analyses.by_hand.checking.diagnosis import Cause, causes_of
 from analyses.by_hand.checking.exercise import SPREADS, Cells, Exercise, Values
 from analyses.by_hand.checking.floats import places_for
@@ -57,24 +59,25 @@ def mark(exercise: Exercise, typed: Typed) -> Marking:
     """Dividing by n throughout is right too, so work is marked in whichever convention finds less fault with it."""
     work, unread = read_work(exercise, typed)
     with np.errstate(all="ignore"):
-        if _fewer_faults_by_n(exercise, work):
-            exercise = replace(exercise, by_n=True)
+        by_n = replace(exercise, by_n=True)
+        exercise = by_n if _has_fewer_faults(by_n, exercise, work) else exercise
         cells, first_error = _mark_steps(exercise, work)
     return Marking(exercise, cells, first_error, unread)
 
 
-def _fewer_faults_by_n(exercise: Exercise, work: Mapping[str, Written]) -> bool:
-    if all(work[name].is_right(exercise.truth[name]).all() for name in SPREADS if name in work):
+def _has_fewer_faults(other: Exercise, usual: Exercise, work: Mapping[str, Written]) -> bool:
+    """Work that mixes the two conventions is at fault in both, and is then held to the usual one."""
+    if all(work[name].is_right(usual.truth[name]).all() for name in SPREADS if name in work):
         return False
-    last = max(exercise.steps.index(name) for name in ("slope", "r"))
-    early = {name: work[name] for name in exercise.steps[: last + 1] if name in work}
-    usual, by_n = (
-        [verdict for cells in _mark_steps(convention, early, diagnose=False)[0].values() for verdict in cells]
-        for convention in (exercise, replace(exercise, by_n=True))
+    last = max(usual.steps.index(name) for name in ("slope", "r"))
+    early = {name: work[name] for name in usual.steps[: last + 1] if name in work}
+    this, that = (
+        Counter(chain.from_iterable(_mark_steps(convention, early, diagnose=False)[0].values()))
+        for convention in (other, usual)
     )
-    if Verdict.WRONG in usual:
-        return by_n.count(Verdict.WRONG) < usual.count(Verdict.WRONG)
-    return Verdict.WRONG not in by_n and by_n.count(Verdict.RIGHT) > usual.count(Verdict.RIGHT)
+    if that[Verdict.WRONG]:
+        return this[Verdict.WRONG] < that[Verdict.WRONG]
+    return not this[Verdict.WRONG] and this[Verdict.RIGHT] > that[Verdict.RIGHT]
 
 
 def _mark_steps(
@@ -87,7 +90,8 @@ def _mark_steps(
         return cells, None
     classroom, first_error = Classroom(exercise, work), None
     for name in exercise.steps[: exercise.steps.index(doubtful[-1]) + 1]:
-        attempts = classroom.attempts(name)
+        is_complete = name in work and work[name].filled.all()
+        attempts = classroom.attempts(name) if name in doubtful or not is_complete else []
         if name in doubtful:
             excuses = _excuses(work[name], exercise.truth[name], attempts)
             cells[name] = [
@@ -98,7 +102,8 @@ def _mark_steps(
                 position = cells[name].index(Verdict.WRONG)
                 causes = causes_of(name, position, exercise, work, classroom)
                 first_error = _mistake((name, position), causes, work)
-        classroom.work_through(name, attempts)
+        if not is_complete:
+            classroom.work_through(name, attempts)
         if name in work:
             classroom.take_over(name, np.array([[cell in (Verdict.WRONG, Verdict.FOLLOWS)] for cell in cells[name]]))
     return cells, first_error
@@ -114,8 +119,8 @@ def _at_sight(written: Written, right_answers: Values) -> list[Verdict | None]:
 
 def _excuses(written: Written, truth: Values, attempts: list[Attempt]) -> list[Verdict | None]:
     follows = honest = np.zeros_like(written.filled)
-    for attempt, steady in zip(attempts, steadiness(attempts), strict=True):
-        reached = written.holds(attempt.values) | (attempt.spans(written) & steady)
+    for attempt in attempts:
+        reached = attempt.reaches(written)
         follows, honest = follows | (reached & attempt.misled), honest | reached
     unspoilt = np.abs(written.value - truth) <= 10 ** -places_for(truth, _UNSPOILT_DIGITS) / 2
     return _first_that_applies(
@@ -124,8 +129,9 @@ def _excuses(written: Written, truth: Values, attempts: list[Attempt]) -> list[V
 
 
 def _first_that_applies(*cases: tuple[Cells, Verdict | None]) -> list[Verdict | None]:
-    rows = range(len(cases[0][0]))
-    return [next((verdict for applies, verdict in cases if applies[row, 0]), Verdict.WRONG) for row in rows]
+    verdicts = [*(verdict for _, verdict in cases), Verdict.WRONG]
+    first = np.select([applies[:, 0] for applies, _ in cases], list(range(len(cases))), len(cases))
+    return [verdicts[case] for case in first]
 
 
 def _mistake(seen_at: Place, causes: list[Cause], work: Mapping[str, Written]) -> Mistake:

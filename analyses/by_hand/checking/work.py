@@ -1,7 +1,7 @@
 """A student's answers to an exercise, read into arrays."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from analyses.notices import Refusal
 
 Typed = Mapping[str, str | Sequence[str]]
 Place = tuple[str, int]  # a step, and a position among the rows: 0 for a single value
+_FEW_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -29,12 +30,20 @@ class Written:
     def filled(self) -> Cells:
         return ~np.isnan(self.digits)
 
+    def could_be(self, values: Values) -> Cells:
+        return (values >= self.low) & (values <= self.high)
+
     def holds(self, values: Values) -> Cells:
         """For each cell, whether it could be any of these values."""
-        return self.meets(values, values)
+        return np.any(self.could_be(values), axis=1, keepdims=True)
 
     def meets(self, low: Values, high: Values) -> Cells:
-        return np.any((high >= self.low) & (low <= self.high), axis=1, keepdims=True)
+        return (high >= self.low) & (low <= self.high)
+
+    def is_rough(self, truth: Values) -> bool:
+        """Whether some cell is right only because it has been rounded to few digits."""
+        inexact = ~np.isclose(self.value, truth, rtol=1e-9, atol=0)
+        return bool(np.any(self.holds(truth) & inexact & (self.digits <= _FEW_DIGITS)))
 
     def is_right(self, right_answers: Values) -> Cells:
         return self.holds(right_answers) | (self.filled & np.isnan(self.value) & np.isnan(right_answers[:, :1]))
@@ -47,12 +56,11 @@ def read_work(exercise: Exercise, typed: Typed) -> tuple[dict[str, Written], dic
         texts = _texts(exercise, name, answer)
         fields = np.full((4, len(texts), 1), np.nan)
         for position, text in enumerate(texts):
-            if text.strip():
-                expected = np.broadcast_to(exercise.truth[name], (len(texts), 1))[position, 0]
-                try:
-                    fields[:, position, 0] = astuple(read_answer(text, name, float(expected)))
-                except Unreadable as problem:
-                    unread[name, position] = str(problem)
+            try:
+                if text.strip():
+                    fields[:, position, 0] = read_answer(text, name, exercise.truth[name].item(position))
+            except Unreadable as problem:
+                unread[name, position] = str(problem)
         if (written := Written(*fields)).filled.any():
             work[name] = written
     return work, unread
