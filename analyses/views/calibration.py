@@ -120,7 +120,7 @@ def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
 def _page(request: HttpRequest, opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
     fit, view, limit, limits = opened.fit, form.view(), form.limit_percent, calibrated.limits
     standards = back_calculate(fit, calibrated.curve, limit)
-    chosen = {name: form.cleaned_data[name] for name in ("limit", "confidence") if form.cleaned_data.get(name)}
+    chosen = {name: f"{value:.15g}" for name in ("limit", "confidence") if (value := form.cleaned_data.get(name))}
     return {
         "analysis": opened.analysis,
         "fit": fit,

@@ -31,3 +31,13 @@ def test_from_an_instrument_export_to_a_saved_batch_on_a_phone(new_page, assert_
     page.get_by_role("button", name="Save the batch").click()
     expect(page.get_by_role("heading", name="Dienstag")).to_be_visible()
     assert_accessible(page)
+
+
+def test_a_failing_standard_is_left_out_and_the_columns_swapped_from_the_page(page):
+    page.goto("/?next=calibration")
+    data = b"dose,area\n10,101\n20,199\n30,400\n40,402\n50,499\n60,601\n70,700\n"
+    page.set_input_files("input[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": data})
+    page.get_by_role("button", name="Leave out row 3").click()
+    expect(page.locator("main").get_by_text("All 6 standards read back")).to_be_visible()
+    page.get_by_role("button", name="Swap them").click()
+    expect(page.get_by_role("button", name="Find area")).to_be_visible()

@@ -61,7 +61,7 @@ def test_a_fit_that_cannot_be_inverted_says_why_and_offers_one_that_can(client):
 def test_a_viewer_can_compute_a_batch_but_not_save_it(page):
     viewer = Client()
     response = viewer.post(page, {"unknowns": PASTED})
-    assert "River Below quantitation limit 6.094 1.187 to 11" in words_of(response)
+    assert "River Below LOQ 6.094 1.187 to 11" in words_of(response)
     assert "Save the batch" not in words_of(response) and b"<b>" not in response.content
     assert viewer.post(page, {"unknowns": PASTED, "action": "save"}).status_code == 404
     assert not Batch.objects.exists()
@@ -76,7 +76,7 @@ def test_a_fault_in_the_batch_keeps_the_text(client, page):
 def test_the_download_has_full_precision_and_no_formulas(client, page):
     response = client.post(page, {"unknowns": PASTED, "action": "download"})
     river, other = csv.DictReader(io.StringIO(response.content.decode("utf-8-sig")))
-    assert (float(river["concentration"]), river["flags"]) == (approx(6.093810073), "Below quantitation limit")
+    assert (float(river["concentration"]), river["flags"]) == (approx(6.093810073), "Below LOQ")
     assert (other["name"], float(other["95% high"])) == ("'=1+1 <b>", approx(488.479, abs=1e-3))
 
 
@@ -161,3 +161,10 @@ def test_every_kind_of_fit_is_calibrated_or_told_why_not(client, page, kind, mon
     assert response.status_code == 200
     assert "5 unknowns" in words or "cannot be read backwards" in words
     assert not {"nan", "inf", "None"} & set(words.split())
+
+
+def test_the_page_of_a_large_fit_is_bounded_and_says_so(client):
+    rows = "".join(f"{x / 7:.3f},{x + x * 7919 % 5003}\n" for x in range(1, 6001))
+    response = client.get(upload(client, "dose,area\n" + rows, x="dose", y="area") + "calibration/")
+    assert len(response.content) < 300_000
+    assert "the most extreme, and an even sample" in words_of(response)

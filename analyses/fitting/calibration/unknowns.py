@@ -22,7 +22,8 @@ class Flag(StrEnum):
 
     @property
     def label(self) -> str:
-        return self.replace("_", " ").capitalize()
+        short = {Flag.BELOW_DETECTION: "Below LOD", Flag.BELOW_QUANTITATION: "Below LOQ"}
+        return short.get(self) or self.replace("_", " ").capitalize()
 
 
 @dataclass(frozen=True)
