@@ -19,6 +19,14 @@ from regression_site import database, traffic, worker
 
 # Most threads only wait: for a body to arrive, or for one of the turns in analyses.capacity.
 THREADS = 2 * QUEUE_PLACES + 32
+# One heap for all threads and for Arrow, which keeps some freed memory. The peak is lower than with a heap each,
+# and the next large upload does not have to get every page from the kernel again.
+ALLOCATOR = {
+    "ARROW_DEFAULT_MEMORY_POOL": "system",
+    "MALLOC_ARENA_MAX": 1,
+    "MALLOC_MMAP_THRESHOLD_": 32 * 2**20,
+    "MALLOC_TRIM_THRESHOLD_": 256 * 2**20,
+}
 
 
 def probe_port(host: str, port: int) -> str:
@@ -32,7 +40,8 @@ def probe_port(host: str, port: int) -> str:
 def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     workers = 1 if os.name == "nt" else settings.SHOWFIT_WORKERS or min(max(cores, 2), 4)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", str(max(1, cores // workers)))
+    for name, value in {**ALLOCATOR, "OPENBLAS_NUM_THREADS": max(1, cores // workers)}.items():
+        os.environ.setdefault(name, str(value))  # The workers read these as they start.
     server = Granian(
         "showfit",
         address=address,
