@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from analyses.api import api
-from analyses.views import calibration, exports, home, manage, model_options, reading, results, worksheet
+from analyses.views import calibration, exports, home, manage, model_options, reading, results, sums, worksheet
 
 one_analysis = [
     path("", results.permalink, name="analysis"),
@@ -24,6 +24,7 @@ urlpatterns = [
     path("a/<str:analysis_id>/", include(one_analysis)),
     path("", include(calibration)),
     path("", include(exports)),
+    path("", include(sums)),
     path("", include(worksheet)),
     path("api/", api.urls),
 ]

@@ -46,7 +46,7 @@ def solve(sums: Sums) -> Solution:
 
 
 def _solve_line(sums: Sums) -> dict[str, Any] | None:
-    if len(sums.x) != 1 or not sums.intercept or sums.weighted or not sums.exact:
+    if len(sums.x) != 1 or not sums.intercept or sums.weighted:
         return None
     values = work_out(line_totals(sums), _LINE_QUANTITIES)
     if values["slope"] is None:
@@ -60,10 +60,11 @@ def _solve_line(sums: Sums) -> dict[str, Any] | None:
 
 def _solve_model(sums: Sums) -> dict[str, Any]:
     coefficients, inverse_diagonal = solve_normal_equations(sums)
-    values = model_totals(sums) | {"coefficient": list(coefficients), "inverse_diagonal": list(inverse_diagonal)}
+    values = model_totals(sums)
+    values |= {"coefficient": list(coefficients), "inverse_diagonal": list(inverse_diagonal)}
     for name, formula in model_formulas(sums).items():
         values[name] = value_or_none(formula, values)
-        if name.startswith("ss_"):  # Sums made in floating point can leave a true zero just below it.
+        if name.startswith("ss_"):  # Rounded sums or coefficients can leave a true zero just below it.
             values[name] = max(values[name], Fraction(0))
     values["r"] = None
     if sums.intercept and len(sums.x) == 1 and values["r_squared"] is not None:

@@ -37,8 +37,8 @@ def _of(name: str, argument: Math) -> Math:
 
 def coefficient_symbol(notation: Notation, term: int | str, *, numbered: bool = True) -> Math:
     """Term 0 is the intercept. Among several slopes, b becomes b₁, b₂ and so on."""
-    name, *index = unicodedata.normalize("NFKC", notation.slope if term else notation.intercept)
-    return letter(name, str(term) if term and numbered else "".join(index))
+    letters = unicodedata.normalize("NFKC", notation.slope if term else notation.intercept)
+    return letter(letters[0], str(term) if term and numbered else letters[1:])
 
 
 FITTED = _accented("y", "ˆ", "hat")

@@ -39,7 +39,7 @@ def why_undefined(values: Mapping[str, Any], y: str, name: str) -> str:
     if values.get("df") == 0:
         rows = count(int(values["n"]), "row")
         return f"With only {rows} the fit must be perfect, so no degrees of freedom are left to measure the scatter."
-    if values.get("ss_residual") == 0:
+    if values.get("ss_residual") == 0 or values.get("r_squared") == 1:
         return "The fit is perfect, so there is no scatter to compare with and the formula would divide by 0."
     return "A standard error that it needs is 0 or does not exist."
 

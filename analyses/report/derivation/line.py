@@ -42,6 +42,8 @@ _STEPS = {
     "new_interval": ("pi_low", "pi_high"),
 }
 _LEFT_OUT = {Route.DEVIATIONS: ("spreads",), Route.SUMS: ("spreads", "deviations")}
+_BEHIND_R = ["covariance", "products", "variance"]
+_MEANINGS = ("the intercept: predicted {y} where {x} is 0", "the slope: the change in it for 1 more of {x}")
 _RAW_SUMS = ("sum_xy", "sum_x2", "sum_y2")
 
 
@@ -56,26 +58,29 @@ def line_steps(working: Working, route: Route, names: Mapping[str, str], digits:
     """Leaves out any step that the values do not reach. `digits` are those of the intercept and the slope."""
     signs = [symbol(name, working.notation) for name in ("intercept", "slope")]
     terms = [(signs[0], None), (signs[1], letter("x"))]
-    meanings = [f"the intercept: {names['y']} where {names['x']} is 0", "the slope: the change in y for 1 more of x"]
-    legend = [(letter("y"), names["y"]), (letter("x"), names["x"]), *zip(signs, meanings, strict=True)]
+    meanings = [each.format_map(names) for each in _MEANINGS]
+    legend = [(letter("y"), f"{names['y']}, the response"), (letter("x"), f"{names['x']}, the predictor")]
+    legend += zip(signs, meanings, strict=True)
     yield model_step(terms, legend, names, slope_first=working.notation.slope_first)
     if "x" in working.values:
         yield from _data_steps(working, route, names)
-    for key in _order(route):
+    for key in _order(route, working):
         reached = [name for name in _STEPS[key] if name in working.values]
         if key == "equation" and len(reached) == 2:
             coefficients = [working.values["intercept"], working.values["slope"]]
             yield equation_step(terms, coefficients, digits, names, slope_first=working.notation.slope_first)
-        elif key != "equation" and any(name in working.formulas and name not in working.written for name in reached):
+        elif _STEPS[key][0] in reached and (working.formulas.keys() - working.written).intersection(reached):
             yield _step(working, key, reached, route, names)
 
 
-def _order(route: Route) -> list[str]:
-    keys = [key for key in _STEPS if key not in _LEFT_OUT.get(route, ())]
-    if route is Route.CORRELATION:
-        slope, early = keys.index("slope"), ["spreads", "correlation"]
-        keys = [*keys[:slope], *early, *(key for key in keys[slope:] if key not in early)]
-    return keys
+def _order(route: Route, working: Working) -> list[str]:
+    keys = [key for key in _STEPS if "x" not in working.values or key not in _LEFT_OUT.get(route, ())]
+    if route is not Route.CORRELATION:
+        return keys
+    # r comes before the slope. Where it was given, the sums behind it can wait until they are needed.
+    moved, before = (["spreads", "correlation"], "slope") if "r" in working.formulas else (_BEHIND_R, "residuals")
+    keys = [key for key in keys if key not in moved]
+    return [*keys[: keys.index(before)], *moved, *keys[keys.index(before) :]]
 
 
 def _data_steps(working: Working, route: Route, names: Mapping[str, str]) -> Iterator[Step]:

@@ -67,7 +67,7 @@ class Model:
 
     def __init__(self, fit: Fit, notation: Notation, names: Mapping[str, str], given: Mapping[str, Any]) -> None:
         self.fit, self.names, self.terms = fit, names, _terms(fit, notation)
-        values = model_totals(fit.sums) | given
+        values = {**model_totals(fit.sums), **given}
         values |= {"coefficient": list(fit.solution.coefficients), "inverse_diagonal": [*fit.solution.inverse_diagonal]}
         formulas = model_formulas(fit.sums) | _FOLLOWING | (_PREDICTING if "term_value" in given else {})
         if fit.spec.robust:
@@ -91,7 +91,7 @@ class Model:
 
     def fitting(self) -> Iterator[Step]:
         fit, names = self.fit, self.names
-        legend = [(letter("y"), names["y"])]
+        legend = [(letter("y"), f"{names['y']}, the response")]
         legend += [(of, term_label(fit, term)) for term, (_, of) in zip(fit.terms, self.terms, strict=True) if of]
         legend += [(self.terms[0][0], "the intercept")] * fit.sums.intercept
         legend += [(self.working.symbol("coefficient"), "a term's coefficient: the change in y for 1 more of it")]

@@ -23,7 +23,7 @@ class TCurve:
 
 
 def t_curve(t: Fraction, df: int) -> TCurve:
-    size = float(min(abs(t), _WIDEST))
+    size = float(min(abs(t), Fraction(_WIDEST)))
     reach = min(max(_NARROWEST, 1.3 * size), _WIDEST)
 
     def points(start: float, number: int) -> str:
