@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from statistics import median
 from typing import Literal, NamedTuple
 
 from analyses.digits import aligned, count, figure, rounded
@@ -96,7 +97,8 @@ def data_cells(fit: Fit, rows: Sequence[DataRow]) -> list[tuple[DataRow, tuple[s
     *typed, fitted, residuals = zip(*(row.values for row in rows), strict=True)
     variables = (*fit.predictors, fit.response)
     columns = [_typed_cells(variable, values) for variable, values in zip(variables, typed, strict=True)]
-    places = 3 - rounded(fit.model.residual_sd, 4).adjusted() if fit.model.residual_sd else None
+    sizes = [abs(residual) for residual in residuals if residual]
+    places = 3 - rounded(median(sizes), 4).adjusted() if sizes else None
     columns += [aligned(fitted, places), aligned(residuals, places)]
     return list(zip(rows, zip(*columns, strict=True), strict=True))
 

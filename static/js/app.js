@@ -91,11 +91,16 @@
     if (detail.xhr.status < 400) return;
     const page = new DOMParser().parseFromString(detail.serverResponse, "text/html");
     const problem = page.querySelector("[data-problem]");
-    const simpleError = source.matches("[data-keep-on-error]") && page.querySelector(".notice.error:not(:has(button)) p");
-    const isFollowedLink = source.matches("a") && problem;
-    if (!isFollowedLink && (problem || simpleError || !page.querySelector("main"))) {
+    const refusal = source.matches("[data-keep-on-error]") && page.getElementById("refusal");
+    if (refusal) {
       detail.shouldSwap = false;
-      showProblem(source, (problem || simpleError)?.textContent ?? "The site could not answer. Try again in a moment.");
+      byId("refusal")?.remove();
+      source.after(refusal);
+      htmx.process(refusal);
+      refusal.focus();
+    } else if (problem ? !source.matches("a") : !page.querySelector("main")) {
+      detail.shouldSwap = false;
+      showProblem(source, problem?.textContent ?? "The site could not answer. Try again in a moment.");
     }
   });
 

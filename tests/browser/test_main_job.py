@@ -28,7 +28,9 @@ def type_in(page, text):
     page.goto("/")
     page.locator(".grid-sheet tbody input").first.click()
     for line in text.splitlines()[1:]:
-        page.keyboard.type(line.replace(",", "\t") + "\n")
+        for cell, key in zip(line.split(","), ("Tab", "Enter"), strict=True):
+            page.keyboard.type(cell)
+            page.keyboard.press(key)
     page.get_by_role("button", name="Fit typed data").click()
 
 
