@@ -2,9 +2,11 @@
 
 from dataclasses import replace
 from typing import Any
+from urllib.parse import urlsplit
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from analyses.access import remember_browser
 from analyses.fields import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
@@ -13,6 +15,7 @@ from analyses.notices import Option, Refusal
 
 # The `next` field: where a new analysis opens, by URL name.
 GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration"}
+_LASTING_VIEWS = ("confidence", "route", "notation", "limit")
 
 
 def asked_fields(request: HttpRequest) -> dict[str, list[str]]:
@@ -31,7 +34,10 @@ def viewer_query(request: HttpRequest) -> str:
 
 
 def open_new(request: HttpRequest, analysis: Analysis) -> HttpResponse:
-    return remember_browser(request, redirect(GOALS[goal_of(request)], analysis.pk))
+    """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice."""
+    before = QueryDict(urlsplit(request.headers.get("Referer", "")).query)
+    kept = {name: before[name] for name in _LASTING_VIEWS if name in before}
+    return remember_browser(request, redirect(reverse(GOALS[goal_of(request)], args=[analysis.pk], query=kept)))
 
 
 def answers_to(refusal: Refusal, asked: Fields) -> list[Option]:

@@ -116,6 +116,7 @@ def test_folded_options_keep_their_entries_when_refused(page):
     expect(page.locator("[name=degree]")).to_have_value("9")
     page.select_option("[name=where]", "hours")
     page.fill("[name=low]", "3")
+    expect(page.locator("#equation")).to_be_visible()
     page.get_by_role("button", name="Use these rows").click()
     expect(page.locator(".answer").first).to_contain_text("hours is at least 3")
 

@@ -180,3 +180,11 @@ def test_a_permalink_has_a_preview_and_is_not_indexed(client):
     page = client.get(upload(client)).content.decode()
     assert '<meta property="og:title" content="score against hours">' in page
     assert re.search('og:description" content="[^"]*74.38', page) and 'content="noindex"' in page
+
+
+def test_a_refit_keeps_the_readers_notation_and_confidence(client):
+    url = upload(client)
+    referrer = {"Referer": f"http://testserver{url}?confidence=0.9&notation=mx_c&at=4"}
+    assert made(client.post(f"{url}refit/", {"exclude": 1}, headers=referrer)).endswith(
+        "/?confidence=0.9&notation=mx_c"
+    )
