@@ -77,8 +77,7 @@ def _highest_and_lowest(fit: Fit) -> str:
     if means[highest] == means[lowest]:
         return f"{_predicted(fit)} is the same for every value of {shortened(x.name)}"
     top, bottom = (
-        figure(means[level]) if y.transform else value_text(y, float(means[level]))
-        for level in (highest, lowest)
+        figure(means[level]) if y.transform else value_text(y, float(means[level])) for level in (highest, lowest)
     )
     return (
         f"{_predicted(fit)} is highest where {shortened(x.name)} is {shortened(highest)} ({top}) "

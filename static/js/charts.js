@@ -1,15 +1,8 @@
 // Draws the figures of analyses/report/charts with plotly.js, which is loaded only after the text is on screen.
 (() => {
-  const CONFIG = { displayModeBar: false, displaylogo: false, showSendToCloud: false, scrollZoom: false };
+  const CONFIG = { displayModeBar: false, displaylogo: false, showSendToCloud: false, showAxisDragHandles: false };
   const SCATTER = '[data-chart="scatter"] .chart-plot';
-  const WARM_UP = {
-    data: [
-      { x: [0, 1, 1], y: [0, 0, 1], mode: "lines", fill: "toself", line: { dash: "dash" } },
-      { x: [0, 1], y: [0, 1], mode: "markers" },
-      { type: "heatmap", z: [[1, 2]], showscale: false },
-    ],
-    layout: { showlegend: false, shapes: [{ type: "line" }], xaxis: { automargin: true, title: { text: "x" } } },
-  };
+  const WARM_UP_DRAWINGS = 4;
   const charts = new Map(); // a .chart-plot -> { figure, width, squares }
   const part = (plot, selector) => plot.closest(".chart").querySelector(selector);
   let loading;
@@ -27,15 +20,27 @@
     return loading;
   }
 
-  // The first drawing is several times slower than the rest, so it is spent while the user chooses a file.
+  // The first drawings are several times slower than the rest, so they are spent while the user chooses a file.
   async function warmUp() {
     await loadPlotly();
-    if (charts.size) return;
-    const stage = Object.assign(document.createElement("div"), { className: "chart-warm-up" });
-    document.body.append(stage);
-    await Plotly.newPlot(stage, WARM_UP.data, WARM_UP.layout, CONFIG);
-    Plotly.purge(stage);
-    stage.remove();
+    const x = Array.from({ length: 200 }, (_, i) => i);
+    const [y, color] = [x.map(Math.sin), "color(srgb 0 0 1 / 0.5)"];
+    for (let i = 0; i < WARM_UP_DRAWINGS && !charts.size; i++) {
+      const stage = Object.assign(document.createElement("div"), { className: "chart-warm-up" });
+      const data = [
+        { x, y, mode: "lines", fill: "toself", fillcolor: color, line: { color, dash: "5px,4px" } },
+        { x, y, mode: "markers", marker: { color }, customdata: x },
+        ...(i ? [] : [{ type: "heatmap", z: [[1, 2]], showscale: false }]),
+      ];
+      const axis = () => ({ automargin: true, title: { text: "x", standoff: 8 }, exponentformat: "power" });
+      const layout = { showlegend: false, shapes: [{ type: "line" }], xaxis: axis(), yaxis: axis() };
+      layout.font = { family: getComputedStyle(document.body).fontFamily, size: 13 };
+      document.body.append(stage);
+      await Plotly.newPlot(stage, data, layout, CONFIG);
+      Plotly.purge(stage);
+      stage.remove();
+      await new Promise((resume) => setTimeout(resume, 20));
+    }
   }
 
   function colour(plot, css) {
@@ -86,10 +91,11 @@
 
   // A square is square in pixels, so its width in x depends on the chart's present size and zoom.
   function drawSquares(plot) {
-    if (plot.data[0].uid === "squares") Plotly.deleteTraces(plot, 0);
+    const place = (uid) => plot.data.findIndex((trace) => trace.uid === uid);
+    if (place("squares") >= 0) Plotly.deleteTraces(plot, place("squares"));
     if (charts.get(plot).squares) {
       const { xaxis, yaxis } = plot._fullLayout;
-      const points = plot.data.find((trace) => trace.uid === "points");
+      const points = plot.data[place("points")];
       const [x, y] = [[], []];
       plot.layout.meta.fitted.forEach((fitted, i) => {
         const [at, side] = [xaxis.d2p(points.x[i]), Math.abs(yaxis.d2p(points.y[i]) - yaxis.d2p(fitted))];
@@ -100,7 +106,7 @@
       plot.layout.xaxis.autorange = plot.layout.yaxis.autorange = false;
       const look = { mode: "lines", fill: "toself", fillcolor: colour(plot, "var(--chart-square)"), hoverinfo: "skip" };
       const line = { width: 1, simplify: false, color: colour(plot, "var(--warn)") };
-      Plotly.addTraces(plot, { uid: "squares", name: "Squared residuals", showlegend: true, x, y, line, ...look }, 0);
+      Plotly.addTraces(plot, { uid: "squares", name: "Squared residuals", showlegend: true, x, y, line, ...look }, place("line"));
     }
     writeKey(plot);
   }
@@ -188,6 +194,7 @@
     const layout = {
       ...structuredClone(plot.layout),
       paper_bgcolor: paper,
+      font: { ...plot.layout.font, family: "Arial, sans-serif" }, // an image cannot use the page's web font
       title: { text: title, x: 0.5 },
       margin: { l: 70, r: 30, t: 60, b: 60 },
       showlegend: true,

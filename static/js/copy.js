@@ -3,14 +3,11 @@
   const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
   let clearStatus;
 
-  // Figures become numbers that a spreadsheet reads, and text that it would run as a formula stays text.
-  function forSpreadsheet(text) {
-    const number = text
-      .replace(/ × 10([⁰¹²³⁴-⁹⁻]+)$/, (_, power) => `e${[...power].map((sign) => "0123456789-"[SUPERSCRIPTS.indexOf(sign)]).join("")}`)
-      .replace(/^−/, "-");
-    if (/^[-+]?[\d.,]+(e-?\d+)?%?$/.test(number)) return number;
-    const safe = /^[=+\-@]/.test(text) ? `'${text}` : text;
-    return safe.includes('"') ? `"${safe.replaceAll('"', '""')}"` : safe;
+  // A figure in the spelling that a spreadsheet reads as a number; undefined for any other text.
+  function asNumber(text) {
+    const plain = (power) => [...power].map((sign) => "0123456789-"[SUPERSCRIPTS.indexOf(sign)]).join("");
+    const number = text.replace(/ × 10([⁰¹²³⁴-⁹⁻]+)$/, (_, power) => `e${plain(power)}`).replace(/^−/, "-");
+    return /^[-+]?[\d.,]+(e-?\d+)?%?$/.test(number) ? number : undefined;
   }
 
   function textOf(cell) {
@@ -26,12 +23,15 @@
       const copy = table.insertRow();
       const cells = [...row.cells].filter((cell) => !cell.matches(".no-print"));
       return cells.map((cell) => {
-        const textContent = textOf(cell);
+        const text = textOf(cell);
+        const textContent = asNumber(text) ?? text;
         const made = Object.assign(document.createElement(cell.localName), { textContent, colSpan: cell.colSpan });
-        // Spreadsheets prefer the HTML, and take this as the cell's "Text" format.
-        if (forSpreadsheet(textContent).match(/^"?'/)) made.setAttribute("style", "mso-number-format:'\\@'");
         copy.append(made);
-        return forSpreadsheet(textContent) + "\t".repeat(cell.colSpan - 1);
+        // What a spreadsheet would run as a formula is marked as text: by Excel's cell format, or by an apostrophe.
+        const isFormula = /^[=+\-@]/.test(text) && !asNumber(text);
+        if (isFormula) made.setAttribute("style", "mso-number-format:'\\@'");
+        const safe = isFormula ? `'${text}` : textContent;
+        return (safe.includes('"') ? `"${safe.replaceAll('"', '""')}"` : safe) + "\t".repeat(cell.colSpan - 1);
       });
     });
     return { "text/html": table.outerHTML, "text/plain": lines.map((cells) => cells.join("\t")).join("\n") };

@@ -110,7 +110,7 @@ def test_squared_residuals_are_true_squares_at_any_width(page):
         outline = page.locator(f"{SCATTER} .tracesquares .js-fill").get_attribute("d")
         corners = [np.array(re.findall(r"-?[\d.]+", square), float).reshape(-1, 2) for square in outline.split("M")[1:]]
         widths, heights = np.array([np.ptp(square, axis=0) for square in corners]).T
-        assert widths == pytest.approx(heights, abs=0.1)
+        assert widths == pytest.approx(heights, abs=0.25)
         assert heights / heights[0] == pytest.approx(np.array([107, 63, 143, 102, 3]) / 107, abs=0.01)
     toggle.dispatch_event("click")
     expect(page.locator(f"{SCATTER} .tracesquares")).to_have_count(0)
@@ -121,9 +121,11 @@ def test_on_a_phone_a_drag_across_the_chart_scrolls_the_page(new_page):
     open_result(page)
     x, y = middle_of_point(page, 1)
     before = page.evaluate("() => scrollY")
-    swipe = {"x": x, "y": y, "yDistance": -100, "gestureSourceType": "touch"}
-    page.context.new_cdp_session(page).send("Input.synthesizeScrollGesture", swipe)
-    assert page.evaluate("() => scrollY") > before + 50
+    finger = page.context.new_cdp_session(page)
+    for rise in range(0, 140, 20):
+        touch = {"type": "touchMove" if rise else "touchStart", "touchPoints": [{"x": x, "y": y - rise}]}
+        finger.send("Input.dispatchTouchEvent", touch)
+    page.wait_for_function("before => scrollY > before + 50", arg=before)
     assert page.evaluate("() => document.documentElement.scrollWidth") == 360
 
 

@@ -53,13 +53,15 @@ class Axis:
     digits: int = _DIGITS_OF_RESULTS
     origin: np.datetime64 | None = None  # set where values are days since this moment
     levels: tuple[str, ...] = ()  # set where values are positions among these
+    is_offset: bool = False  # as timestamps are: the values share their first digits, so ticks are long
 
     @classmethod
     def spanning(cls, title: str, values: Sequence[float], digits: int = _DIGITS_OF_RESULTS) -> "Axis":
         low, high = min(values), max(values)
         whole_digits = len(f"{max(-low, high):.0f}")
-        digits = digits_to_resolve(low, high, digits)
-        return cls(title, max(digits, whole_digits) if whole_digits <= 15 else digits)
+        needed = digits_to_resolve(low, high, digits)
+        is_offset = low < high and needed > digits + 3
+        return cls(title, max(needed, whole_digits) if whole_digits <= 15 else needed, is_offset=is_offset)
 
     @classmethod
     def of(cls, variable: Variable) -> "Axis":
@@ -80,11 +82,13 @@ class Axis:
 
     def layout(self) -> Json:
         axis: Json = {
-            "title": {"text": plain_text(self.title), "standoff": 8},
+            "title": {"text": plain_text(self.title), "standoff": 8, "font": {"size": 13}},
             "type": "linear" if self.origin is None else "date",
             "gridcolor": "var(--chart-grid)",
             "linecolor": "var(--control)",
             "zeroline": False,
+            "ticks": "",
+            "ticklabelstandoff": 3,
             "automargin": True,
         }
         if self.levels:
@@ -93,6 +97,8 @@ class Axis:
             return axis | ticks | {"range": [-0.6, len(names) - 0.4], "showgrid": False}
         if self.origin is None:
             axis |= {"exponentformat": "power", "minexponent": 5, "hoverformat": f".{self.digits}~g"}
+        if self.is_offset:
+            axis |= {"tickformat": ",.15~g", "nticks": 4}
         return axis
 
 
@@ -149,7 +155,7 @@ class Plot:
         return {
             "type": "heatmap",
             "uid": "density",
-            "name": "Rows, stronger where there are more",
+            "name": "Density of rows",
             "showlegend": True,
             "x": self.x.data(np.linspace(*density.x_range, len(counts[0]) + 1).tolist()),
             "y": self.y.data(np.linspace(*density.y_range, len(counts) + 1).tolist()),
@@ -171,7 +177,7 @@ class Plot:
             "layout": {
                 "xaxis": self.x.layout(),
                 "yaxis": self.y.layout(),
-                "margin": {"l": 58, "r": 12, "t": 10, "b": 48},
+                "margin": {"l": 62, "r": 12, "t": 10, "b": 50},
                 "font": {"color": MUTED, "size": 13},
                 "hoverlabel": {"bgcolor": "var(--surface)", "bordercolor": MUTED, "font": {"color": INK}},
                 "hovermode": "closest",

@@ -133,7 +133,7 @@ def _labels(fit: Fit, plot: Plot) -> Json:
     at = [position for position, row in enumerate(seen.rows) if row in named]
     return plot.trace("labels", "", [seen.leverage[i] for i in at], [seen.standardized[i] for i in at]) | {
         "mode": "text",
-        "text": [f"Row {seen.rows[i]}  " for i in at],
+        "text": [f"Row {seen.rows[i]}&nbsp;&nbsp;" for i in at],
         "textposition": "middle left",
         "textfont": {"color": MUTED, "size": 12},
     }
