@@ -25,6 +25,12 @@ def megabytes(text: str) -> int:
     return count(text) * 2**20
 
 
+def upload_size(text: str) -> int:
+    if count(text) > 500:
+        raise ValueError("must be at most 500, since a file is stored as one value in the database")
+    return megabytes(text)
+
+
 def folder(text: str) -> Path:
     return Path(text).expanduser().resolve()
 
@@ -77,7 +83,7 @@ SETTINGS = (
     Setting("TRUSTED_PROXIES", networks, "", "Addresses or networks whose `X-Forwarded-*` headers are believed."),
     Setting("CONTACT_URL", link, "", "A page or `mailto:` address, linked from every page."),
     Setting("WORKERS", count, "", "Server processes. Unset: one for each core, from 2 to 4."),
-    Setting("MAX_UPLOAD_MB", megabytes, "200", "The largest file or pasted text."),
+    Setting("MAX_UPLOAD_MB", upload_size, "200", "The largest file or pasted text, up to 500."),
     Setting("MAX_ROWS", count, "5000000", "The most rows in a table."),
     Setting("MAX_COLUMNS", count, "2000", "The most columns in a table."),
     Setting("MAX_CELLS", count, "50000000", "The most cells in a table."),

@@ -10,12 +10,15 @@ from functools import partial
 from multiprocessing.sharedctypes import RawValue
 
 from django.conf import settings
+from django.core.management import CommandError
+from django.db import DatabaseError
+from filelock import FileLock
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
 from analyses.capacity import QUEUE_PLACES
-from regression_site import database, traffic, worker
+from regression_site import database, static_files, traffic, worker
 
 # Most threads only wait: for a body to arrive, or for one of the turns in analyses.capacity.
 THREADS = 2 * QUEUE_PLACES + 32
@@ -27,6 +30,19 @@ ALLOCATOR = {
     "MALLOC_MMAP_THRESHOLD_": 32 * 2**20,
     "MALLOC_TRIM_THRESHOLD_": 256 * 2**20,
 }
+
+
+def prepare() -> None:
+    """Brings the database and the static files up to date. Safe to repeat, and to run twice at once."""
+    try:
+        with FileLock(settings.SHOWFIT_TEMP_DIR / "start.lock"):
+            database.migrate()
+            static_files.collect_if_changed()
+    except DatabaseError as error:
+        hint = "Check SHOWFIT_DATABASE_URL, or with SQLite the data folder and its disk."
+        raise CommandError(f"Cannot use the database: {error}\n{hint}") from None
+    except OSError as error:
+        raise CommandError(f"Cannot prepare {settings.SHOWFIT_DATA_DIR}: {error}") from None
 
 
 def probe_port(host: str, port: int) -> str:

@@ -97,6 +97,7 @@ else:
         "journal_mode=WAL",
         "synchronous=FULL",  # A link that was handed out survives a power cut.
         "secure_delete=ON",  # Deleted data is overwritten, not just marked as free.
+        "temp_store=MEMORY",  # Nothing is written outside the data folder.
         "wal_autocheckpoint=8192",  # A last resort, at 512 MB: `showfit serve` does this between requests.
     )
     database = {
@@ -124,6 +125,7 @@ WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 # IntakeMiddleware caps a body, keeps it on disk until its turn, and lets only a few large ones be read at once.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
 FILE_UPLOAD_MAX_MEMORY_SIZE = sys.maxsize
+FILE_UPLOAD_HANDLERS = ["regression_site.uploads.SingleCopyUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]

@@ -21,6 +21,7 @@ def test_the_manual_lists_every_setting_with_its_default_and_help():
         ("SHOWFIT_PUBLIC_URL", "https://example.edu/showfit", "no path"),
         ("SHOWFIT_DATABASE_URL", "mysql://localhost/showfit", "postgresql://"),
         ("SHOWFIT_MAX_UPLOAD_MB", "10MB", "whole number"),
+        ("SHOWFIT_MAX_UPLOAD_MB", "2000", "at most 500"),
         ("SHOWFIT_WORKERS", "0", "above 0"),
         ("SHOWFIT_SECRET_KEY", "secret", "too short"),
         ("SHOWFIT_TRUSTED_PROXIES", "nginx", "IP addresses"),
@@ -66,6 +67,11 @@ def test_a_database_that_does_not_answer_stops_the_start(tmp_path):
 
 def test_a_backup_of_the_wrong_folder_is_refused(tmp_path):
     assert "has not used this database" in showfit(tmp_path, "backup").stderr
+
+
+def test_an_admin_can_be_made_before_the_first_start(tmp_path):
+    result = showfit(tmp_path / "data", "createsuperuser", "--no-input", "--username=root", "--email=root@example.edu")
+    assert "created successfully" in result.stdout, result.stderr
 
 
 def test_the_deployment_checks_are_clean_on_an_https_address(tmp_path):

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 from urllib.parse import urlencode
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import OperationalError
-from django.test import Client
 from filelock import FileLock
 
 from regression_site import traffic
@@ -132,6 +132,13 @@ def test_long_text_and_thousands_of_fields_get_through(client):
     assert answer.json()["rows"] == {"used": 246_000, "left_out": 4000}
 
 
+def test_reading_an_uploaded_file_does_not_copy_it(rf):
+    file = rf.post("/", {"file": ContentFile(b"1,2\n" * 100_000, "data.csv")}).FILES["file"]
+    first = file.read()
+    file.seek(0)
+    assert file.read() is first
+
+
 def test_large_work_is_refused_when_the_machine_stays_busy(client, settings):
     settings.SHOWFIT_HEAVY_JOBS, settings.SHOWFIT_HEAVY_WAIT_SECONDS = 1, 0.1
     large = post(client, rows=200_000).json()["id"]
@@ -141,7 +148,7 @@ def test_large_work_is_refused_when_the_machine_stays_busy(client, settings):
             client.post("/api/analyses/", {"from": large}),
             client.get(f"/api/analyses/{large}/data.csv"),
         ]
-        assert Client().get(f"/a/{large}/").status_code == 200
+        assert client.get(f"/a/{large}/").status_code == 200
         assert post(client).status_code == 201
     assert [(refusal.status_code, refusal.get("Retry-After")) for refusal in refusals] == [(429, "30")] * 3
 

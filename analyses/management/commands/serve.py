@@ -1,14 +1,14 @@
 import os
+import shlex
 import sys
 from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import DatabaseError, connection
-from filelock import FileLock
+from django.db import connection
 
-from regression_site import database, server, static_files
+from regression_site import server
 
 
 class Command(BaseCommand):
@@ -29,28 +29,19 @@ class Command(BaseCommand):
             reason = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror
             hint = "Choose another with --host or --port, or with `make run PORT=8001`."
             raise CommandError(f"Cannot listen on {host}, port {port}: {reason}. {hint}") from None
-        self._prepare()
+        server.prepare()
         greeting = self._greeting(address, port)
         connection.close()
         server.serve(address, port, on_ready=lambda: print(greeting, flush=True))
-
-    def _prepare(self) -> None:
-        try:
-            with FileLock(settings.SHOWFIT_TEMP_DIR / "start.lock"):
-                database.migrate()
-                static_files.collect_if_changed()
-        except DatabaseError as error:
-            hint = "Check SHOWFIT_DATABASE_URL, or with SQLite the data folder and its disk."
-            raise CommandError(f"Cannot use the database: {error}\n{hint}") from None
-        except OSError as error:
-            raise CommandError(f"Cannot prepare {settings.SHOWFIT_DATA_DIR}: {error}") from None
 
     def _greeting(self, address: str, port: int) -> str:
         host = f"[{address}]" if ":" in address else address
         lines = [f"Showfit is ready at http://{host}:{port}/ (Ctrl+C stops it).", f"Data: {settings.SHOWFIT_DATA_DIR}"]
         if not User.objects.filter(is_superuser=True).exists():
-            program = f"{sys.executable} {sys.argv[0]}" if sys.argv[0].endswith(".py") else "showfit"
-            lines.append(f"There is no admin yet. To review analyses at /admin/, make one: {program} createsuperuser")
+            command = shlex.join([sys.executable, sys.argv[0]] if sys.argv[0].endswith(".py") else sys.argv[:1])
+            if "SHOWFIT_DATA_DIR" in os.environ:
+                command = f"SHOWFIT_DATA_DIR={shlex.quote(str(settings.SHOWFIT_DATA_DIR))} {command}"
+            lines.append(f"There is no admin yet. To use /admin/, make one with:\n  {command} createsuperuser")
         if settings.SESSION_COOKIE_SECURE and not settings.SHOWFIT_TRUSTED_PROXIES:
             lines.append("SHOWFIT_TRUSTED_PROXIES is not set, so all visitors share the limits of the proxy's address.")
         return "\n".join(lines)
