@@ -45,7 +45,7 @@ def _written(fit: Fit, left: str, right: str, whole: bool) -> str:
 
 def _signed_terms(fit: Fit) -> list[str]:
     parts = []
-    for term, value, digits in zip(fit.terms, fit.solution.coefficients, _digits_needed(fit), strict=True):
+    for term, value, digits in zip(fit.terms, fit.solution.coefficients, digits_needed(fit), strict=True):
         if value:
             text = figure(abs(value), digits)
             if term.predictor is not None:
@@ -54,7 +54,7 @@ def _signed_terms(fit: Fit) -> list[str]:
     return parts
 
 
-def _digits_needed(fit: Fit) -> list[int]:
+def digits_needed(fit: Fit) -> list[int]:
     """A year or a timestamp magnifies its coefficient's rounding, so each term gets digits to suit its size."""
     sums, coefficients = fit.sums, fit.solution.coefficients
     variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2

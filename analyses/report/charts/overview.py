@@ -1,11 +1,12 @@
 """The main chart: a scatter with its line, the groups of a category, or observed against fitted."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from analyses.digits import count
-from analyses.fitting.prediction import curve, predict
+from analyses.fitting.prediction import Curve, curve, predict
 from analyses.fitting.result import Fit, Variable
 from analyses.report.charts.clouds import cloud, hollow, sample_note
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Json, Plot
@@ -14,6 +15,7 @@ from analyses.report.sentences import default_title, equation
 
 _GOLDEN_RATIO = 0.6180339887
 _GROUP_WIDTH = 0.4
+_POINTS_ALONG_A_LINE = 40
 # A band may reach this many times the data's own height beyond it before the chart cuts it off.
 _BAND_REACH = 1.5
 
@@ -26,7 +28,7 @@ def main_chart(fit: Fit, confidence: float) -> Chart:
 
 def _scatter(fit: Fit, confidence: float) -> Chart:
     seen, x, y = fit.observations, fit.predictors[0], fit.response
-    plot, drawn, level = Plot(Axis.of(x), Axis.of(y)), curve(fit, confidence), percent(confidence)
+    plot, drawn, level = Plot(Axis.of(x), Axis.of(y)), _curve(fit, confidence), percent(confidence)
     along = drawn.x.tolist()
     traces, heights = [], [drawn.y]
     has_bands = bool(fit.solution.ss_residual)
@@ -51,6 +53,15 @@ def _scatter(fit: Fit, confidence: float) -> Chart:
         f"The fitted {shape_name(fit)} is {equation(fit)}{bands}.{_hollow_remark(fit)}"
     )
     return Chart("scatter", default_title(fit), description, figure, sample_note(fit, seen.scatter_density))
+
+
+def _curve(fit: Fit, confidence: float) -> Curve:
+    """A straight line's bands bend gently, so fewer points draw them as well, and sooner."""
+    drawn = curve(fit, confidence)
+    if shape_name(fit) != "line" or fit.spec.weights:
+        return drawn
+    kept = np.linspace(0, len(drawn.x) - 1, _POINTS_ALONG_A_LINE).round().astype(int)
+    return replace(drawn, **{name: values[kept] for name, values in vars(drawn).items() if values is not None})
 
 
 def _band(plot: Plot, name: str, x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Json:
