@@ -8,7 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
 
 MIGRATION_LOCK = 0x53686F77  # Any number that every Showfit agrees on.
 
@@ -18,7 +19,13 @@ def migrate() -> None:
         if connection.vendor == "postgresql":
             # Machines that start together take turns.
             cursor.execute("SELECT pg_advisory_lock(%s)", [MIGRATION_LOCK])
-        call_command("migrate", interactive=False, verbosity=0)
+        try:
+            call_command("migrate", interactive=False, verbosity=0)
+        except OperationalError:
+            # Migrating writes even when nothing is new. A full disk must not keep saved analyses from being served.
+            executor = MigrationExecutor(connection)
+            if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+                raise
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
 

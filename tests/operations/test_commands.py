@@ -2,9 +2,12 @@ from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.db import OperationalError, connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
 from analyses.models import Analysis, Source
+from regression_site import database
 from tests.operations.servers import line
 
 pytestmark = pytest.mark.django_db
@@ -32,6 +35,17 @@ def test_a_dry_run_removes_nothing(old_and_new):
 def test_removing_needs_an_age_of_a_day_or_more():
     with pytest.raises(CommandError, match="--days"):
         call_command("remove_old", days=0)
+
+
+def test_a_full_disk_stops_a_start_only_if_there_is_something_to_migrate(monkeypatch):
+    def full_disk(*arguments, **options):
+        raise OperationalError("database or disk is full")
+
+    monkeypatch.setattr(database, "call_command", full_disk)
+    database.migrate()
+    MigrationRecorder(connection).record_unapplied("sessions", "0001_initial")
+    with pytest.raises(OperationalError):
+        database.migrate()
 
 
 def test_the_migrations_match_the_models():
