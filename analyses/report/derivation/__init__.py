@@ -19,7 +19,7 @@ from analyses.report.derivation.model import Model, prediction_values
 from analyses.report.derivation.steps import Derivation, Step
 from analyses.report.derivation.tables import shown_rows
 from analyses.report.derivation.working import LINE_DIGITS, Working
-from analyses.report.equations import digits_needed as digits_needed
+from analyses.report.equations import digits_needed
 from analyses.report.labels import on_fitted_scale, percent, predictor_names, quantity
 
 _PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]

@@ -21,7 +21,7 @@ from analyses.report.derivation.steps import Line, Step
 from analyses.report.derivation.t_curve import t_curve
 from analyses.report.derivation.tables import Rows, shown_rows
 from analyses.report.derivation.working import Working
-from analyses.report.equations import digits_needed as digits_needed
+from analyses.report.equations import digits_needed
 from analyses.report.labels import shortened, term_label
 from analyses.report.maths import coefficient_symbol, letter
 from analyses.report.typesetting import added, beside, negative, numeral, over, raised, related, rooted, sigma
