@@ -145,9 +145,11 @@ intercept_factor = one / n + square(mean_x) / sxx
 se_intercept = _define("se_intercept", "standard error of the intercept", residual_sd * root(intercept_factor))
 t_critical = _define("t_critical", "critical value of t", apply(Op.T_CRITICAL, confidence, df))
 _distance = square(at - mean_x) / sxx
-se_mean = _define("se_mean", "standard error of the mean {y} there", residual_sd * root(one / n + _distance))
+se_mean = _define(
+    "se_mean", "standard error of the mean {y} at the chosen {x}", residual_sd * root(one / n + _distance)
+)
 se_prediction = _define(
-    "se_prediction", "standard error of one new {y} there", residual_sd * root(one + one / n + _distance)
+    "se_prediction", "standard error of one new {y} at the chosen {x}", residual_sd * root(one + one / n + _distance)
 )
 for _name, _of, _centre, _error in (
     ("slope_ci", "the slope's confidence interval", slope, se_slope),

@@ -67,11 +67,11 @@ class Figure:
         if self.length <= digits + _DIGITS_TO_FINISH:
             return Shown(self._decimal, True, _half_unit(self.exponent + 1 - max(digits, int(self.length))))
         number = _context(digits).divide(self._top, self._bottom)
-        return Shown(number, False, _half_unit(self.exponent + 1 - digits))
+        return Shown(number, False, _half_unit(number.adjusted() + 1 - digits))
 
 
-def show(figures: Figure | list[Figure], digits: float) -> Any:
-    """A Shown, or a column of them with its largest cell to `digits` and the rest to the same decimal place."""
+def show(figures: Figure | list[Figure], digits: float, aligned: bool = False) -> Any:
+    """A Shown, or a column of them. If `aligned`, its largest cell has `digits` and the rest end at the same place."""
     if isinstance(figures, Figure):
         return figures.in_full() if digits == IN_FULL else figures.to(int(digits))
     exponents = [figure.exponent for figure in figures if figure.value]
@@ -80,7 +80,7 @@ def show(figures: Figure | list[Figure], digits: float) -> Any:
     largest, most = max(exponents), int(digits)
     zero = Shown(_ZERO, True, _half_unit(largest + 1 - most))
     return [
-        figure.to(most - min(largest - figure.exponent, _SMALL_CELL_LOSS)) if figure.value else zero
+        figure.to(most - min(largest - figure.exponent, _SMALL_CELL_LOSS) * aligned) if figure.value else zero
         for figure in figures
     ]
 
@@ -93,21 +93,22 @@ def settle(
     claims: Sequence[tuple[str, Expression]],
     figures: Mapping[str, Figure | list[Figure]],
     fewest_digits: Mapping[str, float],
+    aligned: bool,
 ) -> dict[str, Any]:
     """Prints each named figure, adding digits to the operands of each (result, formula) until it gives that result."""
     digits = dict(fewest_digits)
-    shown = {name: show(figures[name], digits[name]) for name in digits}
+    shown = {name: show(figures[name], digits[name], aligned) for name in digits}
     tries, unsettled = 0, True
     while unsettled:
         unsettled = False
         for result, formula in reversed(claims):
             while rough := _too_rough(shown[result], formula, shown, digits):
                 tries, unsettled = tries + 1, len(claims) > 1
-                # No rounded operands need ever cancel to exactly 0.
-                cancels = not any(cell.number for cell in _cells(shown[result]))
+                # Rounded operands may never give exactly 0, or a fraction, however many digits they have.
+                in_full = not any(cell.slack for cell in _cells(shown[result]))
                 for name in rough:
-                    digits[name] = IN_FULL if cancels else digits[name] + 1 + digits[name] // 20 * tries
-                    shown[name] = show(figures[name], digits[name])
+                    digits[name] = IN_FULL if in_full else digits[name] + 1 + digits[name] // 20 * tries
+                    shown[name] = show(figures[name], digits[name], aligned)
     return shown
 
 

@@ -154,7 +154,16 @@ def typeset(expression: Expression, leaf: Callable[[Expression], Math | None], p
         return written
     assert isinstance(expression, Apply)
     operands = [typeset(operand, leaf, product) for operand in expression.operands]
+    if expression.op is Op.DIVIDE and all(getattr(operand, "op", None) is Op.DIVIDE for operand in expression.operands):
+        operands = [_slashed(operand, leaf, product) for operand in expression.operands]
     return product(*operands) if expression.op is Op.MULTIPLY else _WRITERS[expression.op](*operands)
+
+
+def _slashed(quotient: Expression, leaf: Callable[[Expression], Math | None], product: Callable[..., Math]) -> Math:
+    """A fraction of two stacked fractions would be too small to read."""
+    assert isinstance(quotient, Apply)
+    top, bottom = (_held(typeset(operand, leaf, product), Binding.STACKED) for operand in quotient.operands)
+    return _joined(top, "/", bottom, Binding.PRODUCT)
 
 
 def _two_tails(t: Math, df: Math) -> Math:

@@ -58,7 +58,7 @@ def model_step(terms: Terms, legend: Sequence[tuple[Math, str]], names: Mapping[
     legend = [*legend, (letter("ε"), f"the error: the part of {names['y']} that the model misses")]
     title, why = heading("model", names)
     line = Line("", letter("y"), (link,))
-    return Step("model", title, chained(letter("y"), link).display, why, (line,), tuple(legend))
+    return Step("model", title, f"<span>{chained(letter('y'), link).display}</span>", why, (line,), tuple(legend))
 
 
 def equation_step(
@@ -72,7 +72,7 @@ def equation_step(
     line = Line("", fitted, (related("=", added(_in_symbols(terms, slope_first))), related(sign, added(parts))))
     result = chained(fitted, related(sign, added(_shortened(parts, _MOST_TERMS_IN_SUMMARY))))
     title, why = heading("equation", names)
-    return Step("equation", title, result.display, why, (line,), ((fitted, f"fitted {names['y']}"),))
+    return Step("equation", title, f"<span>{result.display}</span>", why, (line,), ((fitted, f"fitted {names['y']}"),))
 
 
 def term_with(coefficient: Shown, of: Math | None) -> Math:

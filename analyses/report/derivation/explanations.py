@@ -11,7 +11,7 @@ PARTS = {
 EXPLANATIONS = {
     "model": (
         "The model",
-        "We suppose that {y} is a part that follows {x}, plus an error that does not. The coefficients are unknown. "
+        "We suppose that {y} has two parts: one that follows {x}, and a random error. The coefficients are unknown. "
         "Least squares picks the ones that make the squared errors add up to as little as possible.",
     ),
     "data": ("The data", "Each row is one point, with {x} as x and {y} as y. The sign Σ means “add up over the rows”."),

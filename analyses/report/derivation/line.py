@@ -22,7 +22,7 @@ _STEPS = {
     "slope": ("slope",),
     "intercept": ("intercept",),
     "equation": ("slope", "intercept"),
-    "prediction": ("prediction",),
+    "prediction": ("prediction", "at"),
     "residuals": ("fitted", "residuals"),
     "rss": ("ss_residual",),
     "se": ("se_slope",),

@@ -76,7 +76,7 @@ class Model:
             del formulas["std_error"]
         for name, formula in formulas.items():
             values[name] = value_or_none(formula, values)
-        rows = Rows("Term", tuple(shortened(term.name, _LONGEST_LABEL) for term in fit.terms))
+        rows = Rows("Term", tuple(shortened(term.name, _LONGEST_LABEL) for term in fit.terms), same_units=False)
         reason = partial(why_undefined, values, names["y"])
         self.working = Working(values, formulas, self._words, notation, reason, rows)
 
@@ -94,7 +94,7 @@ class Model:
         legend = [(letter("y"), f"{names['y']}, the response")]
         legend += [(of, term_label(fit, term)) for term, (_, of) in zip(fit.terms, self.terms, strict=True) if of]
         legend += [(self.terms[0][0], "the intercept")] * fit.sums.intercept
-        legend += [(self.working.symbol("coefficient"), "a term's coefficient: the change in y for 1 more of it")]
+        legend += [(self.working.symbol("coefficient"), "the coefficient of term j, for each of the terms above")]
         legend += [(letter("w"), f"the row's weight, {shortened(fit.spec.weights)}")] if fit.spec.weights else []
         levels = any(term.level is not None for term in fit.terms)
         note = "A term for a category is 1 in the rows that have that category, and 0 in the rest." * levels

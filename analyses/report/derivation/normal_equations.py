@@ -15,7 +15,7 @@ from analyses.fitting.spec import MAX_DEGREE
 from analyses.report.derivation.common import Terms, heading, term_with
 from analyses.report.derivation.steps import Line, Step, Table
 from analyses.report.derivation.tables import head_html, latex_array
-from analyses.report.derivation.working import LINE_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS, Working, equals
+from analyses.report.derivation.working import CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS, Working, equals
 from analyses.report.maths import letter
 from analyses.report.typesetting import (
     Binding,
@@ -33,6 +33,7 @@ from analyses.report.typesetting import (
 MOST_WRITTEN_OUT = 6  # a larger system is shown as a table
 POWERS = [letter("x"), *(raised(letter("x"), numeral(power)) for power in range(2, 2 * MAX_DEGREE + 1))]
 _EQUATION_DIGITS = 10
+_SOLVED_IN_FULL = "Long sums are rounded here. The equations were solved with all their digits."
 _LEFT_SIDE = total(Ref("entry") * coefficient)
 
 
@@ -49,7 +50,7 @@ def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str,
     step = Step("normal", title, count(len(terms), "equation"), why, (statement,), tuple(legend))
     if len(terms) <= MOST_WRITTEN_OUT:
         lines = [line for j, row in enumerate(matrix) for line in _equation(j, row, right[j], terms, sums)]
-        yield replace(step, lines=(statement, *lines))
+        yield replace(step, lines=(statement, *lines), note=_SOLVED_IN_FULL * any("≈" in line.html for line in lines))
     else:
         yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels))
         matrix = []
@@ -100,18 +101,17 @@ def _as_table(
     headings = [*(sign for sign, _ in terms), letter("g", "j")]
     body, latex, exact = [], [], True
     for j, (row, side) in enumerate(zip(matrix, right, strict=True)):
-        shown = [figure.to(LINE_DIGITS) for figure in (*map(Figure, row[j:]), side)]
+        shown = [figure.to(CELL_DIGITS) for figure in (*map(Figure, row[j:]), side)]
         texts, cells = zip(*(plain_numeral(cell.number) for cell in shown), strict=True)
         exact = exact and all(cell.exact for cell in shown)
-        # End tags are optional in HTML, and there may be 1,400 cells.
-        mirrored = f'<td colspan="{j}">' if j else ""
-        body.append(f'<tr><th scope="row">{escape(labels[j])}{mirrored}<td>{"<td>".join(texts)}')
+        mirrored = f'<td colspan="{j}"></td>' if j else ""
+        body.append(f'<tr><th scope="row">{escape(labels[j])}</th>{mirrored}<td>{"</td><td>".join(texts)}</td></tr>')
         latex.append(rf"\multicolumn{{{j}}}{{c}}{{}}&" * bool(j) + "&".join(cells))
     content = f"{head_html('Equation', [sign.inline for sign in headings])}<tbody>{''.join(body)}</tbody>"
     footnote = (
         "Each row is one equation, with its right side last. An empty cell equals its mirror across the diagonal."
     )
-    footnote += "" if exact else " Long sums are rounded here, but were solved in full."
+    footnote += "" if exact else f" {_SOLVED_IN_FULL}"
     return Table("The normal equations", content, latex_array(headings, latex), footnote)
 
 

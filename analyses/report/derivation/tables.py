@@ -21,6 +21,7 @@ class Rows:
     labels: tuple[str, ...]
     skipped: int = 0
     skipped_after: int = 0
+    same_units: bool = True  # so that a column can share its decimal places
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,27 @@ from typing import Any
 
 from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
 from analyses.by_hand.notation import Notation
-from analyses.by_hand.precision import IN_FULL, Figure, Shown, all_exact, settle
+from analyses.by_hand.precision import IN_FULL, Figure, Shown, all_exact, settle, show
 from analyses.report.derivation.steps import Line, Step, Table
 from analyses.report.derivation.tables import Column, Rows, working_table
 from analyses.report.maths import has_letter, symbol, symbolic
-from analyses.report.typesetting import Math, added, beside, chained, numeral, raised, related, times, typeset
+from analyses.report.typesetting import (
+    Math,
+    added,
+    beside,
+    chained,
+    numeral,
+    plain_numeral,
+    raised,
+    related,
+    times,
+    typeset,
+)
 
 LINE_DIGITS, CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS = 6, 5, 4, 15
 _MOST_TERMS_WRITTEN = 12
+_MOST_IN_SUMMARY = 5
+_BALANCED = ("dev_x", "dev_y", "residuals")  # columns whose total is a check
 _SMALLEST_P_POWER = -300
 _SHARES = ("r", "r_squared", "adj_r_squared")
 # These must be read against a spread, which may be tiny beside them: timestamps, or a narrow interval.
@@ -86,7 +99,7 @@ class Working:
             return [_too_small()]
         digits: dict[str, float] = {each: self._digits(each, LINE_DIGITS, figure) for each, figure in figures.items()}
         digits |= self._as_fractions(formula, figures)
-        shown = settle([(name, formula)], figures, digits)
+        shown = settle([(name, formula)], figures, digits, self.rows.same_units)
         exact = all(all_exact(shown[each]) for each in formula.inputs)
         with_numbers, result = _with_numbers(formula, shown), numeral(shown[name].number)
         links = [related("=" if exact else "≈", with_numbers)]
@@ -107,8 +120,12 @@ class Working:
             digits |= self._as_fractions(formula, figures)
         if not self.rows.skipped:
             claims += [(name, total(Ref(column))) for column, name in totals.items() if column in read]
-        shown = settle(claims, figures, digits)
-        columns = [Column(self.symbol(n), shown[n], shown.get(totals.get(n, ""))) for n in read if self._is_list(n)]
+        shown = settle(claims, figures, digits, self.rows.same_units)
+        feet = {column: shown[name] for column, name in totals.items()}
+        for name in names:
+            if name in _BALANCED and not self.rows.skipped and all_exact(shown[name]):
+                feet[name] = Figure(sum(self.values[name])).in_full()
+        columns = [Column(self.symbol(name), shown[name], feet.get(name)) for name in read if self._is_list(name)]
         used = [chained(self.symbol(name), equals(shown[name])).inline for name in read if not self._is_list(name)]
         return working_table(caption, self.rows, columns, f"Worked with {' and '.join(used)}." if used else "")
 
@@ -148,7 +165,10 @@ class Working:
         if self.values[name] is None:
             return f"{sign.inline} does not exist"
         if self._is_list(name):
-            return sign.inline
+            cells = show(self.figure(name)[:_MOST_IN_SUMMARY], self._digits(name, SUMMARY_DIGITS))
+            texts = [plain_numeral(cell.number)[0] for cell in cells]
+            more = ", …" * (len(self.rows.labels) > len(cells))
+            return f"{sign.inline} <span>{'=' if all_exact(cells) else '≈'} {', '.join(texts)}{more}</span>"
         if self._underflows(name):
             return chained(sign, _too_small()).inline
         figure = self.figure(name)
@@ -161,7 +181,8 @@ class Working:
         if name not in self.formulas and (longest := max(cell.length for cell in cells)) <= TYPED_DIGITS:
             return max(digits, int(longest))
         if name in _SHARES and 0 < abs(figures.value) < 1:
-            return max(digits, 1 - Figure(1 - abs(figures.value)).exponent)
+            short_of_1 = 1 - Figure(1 - abs(figures.value)).exponent  # digits that keep it from reading as 1
+            return max(digits, short_of_1) if short_of_1 <= TYPED_DIGITS else digits
         if self.values.get(spread := _SPREADS.get(name, "")):
             return max(digits, max(cell.exponent for cell in cells) - self.figure(spread).exponent + digits - 2)
         return digits
