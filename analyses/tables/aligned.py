@@ -28,7 +28,6 @@ _NUMBERED_LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+ )?|[^ ]+"  # Trial 1, Trial 2
 _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
-_LONGEST_SAMPLED = 50_000
 
 Span = tuple[int, int]
 
@@ -42,8 +41,9 @@ class _Plan:
 
 
 def to_tabs(text: bytes, top: list[Row], profile: Profile) -> bytes:
-    body = [_spaced(row.text[:_LONGEST_SAMPLED]) for row in profile.block[:: 1 + len(profile.block) // _SAMPLE]]
-    above = [row.text for row in top if row.filled and row.line < profile.block[0].line]
+    start = profile.block[0].line
+    body = [_spaced(row.text) for row in profile.block[:: 1 + len(profile.block) // _SAMPLE]]
+    above = [row.text for row in top if 0 < len(row.cells) <= 10 * profile.usual_length and row.line < start]
     plan = _plan(body, [_spaced(line) for line in above[-4:]], aligned=b"\t" not in text)
 
     lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
@@ -59,7 +59,7 @@ def _spaced(line: str) -> str:
 
 
 def _spans(cell: str, line: str) -> list[Span]:
-    return [(found.start(), found.start() + len(found[0].rstrip())) for found in re.finditer(cell, line)]
+    return [(found.start(), found.start() + len(found[0].rstrip())) for found in re.finditer(f"(?! )(?:{cell})", line)]
 
 
 def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:

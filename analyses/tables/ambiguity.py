@@ -5,13 +5,17 @@ from functools import cached_property
 
 import pyarrow.compute as pc
 
-from analyses.notices import Option
+from analyses.notices import Note, Option
 from analyses.tables.arrays import flags, matches
 from analyses.tables.cells import quoted
 from analyses.tables.dates import ORDERS, Dates
 from analyses.tables.numerals import COMMA, POINT, Numerals
 from analyses.tables.stored import as_text
 from analyses.tables.table import Question
+
+_OUTNUMBERED = 20
+
+Doubt = Question | Note | None  # what to ask, or what was assumed
 
 
 class DecimalMarks:
@@ -22,35 +26,40 @@ class DecimalMarks:
 
     @cached_property
     def uses_commas(self) -> bool:
-        return any(column.votes(COMMA) and column.votes(COMMA) > column.votes(POINT) for column in self._columns)
+        return any(column.shows(COMMA) for column in self._columns)
 
     @cached_property
     def _uses_points(self) -> bool:
-        return any(column.votes(POINT) > column.votes(COMMA) for column in self._columns)
+        return any(column.shows(POINT) for column in self._columns)
 
-    def settle(self, name: str, column: Numerals) -> tuple[str, Question | None]:
+    def settle(self, name: str, column: Numerals) -> tuple[str, Doubt]:
         if column.plain and self._chosen != COMMA and (self._chosen or not self.uses_commas):
             return column.plain[0], None
         points, commas = column.votes(POINT), column.votes(COMMA)
         # An answer about one column must not spoil another that can be read in one way only.
-        if self._chosen and bool(points) == bool(commas):
-            return self._chosen, None
+        if self._chosen:
+            return self._chosen if bool(points) == bool(commas) else POINT if points else COMMA, None
         if points and points >= commas:
             return POINT, None
         with_point, with_comma = column.two_way_cells("."), column.two_way_cells(",")
-        if commas and (self._chosen == COMMA or commas >= len(with_point) or matches(column.bare, r"\..*,").any()):
+        favours_thousands = self._comma_separated or column.has_english_currency
+        if commas and favours_thousands and _OUTNUMBERED * commas < len(with_comma) and not len(with_point):
+            return POINT, _decimal_question(name, with_comma[0].as_py())  # 1,25 may be a slip for 1,250
+        if commas and (commas >= len(with_point) or matches(column.bare, r"\..*[.,]").any()):
             return COMMA, None
-        if self._chosen:
-            return self._chosen, None
         if len(with_point):
             in_doubt = commas or len(with_comma) or (self.uses_commas and not column.has_english_currency)
             return POINT, _decimal_question(name, with_point[0].as_py()) if in_doubt else None
         if not len(with_comma) or column.has_english_currency:
             return POINT, None
         if self.uses_commas and not self._uses_points:
-            return COMMA, None
-        if self._comma_separated or (self._uses_points and not self.uses_commas):
+            return COMMA, Note("decimal_comma", "Commas are read as decimal marks, as in the file's other columns.")
+        if self._comma_separated:
             return POINT, None
+        if self._uses_points and not self.uses_commas:
+            return POINT, Note(
+                "thousands_comma", "Commas are read as thousands marks; other columns use decimal points."
+            )
         return POINT, _decimal_question(name, with_comma[0].as_py())
 
 
@@ -68,20 +77,24 @@ def _decimal_question(name: str, cell: str) -> Question:
     return Question("ambiguous_decimal", "decimal", message, options)
 
 
-def settle_order(name: str, column: Dates, columns: Sequence[Dates], chosen: str | None) -> tuple[str, Question | None]:
+def settle_order(name: str, column: Dates, columns: Sequence[Dates], chosen: str | None) -> tuple[str, Doubt]:
     orders = column.orders
     if chosen in column.readings and column.readings[chosen].null_count == column.readings[orders[0]].null_count:
         return chosen, None
     if len(orders) == 1:
-        return orders[0], None
+        overruled = chosen and orders[0]
+        message = "The date order that was set does not fit these dates, so the one that fits is used."
+        return orders[0], Note("date_order", message, warning=True) if overruled else None
     first, second = (column.readings[order] for order in orders)
     differing = flags(pc.not_equal(first, second)) | flags(pc.xor(first.is_null(), second.is_null()))
-    # No country writes the month first with points.
-    if not differing.any() or matches(column.cells.filter(differing)[:1], r"^\d\d?\. ?\d\d?\.").all():
+    if not differing.any():
         return "dmy", None
     settled = {other.orders[0] for other in columns if len(other.orders) == 1} & set(orders)
     if len(settled) == 1 and first.null_count == column.cells.null_count:
-        return settled.pop(), None
+        order = settled.pop()
+        return order, Note("date_order", f"Dates are read {ORDERS[order]}, as in the file's other columns.")
+    if matches(column.cells.filter(differing)[:1], r"^\d\d?\. ?\d\d?\.").all():
+        return "dmy", Note("date_order", "Dates written with points are read day first.")
     return "dmy", _order_question(name, column, int(differing.argmax()))
 
 

@@ -5,16 +5,16 @@ from enum import Enum, auto
 
 SPREADSHEET_ERROR = r"#(?:N/A|N/D|NV|NA|DIV/0!|VALUE!|WERT!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)|Err:\d+"
 MISSING = (
-    r"(?i:n/?a|n\.\s?a\.?|n/?d|n\.d\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|\.[a-z]|\[[a-z]\]|\((?:na|[dxsz])\)"
+    r"N[AD]|n[ad]|(?i:n/[ad]|n\.\s?a\.?|n\.d\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|\.[a-z]|\[[a-z]\]|\((?:na|[dxsz])\)"
     rf"|[$€£]? *[-–—−]+|[.*?_…:/]+|{SPREADSHEET_ERROR})"
 )
-RULE = r"[-=_~+:|*─━═┼┬┴├┤┌┐└┘╞╪╡ ]*[-=_~─━═]{3}[-=_~+:|*─━═┼┬┴├┤┌┐└┘╞╪╡ ]*|:-+:?|-+:|```\w*"
+RULE = r"[-+:|* ├┌└╞]{0,4}[-=_~─━═]{3}[-=_~+:|*─━═┼┬┴├┤┌┐└┘╞╪╡ ]*|:-+:?|-+:|```\w*"
 COMMENT_MARKS = ("#", "//")
 
 SPACE = "[ \u00a0\u202f\u2009]"
 SIGN = "[-+−–—‐‑－＋]"
 CURRENCY = (
-    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[€£¥￥₹₩₽₺₪₫₱₦฿¢]|Rs\.?|kr\.?|zł|Kč|円|元"
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[₠-₿£¥￥¢฿৳֏ƒŁ]|Rs\.?|kr\.?|zł|Kč|円|元"
     r"|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
 )
 _SI_UNIT = r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|Wh|Ah|eV|bar|[Oo]hms?|cal|rad|[mgsLlNJWVAΩ])"
@@ -78,6 +78,10 @@ class Cell(Enum):
 
 VALUES = (Cell.NUMBER, Cell.MEASURE, Cell.MOMENT, Cell.CLOCK)
 LONGEST_VALUE = 80
+
+names_a_label = re.compile(
+    r"(?i)name|label|id$|sample|student|pupil|subject|countr|land|geo|state|region|city|site|item|product"
+).search
 
 _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
 _has_digit = re.compile(r"\d").search

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 
 from analyses.notices import Note
 from analyses.tables.arrays import matches
-from analyses.tables.dates import DAY, TIMESTAMP, clock_seconds, microseconds
+from analyses.tables.dates import DAY, TIMESTAMP, clock_seconds, in_range, microseconds
 from analyses.tables.table import Column, ColumnInfo, Kind
 
 _DURATION = re.compile(r"elapsed|duration|lap|pace|split|finish|length|run|mm:ss", re.IGNORECASE)
@@ -25,16 +25,15 @@ def read_clocks(name: str, cells: pa.Array, previous: Column | None) -> tuple[Co
         past_midnight = steps < -_DAY / 2
         is_log = bool(((steps >= 0) | past_midnight).all())
         if previous and _holds_whole_days(previous) and (is_log or re.fullmatch(r"(?i)time|zeit|heure|hora", name)):
-            moments = pc.add(previous.values.cast(pa.int64()), microseconds(seconds)).cast(TIMESTAMP)
+            moments = in_range(pc.add(previous.values.cast(pa.int64()), microseconds(seconds)).cast(TIMESTAMP))
             notes = (Note("date_and_time", "Each time is joined to the date in the column before it."),)
             return replace(previous.info, name=name, unit=None, notes=notes), moments
         padded = matches(cells, r"^\d\d").sum() >= known.sum()
         if matches(cells, "[Mm]").any() or (is_log and seconds[known][0] >= (1 if padded else 6) * _HOUR):
             seconds[known] += _DAY * np.cumsum(past_midnight) * is_log
             message = "These times of day have no date, so they are counted from midnight on 1 January 1970."
-            return ColumnInfo(name, Kind.DATE, notes=(Note("time_of_day", message),)), microseconds(seconds).cast(
-                TIMESTAMP
-            )
+            info = ColumnInfo(name, Kind.DATE, notes=(Note("time_of_day", message),))
+            return info, in_range(microseconds(seconds).cast(TIMESTAMP))
     if matches(cells, ":.*:").any():
         # Beside 1:02:03, 59:30 is minutes and seconds.
         seconds = np.where(matches(cells, ":.*:"), seconds, np.round(seconds / 60, 6))

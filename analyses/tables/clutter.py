@@ -122,7 +122,10 @@ def _trailer(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
     for start in np.flatnonzero(body.after_gap[kept])[:_GAPS_EXAMINED].tolist():
         if not _is_data(body.rows(kept[start : start + 1])[0], profile):
             rows = body.rows(kept[start:])
-            if 3 * sum(_is_data(row, profile) and row.width <= profile.usual_length for row in rows) < len(rows):
+            data = [_is_data(row, profile) and row.width <= profile.usual_length for row in rows]
+            # A label with nothing beside it may be a row of data too, so it is no evidence.
+            foreign = [profile.tally(row)[1] or len(row.cells) != profile.usual_length for row in rows]
+            if 3 * sum(data) < sum(bool(odd) and not fits for odd, fits in zip(foreign, data, strict=True)):
                 return kept[start:]
     return kept[:0]
 

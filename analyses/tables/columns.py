@@ -7,10 +7,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
+from analyses.notices import Note
 from analyses.tables import cells as look
-from analyses.tables.ambiguity import DecimalMarks, settle_order
-from analyses.tables.arrays import blanked, by_distinct, first_bytes, flags, matches, spread
+from analyses.tables.ambiguity import DecimalMarks, Doubt, settle_order
+from analyses.tables.arrays import blanked, by_distinct, first_bytes, flags, matches, raw_bytes, spread
 from analyses.tables.cells import Cell, classify
 from analyses.tables.clocks import read_clocks
 from analyses.tables.dates import Dates, read_dates
@@ -18,6 +20,7 @@ from analyses.tables.numerals import COMMA, POINT, Numerals, read_numerals
 from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 
 _SAMPLE = 40
+_NO_BREAK_SPACE = "\u00a0"
 _DATE_NAME = re.compile(r"date|datum|day|fecha|time|yyyymmdd|日付|日期", re.IGNORECASE)
 _is_compact_date = re.compile(r"(1[89]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])").fullmatch
 
@@ -41,13 +44,19 @@ def type_columns(
     order_used = None
     for column, (cells, draft) in zip(raw, drafts, strict=True):
         if isinstance(draft, Numerals):
-            mark, question = marks.settle(column.name, draft)
+            mark, doubt = marks.settle(column.name, draft)
             unit = column.unit or (None if draft.unit and draft.unit in column.name else draft.unit)
-            info, values = ColumnInfo(column.name, Kind.NUMBER, unit, draft.notes, question), draft.values(mark)
+            info, values = (
+                _with_doubt(ColumnInfo(column.name, Kind.NUMBER, unit, draft.notes), doubt),
+                draft.values(mark),
+            )
         elif isinstance(draft, Dates):
-            order, question = settle_order(column.name, draft, dates, options.date_order)
-            order_used = order_used or (None if question else order or None)
-            info, values = ColumnInfo(column.name, Kind.DATE, None, draft.notes, question), draft.readings[order]
+            order, doubt = settle_order(column.name, draft, dates, options.date_order)
+            info, values = (
+                _with_doubt(ColumnInfo(column.name, Kind.DATE, None, draft.notes), doubt),
+                draft.readings[order],
+            )
+            order_used = order_used or (None if info.question else order or None)
         elif draft is Cell.CLOCK:
             info, values = read_clocks(column.name, cells, columns[-1] if columns else None)
         else:
@@ -58,6 +67,10 @@ def type_columns(
     in_doubt = any(column.info.question and column.info.question.field == "decimal" for column in columns)
     mark_used = options.decimal or (None if in_doubt or not numerals else COMMA if marks.uses_commas else POINT)
     return tuple(columns), replace(options, decimal=mark_used, date_order=options.date_order or order_used)
+
+
+def _with_doubt(info: ColumnInfo, doubt: Doubt) -> ColumnInfo:
+    return replace(info, notes=(*info.notes, doubt)) if isinstance(doubt, Note) else replace(info, question=doubt)
 
 
 def _draft(column: RawColumn, native: bool) -> tuple[pa.Array, Numerals | Dates | Cell]:
@@ -107,4 +120,6 @@ def _as_it_is(column: RawColumn) -> Column:
         return Column(ColumnInfo(column.name, Kind.NUMBER if cells.type == pa.float64() else Kind.DATE), cells)
     if ord("#") in first_bytes(cells):
         cells = blanked(cells, matches(cells, look.whole(look.SPREADSHEET_ERROR)))
+    if _NO_BREAK_SPACE.encode() in raw_bytes(cells)[1].tobytes():
+        cells = pc.replace_substring(cells, _NO_BREAK_SPACE, " ")
     return Column(ColumnInfo(column.name, Kind.TEXT), cells)

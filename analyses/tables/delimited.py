@@ -39,10 +39,10 @@ def read_delimited(
 
     top, profile = _survey(text, separator, options.header_row, lines)
     delimiter = "\t" if separator == " " else separator
+    check_size(limits, columns=max(len(row.filled) for row in profile.block))
     if separator == " ":
         text = to_tabs(text, top, profile)
         top, profile = _survey(text, delimiter, options.header_row, lines)
-    check_size(limits, columns=len(profile.columns))
     header = find_header(top, profile, options.header_row, remarks)
     options = replace(options, header_row=header.row.line + 1 if header.row else 0)
 

@@ -1,8 +1,10 @@
 """What kind of file some bytes are, told by their content, and their text if they are text."""
 
 import re
+from typing import Any
 
 import chardet
+import numpy as np
 
 from analyses.notices import Refusal
 
@@ -36,6 +38,11 @@ _UNREADABLE = (
     ),
 )
 _ENOUGH_ASCII = 4096
+# Among digits, ° µ and £ score best as Thai letters.
+_CANDIDATES: dict[str, Any] = {
+    "encoding_era": chardet.EncodingEra.MODERN_WEB,
+    "exclude_encodings": ["cp874", "tis-620"],
+}
 
 
 def packed_format(data: bytes) -> str | None:
@@ -49,11 +56,7 @@ def packed_format(data: bytes) -> str | None:
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it was in."""
-    # chardet would stop at 200 KB and miss an accent further down.
-    reach = _ENOUGH_ASCII if data.isascii() else len(data)
-    encoding = (
-        encoding or chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=reach)["encoding"]
-    )
+    encoding = encoding or chardet.detect(data, max_bytes=_reach(data), **_CANDIDATES)["encoding"]
     if encoding is None:
         message = "This file is not text, a workbook, or a Stata, SPSS or Parquet file. Save the table as CSV or XLSX."
         raise Refusal("unsupported_format", message, field="file")
@@ -65,6 +68,14 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     except ValueError as error:
         message = f"The file is not valid {encoding}. Choose another encoding, or save it again as UTF-8."
         raise Refusal("wrong_encoding", message, field="encoding") from error
+
+
+def _reach(data: bytes) -> int:
+    """To just past the last byte beyond ASCII: chardet's own 200 KB could miss it, and plain digits only mislead it."""
+    if data.isascii():
+        return _ENOUGH_ASCII
+    backwards = (np.frombuffer(data, np.uint8) > 127)[::-1]
+    return max(len(data) - int(backwards.argmax()) + 8, 24)
 
 
 def plain_lines(text: bytes) -> bytes:

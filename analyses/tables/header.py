@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from analyses.digits import count
 from analyses.tables import cells as look
@@ -41,6 +41,8 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
     else:
         header, above = _read_names(rows, names, profile, remarks)
     remarks.skip([row.text for row in above], "above the header" if names else "above the data")
+    if names and above:
+        remarks.note("preamble", f"Skipped {count(len(above), 'line')} above the header.")
     if chosen is not None:
         return header
 
@@ -65,7 +67,9 @@ def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks)
         header.repeatable.append(above.pop())
     if units := next((row for row in own[1:] if gives_units(row)), None):
         header.units = [unit_of(cell) for cell in units.cells]
-    remarks.skip([row.text for row in own[1:] if row is not units], "describes the columns")
+    if others := [row.text for row in own[1:] if row is not units]:
+        remarks.skip(others, "describes the columns")
+        remarks.note("descriptions", f"Skipped {count(len(others), 'line')} of words between the header and the data.")
     return header, above
 
 
@@ -100,7 +104,7 @@ def _worded_header(above: list[Row], profile: Profile) -> Row | None:
     while at >= 0:
         row = above[at]
         if profile.could_name(row):
-            stack = _stack(above[: at + 1], profile)
+            stack = _stack(above[max(0, at + 1 - _MOST_HEADER_ROWS) : at + 1], profile)
             names = _names_among(stack, profile)
             at = above.index(stack[0])
             if found and names.cells != found.cells and _is_set_apart(found, above, profile):
@@ -113,8 +117,8 @@ def _worded_header(above: list[Row], profile: Profile) -> Row | None:
         elif not mixed and min(profile.tally(row)) > 0 and row.values[:1] != row.filled[:1]:
             mixed = row if profile.columns.issubset(row.filled) and not row.is_comment else None
         at -= 1
-    names = found or mixed
-    return None if names is None or _is_a_setting(names, above, profile) else names
+    found = found or mixed
+    return None if found is None or _is_a_setting(found, above, profile) else found
 
 
 def _is_a_setting(names: Row, above: list[Row], profile: Profile) -> bool:
@@ -128,7 +132,7 @@ def _is_a_setting(names: Row, above: list[Row], profile: Profile) -> bool:
 def _stack(rows: list[Row], profile: Profile) -> list[Row]:
     """The rows of words that stand together above the data, top first."""
     stack = [rows[-1]]
-    for row in reversed(rows[-_MOST_HEADER_ROWS:-1]):
+    for row in reversed(rows[:-1]):
         if profile.could_name(row) or (gives_units(row) and not row.values):
             stack.insert(0, row)
         elif row.filled or not gives_units(stack[0]):
@@ -141,17 +145,19 @@ def _names_among(stack: list[Row], profile: Profile) -> Row:
         if gives_units(lower) and set(lower.filled[1:]).issubset(upper.filled) and not upper.is_comment:
             return upper
 
-    def merit(row: Row) -> tuple[bool, int, bool, bool]:
-        named = [row.cells[place] for place in row.filled if place in profile.columns]
-        overhang = len(row.filled) > len(named) + 1 and row.width > profile.usual_length
-        return not overhang, len(named), not describes(row), len(set(named)) == len(named)
+    def merit(row: Row) -> tuple[float, ...]:
+        places = [place for place in row.filled if place in profile.columns]
+        overhangs = len(row.filled) > len(places) + 1 and row.width > profile.usual_length
+        like_data = any(other.cell(place) == row.cells[place] for other in profile.block[:20] for place in places)
+        labels = any(look.names_a_label(row.cells[place]) for place in places if place not in profile.values)
+        return not like_data, not overhangs, len(places), not describes(row), row.all_differ, labels
 
-    return max(reversed(stack), key=merit)
+    return max(reversed(stack), key=merit) if len(stack) > 1 else stack[0]
 
 
 def _data_ends(rows: list[Row], profile: Profile) -> bool:
     """Whether one of the last few rows is a row of this table's data."""
-    for row in [row for row in rows if row.filled][-3:]:
+    for row in islice((row for row in reversed(rows) if row.filled), 3):
         values, words = profile.tally(row)
         if not words and 2 * values > len(profile.values) and row.width <= max(profile.usual_length, 1):
             return True

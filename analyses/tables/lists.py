@@ -5,7 +5,7 @@ import io
 import re
 
 from analyses.notices import Refusal
-from analyses.tables.cells import VALUES, Cell, classify, quoted
+from analyses.tables.cells import VALUES, Cell, classify, names_a_label, quoted
 from analyses.tables.rows import Row, split_rows
 
 _LONGEST = 2**21
@@ -14,7 +14,6 @@ _PAIR = r"[(\[{]([^()\[\]{}\n]{3,200})[)\]}]"
 _PAIRS = re.compile(rf"(?:[^\d\n]{{0,80}}[=:]|{_PAIR}\n)?[\s(\[{{]*?(?:{_PAIR}(?:[\s,;.]|and)*+)++[\s)\]}};.]*")
 _LABELLED = re.compile(r"([^\d\W][^=:\t;|]{0,80}?|\d+ [^\d\W][^=:\t;|]{0,80}?) *(?:=|:|<-)\s*(.*)")
 _BRACKETED = re.compile(r"(?:c|np\.array)?[(\[{]+([^()]*?)[)\]}]+[;,]?")
-_NAMES_THE_ROWS = re.compile(r"(?i)name|\bid\b|sample|countr|land|geo|state|region|city|area|site|item|product|\\")
 _SETTING = r"([^\d\W]\w*) ?[=:] ?([-+.\d]+)[,;\t ]*"
 _IGNORED = re.compile(r"```\w*|[-=+:| ]*")
 
@@ -142,8 +141,8 @@ def _sideways(lines: list[str]) -> list[Named] | None:
         return [("x", lists[0][1]), ("y", lists[1][1])] if len(lists) == len(lines) else None
     # Country, 2019, 2020 is an ordinary header, however few the rows under it.
     years = all(re.fullmatch(r"(19|20)\d\d", value) for value in lists[0][1]) and "year" not in names[0].lower()
-    is_header = (years or _NAMES_THE_ROWS.search(names[0])) and len(lists) > 2
-    return lists if all(names) and len(set(names)) == len(names) and not is_header else None
+    heads_columns = (years or names_a_label(names[0])) and len(lists) > 2
+    return lists if all(names) and len(set(names)) == len(names) and not heads_columns else None
 
 
 def _stacked(lines: list[str]) -> list[Named] | None:

@@ -17,7 +17,6 @@ from analyses.tables.remarks import Remarks
 from analyses.tables.rows import Profile
 
 _LONGEST_NAME = 200
-_NAMES_A_LABEL = re.compile(r"(?i)name|label|sample|id$|country|city|state|student|site|item|product")
 _CAUSES = {
     ",": "The likely cause is a comma inside a number, as in 2,5 or 1,250, with commas between the cells too. "
     "Save the file with semicolons or tabs between the cells, or put quotes around such numbers.",
@@ -84,7 +83,7 @@ def _has_row_names(columns: list[pa.Array], header: Header, profile: Profile, se
         counting = first.to_pylist() == [str(number + 1) for number in range(len(first))]
         whole = all(row.cells[0].isdecimal() for row in block) and not all(row.text.endswith('"') for row in block)
         return (quoted and (whole or counting)) or (counting and separator in "\t " and length in profile.values)
-    return not _NAMES_A_LABEL.search(header.names[0]) and (quoted or (separator in "\t " and length in profile.values))
+    return not look.names_a_label(header.names[0]) and (quoted or (separator in "\t " and length in profile.values))
 
 
 def _check_overflow(

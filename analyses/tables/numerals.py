@@ -63,6 +63,12 @@ class Numerals:
         only = self._valid[mark] & ~self._valid[COMMA if mark == POINT else POINT]
         return int((only & ~matches(self.bare, PLAIN) if self.native else only).sum())
 
+    def shows(self, mark: str) -> bool:
+        """Whether the column speaks for the file. A column of choices such as 1,2 and 1,2,3 does not."""
+        if self.votes(mark) <= self.votes(COMMA if mark == POINT else POINT):
+            return False
+        return bool(self.plain or self._valid[mark].sum() >= 0.9 * matches(self.bare, r"^[-+]?[\d.,]+$").sum())
+
     def two_way_cells(self, character: str) -> pa.Array:
         if self.plain and (character == "," or self.plain[0] == COMMA):
             return self.bare[:0]
@@ -100,7 +106,8 @@ def read_numerals(cells: pa.Array, sample: list[str], *, native: bool) -> Numera
 
 def _cast(cells: pa.Array, sample: list[str]) -> tuple[str, pa.Array] | None:
     """The cheap way, for a column as a program would write it, with either mark."""
-    mark = COMMA if any("," in cell and not re.match(_FORMS[POINT], cell) for cell in sample) else POINT
+    commas = sum("," in cell and not re.match(_FORMS[POINT], cell) for cell in sample)
+    mark = COMMA if 10 * commas > len(sample) else POINT
     if not all(re.match(PLAIN, cell.replace(",", ".") if mark == COMMA else cell) for cell in sample):
         return None
     try:

@@ -51,7 +51,7 @@ def unpack(data: bytes, kind: str, options: ReadOptions, limits: Limits) -> tupl
     if child.returncode < 0 or b"memory" in child.stderr.lower():
         raise too_many_cells(limits)
     line, _, content = child.stdout.partition(b"\n")
-    facts = json.loads(line) if child.returncode == 0 else {"problem": "damaged"}
+    facts: dict[str, Any] = json.loads(line) if child.returncode == 0 else {"problem": "damaged"}
     match facts.get("problem"):
         case None:
             return facts, content

@@ -97,5 +97,5 @@ def _checked(options: ReadOptions) -> ReadOptions:
                     f"“{given[:40]}” is not a {field.replace('_', ' ')}. Use one of: {choices}.",
                     field=field,
                 )
-            options = replace(options, **{field: name})
+            options = ReadOptions(**vars(options) | {field: name})
     return options

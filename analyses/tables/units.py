@@ -21,9 +21,10 @@ def annotations(rows: list[Row], profile: Profile) -> list[Row]:
         values, words = profile.tally(row)
         unlabelled = profile.values.keys() >= set(row.filled) and (len(row.filled) > 1 or row.filled[0] > 0)
         follows = bool(found) and not profile.columns.issubset(row.filled)
-        if (values and not gives_units(row)) or values >= words:
-            break
-        if not (gives_units(row) or unlabelled or follows or (describes(row) and len(row.filled) > 1)):
+        described = gives_units(row) or (
+            not values and (unlabelled or follows or (describes(row) and len(row.filled) > 1))
+        )
+        if not (described and words > values) and any(row.cells[place].strip("-–—") for place in row.filled):
             break
         found.append(row)
     return found

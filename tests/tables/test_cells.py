@@ -132,6 +132,7 @@ SETTLED = {
     "decimals among decimal commas": ("x;y\n0,5;1,250\n1,5;2,375\n", [1.25, 2.375]),
     "decimals among quoted decimal commas": ('x,y\n"0,5","1,250"\n"1,5","2,375"\n', [1.25, 2.375]),
     "thousands among decimal points": ("x\ty\n0.5\t1,250\n1.5\t2,375\n", [1250, 2375]),
+    "thousands beside a column of choices": ('x,y\n"1,2","1,250"\n"1,2,3","2,375"\n', [1250, 2375]),
     "points with nothing against them": ("x;y\n1;1.250\n2;2.375\n", [1.25, 2.375]),
     "the column before the file": ("x;y\n0,5;1.25\n1,5;2.375\n", [1.25, 2.375]),
     "dates that follow another column": (
@@ -142,6 +143,7 @@ SETTLED = {
 ASKED = {
     "commas between tabs": ("x\ty\n1\t1,250\n2\t2,375\n", [1.25, 1250]),
     "points among decimal commas": ("x;y\n0,5;1.250\n1,5;2.375\n", [1.25, 1250]),
+    "one slip among thousands": ("x,y\n" + '1,"1,250"\n' * 30 + '2,"1,25"\n', [1.25, 1250]),
     "day and month": ("x,y\n1,03/04/2024\n2,05/04/2024\n", [datetime(2024, 4, 3), datetime(2024, 3, 4)]),
 }
 

@@ -58,17 +58,24 @@ def parquet(**columns):
         ("utf-16", ["Größe", "温度"]),
         ("utf-16-be", ["Größe", "Gewicht"]),
         ("cp1252", ["Température", "Durée"]),
+        ("cp1252", ["Time (s)", "Temp (°C)"]),
+        ("cp1252", ["Conc (µg/L)", "Area"]),
+        ("cp1250", ["Długość", "Ciężar"]),
         ("cp1251", ["температура", "давление"]),
         ("cp932", ["身長", "体重"]),
     ],
 )
 def test_text_is_read_in_its_own_encoding(encoding, names):
-    assert list(contents(f"{';'.join(names)}\r\n1;2\r\n2;4\r\n".encode(encoding))) == names
+    assert list(contents((";".join(names) + "\r\n15;2048" * 200).encode(encoding))) == names
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_the_only_accent_may_come_late_in_a_long_file(encoding):
     assert contents(("x,shop\n" + "1,bar\n" * 60_000 + "2,café\n").encode(encoding))["shop"][-1] == "café"
+
+
+def test_pounds_saved_by_excel_are_numbers():
+    assert contents("price,qty\r\n£5.50,3\r\n£7.25,2\r\n".encode("cp1252"))["price"] == [5.5, 7.25]
 
 
 def test_the_users_encoding_is_used_and_a_wrong_one_is_named():
@@ -162,6 +169,10 @@ def test_limits_hold_in_every_format(make, limits, code):
     with pytest.raises(TooLarge) as refused:
         read_table(make(), limits=limits)
     assert (refused.value.code, refused.value.field) == (code, "file")
+
+
+def test_an_endless_line_of_spaced_numbers_is_refused_before_it_is_studied():
+    assert refusal("x y\n" + "1 " * 50_000 + "\n").code == "too_many_columns"
 
 
 def test_data_just_at_the_limits_is_read():

@@ -35,6 +35,11 @@ SAME_TABLE = {
     "units that come again": "x,y\ns,mm\n1,2\n2,4\nx,y\ns,mm\n3,7\n4,8\n",
     "types under the names": f"x,y\n<dbl>,<int>\n{ROWS}",
     "survey questions": f"x,y\nHow many hours did you study in all?,And what was your exam score?\n{ROWS}",
+    "dashes for units": f"x,y\n-,-\n{ROWS}",
+    "field widths under the names": f"x,y\n5s,14n\n{ROWS}",
+    "units of several kinds": f"x,y\nmg/100mL,furlongs\n{ROWS}",
+    "a report after the data": f"x,y\n{ROWS}\nSample1\nInstrument  Cary\nScan mode,dual\nBaseline,1,2,3,4\n",
+    "keys and values on each line": "x=1, y=2\nx=2, y=4\nx=3, y=7\nx=4, y=8\n",
     "a footnote": f"x,y\n{ROWS}Source: harbour log, 2020, page 4\n",
     "numbered footnotes": f"x,y\n{ROWS}\n1 Provisional figures\n2 Revised in 2020\n",
     "results under the data": f"x,y\n{ROWS}\nslope,2.1\nintercept,0\nR2,0.97\n",
@@ -96,6 +101,39 @@ OTHER_TABLES = {
     "a header of depths": ("t,10 cm,20 cm\n1,5,6\n2,7,9\n", {"t": [1, 2], "10 cm": [5, 7], "20 cm": [6, 9]}),
     "one name that is a number": ("x,500\n1,2\n2,4\n", {"x": [1, 2], "500": [2, 4]}),
     "pandas with no names": (",0,1\n0,1.5,2\n1,2.5,4\n", {"Column 1": [0, 1], "0": [1.5, 2.5], "1": [2, 4]}),
+    "years above a row with no figures": (
+        "Land,2019,2020\nA,,\nB,5,6\nC,7,9\n",
+        {"Land": list("ABC"), "2019": [None, 5, 7], "2020": [None, 6, 9]},
+    ),
+    "settings and no header": (
+        "TYPE,UV\nYUNITS,ABS\nFIRSTX,800\nNPOINTS,2\n800,0.1\n799,0.2\n",
+        {"Column 1": [800, 799], "Column 2": [0.1, 0.2]},
+    ),
+    "a range of years and no header": (
+        "1948 1949\n1948 1.1 2.2 3.3\n1949 1.2 2.3 3.1\n",
+        {"Column 1": [1948, 1949], "Column 2": [1.1, 1.2], "Column 3": [2.2, 2.3], "Column 4": [3.3, 3.1]},
+    ),
+    "sodium": ("site,Na\nA,1\nB,2\n", {"site": ["A", "B"], "Na": [1, 2]}),
+    "a first answer in words": (
+        "sex,age\nf,rather not say\nm,31\nf,45\n",
+        {"sex": list("fmf"), "age": [None, 31, 45]},
+    ),
+    "a first pupil with two excuses": (
+        "Name,a,b\nAl,absent,ill\nBo,1,2\nCy,2,4\n",
+        {"Name": ["Al", "Bo", "Cy"], "a": [None, 1, 2], "b": [None, 2, 4]},
+    ),
+    "a second class, mostly unmarked": (
+        "who,a\nAl,1\nBo,2\n\nCy,\nDi,\nEd,\nFi,\nGus,5\n",
+        {"who": ["Al", "Bo", "Cy", "Di", "Ed", "Fi", "Gus"], "a": [1, 2, None, None, None, None, 5]},
+    ),
+    "three rows sideways": (
+        "h,1,2,3,4\na,5,6,8,9\nb,7,8,6,7\n",
+        {"h": [1, 2, 3, 4], "a": [5, 6, 8, 9], "b": [7, 8, 6, 7]},
+    ),
+    "R's print, with what could be thousands": (
+        "       a   b\nFiat   4 108\nVolvo  6 160\n",
+        {"Column 1": ["Fiat", "Volvo"], "a": [4, 6], "b": [108, 160]},
+    ),
     "years as data": ("2019,5\n2020,6\n2021,8\n", {"Column 1": [2019, 2020, 2021], "Column 2": [5, 6, 8]}),
     "group names": (
         ",Men,,Women,\nid,h,w,h,w\n1,2,3,4,5\n",
@@ -194,7 +232,7 @@ def test_what_was_skipped_is_listed_for_the_owner_and_kept_out_of_the_notes():
         ("# Secret comment", "a comment"),
         ("Source: Secret", "below the data"),
     )
-    assert note_codes(table) == ["comments", "footnotes", "extra_text"]
+    assert note_codes(table) == ["preamble", "comments", "footnotes", "extra_text"]
     assert not any("Secret" in note.message for note in table.reading.notes)
     assert "Secret remark" in table.reading.notes[-1].private_detail
 

@@ -13,6 +13,7 @@ DROPPED = {
     "subtotals": "A,1,20\nB,2,40\nEast total,3,60\nC,4,70\nD,5,80\nWest total,9,150\nGrand Total,12,210\n",
     "statistics": f"{SHOPS}Mean,3,52.5\nSD,1.8,27.5\nMin,1,20\nMax,5,80\nn,4,4\n",
     "statistics set apart": f"{SHOPS}\nMin,1,20\nMax,5,80\n",
+    "a gradebook's full marks": f"Points Possible,10,100\n{SHOPS}",
     "a class average": f"{SHOPS}Class average,3,53\n",
 }
 KEPT = {
