@@ -1,0 +1,41 @@
+"""A developer's environment holds more than a user's, so what the product needs is checked against what it declares."""
+
+import ast
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+
+import pytest
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from regression_site.static_files import VENDOR_FILES
+from tests.operations.servers import ROOT
+
+OWN = {"analyses", "regression_site"}
+DECLARED = [
+    Requirement(text) for text in tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+]
+
+
+def imported_packages():
+    for path in (path for package in OWN for path in (ROOT / package).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                yield from (alias.name.partition(".")[0] for alias in node.names)
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                yield node.module.partition(".")[0]
+
+
+def test_every_package_used_is_declared():
+    used = {*imported_packages(), *(package for package, _ in VENDOR_FILES.values())} - OWN - sys.stdlib_module_names
+    distributions = packages_distributions()
+    needed = {canonicalize_name(distributions[package][0]) for package in used}
+    assert "statsmodels" in needed
+    assert needed - {canonicalize_name(requirement.name) for requirement in DECLARED} == set()
+
+
+@pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
+def test_every_dependency_is_pinned_within_its_range(name):
+    pins = dict(line.split(" ;")[0].split("==") for line in (ROOT / name).read_text().splitlines())
+    assert [need.name for need in DECLARED if not need.specifier.contains(pins.get(need.name, "0"))] == []
