@@ -77,7 +77,7 @@ class Analysis(models.Model):
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="analyses", db_index=False)
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="analyses")
     title = models.CharField(max_length=200)
-    created_at = models.DateTimeField(auto_now_add=True, db_index=True)
+    created_at = models.DateTimeField("date", auto_now_add=True, db_index=True)
     used_columns = models.JSONField()
     equation = models.CharField(max_length=300)
     n = models.PositiveIntegerField()

@@ -23,7 +23,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("title", models.CharField(max_length=200)),
-                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True)),
+                ("created_at", models.DateTimeField(auto_now_add=True, db_index=True, verbose_name="date")),
                 ("used_columns", models.JSONField()),
                 ("equation", models.CharField(max_length=300)),
                 ("n", models.PositiveIntegerField()),

@@ -42,7 +42,7 @@ def restore(*, analyses: QuerySet[Analysis], reviewer: AbstractBaseUser, note: s
 def _decide(
     analyses: QuerySet[Analysis], action: ReviewAction, status: Expression, reviewer: AbstractBaseUser, note: str
 ) -> int:
-    """Two statements however many are selected, so that "select all" does not hold up new analyses."""
+    """Two statements however many are selected, since new analyses wait while "select all" holds the write lock."""
     now = timezone.now()
     record = {
         "action": action.value,

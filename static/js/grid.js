@@ -8,8 +8,11 @@
 
   const ORNAMENT = /[A-Z]{0,2}\p{Sc}|\b(?:[A-Z]{3}|kr\.?|Kč|zł)|[%‰()]|[*†‡]+$|\[\w+\]$/gu;
   const NUMBER = /^(?=.*\d)[-+]?\s*(\d{1,3}([,.]\d\d)*([,.'’ ]\d{3})+|\d*)([.,]\d*)?(e[-+]?\d+)?$/i;
-  const DATE = /^(\d{1,4}[-/.]\d\d?[-/.](\d{4}|\d\d?)|\d{4}[-/]\d\d|\d\d?\/\d{4}|\d\d?:\d\d)(?![\d,])/;
-  const NAMED_DATE = /^(?=.*\d).*(?<![a-z])(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|q[1-4])(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?(?![a-z])/i;
+  const DATE =
+    /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d{4}[-/]\d\d|\d\d?\/\d{4}|\d\d?:\d\d)(?![\d,])/;
+  const MONTHS =
+    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep|oct(ober)?|(sept|nov|dec)(ember)?";
+  const NAMED_DATE = new RegExp(`^(?=.*\\d\\d).*(?<![a-z])(${MONTHS}|q[1-4])(?![a-z])`, "i");
   const MISSING = /^(|n\/?a|nan|null|none|missing|[-–—.?]+|#.+)$/i;
 
   function isValue(cell) {
@@ -19,16 +22,17 @@
   }
   const isWord = (cell) => !MISSING.test(cell.trim()) && !isValue(cell);
   const isFilled = (row) => row.some((cell) => cell.trim());
+  const untilLastFilled = (rows) => rows.slice(0, Math.max(rows.findLastIndex(isFilled), 0) + 1);
   const widthOf = (rows) => rows.reduce((most, row) => Math.max(most, row.length), 0);
 
   function split(text, separator) {
     const field = new RegExp(`(?: *"((?:[^"]|"")*)"|([^${separator}\\n]*))(${separator}|\\n)`, "gy");
     const rows = [[]];
-    for (const [, quoted, plain, end] of `${text.replace(/\r\n?/g, "\n").replace(/\n+$/, "")}\n`.matchAll(field)) {
+    for (const [, quoted, plain, end] of `${text.replace(/\r\n?/g, "\n")}\n`.matchAll(field)) {
       rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain.trim());
       if (end === "\n") rows.push([]);
     }
-    return rows.slice(0, -1);
+    return untilLastFilled(rows);
   }
   const quote = (cell) => (/["\t\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
   const join = (rows) => rows.map((row) => row.map(quote).join("\t")).join("\n");
@@ -56,7 +60,7 @@
     let undoTo = "";
     let runStart = null; // the column in which a run of Tabs began, where Enter returns
 
-    const contents = () => (rows ? join(rows.slice(0, rows.findLastIndex(isFilled) + 1)) : textarea.value);
+    const contents = () => (rows ? join(untilLastFilled(rows)) : textarea.value);
     const hasData = () => rows.slice(1).some(isFilled);
     const nameOf = (column) => rows[0][column].trim() || `Column ${column + 1}`;
     const labelOf = (row, column) => (row ? `${nameOf(column)}, row ${row}` : `Name of column ${column + 1}`);
@@ -92,6 +96,7 @@
         Object.assign(input, { inputMode, enterKeyHint: "enter", autocomplete: "off", spellcheck: false });
         Object.assign(input, { value: rows[row][column], ariaLabel: labelOf(row, column) });
         Object.assign(input.dataset, { row, column });
+        if (!row) input.placeholder = `Column ${column + 1}`;
         return input;
       });
     }
@@ -103,16 +108,17 @@
     }
 
     // One blank row always follows the data. Tab runs off the end of it, so the grid is no keyboard trap.
-    function grow(last = rows.findLastIndex(isFilled) + 1) {
+    function grow(last = untilLastFilled(rows).length) {
       while (inputs.length <= Math.min(Math.max(last, FRESH_ROWS), MAX_ROWS)) drawRow(inputs.length);
     }
 
-    function check(column) {
-      const cells = rows.map((row) => row[column]);
+    function check(column, typingIn) {
+      const cells = rows.map((row, each) => (each === typingIn ? "" : row[column]));
       const words = cells.flatMap((cell, row) => (row && isWord(cell) ? [row] : []));
       const bad = cells.slice(1).filter(isValue).length >= words.length ? words : [];
       inputs.forEach((line, row) => mark(line[column], bad.includes(row)));
-      faults[column] = bad.map((row) => `${labelOf(row, column)}: “${cells[row].slice(0, 30)}” is not a number or a date.`);
+      const fault = (row) => `${labelOf(row, column)}: “${cells[row].slice(0, 30)}” is not a number or a date.`;
+      faults[column] = bad.map(fault);
       const all = faults.flat();
       const shown = all.length > 3 ? [...all.slice(0, 2), `${all.length - 2} more cells are marked.`] : all;
       if (part("faults").textContent !== shown.join("\n")) part("faults").textContent = shown.join("\n");
@@ -125,19 +131,19 @@
     }
 
     function draw() {
+      [inputs, faults, part("faults").textContent] = [[], [], ""];
+      table.replaceChildren(document.createElement("thead"), document.createElement("tbody"));
       const huge = !rows && textarea.value.length > MAX_TEXT / 10;
       part("text").hidden = Boolean(rows) || huge;
       part("preview").hidden = !huge;
-      part("preview").textContent = huge ? `${textarea.value.slice(0, 2000).split("\n", 6).join("\n")}\n…` : "";
+      part("preview").textContent = huge ? `${textarea.value.slice(0, 2000).trim().split("\n", 6).join("\n")}\n…` : "";
       part("sheet").hidden = part("hint").hidden = tool("add").hidden = tool("letters").hidden = !rows;
-      table.replaceChildren(document.createElement("thead"), document.createElement("tbody"));
-      [inputs, faults, part("faults").textContent] = [[], [], ""];
-      if (!rows) return say("This is kept as text, since it does not fit the grid. All of it will be read when you fit.");
+      if (!rows) return say("This does not suit the grid, so it is kept as text. All of it will be read.");
       const width = Math.max(widthOf(rows), 2);
-      rows = rows.map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ""));
+      rows = untilLastFilled(rows).map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ""));
       table.style.setProperty("--columns", width);
       if (width > 2) addRow(table.tHead, "", removeButton);
-      grow(Math.max(rows.length - 1, rows.findLastIndex(isFilled) + 1));
+      grow();
       rows[0].forEach((_, column) => check(column));
       sync();
     }
@@ -146,7 +152,7 @@
       const cells = text.length > MAX_TEXT ? null : split(text.trim() ? text : "x\ty", "\t");
       const fits = cells?.[0].length > 1 && cells.length <= MAX_ROWS + 1 && widthOf(cells) <= MAX_COLUMNS;
       rows = fits ? cells : null;
-      if (!fits) part("text").hidden = true; // laying out a large text is what would stall
+      part("text").hidden = true; // until draw() has seen that it is short enough to lay out
       textarea.value = text;
     }
 
@@ -165,8 +171,10 @@
       const named = cells && !cells[0].some(isValue) && (row === 0 || cells.some((line) => line.some(isValue)));
       const top = row > 1 ? row : Number(!named);
       if (!cells || top + cells.length > MAX_ROWS + 1 || column + widthOf(cells) > MAX_COLUMNS) {
-        if (hasData()) return say(`Nothing was pasted. ${cells || text.length > MAX_TEXT ? TOO_LARGE : "That is not a block of cells."} Clear the grid and paste again to have it read as text.`);
-        change("", () => ([rows, part("text").hidden, textarea.value] = [null, true, text]));
+        const why = cells || text.length > MAX_TEXT ? TOO_LARGE : "That is not a block of cells.";
+        if (hasData()) return say(`Nothing was pasted. ${why} Clear the grid and paste again to have it read as text.`);
+        // A tab in the first line is what marks the grid's own text, whose first row is always names.
+        change("", () => load(text.includes("\t") ? `\n${text}` : text));
         return (part("text").hidden ? tool("clear") : textarea).focus();
       }
       const count = cells.length - Number(top === 0);
@@ -188,7 +196,8 @@
         focus(0, rows[0].length - 1);
       },
       remove({ dataset }) {
-        change(`Removed ${nameOf(Number(dataset.column))}.`, () => rows.forEach((row) => row.splice(dataset.column, 1)));
+        const column = Number(dataset.column);
+        change(`Removed ${nameOf(column)}.`, () => rows.forEach((row) => row.splice(column, 1)));
         tool("undo").focus();
       },
       clear: () => change("Cleared.", () => load("")),
@@ -214,17 +223,17 @@
 
     onCell("input", ({ target }, row, column) => {
       rows[row][column] = target.value;
-      mark(target, false); // half-typed text is not judged
+      if (target.ariaInvalid) check(column, row); // half-typed text is not judged
       tool("undo").hidden = tool("split").hidden = true;
       say(row === MAX_ROWS ? TOO_LARGE : "");
       grow();
       save();
     });
     onCell("focusin", ({ target }, row) => row && target.after(Object.assign(sign, { hidden: false })));
-    onCell("focusout", (_, row, column) => {
-      if (!rows || column >= rows[0].length || !inputs[row]) return; // the sheet is being redrawn
+    onCell("focusout", ({ target, relatedTarget }, row, column) => {
+      if (inputs[row]?.[column] !== target) return; // the sheet is being redrawn
       if (row === 0) inputs.forEach((line, each) => (line[column].ariaLabel = labelOf(each, column)));
-      check(column);
+      if (relatedTarget?.type !== "submit") check(column); // a new message would move the button from under the click
     });
     onCell("pointerdown", () => (runStart = null));
     onCell("paste", (event, row, column) => {

@@ -43,7 +43,7 @@ def test_withdrawal_stops_every_link_of_the_data_until_it_is_restored(client, re
     url, unrelated = upload(client), upload(client)
     sibling = refit(client, url, degree="2")
     api = f"/api/analyses/{id_of(sibling)}/"
-    links = [url, sibling, f"{sibling}work/", api, f"{api}data.csv", f"{api}predict/?x=3"]
+    links = [url, sibling, f"{url}work/", api, f"{api}data.csv", f"{api}predict/?x=3"]
     assert "Withdrew 2 analyses" in decide(reviewer, url, "withdraw")
     assert {client.get(link).status_code for link in links} == {410}
     assert client.post(f"{url}refit/", {"degree": "3"}).status_code == 410

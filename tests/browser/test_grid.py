@@ -12,13 +12,8 @@ LINE = "x\ty\n1\t2\n2\t4\n3\t5\n4\t4\n5\t5"  # y = 2.2 + 0.6x
 
 @pytest.fixture
 def page(page):
-    open_grid(page)
-    return page
-
-
-def open_grid(page):
-    page.route("**/plotly*.js", lambda route: route.fulfill(body="", content_type="text/javascript"))  # seconds a page
     page.goto("/")
+    return page
 
 
 def cell(page, row, column):
@@ -148,6 +143,12 @@ def test_a_very_large_paste_is_kept_whole_through_a_reload_and_fitted(page):
     assert (answer["rows"]["used"], estimates(answer)) == (70_000, [1, 3])
 
 
+def test_a_block_one_row_too_long_does_not_lose_its_first_row_to_the_names(page):
+    paste(page, "".join(f"{row * row}\t{row % 7}\n" for row in range(501)))
+    page.reload()
+    assert fit(page)["rows"]["used"] == 501
+
+
 def test_a_paste_that_does_not_fit_never_replaces_typed_data(page):
     paste(page, LINE)
     paste(page, "1\t2\n" * 498, row=4)
@@ -164,8 +165,13 @@ def test_a_bad_cell_is_marked_and_described_until_it_is_mended(page, assert_acce
     expect(cell(page, 2, 1)).to_have_accessible_description("y, row 2: “4o” is not a number or a date.")
     assert_accessible(page)
     cell(page, 2, 1).fill("40")
-    press(page, "Enter")
     expect(page.locator(".grid-faults")).to_be_empty()
+
+
+def test_one_click_fits_even_from_a_bad_cell(page):
+    paste(page, LINE)
+    cell(page, 3, 1).fill("oops")
+    assert fit(page)["rows"] == {"used": 4, "left_out": 1}
 
 
 def test_only_real_slips_are_marked(page):
@@ -248,7 +254,7 @@ def test_the_largest_grid_keeps_every_cell(page):
 
 def test_a_phone_can_type_a_minus_and_letters(new_page, assert_accessible):
     page = new_page(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
-    open_grid(page)
+    page.goto("/")
     cell(page, 1, 0).tap()
     expect(cell(page, 1, 0)).to_have_attribute("inputmode", "decimal")
     button(page, "Change the sign").tap()

@@ -35,7 +35,7 @@ def test_withdrawing_everything_that_a_search_finds(desk, assert_accessible):
     desk.goto(f"{QUEUE}?q=spam")
     assert_accessible(desk)
     desk.locator("#action-toggle").check()
-    desk.get_by_role("link", name="Select all 70").click()
+    desk.get_by_text("Select all 70").click()
     desk.locator("select[name=action]").select_option("withdraw")
     desk.get_by_role("button", name="Go").click()
     expect(desk.get_by_role("heading", name="Withdraw 70 analyses?")).to_be_visible()
