@@ -17,7 +17,7 @@ lint: $(VENV)/requirements-dev.installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 bench: $(VENV)/requirements-dev.installed
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -30,7 +30,7 @@ pins:
 
 $(VENV)/%.installed: %.txt | $(BIN)/pip
 	@echo "Installing the packages in $<. This is needed once, and takes a minute or two."
-	$(BIN)/python -m pip install -qq --disable-pip-version-check -r $<
+	@$(BIN)/python -m pip install -qq --disable-pip-version-check -r $<
 	@touch $@
 
 $(BIN)/pip:
