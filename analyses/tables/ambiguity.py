@@ -36,9 +36,13 @@ class DecimalMarks:
         if column.plain and self._chosen != COMMA and (self._chosen or not self.uses_commas):
             return column.plain[0], None
         points, commas = column.votes(POINT), column.votes(COMMA)
+        mark, doubt = self._by_evidence(name, column, points, commas)
         # An answer about one column must not spoil another that can be read in one way only.
-        if self._chosen:
-            return self._chosen if bool(points) == bool(commas) else POINT if points else COMMA, None
+        if self._chosen and (doubt or bool(points) == bool(commas)):
+            return self._chosen, None
+        return mark, doubt
+
+    def _by_evidence(self, name: str, column: Numerals, points: int, commas: int) -> tuple[str, Doubt]:
         if points and points >= commas:
             return POINT, None
         with_point, with_comma = column.two_way_cells("."), column.two_way_cells(",")

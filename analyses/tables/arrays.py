@@ -19,6 +19,12 @@ def blanked(array: pa.Array, where: np.ndarray) -> pa.Array:
     return pc.if_else(pa.array(where), pa.scalar(None, array.type), array) if where.any() else array
 
 
+def kept(array: pa.Array, keep: np.ndarray) -> pa.Array:
+    """Without a copy, where only the end is cut off."""
+    size = np.count_nonzero(keep)
+    return array[:size] if keep[:size].all() else array.filter(keep)
+
+
 def tidied(cells: pa.Array) -> pa.Array:
     """Without outer spaces, and null where that leaves nothing."""
     # As signed bytes, spaces and everything beyond ASCII sort first. Most columns have neither.

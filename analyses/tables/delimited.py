@@ -4,10 +4,10 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
 
 from analyses.notices import Refusal
 from analyses.tables.aligned import to_tabs
+from analyses.tables.arrays import kept
 from analyses.tables.body import read_body
 from analyses.tables.clutter import find_data_rows
 from analyses.tables.columns import type_columns
@@ -100,8 +100,7 @@ def _goes_on(profile: Profile, text: bytes, separator: str) -> bool:
 def _without(columns: tuple[Column, ...], rows: np.ndarray) -> tuple[Column, ...]:
     keep = np.ones(len(columns[0].values), bool)
     keep[rows] = False
-    mask = pa.array(keep)
     return tuple(
-        Column(column.info, column.values.filter(mask), None if column.unread is None else column.unread.filter(mask))
+        Column(column.info, kept(column.values, keep), None if column.unread is None else kept(column.unread, keep))
         for column in columns
     )

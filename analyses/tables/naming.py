@@ -9,7 +9,7 @@ import pyarrow as pa
 from analyses.digits import count
 from analyses.notices import Refusal
 from analyses.tables import cells as look
-from analyses.tables.arrays import flags, matches
+from analyses.tables.arrays import flags, kept, matches
 from analyses.tables.body import Body
 from analyses.tables.columns import RawColumn
 from analyses.tables.header import Header
@@ -50,7 +50,7 @@ def _printable(name: str) -> str:
 def named_columns(
     body: Body, keep: np.ndarray, header: Header, profile: Profile, separator: str, remarks: Remarks
 ) -> list[RawColumn]:
-    columns = body.columns if keep.all() else [column.filter(keep) for column in body.columns]
+    columns = [kept(column, keep) for column in body.columns]
     names, units = header.names, header.units
     if header.row and _has_row_names(columns, header, profile, separator):
         names, units = ["", *names], ["", *units]

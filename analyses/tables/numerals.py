@@ -65,7 +65,7 @@ class Numerals:
 
     def shows(self, mark: str) -> bool:
         """Whether the column speaks for the file. A column of choices such as 1,2 and 1,2,3 does not."""
-        if self.votes(mark) <= self.votes(COMMA if mark == POINT else POINT):
+        if not self.votes(mark) or self.votes(mark) <= self.votes(COMMA if mark == POINT else POINT):
             return False
         return bool(self.plain or self._valid[mark].sum() >= 0.9 * matches(self.bare, r"^[-+]?[\d.,]+$").sum())
 

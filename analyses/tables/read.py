@@ -1,6 +1,7 @@
 """The way in for uploads, pastes, the grid and the API alike."""
 
 from dataclasses import replace
+from typing import Any
 
 from analyses.notices import Refusal, TooLarge
 from analyses.tables.dates import ORDERS
@@ -34,12 +35,13 @@ def read_table(data: bytes | str, options: ReadOptions = ReadOptions(), limits: 
     sheets: tuple[str, ...] = ()
     if kind is None:
         text, encoding = (content, None) if isinstance(data, str) else decode(data, options.encoding)
+        text = unwrapped(plain_lines(text))
         columns, found, form = _read_text(text, options, limits, remarks, native=False)
         found = replace(found, sheet=None, encoding=encoding)
     elif kind == "workbook":
         facts, text = unpack(content, kind, options, limits)
         form, sheets = "spreadsheet workbook", tuple(facts["sheets"])
-        columns, found = _read_sheet(text, replace(options, sheet=facts["sheet"]), sheets, limits, remarks)
+        columns, found = _read_sheet(plain_lines(text), replace(options, sheet=facts["sheet"]), sheets, limits, remarks)
     else:
         columns, found = typed_columns(*unpack(content, kind, options, limits), options, remarks)
         form = FORMAT_NAMES[kind]
@@ -49,7 +51,6 @@ def read_table(data: bytes | str, options: ReadOptions = ReadOptions(), limits: 
 def _read_text(
     text: bytes, options: ReadOptions, limits: Limits, remarks: Remarks, *, native: bool
 ) -> tuple[tuple[Column, ...], ReadOptions, str]:
-    text = unwrapped(plain_lines(text))
     if options.header_row is None and (native or not options.separator) and (lists := lists_to_tabs(text)):
         text, form = lists
         if form == "lists":
@@ -86,6 +87,7 @@ def _checked(options: ReadOptions) -> ReadOptions:
     """Options by their names, however they were spelt."""
     if (options.header_row or 0) < 0:
         raise Refusal("bad_option", "The header row is a line number from 1, or 0 for no header.", field="header_row")
+    names: dict[str, Any] = {}
     for field, spellings in _SPELLINGS.items():
         if given := getattr(options, field):
             word = given.strip().lower()
@@ -97,5 +99,5 @@ def _checked(options: ReadOptions) -> ReadOptions:
                     f"“{given[:40]}” is not a {field.replace('_', ' ')}. Use one of: {choices}.",
                     field=field,
                 )
-            options = ReadOptions(**vars(options) | {field: name})
-    return options
+            names[field] = name
+    return replace(options, **names)

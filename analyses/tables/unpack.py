@@ -14,6 +14,7 @@ from itertools import islice
 from typing import Any
 
 _ROWS_SEARCHED = 500
+_VALUES_IN_A_TABLE = 6
 _looks_like_a_value = re.compile(r"\W{0,3}\d[\d .,:/-]*\W{0,2}").fullmatch
 
 Answer = tuple[dict[str, Any], Any]
@@ -80,7 +81,7 @@ def _workbook(source: io.BytesIO, job: dict[str, Any]) -> Answer:
         _check(sheet.total_height + 1, sheet.total_width + 1, job)
         if (merit := _merit(sheet)) > best[0]:
             best = merit, sheet
-        if merit >= 3:
+        if merit >= _VALUES_IN_A_TABLE:
             break
     sheet, out = best[1], io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline="")
     rows = sheet.to_python(skip_empty_area=False)
@@ -92,18 +93,14 @@ def _workbook(source: io.BytesIO, job: dict[str, Any]) -> Answer:
 
 
 def _merit(sheet: Any) -> float:
-    """Rows with two values make a table. Rows with one, as in a list of contents, count only if no sheet has such."""
+    """Values side by side make a table. Lone ones, as in a list of contents, count only if no sheet has any."""
     if not sheet.height:
         return 0
     counts = [
         sum(bool(_looks_like_a_value(cell)) if isinstance(cell, str) else 1 for cell in row)
         for row in islice(sheet.iter_rows(), _ROWS_SEARCHED)
     ]
-    return (
-        sum(count > 1 for count in counts)
-        + counts.count(1) / (_ROWS_SEARCHED + 1)
-        + 3 * (max(counts) > 3 < sum(counts) / 2)
-    )
+    return sum(count for count in counts if count > 1) + counts.count(1) / (_ROWS_SEARCHED + 1)
 
 
 def _cell_text(cell: object) -> str:
