@@ -78,7 +78,7 @@ class Setting:
 SETTINGS = (
     Setting("DATA_DIR", folder, "", "The one folder written to. Unset: the user's data folder for the platform."),
     Setting("DATABASE_URL", postgresql, "", "A PostgreSQL database. Unset: SQLite, in the data folder."),
-    Setting("PUBLIC_URL", origin, "", "The address that visitors use. Sets allowed hosts and secure cookies."),
+    Setting("PUBLIC_URL", origin, "", "The address that visitors use. Sets links, allowed hosts and secure cookies."),
     Setting("SECRET_KEY", secret, "", "Signs cookies. Unset: made once and kept in the data folder."),
     Setting("TRUSTED_PROXIES", networks, "", "Addresses or networks whose `X-Forwarded-*` headers are believed."),
     Setting("CONTACT_URL", link, "", "A page or `mailto:` address, linked from every page."),

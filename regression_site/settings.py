@@ -157,5 +157,5 @@ LOGGING = {
     "filters": {"hide_secrets": {"()": "regression_site.logs.HideSecrets"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["hide_secrets"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},
+    "loggers": {"django": {"level": "ERROR"}},  # Its warnings are one for every 4xx.
 }

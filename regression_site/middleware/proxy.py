@@ -1,4 +1,4 @@
-"""Who sent a request, and by which scheme. Everything downstream reads REMOTE_ADDR and is_secure()."""
+"""Who sent a request, and to which address. Everything downstream asks the request, as if there were no proxy."""
 
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
@@ -23,6 +23,9 @@ class ProxyMiddleware(MiddlewareMixin):
         if sender:
             meta["REMOTE_ADDR"] = str(sender)
         meta["wsgi.url_scheme"] = scheme
+        if settings.SHOWFIT_PUBLIC_URL:
+            # build_absolute_uri() starts from this, so links are right whatever Host the proxy passes on.
+            request._current_scheme_host = settings.SHOWFIT_PUBLIC_URL  # type: ignore[attr-defined]
 
 
 def parse_address(text: str) -> IPv4Address | IPv6Address | None:

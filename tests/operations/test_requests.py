@@ -82,6 +82,12 @@ def test_an_https_site_redirects_only_when_its_proxy_saw_http(client, settings, 
     assert client.get("/healthz", HTTP_X_FORWARDED_PROTO=scheme).status_code == status
 
 
+def test_links_use_the_public_address_whatever_host_the_proxy_sends(client, settings):
+    settings.SHOWFIT_PUBLIC_URL = "https://showfit.example.edu:8443"
+    assert post(client, HTTP_HOST="127.0.0.1:8000").json()["url"].startswith("https://showfit.example.edu:8443/a/")
+    assert post(client, HTTP_HOST="other.example").status_code == 400
+
+
 def test_made_up_forwarded_addresses_do_not_escape_the_login_throttle(client, admin_user):
     def log_in(password, n, **extra):
         fields = {"username": admin_user.username, "password": password}
