@@ -18,12 +18,14 @@ _MOST_DIGITS = 2000  # enough to span the squares of all doubles
 IN_FULL = math.inf
 _UNROUNDED = Context(prec=MAX_PREC)
 _ZERO = Decimal(0)
+_SMALLEST_P = Decimal("1e-300")
 
 
 class Shown(NamedTuple):
     number: Decimal | Fraction  # a rounded Decimal keeps its trailing zeros
     exact: bool
     slack: Decimal  # half a unit in the last place that counts
+    is_bound: bool = False  # the value lies somewhere below the number
 
 
 @cache
@@ -70,6 +72,16 @@ class Figure:
         return Shown(number, False, _half_unit(number.adjusted() + 1 - digits))
 
 
+class TailArea(Figure):
+    """A p-value, which is printed as a bound where a double cannot hold it."""
+
+    def to(self, digits: int) -> Shown:
+        return Shown(_SMALLEST_P, False, 2 * _SMALLEST_P, True) if self._decimal < _SMALLEST_P else super().to(digits)
+
+    def in_full(self) -> Shown:
+        return self.to(_LONGEST_DECIMAL)
+
+
 def show(figures: Figure | list[Figure], digits: float, aligned: bool = False) -> Any:
     """A Shown, or a column of them. If `aligned`, its largest cell has `digits` and the rest end at the same place."""
     if isinstance(figures, Figure):
@@ -80,7 +92,9 @@ def show(figures: Figure | list[Figure], digits: float, aligned: bool = False) -
     largest, most = max(exponents), int(digits)
     zero = Shown(_ZERO, True, _half_unit(largest + 1 - most))
     return [
-        figure.to(most - min(largest - figure.exponent, _SMALL_CELL_LOSS) * aligned) if figure.value else zero
+        figure.to(most - min(largest - figure.exponent, _SMALL_CELL_LOSS) * aligned)
+        if figure.value or isinstance(figure, TailArea)
+        else zero
         for figure in figures
     ]
 

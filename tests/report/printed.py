@@ -99,7 +99,7 @@ def root(value):
 
 def number(text):
     """Its value, and half a unit in its last place."""
-    text = text.translate(PLAIN_DIGITS).strip("≈ ")
+    text = text.translate(PLAIN_DIGITS).strip("≈< ")
     if "/" in text:
         return Fraction(text), Fraction(0)
     digits, _, power = text.partition(" × 10")
@@ -155,7 +155,7 @@ def _links(chain):
     for link in next(chain.find("span", "links")).children:
         sign, *nodes = (node for formula in link.children for node in formula.children)
         try:
-            yield sign.text, value_of(nodes) if sign.text != "<" else None, nodes
+            yield sign.text, value_of(nodes), nodes
         except Symbolic:
             continue
 
@@ -172,7 +172,8 @@ def check_lines(step):
     checked = 0
     for chain in step.find("div", "chain"):
         for (_, before, _), (sign, after, nodes) in pairwise(_links(chain)):
-            assert abs(before - after) <= (0 if sign == "=" else _slack(nodes)), chain.text
+            slack = {"=": 0, "<": after}[sign] if sign != "≈" else _slack(nodes)
+            assert abs(before - after) <= slack, chain.text
             checked += 1
     return checked
 

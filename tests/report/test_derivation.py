@@ -127,8 +127,16 @@ def test_awkward_data_says_what_does_not_exist_and_why(columns, missing, reason,
 
 def test_a_tiny_p_is_never_zero_and_r_squared_is_never_rounded_up_to_1():
     steps = steps_of({"x": range(200), "y": [row + row % 2 / 1000 for row in range(200)]})
-    assert summary_of(steps["p"]) == "p<10−300"
+    assert summary_of(steps["p"]) == "p<1×10−300"
     assert summary_of(steps["r_squared"]).startswith("R2≈0.9999999999")
+
+
+@pytest.mark.parametrize("bend", [0, 1])
+def test_a_tiny_p_of_a_term_is_never_zero(bend):
+    y = [9 + row + bend * row**2 + row % 2 / 1000 for row in range(200)]
+    tests = steps_of({"x": range(200), "y": y}, degree=2)["tests"]
+    assert columns_of(tests)["pj"].count("< 1 × 10⁻³⁰⁰") == 2 + bend
+    assert chains_of(tests)[1].endswith("<1×10−300")
 
 
 def test_the_p_step_draws_the_tails_and_describes_them():
@@ -193,4 +201,4 @@ def test_fifty_terms_with_a_category_recompute_and_fit_the_page():
     columns = numbers | {"group": list("abc") * 40, "y": random.normal(0, 9, 120).round(2)}
     html = page_of(fit_of(columns, x=[*numbers, "group"]))
     assert check_everything(html) > 150
-    assert len(html.encode()) < 135_000
+    assert len(html.encode()) < 140_000

@@ -16,6 +16,7 @@ from analyses.report.typesetting import Math, added, beside, chained, negative, 
 Terms = Sequence[tuple[Math, Math | None]]  # each coefficient's symbol, and that of what it multiplies
 _MOST_TERMS_IN_SUMMARY = 4
 _MOST_TERMS_IN_SYMBOLS = 6
+_MOST_TERMS_IN_NUMBERS = 12  # the table of the solution has them all
 _DOTS = Math("<mi>⋯</mi>", r"\cdots")
 
 
@@ -69,7 +70,14 @@ def equation_step(
     parts = [term_with(each, of) for each, (_, of) in zip(shown, terms, strict=True) if each.number] or [numeral(0)]
     parts = parts[::-1] if slope_first else parts
     sign, fitted = "=" if all(each.exact for each in shown) else "≈", FITTED
-    line = Line("", fitted, (related("=", added(_in_symbols(terms, slope_first))), related(sign, added(parts))))
+    line = Line(
+        "",
+        fitted,
+        (
+            related("=", added(_in_symbols(terms, slope_first))),
+            related(sign, added(_shortened(parts, _MOST_TERMS_IN_NUMBERS))),
+        ),
+    )
     result = chained(fitted, related(sign, added(_shortened(parts, _MOST_TERMS_IN_SUMMARY))))
     title, why = heading("equation", names)
     return Step("equation", title, f"<span>{result.display}</span>", why, (line,), ((fitted, f"fitted {names['y']}"),))

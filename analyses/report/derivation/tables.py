@@ -32,7 +32,7 @@ class Column:
 
 
 def working_table(caption: str, rows: Rows, columns: Sequence[Column], footnote_html: str = "") -> Table:
-    written = [[plain_numeral(cell.number) for cell in column.cells] for column in columns]
+    written = [list(map(cell_text, column.cells)) for column in columns]
     texts = zip(*(_aligned([text for text, _ in column]) for column in written), strict=True)
     body = [row_html(label, cells) for label, cells in zip(rows.labels, texts, strict=True)]
     latex = [" & ".join(latex for _, latex in cells) for cells in zip(*written, strict=True)]
@@ -49,6 +49,12 @@ def working_table(caption: str, rows: Rows, columns: Sequence[Column], footnote_
         content += f"<tfoot>{row_html('Total', [text for text, _ in totals])}</tfoot>"
         latex.append(r"\hline " + " & ".join(latex for _, latex in totals))
     return Table(caption, content, latex_array([column.heading for column in columns], latex), footnote_html)
+
+
+def cell_text(cell: Shown) -> tuple[str, str]:
+    """As HTML and as LaTeX."""
+    text, latex = plain_numeral(cell.number)
+    return (f"&lt; {text}", f"< {latex}") if cell.is_bound else (text, latex)
 
 
 def head_html(first: str, headings_html: Sequence[str]) -> str:

@@ -6,18 +6,17 @@ from typing import Any
 
 from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
 from analyses.by_hand.notation import Notation
-from analyses.by_hand.precision import IN_FULL, Figure, Shown, all_exact, settle, show
+from analyses.by_hand.precision import IN_FULL, Figure, Shown, TailArea, all_exact, settle, show
 from analyses.report.derivation.steps import Line, Step, Table
-from analyses.report.derivation.tables import Column, Rows, working_table
+from analyses.report.derivation.tables import Column, Rows, cell_text, working_table
 from analyses.report.maths import has_letter, symbol, symbolic
 from analyses.report.typesetting import (
     Math,
     added,
     beside,
     chained,
+    negative,
     numeral,
-    plain_numeral,
-    raised,
     related,
     times,
     typeset,
@@ -27,7 +26,6 @@ LINE_DIGITS, CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS = 6, 5, 4, 15
 _MOST_TERMS_WRITTEN = 12
 _MOST_IN_SUMMARY = 5
 _BALANCED = ("dev_x", "dev_y", "residuals")  # columns whose total is a check
-_SMALLEST_P_POWER = -300
 _SHARES = ("r", "r_squared", "adj_r_squared")
 # These must be read against a spread, which may be tiny beside them: timestamps, or a narrow interval.
 _SPREADS = {
@@ -39,7 +37,7 @@ _SPREADS = {
 
 
 def equals(shown: Shown) -> Math:
-    return related("=" if shown.exact else "≈", numeral(shown.number))
+    return related("<" if shown.is_bound else "=" if shown.exact else "≈", numeral(shown.number))
 
 
 @dataclass
@@ -62,7 +60,7 @@ class Working:
         read = dict.fromkeys(each for name in fresh for each in self._letters(self.formulas[name]))
         legend = [(self.symbol(name), self.words(name)) for name in read if name not in fresh]
         columns = [name for name in fresh if self._is_list(name)]
-        summed = {self.formulas[name].inputs[0]: name for name in fresh if self._is_total(self.formulas[name])}
+        summed = {self.formulas[name].inputs[0]: name for name in fresh if _is_total(self.formulas[name])}
         table = self.table(title, columns, summed) if columns else None
         return Step(key, title, self.headline(names), why, tuple(lines), tuple(legend), **{"table": table, **extras})
 
@@ -71,8 +69,8 @@ class Working:
 
     def figure(self, name: str) -> Any:
         if name not in self._figures:
-            value = self.values[name]
-            self._figures[name] = list(map(Figure, value)) if isinstance(value, list) else Figure(value)
+            value, kind = self.values[name], TailArea if name in ("p", "term_p") else Figure
+            self._figures[name] = list(map(kind, value)) if isinstance(value, list) else kind(value)
         return self._figures[name]
 
     def headline(self, names: Sequence[str]) -> str:
@@ -87,16 +85,14 @@ class Working:
             return Line(words, subject, tuple(links), f"This does not exist. {self.why_undefined(name)}")
         figures = {each: self.figure(each) for each in (name, *formula.inputs)}
         if self._is_list(name):
-            words = f"{words}: {self.rows.heading.lower()} {self.rows.labels[0]}"
+            words = f"{words}: {'row ' * self.rows.same_units}{self.rows.labels[0]}"
             figures = {each: value[0] if isinstance(value, list) else value for each, value in figures.items()}
-        elif self.rows.skipped and self._is_total(formula):
+        elif self.rows.skipped and _is_total(formula):
             return Line(words, subject, (*links, equals(figures[name].to(self._digits(name, LINE_DIGITS)))))
         return Line(words, subject, (*links, *self.worked(name, formula, figures)))
 
     def worked(self, name: str, formula: Expression, figures: Mapping[str, Any]) -> list[Math]:
         """The links that follow a formula: its numbers, and what they come to."""
-        if self._underflows(name):
-            return [_too_small()]
         digits: dict[str, float] = {each: self._digits(each, LINE_DIGITS, figure) for each, figure in figures.items()}
         digits |= self._as_fractions(formula, figures)
         shown = settle([(name, formula)], figures, digits, self.rows.same_units)
@@ -106,7 +102,7 @@ class Working:
         if exact and figures[name].is_short_fraction and (short := numeral(figures[name].value)) != with_numbers:
             links.append(related("=", short))
         if result.mathml != with_numbers.mathml:
-            links.append(related("=" if exact and shown[name].exact else "≈", result))
+            links.append(equals(shown[name]._replace(exact=exact and shown[name].exact)))
         return links
 
     def table(self, caption: str, names: Sequence[str], totals: Mapping[str, str]) -> Table:
@@ -127,7 +123,7 @@ class Working:
                 feet[name] = Figure(sum(self.values[name])).in_full()
         columns = [Column(self.symbol(name), shown[name], feet.get(name)) for name in read if self._is_list(name)]
         used = [chained(self.symbol(name), equals(shown[name])).inline for name in read if not self._is_list(name)]
-        return working_table(caption, self.rows, columns, f"Worked with {' and '.join(used)}." if used else "")
+        return working_table(caption, self.rows, columns, f"Worked with {', '.join(used)}." if used else "")
 
     def _in_symbols(self, formula: Expression) -> Math:
         if not self.symbols:
@@ -144,7 +140,7 @@ class Working:
     def _has_line(self, name: str) -> bool:
         """A long sum is left to the foot of its table, unless it has a symbol to be introduced."""
         long = self.rows.skipped or len(self.rows.labels) > _MOST_TERMS_WRITTEN
-        return has_letter(name) or not (long and self._is_total(self.formulas[name]))
+        return has_letter(name) or not (long and _is_total(self.formulas[name]))
 
     def _letters(self, formula: Expression) -> Iterator[str]:
         for name in formula.inputs:
@@ -153,24 +149,15 @@ class Working:
     def _is_list(self, name: str) -> bool:
         return isinstance(self.values[name], list)
 
-    @staticmethod
-    def _is_total(formula: Expression) -> bool:
-        return isinstance(formula, Apply) and formula.op is Op.SUM
-
-    def _underflows(self, name: str) -> bool:
-        return name == "p" and self.values[name] < 10.0**_SMALLEST_P_POWER
-
     def _headline(self, name: str) -> str:
         sign = self.symbol(name)
         if self.values[name] is None:
             return f"{sign.inline} does not exist"
         if self._is_list(name):
             cells = show(self.figure(name)[:_MOST_IN_SUMMARY], self._digits(name, SUMMARY_DIGITS))
-            texts = [plain_numeral(cell.number)[0] for cell in cells]
+            texts = [cell_text(cell)[0] for cell in cells]
             more = ", …" * (len(self.rows.labels) > len(cells))
             return f"{sign.inline} <span>{'=' if all_exact(cells) else '≈'} {', '.join(texts)}{more}</span>"
-        if self._underflows(name):
-            return chained(sign, _too_small()).inline
         figure = self.figure(name)
         fraction = [equals(figure.in_full())] if figure.is_short_fraction else []
         return chained(sign, *fraction, equals(figure.to(self._digits(name, SUMMARY_DIGITS)))).inline
@@ -199,8 +186,8 @@ class Working:
         return {} if nests else dict.fromkeys(fractions, IN_FULL)
 
 
-def _too_small() -> Math:
-    return related("<", raised(numeral(10), numeral(_SMALLEST_P_POWER)))
+def _is_total(formula: Expression) -> bool:
+    return isinstance(formula, Apply) and formula.op is Op.SUM
 
 
 def _with_numbers(formula: Expression, shown: Mapping[str, Any], row: int = 0) -> Math:
@@ -208,9 +195,15 @@ def _with_numbers(formula: Expression, shown: Mapping[str, Any], row: int = 0) -
         if isinstance(node, Ref):
             operand = shown[node.name]
             return numeral((operand[row] if isinstance(operand, list) else operand).number)
-        if isinstance(node, Apply) and node.op is Op.SUM:
-            rows = range(len(shown[node.inputs[0]]))
-            return added([_with_numbers(node.operands[0], shown, each) for each in rows])
+        if _is_total(node):
+            return added(terms(node))
+        if isinstance(node, Apply) and node.op is Op.SUBTRACT and _is_total(node.operands[1]):
+            # Taken away term by term, since a sum inside brackets could not wrap.
+            first = _with_numbers(node.operands[0], shown)
+            return added([first, *(term.magnitude or negative(term) for term in terms(node.operands[1]))])
         return None
+
+    def terms(sigma: Any) -> list[Math]:
+        return [_with_numbers(sigma.operands[0], shown, each) for each in range(len(shown[sigma.inputs[0]]))]
 
     return typeset(formula, leaf, times)
