@@ -7,8 +7,8 @@ from fractions import Fraction
 MINUS = "−"
 UNDEFINED = "—"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_PLAIN_EXPONENTS = range(-5, 15)
-_WHOLE_DIGITS_KEPT = 15
+PLAIN_EXPONENTS = range(-5, 15)
+WHOLE_DIGITS_KEPT = 15
 _MOST_ALIGNED_PLACES = 8
 
 
@@ -30,20 +30,20 @@ def figure(value: float | Fraction | None, digits: int = 4) -> str:
         return UNDEFINED
     short = rounded(value, digits)
     exponent = short.adjusted()
-    if exponent not in _PLAIN_EXPONENTS:
+    if exponent not in PLAIN_EXPONENTS:
         mantissa = f"{short:e}".partition("e")[0]
         return f"{mantissa} × 10{superscript(exponent)}".replace("-", MINUS)
-    return f"{rounded(value, max(digits, min(exponent + 1, _WHOLE_DIGITS_KEPT))):f}".replace("-", MINUS)
+    return f"{rounded(value, max(digits, min(exponent + 1, WHOLE_DIGITS_KEPT))):f}".replace("-", MINUS)
 
 
 def aligned(values: Sequence[float | None], most_places: int | None = None) -> list[str]:
     """A column of figures with their decimal points in line, and no more places than any of them needs."""
-    numbers = [None if value is None else rounded(value, _WHOLE_DIGITS_KEPT) for value in values]
+    numbers = [None if value is None else rounded(value, WHOLE_DIGITS_KEPT) for value in values]
     present = [number for number in numbers if number]
     places = max((-int(number.as_tuple().exponent) for number in present), default=0)
     places = max(0, places if most_places is None else min(places, most_places))
-    if places > _MOST_ALIGNED_PLACES or any(number.adjusted() + places >= _WHOLE_DIGITS_KEPT for number in present):
-        return [figure(value, _WHOLE_DIGITS_KEPT if most_places is None else 6) for value in values]
+    if places > _MOST_ALIGNED_PLACES or any(number.adjusted() + places >= WHOLE_DIGITS_KEPT for number in present):
+        return [figure(value, WHOLE_DIGITS_KEPT if most_places is None else 6) for value in values]
     with localcontext(rounding=ROUND_HALF_UP):
         return [UNDEFINED if number is None else f"{number:z.{places}f}".replace("-", MINUS) for number in numbers]
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyses.by_hand.expressions import Apply, Constant, Expression, Op
-from analyses.digits import _PLAIN_EXPONENTS, MINUS, superscript
+from analyses.digits import MINUS, PLAIN_EXPONENTS, superscript
 
 _BREAK = "\n"  # marks where a line may wrap: between the terms of a sum that is inside nothing else
 _LATEX_SIGNS = {MINUS: "-", "≈": r"\approx", "×": r"\times", "·": r"\cdot", "\u2062": ""}
@@ -119,7 +119,7 @@ def lowered(base: Math, index: Math) -> Math:
 
 def _parts(number: Decimal) -> tuple[str, int]:
     """The digits and the power of ten of a number's magnitude."""
-    if not number or number.adjusted() in _PLAIN_EXPONENTS:
+    if not number or number.adjusted() in PLAIN_EXPONENTS:
         return f"{number.copy_abs():f}", 0
     return f"{number.copy_abs():e}".partition("e")[0], number.adjusted()
 

@@ -21,7 +21,7 @@
     if (!target.closest("[data-submit-on-change]")) return;
     const limit = Number(target.dataset.maxBytes);
     if (target.files?.[0]?.size > limit) {
-      showProblem(target, `This file is larger than the limit of ${Math.floor(limit / 1e6)} MB. Send fewer rows or columns.`);
+      showProblem(target, `This file is larger than the limit of ${Math.floor(limit / 2 ** 20)} MB. Send fewer rows or columns.`);
     } else if (target.value) {
       target.form.requestSubmit();
     }
