@@ -85,7 +85,7 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
         in_line = aligned and all(left[1] < right[0] for left, right in pairwise(columns))
         needed = len(usual) - usual[::-1].index(True) if any(usual) else 0
         share = sum(len(shape) == len(usual) for shape in shapes) / len(body)
-        score = share + 0.5 * (len(usual) in names) + 0.1 * (in_line and len(full) > 2)
+        score = share * (1 + 0.2 * (len(usual) in names) + 0.05 * (in_line and len(full) > 2))
         scored.append((score, _Plan(cell, len(usual), needed, columns if in_line else [])))
         if share == 1 and (len(usual) in names or not names):
             break

@@ -25,7 +25,7 @@ _OTHER_UNIT = (
 )
 _POWER = r"(?:\^?-?[123]|⁻?[¹²³])?"
 UNIT = rf"(?:{_SI_UNIT}|{_OTHER_UNIT})(?:[²³]|\^[23])?(?:[/·*](?:{_SI_UNIT}|{_OTHER_UNIT}){_POWER})*"
-FOOTNOTE_MARK = r"[*#†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]+|\[\w{1,6}\]|\([A-Za-z]\)"
+FOOTNOTE_MARK = r"[*#†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]+|\[[\w ]{1,10}\]|\([A-Za-z]\)"
 FOOTNOTE_LETTER = "[abceprEPR]"
 GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
 DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,]\d+)"

@@ -14,7 +14,7 @@ from analyses.tables.table import Column, ColumnInfo, Kind, Table
 
 _NAMES_LISTED = 12
 _MOST_LEVELS = 12
-_CELLS_CORRELATED = 5_000_000
+_ROWS_CORRELATED = 100_000
 
 _IDENTIFIER = re.compile(
     r"(^| )(id|uid|uuid|code|zip|zipcode|postcode|fips|phone|isbn|seqn|key)$|^id |^unnamed \d+$"
@@ -158,7 +158,7 @@ def _correlations(table: Table, y: str, names: list[str]) -> tuple[tuple[str, fl
     numbers = {column.info.name: column.values for column in table.columns if column.info.kind is Kind.NUMBER}
     if y not in numbers or not names:
         return ()
-    rows = slice(None, None, 1 + table.row_count * len(names) // _CELLS_CORRELATED)
+    rows = slice(None, None, 1 + (table.row_count - 1) // _ROWS_CORRELATED)
     response = numbers[y].to_numpy(zero_copy_only=False)[rows]
     return tuple(
         (name, _correlation(numbers[name].to_numpy(zero_copy_only=False)[rows], response))

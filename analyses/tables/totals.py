@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from analyses.digits import count
 from analyses.notices import Note, Option
@@ -118,7 +119,7 @@ def _unlabelled_total(
     size = len(numbers[0])
     for row in (size - 1, 0):
         owns = [(column, own) for column in numbers if (own := column[row].as_py())]
-        sums = sum(abs(column.sum().as_py() - 2 * own) <= 1e-9 * abs(own) for column, own in owns)
+        sums = sum(_is_sum_of_the_rest(own, column) for column, own in owns)
         if sums < 2 or 2 * sums < len(owns) or size < 4:
             continue
         no_label = not columns[0].values[row].is_valid and columns[0].values.null_count == 1
@@ -128,6 +129,12 @@ def _unlabelled_total(
         if row and size > _FEWEST_ROWS_FOR_A_BARE_SUM:
             _point_out(np.array([row]), "is the sum of the other rows, so it may be a total", remarks)
     return np.zeros(0, int)
+
+
+def _is_sum_of_the_rest(value: float, column: pa.Array) -> bool:
+    """Among noughts, two equal values are no total."""
+    adds_up = abs(column.sum().as_py() - 2 * value) <= 1e-9 * abs(value)
+    return adds_up and pc.equal(column, value).true_count == 1
 
 
 def _point_out(rows: np.ndarray, why: str, remarks: Remarks) -> None:

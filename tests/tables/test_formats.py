@@ -1,4 +1,5 @@
 import io
+import sys
 import zipfile
 from datetime import date, datetime
 from decimal import Decimal
@@ -182,6 +183,14 @@ def test_data_just_at_the_limits_is_read():
 def test_a_tiny_workbook_that_unfolds_to_a_vast_one_is_refused():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["CU1000000"] = 1
+    assert refusal(saved(book.save)).code == "too_many_cells"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
+def test_a_child_that_runs_out_of_memory_is_a_refusal(monkeypatch):
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["J1000000"] = 1
+    monkeypatch.setattr(packed, "MEMORY_BYTES", 100 * 2**20)
     assert refusal(saved(book.save)).code == "too_many_cells"
 
 

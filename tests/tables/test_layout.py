@@ -190,6 +190,10 @@ OTHER_TABLES = {
             "People": [19.5, 11.8, 1.1, 3.4],
         },
     ),
+    "as many words in the header as in some rows": (
+        "Land GDP Life span\nUnited States 65.2 78\nChad 0.7 54\nSouth Korea 31.8 83\n",
+        {"Land": ["United States", "Chad", "South Korea"], "GDP": [65.2, 0.7, 31.8], "Life span": [78, 54, 83]},
+    ),
     "numbered labels between spaces": (
         "Sample Mass Volume\nTrial 1 2.5 10\nTrial 2 3.5 14\n",
         {"Sample": ["Trial 1", "Trial 2"], "Mass": [2.5, 3.5], "Volume": [10, 14]},

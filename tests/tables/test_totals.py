@@ -45,6 +45,10 @@ def test_a_sum_under_any_label_is_skipped_in_a_longer_table():
     assert read(f"land,a,b\n{SHOPS}E,3,10\nF,5,30\nUnited Kingdom,20,250\n").row_count == 6
 
 
+def test_a_row_that_equals_the_only_other_one_above_nought_is_no_total():
+    assert read("shop,a,b\nA,0,0\nB,1,1\nC,0,0\n,1,1\n").row_count == 4
+
+
 def test_a_doubtful_total_is_kept_with_an_offer_to_leave_it_out():
     (note,) = read("shop,ads,sales\n" + KEPT["a company called Total"]).reading.notes
     assert note.warning
