@@ -28,6 +28,7 @@ _NUMBERED_LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+ )?|[^ ]+"  # Trial 1, Trial 2
 _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
+_WIDEST_GAP = 40
 
 Span = tuple[int, int]
 
@@ -38,6 +39,7 @@ class _Plan:
     count: int
     needed: int  # cells up to the last that holds a value
     spans: list[Span]  # where each column lies, if they are aligned
+    cuts: list[int]  # a place in each gap between them
 
 
 def to_tabs(text: bytes, top: list[Row], profile: Profile) -> bytes:
@@ -86,10 +88,19 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
         needed = len(usual) - usual[::-1].index(True) if any(usual) else 0
         share = sum(len(shape) == len(usual) for shape in shapes) / len(body)
         score = share * (1 + 0.2 * (len(usual) in names) + 0.05 * (in_line and len(full) > 2))
-        scored.append((score, _Plan(cell, len(usual), needed, columns if in_line else [])))
+        spans = columns if in_line else []
+        gaps = [_clearest(left[1], right[0], body) for left, right in pairwise(spans)]
+        scored.append((score, _Plan(cell, len(usual), needed, spans, gaps)))
         if share == 1 and (len(usual) in names or not names):
             break
     return max(scored, key=lambda pair: pair[0])[1]
+
+
+def _clearest(start: int, end: int, lines: list[str]) -> int:
+    """The place nearest the middle of a gap that no cell reaches, not even in a row that is short."""
+    middle = (start + end) // 2
+    places = sorted(range(start, end), key=lambda place: abs(place - middle))[:_WIDEST_GAP]
+    return next((place for place in places if not any(line[place : place + 1].strip() for line in lines)), middle)
 
 
 def _joins_numbers(row: Row) -> bool:
@@ -164,12 +175,11 @@ def _split(lines: pa.Array, plan: _Plan) -> pa.Array:
 
 def _by_position(lines: pa.Array, plan: _Plan) -> tuple[pa.Array, np.ndarray]:
     """The lines cut between the columns, and which of them had no cell across a cut."""
-    cuts = [(left[1] + right[0]) // 2 for left, right in pairwise(plan.spans)]
     fits = np.ones(len(lines), bool)
-    for cut in cuts:
+    for cut in plan.cuts:
         across = pc.utf8_slice_codeunits(lines, cut - 1, cut + 1)
         fits &= flags(pc.less(pc.utf8_length(pc.ascii_trim_whitespace(across)), 2))
-    cells = [pc.utf8_slice_codeunits(lines, start, end) for start, end in pairwise([0, *cuts, 2**30])]
+    cells = [pc.utf8_slice_codeunits(lines, start, end) for start, end in pairwise([0, *plan.cuts, 2**30])]
     cells = [pc.ascii_trim_whitespace(cell) for cell in cells]
     if plan.needed == plan.count:
         cells[-1] = pc.replace_substring_regex(cells[-1], f"^({plan.cell}) *", "\\1\t", max_replacements=1)
