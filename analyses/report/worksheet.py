@@ -14,7 +14,7 @@ from analyses.digits import as_typed, figure
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Variable
 from analyses.notices import Refusal
-from analyses.report.hints import in_words, place_in_words
+from analyses.report.hints import in_words
 from analyses.report.labels import digits_to_resolve
 from analyses.report.maths import has_letter, symbol, symbolic
 from analyses.report.typesetting import chained, related
@@ -36,7 +36,7 @@ class Box:
     symbol: str  # MathML
     text: str
     verdict: Verdict | None
-    problem: str | None  # why the text could not be read
+    is_unread: bool
     is_first_error: bool
 
 
@@ -95,20 +95,24 @@ def _digits_of(variable: Variable) -> int:
 
 
 def parts(fit: Fit, route: Route, notation: Notation, typed: Typed, marking: Marking | None) -> dict[str, list[Block]]:
+    rows = data_rows(fit)
+
     def boxes(name: str) -> Iterator[Box]:
         answer = typed.get(name, "")
         texts = [answer] if isinstance(answer, str) else answer
         verdicts = marking.cells.get(name) if marking else None
         first = marking and marking.first_error and marking.first_error.seen_at
-        for position in range(fit.sums.n if QUANTITIES[name].per_row else 1):
+        words, mathml = in_words(name, fit), "" if name.endswith(("_low", "_high")) else symbol(name, notation).inline
+        labels = [f"{words} in row {row.number}" for row in rows] if QUANTITIES[name].per_row else [words]
+        for position, label in enumerate(labels):
             yield Box(
                 id=box_id(name, position),
                 name=name,
-                label=place_in_words(fit, name, position),
-                symbol=symbol(name, notation).inline if has_letter(name) or name.startswith("sum_") else "",
+                label=label,
+                symbol=mathml,
                 text=texts[position] if position < len(texts) else "",
                 verdict=verdicts[position] if verdicts else None,
-                problem=marking.unread.get((name, position)) if marking else None,
+                is_unread=marking is not None and (name, position) in marking.unread,
                 is_first_error=first == (name, position),
             )
 
@@ -116,9 +120,7 @@ def parts(fit: Fit, route: Route, notation: Notation, typed: Typed, marking: Mar
         if not QUANTITIES[names[0]].per_row:
             return Block([box for name in names for box in boxes(name)], [], [])
         headings = [(symbol(name, notation).inline, in_words(name, fit)) for name in names]
-        return Block(
-            [], headings, [(row, cells) for row, *cells in zip(data_rows(fit), *map(boxes, names), strict=True)]
-        )
+        return Block([], headings, [(row, cells) for row, *cells in zip(rows, *map(boxes, names), strict=True)])
 
     on_sheet, title = steps_on_sheet(fit, route), _FIRST_PART
     steps: dict[str, list[str]] = {}
@@ -143,7 +145,7 @@ def right_value(exercise: Exercise, name: str, position: int) -> str:
     if value is None:
         return "does not exist"
     exact = Figure(value[position] if QUANTITIES[name].per_row else value)
-    if exact.ends_within(_TYPED_DIGITS) and name != "p":
+    if exact.length <= _TYPED_DIGITS and name != "p":
         return f"is {figure(exact.value, _TYPED_DIGITS)}"
     fraction = f"{figure(exact.value.numerator)}/{exact.value.denominator}, or " if exact.is_short_fraction else ""
     return f"is {fraction}about {figure(exact.value, _SHOWN_DIGITS)}"

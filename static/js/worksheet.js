@@ -20,6 +20,9 @@
     if (!form) return;
     if ("sent" in form.dataset) {
       stored(form, (kept) => ({ ...kept, wasChecked: true }));
+      // On a phone, the cell at fault may be off the side of its table.
+      const cell = form.querySelector("td .wrong");
+      cell?.closest(".scroll").scrollTo({ left: cell.parentNode.offsetLeft - innerWidth / 3 });
       return form.querySelector("#feedback").focus();
     }
     const kept = stored(form);
@@ -35,7 +38,10 @@
     for (const name of ["aria-invalid", "aria-describedby"]) box.removeAttribute(name);
   });
 
-  document.addEventListener("click", ({ target }) => {
-    if (target.matches("[data-clear-worksheet]")) stored(target.closest("form"), () => ({}));
+  document.addEventListener("click", (event) => {
+    if (!event.target.matches("[data-clear-worksheet]")) return;
+    if (confirm("Clear every answer on this worksheet?")) return stored(event.target.closest("form"), () => ({}));
+    event.preventDefault();
+    event.stopPropagation();
   }, true);
 })();

@@ -11,9 +11,9 @@ PHONE = {"width": 360, "height": 740}
 def open_worksheet(page):
     page.goto("/")
     page.get_by_role("link", name="Check my work").click()
-    expect(page.get_by_role("heading", name="Check my work")).to_be_visible()
+    page.get_by_role("heading", name="Check my work").wait_for()
     page.set_input_files("input[type=file]", {"name": "a.csv", "mimeType": "text/csv", "buffer": CASE["text"].encode()})
-    expect(page.locator("#worksheet")).to_be_visible()
+    page.locator("#worksheet").wait_for()
 
 
 def fill_in(page):
@@ -65,6 +65,7 @@ def test_answers_survive_a_reload_and_a_change_of_route_until_cleared(page):
 
     page.locator("[name=sxy]").fill("50")
     expect(page.get_by_text("first error", exact=True)).to_have_count(0)
+    page.once("dialog", lambda question: question.accept())
     page.get_by_role("link", name="Clear my answers").click()
     expect(page.locator("[name=slope]")).to_have_value("")
     assert page.evaluate("Object.keys(localStorage).filter(key => key.includes('worksheet'))") == []

@@ -93,3 +93,17 @@ def test_answers_leave_no_trace_on_the_server(client, django_assert_max_num_quer
         response = client.post(url, {"slope": "7"})
     assert all(query["sql"].startswith("SELECT") for query in captured.captured_queries)
     assert not response.cookies
+
+
+@pytest.mark.parametrize(
+    ("text", "answers", "words"),
+    [
+        ("x,y\n1,2\n3,8\n", {"se_slope": "0.5"}, "For this data it does not exist"),
+        ("x,y\n1,5\n2,9\n3,13\n", {"slope": "0.25"}, "x and y swapped, or a fraction upside down. Check for each."),
+        ("x,y\n1,5\n2,9\n3,13\n", {"slope": "31"}, "No single common slip gives your value."),
+        ("x,y\n1,5\n2,9\n3,13\n", {}, "Fill in at least one value"),
+        ("day,y\n2024-03-01,5\n2024-03-03,9\n2024-03-08,13\n", {"mean_x": "3"}, "Nothing is wrong"),
+    ],
+)
+def test_the_feedback_says_only_what_is_known(client, text, answers, words):
+    assert words in words_of(client.post(upload(client, text) + "work/", answers | {"reveal": "1"}))

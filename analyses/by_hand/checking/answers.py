@@ -99,7 +99,7 @@ def _unsigned(text: str) -> list[Answer]:
         spelt = filter(None, (spelling.fullmatch(number[1]) for spelling in _SPELLINGS))
         if readings := [_decimal(re.sub(r"\D", "", parts[1]), parts[2] or "", number[2]) for parts in spelt]:
             return readings
-    raise Unreadable("That cannot be read as a number. Type it like −1.92, 1,92, 25/13 or 1.9e-3, with no unit.")
+    raise Unreadable("That cannot be read as a number. Type it like −4.57 or 22/7, with no unit.")
 
 
 def _exactly(value: float) -> Answer:

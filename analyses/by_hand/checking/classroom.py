@@ -27,7 +27,9 @@ _CENTRED = ("sxy", "sxx", "syy")
 # Careful people keep enough of these to tell the data apart: a mean of 2017.5 does not become 2020.
 _SCALES = dict.fromkeys(("x", "mean_x"), "sd_x") | dict.fromkeys(("y", "mean_y", "intercept", "fitted"), "sd_y")
 _SHORT_DATA = 6  # digits
+_BEYOND_A_CALCULATOR = 1e-10  # Sxx as a share of Σx², as with timestamps
 _LITTLE = 0.02  # of a value
+_THREE_DIGITS = 0.01  # of a value
 _FLUKE = 0.004  # of the class
 
 
@@ -37,7 +39,6 @@ class Attempt:
 
     values: Values
     misled: Cells  # where it rests on a wrong answer
-    is_begun: bool  # the student wrote something that it reads
     is_shown: bool  # the student's work shows whatever rounding went into it
     is_careful: bool = True
 
@@ -57,11 +58,15 @@ class Attempt:
         low = self.values[:, CAREFUL].min(axis=1, keepdims=True)
         return written.meets(low - self.spread / 4, low + self.spread * 5 / 4)
 
-    def reaches(self, written: Written) -> Cells:
-        """A large miss is not put down to rounding that cannot be seen, if only a fluke of it would give the value."""
-        share = written.could_be(self.values).mean(axis=1, keepdims=True)
-        likely = self.is_shown | np.isclose(written.value, self.unrounded[:, :1], rtol=_LITTLE, atol=0)
-        return (share > np.where(likely, 0, _FLUKE)) | (self.spans(written) & self.is_careful)
+    def surely_reaches(self, written: Written) -> Cells:
+        is_near = np.isclose(written.value, self.unrounded[:, :1], rtol=_LITTLE, atol=0)
+        return (written.holds(self.values) & (self.is_shown | is_near)) | (self.spans(written) & self.is_careful)
+
+    def may_reach(self, written: Written) -> Cells:
+        """Whether rounding that cannot be seen gives the value, other than by a fluke."""
+        # A short answer stands for a wide range, which more of the class fall in by chance.
+        width = np.clip((written.high - written.low) / np.abs(written.value) / _THREE_DIGITS, 1, 20)
+        return written.could_be(self.values).mean(axis=1, keepdims=True) > _FLUKE * width
 
 
 class Classroom:
@@ -71,6 +76,7 @@ class Classroom:
         self._exercise, self._work, truth = exercise, work, exercise.truth
         # Few people round sums of the data to a few digits, so it is expected only of a student seen to do it.
         self._raw_is_rounded = any(work[name].is_rough(truth[name]) for name in _RAW & work.keys())
+        self._raw_sums_swamp = any(truth[f"s{v}{v}"] < truth[f"sum_{v}2"] * _BEYOND_A_CALCULATOR for v in "xy")
         self._habits = Habits(min(_MOST_STUDENTS, _MOST_CELLS // len(exercise.sums.rows)), self._raw_is_rounded)
         self._misled: dict[str, Cells] = {}
         # Until a step is reached it stands at its right value, for the formulas that are turned round.
@@ -80,35 +86,40 @@ class Classroom:
         self._values |= {name: self._rounded(name, truth[name]) for name in long_data}
 
     def attempt(self, name: str, formula: Expression) -> Attempt:
-        misled = np.zeros((1, 1), bool)
+        misled: Cells = np.zeros((1, 1), bool)
         for part in formula.inputs:
             misled = misled | self._misled.get(part, False)
         written = [part in self._work for part in formula.inputs if QUANTITIES[part].formulas]
         return Attempt(
             values=self._habits.for_all(self._worked(formula)),
-            misled=misled if QUANTITIES[name].per_row else misled.any(keepdims=True),
-            is_begun=any(written),
+            misled=misled if QUANTITIES[name].per_row else np.full((1, 1), misled.any()),
             is_shown=all(written) or self._raw_is_rounded,
         )
 
     def attempts(self, name: str) -> list[Attempt]:
-        """Careful students use a formula that rounding moves little, or no more than it moves the first."""
-        formulas = [*self._exercise.formulas(name), *self._exercise.other_ways(name, self._known.__contains__)]
-        attempts = [self.attempt(name, formula) for formula in formulas]
-        for position, attempt in enumerate(attempts[1:], 1):
-            steady = attempt.spread.max() <= attempts[0].spread.max() or attempt.is_within(_LITTLE).all()
-            # A student seen to round raw sums may have done so, at any cost, in the steps that they did not write.
-            unwritten = {name, *formulas[position].inputs} - _COUNTS - self._work.keys()
-            evident = self._raw_is_rounded and name in _CENTRED and bool(unwritten)
-            attempts[position] = replace(attempt, is_careful=bool(steady or evident))
+        first, *others = (*self._exercise.formulas(name), *self._exercise.other_ways(name, self._known.__contains__))
+        attempts = [self.attempt(name, first)]
+        for formula in others:
+            attempt = self.attempt(name, formula)
+            attempts.append(replace(attempt, is_careful=self._is_careful(name, formula, attempt, attempts[0])))
         return attempts
+
+    def _is_careful(self, name: str, formula: Expression, attempt: Attempt, first: Attempt) -> bool:
+        """Careful students use a formula that rounding moves little, or no more than it moves the first."""
+        if self._raw_sums_swamp and not _RAW.isdisjoint(formula.inputs):
+            return False
+        # An intercept worked apart from the rounded slope would no longer make up for that rounding.
+        if name == "intercept" and "slope" not in formula.inputs and name not in self._work:
+            return False
+        # A student seen to round raw sums may have done so, at any cost, in the steps that they did not write.
+        if self._raw_is_rounded and name in _CENTRED and {name, *formula.inputs} - _COUNTS - self._work.keys():
+            return True
+        return bool(attempt.spread.max() <= first.spread.max() or attempt.is_within(2 * _LITTLE).all())
 
     def work_through(self, name: str, attempts: list[Attempt]) -> None:
         """Each student picks a formula and rounds. Careful ones go on from what was written, even if it is wrong."""
         misled = [position for position, attempt in enumerate(attempts) if attempt.misled.any()]
-        evident = self._raw_is_rounded and name in _CENTRED
-        begun = [position for position, one in enumerate(attempts) if one.is_careful and (one.is_begun or evident)]
-        safe = np.array(misled[:1] or sorted({0, *begun}))
+        safe = np.array(misled[:1] or [position for position, attempt in enumerate(attempts) if attempt.is_careful])
         draw = self._habits.way_to_centre if name in _CENTRED else self._habits.draw()
         choice = np.where(
             self._habits.is_free, (draw * len(attempts)).astype(int), safe[(draw * len(safe)).astype(int)]

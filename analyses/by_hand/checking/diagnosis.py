@@ -19,7 +19,7 @@ _SIGNED_COLUMNS = ("products", "squares_x", "squares_y", "xy", "x2", "y2")
 _SHORTCUTS = ("ss_residual", "se_slope")  # books that teach raw sums tend to use the second formula for these
 _MOST_ROWS_SEARCHED = 30  # with more, some row's sign would explain almost any value
 # How the steps after a slip may have been rounded: not at all, to so many digits, or (0) to two decimal places.
-_DIGITS_KEPT = np.array([UNROUNDED, 4, 3, 0])
+_DIGITS_KEPT = np.array([UNROUNDED, 4, 3, 0], float)
 _WAYS_TO_ROUND = len(_DIGITS_KEPT)
 # Each slip looked for is another chance of a match by accident, so these are looked for only where people make them.
 _ONLY_AT = {
@@ -41,9 +41,18 @@ def causes_of(
     name: str, position: int, exercise: Exercise, work: Mapping[str, Written], classroom: Classroom
 ) -> list[Cause]:
     """Every slip that gives this value, nearest step first. The classroom has not yet reached the step."""
-    written = work[name]
-    digits = written.digits[position, 0]
-    if not digits:
+    per_row = QUANTITIES[name].per_row
+    if slips := slips_within(name, position, exercise, work[name], classroom):
+        return [Cause(slip, name, position if per_row else None) for slip in slips]
+    if per_row or not work[name].digits:
+        return []
+    causes = {cause for route in Route for cause in _Search(name, route, exercise, work).causes()}
+    return sorted(causes, key=lambda cause: (-exercise.steps.index(cause.step), cause.position or 0, cause.slip))
+
+
+def slips_within(name: str, position: int, exercise: Exercise, written: Written, classroom: Classroom) -> list[Slip]:
+    """The slips in the step itself that give this value: to the digit if any does, else with a little rounding."""
+    if not written.digits[position, 0]:
         return []
     slipped = [found for formula in exercise.formulas(name) for found in slips_in(name, formula)]
     attempts = [(slip, classroom.attempt(name, changed)) for slip, changed in slipped if _can_work(changed, exercise)]
@@ -51,13 +60,9 @@ def causes_of(
     with_rounding = [(slip, attempt.spans(written) & attempt.is_within(_NARROW)) for slip, attempt in attempts]
     for fits in (to_the_digit, with_rounding):
         # A sign is lost in one cell, but any other slip runs down the whole column.
-        slips = [slip for slip, fit in fits if (fit[position] if slip is Slip.SIGN else fit[written.filled]).all()]
-        if slips:
-            return [Cause(slip, name, position if QUANTITIES[name].per_row else None) for slip in dict.fromkeys(slips)]
-    if QUANTITIES[name].per_row:
-        return []
-    causes = {cause for route in Route for cause in _Search(name, route, exercise, work).causes()}
-    return sorted(causes, key=lambda cause: (-exercise.steps.index(cause.step), cause.position or 0, cause.slip))
+        if slips := [slip for slip, fit in fits if (fit[position] if slip is Slip.SIGN else fit[written.filled]).all()]:
+            return list(dict.fromkeys(slips))
+    return []
 
 
 def _can_work(formula: Expression, exercise: Exercise) -> bool:
@@ -91,7 +96,8 @@ class _Search:
                 yield cause
 
     def _above(self, name: str) -> set[str]:
-        found, waiting = set(), [name]
+        found: set[str] = set()
+        waiting = [name]
         while waiting:
             formula = self._formulas.get(waiting.pop())
             new = set(formula.inputs if formula else ()) & self._formulas.keys() - found

@@ -1,7 +1,6 @@
 """A calculator's arithmetic and a person's rounding, on many workings at once."""
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.special import stdtr, stdtrit
 
 from analyses.by_hand.checking.exercise import Values
@@ -32,12 +31,12 @@ FLOATS: Arithmetic = {
 }
 
 
-def places_for(values: Values, digits: ArrayLike) -> Values:
+def places_for(values: Values, digits: int | Values) -> Values:
     """The decimal places that keep this many significant digits."""
-    return np.subtract(digits, 1) - np.floor(np.log10(np.abs(values)))
+    return digits - 1 - np.floor(np.log10(np.abs(values)))
 
 
-def to_places(values: Values, places: Values, nudge: ArrayLike = HALF_UP) -> Values:
-    scale = 10.0**places
+def to_places(values: Values, places: Values, nudge: float | Values = HALF_UP) -> Values:
+    scale = np.exp(places * np.log(10))  # several times faster than a power
     rounded = np.copysign(np.floor(np.abs(values) * scale + nudge) / scale, values)
     return np.where(np.isfinite(rounded), rounded, values)

@@ -52,10 +52,12 @@ class Habits:
         return np.broadcast_to(values, (len(values), self._size))
 
     def rounded(self, values: Values, who: Cells, fewest_places: float | Values = -np.inf) -> Values:
-        leading = self.for_all(places_for(values, 0))
+        """Only the students in `who` round."""
         digits = np.where(self._digits == _VARYING, self._random.integers(3, 6, self._size), self._digits)
-        places = leading + np.where(digits, digits, _FEWEST_DIGITS)
-        by_cell = self._random.integers(len(_CAREFUL_DIGITS), size=(len(values), CAREFUL.stop))
-        places[:, CAREFUL] = leading[:, CAREFUL] + _CAREFUL_DIGITS[by_cell]
         fewest = np.maximum(np.where(self.is_free & (digits == 0), self._places, -np.inf), fewest_places)
-        return np.where(who, to_places(values, np.maximum(places, fewest), self._nudge), values)
+        result, seats = self.for_all(values).copy(), np.flatnonzero(who)
+        chosen, careful = result[:, seats], np.count_nonzero(who[CAREFUL])
+        kept = np.tile(np.where(digits, digits, _FEWEST_DIGITS)[seats], (len(values), 1))
+        kept[:, :careful] = _CAREFUL_DIGITS[self._random.integers(len(_CAREFUL_DIGITS), size=(len(values), careful))]
+        result[:, seats] = to_places(chosen, np.maximum(places_for(chosen, kept), fewest[seats]), self._nudge[seats])
+        return result

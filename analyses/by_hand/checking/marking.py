@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 
 from analyses.by_hand.checking.classroom import Attempt, Classroom
-from analyses.by_hand.checking.diagnosis import Cause, causes_of
+from analyses.by_hand.checking.diagnosis import Cause, causes_of, slips_within
 from analyses.by_hand.checking.exercise import SPREADS, Cells, Exercise, Values
 from analyses.by_hand.checking.floats import places_for
 from analyses.by_hand.checking.slips import Slip
@@ -93,7 +93,7 @@ def _mark_steps(
         is_complete = name in work and work[name].filled.all()
         attempts = classroom.attempts(name) if name in doubtful or not is_complete else []
         if name in doubtful:
-            excuses = _excuses(work[name], exercise.truth[name], attempts)
+            excuses = _excuses(name, exercise, work[name], classroom, attempts)
             cells[name] = [
                 excuse if verdict is Verdict.WRONG else verdict
                 for verdict, excuse in zip(cells[name], excuses, strict=True)
@@ -117,11 +117,17 @@ def _at_sight(written: Written, right_answers: Values) -> list[Verdict | None]:
     return _first_that_applies((~written.filled, None), (right & coarse, Verdict.ROUNDED), (right, Verdict.RIGHT))
 
 
-def _excuses(written: Written, truth: Values, attempts: list[Attempt]) -> list[Verdict | None]:
-    follows = honest = np.zeros_like(written.filled)
-    for attempt in attempts:
-        reached = attempt.reaches(written)
-        follows, honest = follows | (reached & attempt.misled), honest | reached
+def _excuses(
+    name: str, exercise: Exercise, written: Written, classroom: Classroom, attempts: list[Attempt]
+) -> list[Verdict | None]:
+    reached = [attempt.surely_reaches(written) for attempt in attempts]
+    perhaps = [sure | attempt.may_reach(written) for sure, attempt in zip(reached, attempts, strict=True)]
+    # A common slip that gives the very value is likelier than heavy rounding which nothing in the work shows.
+    in_doubt = not QUANTITIES[name].per_row and np.any(perhaps) and not np.any(reached)
+    if not (in_doubt and slips_within(name, 0, exercise, written, classroom)):
+        reached = perhaps
+    honest, truth = np.any(reached, axis=0), exercise.truth[name]
+    follows = np.any([cells & attempt.misled for cells, attempt in zip(reached, attempts, strict=True)], axis=0)
     unspoilt = np.abs(written.value - truth) <= 10 ** -places_for(truth, _UNSPOILT_DIGITS) / 2
     return _first_that_applies(
         (follows, Verdict.FOLLOWS), (honest & unspoilt, Verdict.RIGHT), (honest, Verdict.ROUNDED)

@@ -39,8 +39,8 @@ _MIRRORED_LINE = dict(_MIRROR)
 for _name, _formula in (("slope", 0), ("intercept", 0), ("ss_residual", 2)):
     _MIRRORED_LINE[Ref(_name)] = rewritten(QUANTITIES[_name].formulas[_formula], _MIRRORED_LINE.get)
 
-_WRONG_DF = [(Slip.WRONG_DF, q.n - 1), (Slip.WRONG_DF, q.n)]
-_AS_R = [(Slip.R_FOR_R_SQUARED, q.r), (Slip.R_FOR_R_SQUARED, root(square(q.r)))]
+_WRONG_DF: list[Slipped] = [(Slip.WRONG_DF, q.n - 1), (Slip.WRONG_DF, q.n)]
+_AS_R: list[Slipped] = [(Slip.R_FOR_R_SQUARED, q.r), (Slip.R_FOR_R_SQUARED, root(square(q.r)))]
 _MISTAKEN_FOR: dict[Expression, list[Slipped]] = {
     q.n - 1: [(Slip.WRONG_DIVISOR, q.n)],
     q.df: _WRONG_DF,
@@ -66,7 +66,7 @@ _PLAIN_DATA = {"x": (1.37, 2.91, 4.03, 6.77, 9.19, 12.53, 13.01), "y": (5.11, 3.
 def slips_in(name: str, formula: Expression) -> list[Slipped]:
     """Each way in which one slip changes this formula for this step."""
     slipped = list(dict.fromkeys(_slipped(name, formula)))
-    rivals = [found for other in QUANTITIES[name].formulas for found in _slipped(name, other)]
+    rivals = [found for other in QUANTITIES[name].formulas for found in _slipped(name, other) if found[1] != other]
     names: dict[str, Slip] = {}
     for slip, changed in sorted([*slipped, *rivals], key=lambda found: list(Slip).index(found[0])):
         names.setdefault(_fingerprint(changed), slip)
@@ -81,6 +81,8 @@ def _slipped(name: str, formula: Expression) -> Iterator[Slipped]:
     yield from _MISTAKEN_FOR.get(Ref(name), ())
     if name == "r":
         yield Slip.R_FOR_R_SQUARED, square(formula)
+    if name == "r_squared":
+        yield Slip.R_FOR_R_SQUARED, root(formula)
     yield from _in_one_part(formula, lambda part: _slips_of_part(part, whole=part is formula))
 
 

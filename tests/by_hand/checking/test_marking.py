@@ -9,6 +9,7 @@ from tests.by_hand.checking.exercises import exercise
 HOURS = ([2, 3, 5, 7, 8], [70, 85, 95, 80, 90])
 A = exercise(*HOURS, at=6)
 B = exercise([1, 2, 3, 4, 5], [2, 3, 5, 4, 6], at=6)
+HEIGHTS = exercise([160, 165, 171, 174, 180, 183, 158], [55, 61, 66, 72, 74, 85, 57])
 YEARS = exercise(range(2015, 2023), [12.1, 13.4, 13.9, 15.2, 16.8, 17.1, 18.9, 19.4], at=2025)
 
 
@@ -27,6 +28,7 @@ def verdicts(question, **answers):
         (A, "slope", "-1.92", "sign"),
         (A, "intercept", "93.6", "sign"),
         (A, "slope", "0.135", "swapped_xy"),
+        (HEIGHTS, "slope", "0.87", "swapped_xy"),
         (A, "intercept", "-6.35", "swapped_xy"),
         (A, "mean_x", "84", "swapped_xy"),
         (A, "mean_y", "105", "wrong_divisor"),
@@ -123,6 +125,17 @@ def test_rounding_too_early_is_not_an_error(question, answers, step):
     assert [name for name, verdict in marking.verdicts.items() if verdict == "rounded"] == ([step] if step else [])
 
 
+@pytest.mark.parametrize("slope", ["1.4", "2.1", "1.62", "1.8", "2.31"])
+def test_rounding_that_nothing_shows_does_not_excuse_a_large_miss(slope):
+    assert verdicts(A, slope=slope) == {"slope": "wrong"}
+
+
+def test_a_student_seen_to_round_raw_sums_is_allowed_what_that_costs():
+    # 49700 − 385²/3, where Σx² is 49713 and Sxx is 304.67.
+    found = verdicts(exercise([142, 125, 118], [10, 7, 5]), sum_x2="49700", sxx="291.7")
+    assert found == {"sum_x2": "right", "sxx": "rounded"}
+
+
 def test_rounding_does_not_excuse_a_sum_of_whole_numbers():
     assert first_error(exercise([142, 125, 118], [10, 7, 5]), sum_x2="49723") == ("sum_x2", "unknown")
 
@@ -151,6 +164,10 @@ def test_other_textbooks_ways_are_not_blamed(answers):
 )
 def test_n_in_only_one_of_the_two_is_the_error(answers, step):
     assert first_error(A, **answers) == (step, "wrong_divisor")
+
+
+def test_n_less_1_among_divisions_by_n_is_the_error():
+    assert first_error(A, covariance="12.5", variance_x="5.2", variance_y="74") == ("covariance", "wrong_divisor")
 
 
 def test_dividing_by_n_is_recognised_after_an_error():
