@@ -114,6 +114,6 @@ def _decimal(whole: str, decimals: str, exponent: str | None) -> Answer:
     place = int(exponent or 0) - len(decimals)
     value, unit = float(f"{digits or 0}e{place}"), float(f"1e{place + padding}")
     # Many people cut decimals off and do not round them: 3.57 for 3.576.
-    may_be_cut = len(digits) >= (2 if decimals else 3) and not padding
+    may_be_cut = len(decimals) >= 2 or (len(digits) >= (2 if decimals else 3) and not padding)
     above = unit * (0.999 if may_be_cut else 0.5)
     return Answer(value, value - unit / 2, value + above, len(digits) - padding)

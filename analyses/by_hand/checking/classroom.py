@@ -157,7 +157,9 @@ class Classroom:
         habits = self._habits
         who = habits.rounds_cells if QUANTITIES[name].per_row else habits.is_free | habits.is_careful
         if name in _RAW:
-            return habits.rounded(values, who & habits.rounds_raw)
+            # Rounding 12.3456 to 12.35 is common, even among those who would never make 49700 of 49713.
+            trims = habits.rounds_raw | habits.is_careful | habits.counts_places
+            return habits.rounded(values, who & trims, np.where(habits.rounds_raw, -np.inf, 2))
         places = places_for(self._exercise.truth[_SCALES[name]], 2)[0, 0] if name in _SCALES else -np.inf
         return habits.rounded(values, who, np.where(habits.is_careful, places, -np.inf))
 

@@ -17,6 +17,7 @@ _HABITS = np.array(
         *[(digits, 0, HALF_UP) for digits in (4, 5, 6)],
         *[(0, places, HALF_UP) for places in (1, 2, 2, 3, 4)],
         (3, 0, CUT_OFF),
+        (0, 2, CUT_OFF),
     ]
 )
 _FEWEST_DIGITS = 2  # that an unwritten value is taken to keep, whatever the habit
@@ -31,6 +32,7 @@ class Habits:
         self.is_careful, self.is_free = seat < CAREFUL.stop, seat >= UNROUNDING.stop
         self._digits, self._places, self._nudge = _HABITS[seat % len(_HABITS)].T
         self._nudge[CAREFUL] = np.resize([HALF_UP, HALF_UP, HALF_DOWN], CAREFUL.stop)
+        self.counts_places = self.is_free & (self._digits == 0)
         self.rounds_cells = self.is_careful | (self.is_free & (self.draw() < 0.6))
         self.rounds_written = self.is_free & (self.draw() < 0.2)
         self.way_to_centre = self.draw()  # kept, so that Sxy, Sxx and Syy are all worked in the same way
@@ -42,7 +44,7 @@ class Habits:
             self.rounds_raw = self.draw() < 0.6
         else:
             # Only a few then round raw sums, and all in one plain way, or their results would cover every value.
-            self.rounds_raw = self.is_free & (self._digits != 0) & (self.draw() < 0.3)
+            self.rounds_raw = self.is_free & ~self.counts_places & (self.draw() < 0.3)
             self.way_to_centre[self.rounds_raw], self.rounds_inside[self.rounds_raw] = _BY_RAW_SUMS, 0
 
     def draw(self) -> Values:
@@ -54,7 +56,7 @@ class Habits:
     def rounded(self, values: Values, who: Cells, fewest_places: float | Values = -np.inf) -> Values:
         """Only the students in `who` round."""
         digits = np.where(self._digits == _VARYING, self._random.integers(3, 6, self._size), self._digits)
-        fewest = np.maximum(np.where(self.is_free & (digits == 0), self._places, -np.inf), fewest_places)
+        fewest = np.maximum(np.where(self.counts_places, self._places, -np.inf), fewest_places)
         result, seats = self.for_all(values).copy(), np.flatnonzero(who)
         chosen, careful = result[:, seats], np.count_nonzero(who[CAREFUL])
         kept = np.tile(np.where(digits, digits, _FEWEST_DIGITS)[seats], (len(values), 1))

@@ -130,6 +130,11 @@ def test_rounding_that_nothing_shows_does_not_excuse_a_large_miss(slope):
     assert verdicts(A, slope=slope) == {"slope": "wrong"}
 
 
+def test_a_sum_may_be_of_cells_rounded_to_two_places():
+    # 1.5376 + 5.5696 + 11.9716 + 20.7936 is 39.8724, but 1.54 + 5.57 + 11.97 + 20.79 is 39.87.
+    assert verdicts(exercise([1.24, 2.36, 3.46, 4.56], [1, 3, 2, 5]), sum_x2="39.870") == {"sum_x2": "right"}
+
+
 def test_a_student_seen_to_round_raw_sums_is_allowed_what_that_costs():
     # 49700 − 385²/3, where Σx² is 49713 and Sxx is 304.67.
     found = verdicts(exercise([142, 125, 118], [10, 7, 5]), sum_x2="49700", sxx="291.7")
