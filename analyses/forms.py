@@ -1,7 +1,7 @@
 """Ways of looking at a stored result. They come in the query string and store nothing."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from django import forms
 
@@ -27,9 +27,13 @@ class View:
     def confidence_percent(self) -> str:
         return percent(self.confidence)
 
+    @property
+    def confidence_choices(self) -> dict[float, str]:
+        return {level: percent(level) for level in sorted({*CONFIDENCE_LEVELS, self.confidence})}
+
 
 class TypedNumber(forms.FloatField):
-    def to_python(self, value: str | None) -> float | None:
+    def to_python(self, value: Any) -> Any:
         return super().to_python(value and value.replace("−", "-").replace(",", "."))
 
 

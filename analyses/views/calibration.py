@@ -15,7 +15,7 @@ from analyses.fitting.calibration.curve import Calibration, Limits, calibration_
 from analyses.fitting.calibration.pasted import Layout, read_unknowns
 from analyses.fitting.calibration.standards import DEFAULT_LIMIT_PERCENT, back_calculate, weighting_offers
 from analyses.fitting.calibration.unknowns import Measured, measure
-from analyses.forms import CONFIDENCE_LEVELS, TypedNumber, View, ViewForm
+from analyses.forms import TypedNumber, View, ViewForm
 from analyses.notices import Refusal
 from analyses.report import calibration as wording
 from analyses.report import labels, listings, sentences
@@ -130,7 +130,6 @@ def _page(request: HttpRequest, opened: Opened, calibrated: Calibration, form: C
         "view": view,
         "limit": f"{limit:.15g}",
         "query": f"?{urlencode(chosen)}" if chosen else "",
-        "levels": {level: labels.percent(level) for level in sorted({*CONFIDENCE_LEVELS, view.confidence})},
         "layouts": LAYOUTS,
         "x": fit.predictors[0],
         "x_heading": wording.x_heading(fit),

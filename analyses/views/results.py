@@ -15,7 +15,7 @@ from analyses.fitting.inference import anova
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
 from analyses.fitting.spec import ModelSpec
-from analyses.forms import ALTERNATIVES, CONFIDENCE_LEVELS, View, ViewForm
+from analyses.forms import ALTERNATIVES, View, ViewForm
 from analyses.notices import Option, Refusal
 from analyses.report import listings, sentences
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
@@ -82,7 +82,6 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "details": details,
         "form": form,
         "view": view,
-        "levels": {level: View(level).confidence_percent for level in sorted({*CONFIDENCE_LEVELS, view.confidence})},
         "routes": list(Route),
         "notations": list(Notation),
         "alternatives": ALTERNATIVES,

@@ -14,11 +14,10 @@ from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.summary import STARTS
 from analyses.digits import MINUS, as_typed
 from analyses.fitting.typed import typed_number
-from analyses.forms import CONFIDENCE_LEVELS, ViewForm
+from analyses.forms import ViewForm
 from analyses.notices import Refusal
 from analyses.report.derivation.from_summary import derive_from_summary
 from analyses.report.derivation.working import TYPED_DIGITS
-from analyses.report.labels import percent
 from analyses.report.maths import symbol
 
 _STARTS = {
@@ -65,7 +64,6 @@ def sums(request: HttpRequest) -> HttpResponse:
         "example": _STARTS[route][1],
         "fields": fields,
         "notations": list(Notation),
-        "levels": {level: percent(level) for level in sorted({*CONFIDENCE_LEVELS, view.confidence})},
         "summary": summary,
     }
     return render(request, "sums/page.html", context, status=Refusal.status if errors else 200)

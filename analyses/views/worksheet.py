@@ -17,7 +17,7 @@ from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.prediction import default_values
 from analyses.fitting.result import Fit
-from analyses.forms import CONFIDENCE_LEVELS, View, ViewForm
+from analyses.forms import View, ViewForm
 from analyses.notices import Refusal
 from analyses.report import hints
 from analyses.report import worksheet as sheet
@@ -71,7 +71,6 @@ def _blank_sheet(request: HttpRequest, opened: Opened, view: View, at: str) -> d
         "practice_link": request.build_absolute_uri(f"{results}&practice=1"),
         "routes": list(Route),
         "notations": list(Notation),
-        "levels": {level: View(level).confidence_percent for level in sorted({*CONFIDENCE_LEVELS, view.confidence})},
         "x_name": on_fitted_scale(fit.predictors[0]),
         "y_name": on_fitted_scale(fit.response),
         "rows": sheet.data_rows(fit),
