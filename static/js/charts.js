@@ -2,7 +2,7 @@
 (() => {
   const CONFIG = { displayModeBar: false, displaylogo: false, showSendToCloud: false, showAxisDragHandles: false };
   const SCATTER = '[data-chart="scatter"] .chart-plot';
-  const WARM_UP_DRAWINGS = 4;
+  const WARM_UP_DRAWINGS = 8;
   const charts = new Map(); // a .chart-plot -> { figure, width, squares }
   const part = (plot, selector) => plot.closest(".chart").querySelector(selector);
   let loading;
@@ -22,24 +22,26 @@
 
   // The first drawings are several times slower than the rest, so they are spent while the user chooses a file.
   async function warmUp() {
+    for (const font of document.fonts) font.load().catch(() => {});
     await loadPlotly();
-    const x = Array.from({ length: 200 }, (_, i) => i);
-    const [y, color] = [x.map(Math.sin), "color(srgb 0 0 1 / 0.5)"];
+    const x = Array.from({ length: 72 }, (_, i) => i);
+    const [y, color] = [x.map((i) => 24 + 20 * Math.sin(i)), "color(srgb 0 0 1 / 0.5)"];
+    const z = x.slice(24).map((row) => x.map((column) => (row * column) % 5 || null));
     for (let i = 0; i < WARM_UP_DRAWINGS && !charts.size; i++) {
       const stage = Object.assign(document.createElement("div"), { className: "chart-warm-up" });
       const data = [
         { x, y, mode: "lines", fill: "toself", fillcolor: color, line: { color, dash: "5px,4px" } },
         { x, y, mode: "markers", marker: { color }, customdata: x },
-        ...(i ? [] : [{ type: "heatmap", z: [[1, 2]], showscale: false }]),
+        ...(i % 2 ? [] : [{ type: "heatmap", z, colorscale: [[0, color], [1, color]], showscale: false }]),
       ];
-      const axis = () => ({ automargin: true, title: { text: "x", standoff: 8 }, exponentformat: "power" });
+      const axis = () => ({ automargin: true, title: { text: "x", standoff: 8 }, ticklabeloverflow: "allow" });
       const layout = { showlegend: false, shapes: [{ type: "line" }], xaxis: axis(), yaxis: axis() };
       layout.font = { family: getComputedStyle(document.body).fontFamily, size: 13 };
       document.body.append(stage);
       await Plotly.newPlot(stage, data, layout, CONFIG);
       Plotly.purge(stage);
       stage.remove();
-      await new Promise((resume) => setTimeout(resume, 20));
+      await new Promise((resume) => setTimeout(resume, 10));
     }
   }
 
@@ -161,8 +163,10 @@
     for (const plot of document.querySelectorAll(".chart-plot")) {
       if (charts.has(plot)) continue;
       charts.set(plot, { figure: plot.dataset.figure });
-      nearView.observe(plot);
       resized.observe(plot);
+      // With plotly.js at hand, the main charts come in the same frame as the text, which saves laying out twice.
+      if (window.Plotly && plot.dataset.figure) show(plot);
+      else nearView.observe(plot);
     }
     const hasSquares = Boolean(document.querySelector(`${SCATTER}[data-figure*='"meta":{"fitted"']`));
     for (const button of document.querySelectorAll("button[data-squares]")) button.hidden = !hasSquares;

@@ -89,6 +89,7 @@ class Axis:
             "zeroline": False,
             "ticks": "",
             "ticklabelstandoff": 3,
+            "ticklabeloverflow": "allow",  # spares measuring each label; the margins make room
             "automargin": True,
         }
         if self.levels:
