@@ -1,5 +1,6 @@
 """Expression trees and numbers as MathML and LaTeX. Only our own symbols pass through here, never a user's text."""
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from enum import IntEnum
@@ -10,7 +11,9 @@ from analyses.by_hand.expressions import Apply, Constant, Expression, Op
 from analyses.digits import MINUS, PLAIN_EXPONENTS, superscript
 
 _BREAK = "\n"  # marks where a line may wrap: between the terms of a sum that is inside nothing else
-_LATEX_SIGNS = {MINUS: "-", "≈": r"\approx", "×": r"\times", "·": r"\cdot", "\u2062": ""}
+_WIDEST_PIECE = 18  # characters that fit beside a line's subject on a phone
+_TAG = re.compile("<[^>]*>")
+_LATEX_SIGNS = {MINUS: "-", "≈": r"\approx", "×": r"\times", "·": r"\cdot"}
 
 
 class Binding(IntEnum):
@@ -33,17 +36,29 @@ class Math(NamedTuple):
 
     @property
     def inline(self) -> str:
-        return f"<math>{self.mathml.replace(_BREAK, '')}</math>"
+        return f"<math>{self.unbroken}</math>"
 
     @property
     def display(self) -> str:
-        """Browsers do not wrap MathML, so each term of a long sum is an element of its own."""
-        return "<math>" + self.mathml.replace(f"{_BREAK}<mo>", '</math><math><mo form="infix">') + "</math>"
+        """Browsers do not wrap MathML, so a long sum is cut into pieces of a few terms, each an element of its own."""
+        first, *terms = self.mathml.split(_BREAK)
+        pieces = [first]
+        for term in terms:
+            if len(_TAG.sub("", pieces[-1] + term)) <= _WIDEST_PIECE:
+                pieces[-1] += term
+            else:
+                pieces.append(term.replace("<mo>", '<mo form="infix">', 1))
+        markup = f"<math>{'</math><math>'.join(pieces)}</math>"
+        return f"<span>{markup}</span>" if pieces[1:] else markup
+
+    @property
+    def unbroken(self) -> str:
+        return self.mathml.replace(_BREAK, "")
 
     @property
     def row(self) -> str:
         """As one element, which it already is if it binds tightly."""
-        return self.mathml if self.binding >= Binding.STACKED else f"<mrow>{self.mathml.replace(_BREAK, '')}</mrow>"
+        return self.mathml if self.binding >= Binding.STACKED else f"<mrow>{self.unbroken}</mrow>"
 
 
 def related(sign: str, right: Math) -> Math:
@@ -60,7 +75,7 @@ def bracketed(inner: Math) -> Math:
     if "<mfrac>" in inner.mathml:
         return Math(f"<mrow><mo>(</mo>{inner.row}<mo>)</mo></mrow>", rf"\left({inner.latex}\right)")
     fence = '<mo stretchy="false">{}</mo>'.format
-    return Math(f"<mrow>{fence('(')}{inner.row}{fence(')')}</mrow>", f"({inner.latex})")
+    return Math(f"<mrow>{fence('(')}{inner.unbroken}{fence(')')}</mrow>", f"({inner.latex})")
 
 
 def _held(part: Math, binding: Binding) -> Math:
@@ -68,7 +83,7 @@ def _held(part: Math, binding: Binding) -> Math:
 
 
 def _joined(left: Math, sign: str, right: Math, binding: Binding) -> Math:
-    operator = f"{_BREAK * (binding is Binding.SUM)}<mo>{sign}</mo>"
+    operator = sign and f"{_BREAK * (binding is Binding.SUM)}<mo>{sign}</mo>"
     return Math(
         left.mathml + operator + right.mathml,
         " ".join(filter(None, (left.latex, _LATEX_SIGNS.get(sign, sign), right.latex))),
@@ -96,7 +111,7 @@ def times(left: Math, right: Math) -> Math:
 def beside(left: Math, right: Math) -> Math:
     """A product of symbols, as in β₁x and (Σx)(Σy)."""
     right = _held(right, Binding.PRODUCT if left.binding is Binding.SIGMA else Binding.SIGMA)
-    sign = "·" if Binding.WORD in (left.binding, right.binding) else "\u2062"
+    sign = "·" if Binding.WORD in (left.binding, right.binding) else ""
     return _joined(_held(left, Binding.PRODUCT), sign, right, Binding.PRODUCT)
 
 
@@ -110,7 +125,7 @@ def raised(base: Math, power: Math) -> Math:
 
 
 def rooted(inner: Math) -> Math:
-    return Math(f"<msqrt>{inner.row}</msqrt>", rf"\sqrt{{{inner.latex}}}", Binding.STACKED)
+    return Math(f"<msqrt>{inner.unbroken}</msqrt>", rf"\sqrt{{{inner.latex}}}", Binding.STACKED)
 
 
 def lowered(base: Math, index: Math) -> Math:
@@ -180,7 +195,7 @@ def _quantile(confidence: Math, df: Math) -> Math:
 
 def sigma(term: Math) -> Math:
     term = _held(term, Binding.PRODUCT)
-    return Math(f'<mo largeop="false">∑</mo>{term.mathml}', rf"\sum {term.latex}", Binding.SIGMA)
+    return Math(f'<mo largeop="false" lspace="0">∑</mo>{term.mathml}', rf"\sum {term.latex}", Binding.SIGMA)
 
 
 _WRITERS: dict[Op, Callable[..., Math]] = {

@@ -46,3 +46,11 @@ def test_the_calculator_refuses_a_figure_then_answers_and_keeps_the_figures_in_i
     expect(page.locator(".summary-equation")).to_contain_text("−167+4.7")
     assert fits_the_screen(page)
     assert_accessible(page)
+
+
+def test_a_step_is_copied_as_latex(new_page):
+    page = new_page(permissions=["clipboard-read"])
+    open_result(page, text="x,y\n1,2\n2,3\n3,5\n4,4\n5,6\n")
+    page.locator("#step-slope summary").click()
+    page.locator("#step-slope").get_by_role("button", name="Copy as LaTeX").click()
+    assert r"\beta_{1} &= \frac{S_{xy}}{S_{xx}} = \frac{9}{10} = 0.9" in page.evaluate("navigator.clipboard.readText()")

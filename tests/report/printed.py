@@ -10,6 +10,7 @@ from itertools import pairwise
 from scipy import stats
 
 PLAIN_DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-")
+ENDED_BY = {"td": ("td", "th"), "tr": ("td", "th", "tr")}
 # How a table's column comes from the other columns and the values under the table, all by their headings.
 COLUMNS = {
     "x−x¯": lambda v: v["x"] - v["x¯"],
@@ -44,7 +45,7 @@ class Node:
 
     @property
     def text(self):
-        return "".join(part if isinstance(part, str) else part.text for part in self.content).replace("\u2062", "")
+        return "".join(part if isinstance(part, str) else part.text for part in self.content)
 
     def find(self, tag, kind=None):
         for child in self.children:
@@ -59,6 +60,8 @@ class Reader(HTMLParser):
         self.open = [Node("root")]
 
     def handle_starttag(self, tag, attributes):
+        while self.open[-1].tag in ENDED_BY.get(tag, ()):
+            self.open.pop()
         self.open[-1].content.append(node := Node(tag, dict(attributes)))
         if tag not in ("input", "meta", "link", "img"):
             self.open.append(node)
@@ -145,15 +148,18 @@ def _factor(node):
     if node.tag != "mrow":
         raise Symbolic
     if parts[0].text == "P":
-        variable, _, size = parts[1].children[1].children
+        variable, _, size = parts[1].children[1:-1]
         t = min(abs(_factor(size.children[1])), 10**300)
         return Fraction(stats.t.sf(float(t), float(_factor(variable.children[1]))))
     return value_of(parts[1:-1] if parts[0].tag == "mo" and parts[0].text == "(" else parts)
 
 
 def _links(chain):
-    for link in next(chain.find("span", "links")).children:
-        sign, *nodes = (node for formula in link.children for node in formula.children)
+    links = []
+    for node in (node for piece in chain.children[-1].find("math") for node in piece.children):
+        links += [[]] * (node.text in ("=", "≈", "<"))
+        links[-1].append(node)
+    for sign, *nodes in links:
         try:
             yield sign.text, value_of(nodes), nodes
         except Symbolic:

@@ -62,6 +62,11 @@ def test_a_working_table_has_every_row_and_its_total():
     assert columns_of(steps_of(HOURS)["products"])["(x−x¯)(y−y¯)"] == ["42", "−2", "0", "−8", "18", "50"]
 
 
+def test_one_row_is_worked_above_its_table_and_the_total_below():
+    working = next(steps_of(HOURS)["products"].find("div", "lines"))
+    assert [part.tag for part in working.children if part.tag != "p"] == ["div", "table", "div"]
+
+
 def test_a_long_table_shows_its_first_and_last_rows_and_the_total_of_all():
     html = page_of(fit_of({"x": range(1, 1001), "y": [row % 7 for row in range(1000)]}))
     data = steps_in(html)["data"]
@@ -98,6 +103,7 @@ def test_each_notation_has_its_letters_and_order(notation, equation, slope):
     assert chains_of(steps_in(html)["equation"]) == [equation]
     assert summary_of(steps_in(html)["slope"]) == slope
     assert "β" not in html
+    assert chains_of(steps_in(html)["residuals"])[0].startswith(equation.rpartition("=")[0])
 
 
 @pytest.mark.parametrize(
@@ -158,11 +164,14 @@ def test_names_stay_text_and_out_of_the_maths(options):
 def test_a_step_copies_as_latex():
     assert next(steps_of(HOURS)["intercept"].find("button")).attributes["data-copy"].splitlines() == [
         r"\[",
-        r"\begin{aligned}",
-        r"\beta_{0} &= \bar{y} - \beta_{1} \bar{x} = 84 - \frac{25}{13} \times 5 = \frac{967}{13} \approx 74.3846",
-        r"\end{aligned}",
+        r"\beta_{0} = \bar{y} - \beta_{1} \bar{x} = 84 - \frac{25}{13} \times 5 = \frac{967}{13} \approx 74.3846",
         r"\]",
     ]
+
+
+def test_a_long_chain_copies_with_a_row_for_each_link():
+    latex = next(steps_of(HOURS)["new_interval"].find("button")).attributes["data-copy"]
+    assert "\\\\\n&\\approx 10.6325 \\\\\n" in latex
 
 
 def test_a_parabola_shows_its_normal_equations_and_their_solution():
@@ -201,4 +210,4 @@ def test_fifty_terms_with_a_category_recompute_and_fit_the_page():
     columns = numbers | {"group": list("abc") * 40, "y": random.normal(0, 9, 120).round(2)}
     html = page_of(fit_of(columns, x=[*numbers, "group"]))
     assert check_everything(html) > 150
-    assert len(html.encode()) < 140_000
+    assert len(html.encode()) < 105_000

@@ -86,7 +86,7 @@ def test_the_slope_and_intercept_are_the_true_ones_and_marked_exact_only_when_th
     [
         ("<mn>1.87373</mn>", "<mn>1.87375</mn>"),
         ("<mo>≈</mo><mn>74.3846</mn>", "<mo>=</mo><mn>74.3846</mn>"),
-        ("<td>42</td>", "<td>43</td>"),
+        ("<td>42<", "<td>43<"),
         ("<mn>0.380254</mn>", "<mn>0.190127</mn>"),
     ],
 )

@@ -35,7 +35,7 @@ def test_means_deviations_and_r_give_the_line_without_n(client):
     steps = steps_in(page)
     assert chains_of(steps["slope"]) == ["b=rsysx=0.47×303=4.7"]
     assert summary_of(steps["equation"]) == "yˆ=−167+4.7x"
-    assert summary_of(steps["prediction"]) == "yˆ0=176.1x0=73"
+    assert summary_of(steps["prediction"]) == "x0=73yˆ0=176.1"
     assert summary_of(steps["r_squared"]) == "R2=0.2209"
     assert "p" not in steps
     assert re.search(r"the test of the slope, [^.]*, add the number of rows\.", page)

@@ -54,11 +54,13 @@ def _shortened(parts: list[Math], most: int) -> list[Math]:
     return parts if len(parts) <= most else [*parts[:2], _DOTS, parts[-1]]
 
 
-def model_step(terms: Terms, legend: Sequence[tuple[Math, str]], names: Mapping[str, str], slope_first: bool) -> Step:
+def model_step(
+    terms: Terms, legend: Sequence[tuple[Math, str]], names: Mapping[str, str], slope_first: bool, in_words: str = ""
+) -> Step:
     link = related("=", added([*_in_symbols(terms, slope_first), letter("ε")]))
     legend = [*legend, (letter("ε"), f"the error: the part of {names['y']} that the model misses")]
     title, why = heading("model", names)
-    line = Line("", letter("y"), (link,))
+    line = Line(in_words, letter("y"), (link,))
     return Step("model", title, f"<span>{chained(letter('y'), link).display}</span>", why, (line,), tuple(legend))
 
 

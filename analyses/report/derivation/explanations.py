@@ -11,8 +11,9 @@ PARTS = {
 EXPLANATIONS = {
     "model": (
         "The model",
-        "We suppose that {y} has two parts: one that follows {x}, and a random error. The coefficients are unknown. "
-        "Least squares picks the ones that make the squared errors add up to as little as possible.",
+        "We suppose that {y} has two parts: one that follows {x}, and a random error. The true coefficients are "
+        "unknown. Least squares estimates them, by making the squared misses add up to as little as possible. "
+        "From here on, their letters stand for those estimates.",
     ),
     "data": ("The data", "Each row is one point, with {x} as x and {y} as y. The sign Σ means “add up over the rows”."),
     "raw_sums": (
@@ -32,7 +33,7 @@ EXPLANATIONS = {
     ),
     "covariance": (
         "Covariance",
-        "The covariance is the average product. We divide by n − 1, not n, because once the mean is known only "
+        "The covariance is the average of those products. We divide by n − 1, not n, because once the mean is known only "
         "n − 1 of the deviations are free to vary.",
     ),
     "variance": (
@@ -50,7 +51,7 @@ EXPLANATIONS = {
     ),
     "slope": (
         "Slope",
-        "The slope sets how much {x} and {y} move together against how much {x} moves alone. "
+        "Divide how much {x} and {y} move together by how much {x} moves alone. No other slope misses by less. "
         "It is the difference in predicted {y} between two rows whose {x} differs by 1.",
     ),
     "intercept": (
@@ -79,18 +80,19 @@ EXPLANATIONS = {
     ),
     "t": (
         "t and its degrees of freedom",
-        "t counts how many standard errors the slope is from 0. The line's two coefficients use up two of the n "
-        "degrees of freedom.",
+        "Could the true slope be 0? That is the null hypothesis, and t counts how many standard errors our slope is "
+        "from it. Of the n degrees of freedom, the slope and the intercept use up two.",
     ),
     "p": (
         "Two-sided p-value",
         "If the true slope were 0, how often would a sample give a t at least this far from 0, on either side? "
-        "That share is p. It comes from the t distribution, by table or computer. It is not the chance that the "
-        "slope is 0.",
+        "That share is p, read from the t distribution by table or computer. A small p, by custom under 0.05, is "
+        "evidence against a slope of 0. A large one does not show that the slope is 0.",
     ),
     "squares": (
         "Sums of squares",
-        "The total variation in {y} splits into two parts: what the fit accounts for, and the residual sum of squares.",
+        "The total variation in {y} splits into two parts: what the fit accounts for, and what it misses. "
+        "So the regression and residual sums of squares add up to the total, which makes a useful check.",
     ),
     "r_squared": (
         "R²",
@@ -98,8 +100,8 @@ EXPLANATIONS = {
     ),
     "adjusted": (
         "Adjusted R²",
-        "Adding a term never lowers R², even if the term is noise. The adjustment charges for each term, "
-        "so it can fall below 0.",
+        "Even a predictor that is pure noise would account for some variation by chance. The adjustment takes off "
+        "what chance would give, so it can fall below 0.",
     ),
     "residual_sd": (
         "Residual standard deviation",
@@ -113,7 +115,7 @@ EXPLANATIONS = {
     ),
     "critical": (
         "Critical value of t",
-        "The middle {level} of the t distribution lies within this distance of 0. "
+        "The middle {level} of the t distribution lies within this distance of 0. Look it up by the degrees of freedom. "
         "Each {level} interval reaches this many standard errors either side of its estimate.",
     ),
     "slope_interval": (

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from analyses.by_hand.expressions import Expression, substituted
+from analyses.by_hand.expressions import Apply, Expression, substituted
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
 from analyses.report.derivation.common import equation_step, explained, model_step, p_step
@@ -43,7 +43,12 @@ _STEPS = {
 }
 _LEFT_OUT = {Route.DEVIATIONS: ("spreads",), Route.SUMS: ("spreads", "deviations")}
 _BEHIND_R = ["covariance", "products", "variance"]
-_MEANINGS = ("the intercept: predicted {y} where {x} is 0", "the slope: the change in it for 1 more of {x}")
+_MEANINGS = (
+    "the intercept: predicted {y} where {x} is 0",
+    "the slope: how much predicted {y} changes when {x} goes up by 1",
+)
+_ON_THE_LINE = ("prediction", "fitted")
+_SHORTCUT = "This shortcut gives the same total from the raw sums, without working out any deviation."
 _RAW_SUMS = ("sum_xy", "sum_x2", "sum_y2")
 
 
@@ -61,16 +66,27 @@ def line_steps(working: Working, route: Route, names: Mapping[str, str], digits:
     meanings = [each.format_map(names) for each in _MEANINGS]
     legend = [(letter("y"), f"{names['y']}, the response"), (letter("x"), f"{names['x']}, the predictor")]
     legend += zip(signs, meanings, strict=True)
-    yield model_step(terms, legend, names, slope_first=working.notation.slope_first)
+    if working.notation.slope_first:
+        turned = {name: _turned(working.formulas[name]) for name in _ON_THE_LINE if name in working.formulas}
+        working.formulas = {**working.formulas, **turned}
+    slope_first, rise = working.notation.slope_first, f"slope × {names['x']}"
+    in_words = f"{names['y']} = {f'{rise} + intercept' if slope_first else f'intercept + {rise}'} + error"
+    yield model_step(terms, legend, names, slope_first, in_words)
     if "x" in working.values:
         yield from _data_steps(working, route, names)
     for key in _order(route, working):
         reached = [name for name in _STEPS[key] if name in working.values]
         if key == "equation" and len(reached) == 2:
             coefficients = [working.values["intercept"], working.values["slope"]]
-            yield equation_step(terms, coefficients, digits, names, slope_first=working.notation.slope_first)
+            yield equation_step(terms, coefficients, digits, names, slope_first)
         elif _STEPS[key][0] in reached and (working.formulas.keys() - working.written).intersection(reached):
             yield _step(working, key, reached, route, names)
+
+
+def _turned(addition: Expression) -> Expression:
+    """mx + c for c + mx."""
+    assert isinstance(addition, Apply)
+    return replace(addition, operands=addition.operands[::-1])
 
 
 def _order(route: Route, working: Working) -> list[str]:
@@ -84,7 +100,7 @@ def _order(route: Route, working: Working) -> list[str]:
 
 
 def _data_steps(working: Working, route: Route, names: Mapping[str, str]) -> Iterator[Step]:
-    table = working.table("The data", ("x", "y"), {"x": "sum_x", "y": "sum_y"})
+    table = working.table(("x", "y"), {"x": "sum_x", "y": "sum_y"})
     yield explained(working, "data", ("n", "sum_x", "sum_y"), names, table=table)
     if route is Route.SUMS:
         yield explained(working, "raw_sums", _RAW_SUMS, names)
@@ -97,7 +113,9 @@ def _step(working: Working, key: str, reached: Sequence[str], route: Route, name
     if key == "se":  # Textbooks write n − 2 here, and name it in the next step.
         spelt_out = substituted(working.formulas["se_slope"], "df", working.formulas["df"])
         working.formulas = {**working.formulas, "se_slope": spelt_out}
-    step = explained(working, key, reached, names)
+    step = explained(working, key, reached[::-1] if key == "prediction" else reached, names)
+    if key == "products" and route is Route.SUMS:
+        return replace(step, note=_SHORTCUT)
     if key == "rss":
         return replace(step, draws_squares="x" in values)
     if key == "slope" and route is Route.CORRELATION and values["r"] is None:

@@ -139,7 +139,9 @@ class Model:
         legend = [(letter("e", "i"), "a row's residual"), (letter("h", "i"), "its leverage")]
         legend += [(letter("a", "ji"), "how much the coefficient changes for 1 more of that row's y")]
         lines = (Line(self._words("std_error"), self.working.symbol("std_error"), (related("=", _HC3),)),)
-        return Step("robust", title, "HC3", why, lines, tuple(legend), self.working.table(title, ["std_error"], {}))
+        return Step(
+            "robust", title, "HC3", why, lines, tuple(legend), self.working.table(["std_error"], {}), len(lines)
+        )
 
     def _row_steps(self) -> tuple[Step, Step]:
         """The data, and its fitted values, from a Working that has a row for each data row."""
@@ -157,15 +159,16 @@ class Model:
         values["residuals"] = value_or_none(formulas["residuals"], values)
         working = Working(values, formulas, self._words, self.working.notation, str, labels, symbols)
         columns = [name for name in symbols if name.startswith("x")][:MOST_WRITTEN_OUT]
-        table = working.table("The data", [*columns, "y", *["weight"] * sums.weighted], {})
+        table = working.table([*columns, "y", *["weight"] * sums.weighted], {})
         note = f"The table shows the first {MOST_WRITTEN_OUT} terms." * (len(sums.x) > MOST_WRITTEN_OUT)
         data = explained(working, "terms", ["n"], self.names, table=table, note=note)
         title, why = heading("residuals", self.names)
         if wide:  # The prediction step already shows one such long sum.
             del formulas["fitted"]
         lines = tuple(map(working.line, formulas))
-        table = working.table(title, ["fitted", "residuals"], {})
-        return data, Step("residuals", title, working.headline(["fitted", "residuals"]), why, lines, table=table)
+        table = working.table(["fitted", "residuals"], {})
+        result = working.headline(["fitted", "residuals"])
+        return data, Step("residuals", title, result, why, lines, table=table, lines_above_table=len(lines))
 
 
 def _fitted(fit: Fit, rows: Sequence[Row]) -> list[Fraction]:

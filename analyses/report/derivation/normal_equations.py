@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
-from html import escape
 
 from analyses.by_hand.exact import Sums
 from analyses.by_hand.expressions import Ref, total
@@ -14,7 +13,7 @@ from analyses.digits import count
 from analyses.fitting.spec import MAX_DEGREE
 from analyses.report.derivation.common import Terms, heading, term_with
 from analyses.report.derivation.steps import Line, Step, Table
-from analyses.report.derivation.tables import head_html, latex_array
+from analyses.report.derivation.tables import head_html, latex_array, row_html
 from analyses.report.derivation.working import CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS, Working, equals
 from analyses.report.maths import letter
 from analyses.report.typesetting import (
@@ -32,6 +31,7 @@ from analyses.report.typesetting import (
 
 MOST_WRITTEN_OUT = 6  # a larger system is shown as a table
 POWERS = [letter("x"), *(raised(letter("x"), numeral(power)) for power in range(2, 2 * MAX_DEGREE + 1))]
+_MOST_ON_PAPER = 12  # a wider table is not offered as LaTeX, since no page would hold it
 _EQUATION_DIGITS = 10
 _SOLVED_IN_FULL = "Long sums are rounded here. The equations were solved with all their digits."
 _LEFT_SIDE = total(Ref("entry") * coefficient)
@@ -52,7 +52,7 @@ def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str,
         lines = [line for j, row in enumerate(matrix) for line in _equation(j, row, right[j], terms, sums)]
         yield replace(step, lines=(statement, *lines), note=_SOLVED_IN_FULL * any("≈" in line.html for line in lines))
     else:
-        yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels))
+        yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels), lines_above_table=1)
         matrix = []
     yield _solution(working, matrix, terms, names)
 
@@ -104,15 +104,14 @@ def _as_table(
         shown = [figure.to(CELL_DIGITS) for figure in (*map(Figure, row[j:]), side)]
         texts, cells = zip(*(plain_numeral(cell.number) for cell in shown), strict=True)
         exact = exact and all(cell.exact for cell in shown)
-        mirrored = f'<td colspan="{j}"></td>' if j else ""
-        body.append(f'<tr><th scope="row">{escape(labels[j])}</th>{mirrored}<td>{"</td><td>".join(texts)}</td></tr>')
+        body.append(row_html(labels[j], texts, blanks=j))
         latex.append(rf"\multicolumn{{{j}}}{{c}}{{}}&" * bool(j) + "&".join(cells))
     content = f"{head_html('Equation', [sign.inline for sign in headings])}<tbody>{''.join(body)}</tbody>"
     footnote = (
         "Each row is one equation, with its right side last. An empty cell equals its mirror across the diagonal."
     )
     footnote += "" if exact else f" {_SOLVED_IN_FULL}"
-    return Table("The normal equations", content, latex_array(headings, latex), footnote)
+    return Table(content, latex_array(headings, latex) if len(terms) <= _MOST_ON_PAPER else "", footnote)
 
 
 def _solution(working: Working, matrix: Sequence[Sequence[Fraction]], terms: Terms, names: Mapping[str, str]) -> Step:
@@ -131,4 +130,4 @@ def _solution(working: Working, matrix: Sequence[Sequence[Fraction]], terms: Ter
     columns = ("coefficient", "inverse_diagonal")
     legend = tuple((working.symbol(name), working.words(name)) for name in ("right_side", *columns))
     why += " As a check, put the solution back into the equations." * bool(lines)
-    return Step("solution", title, result, why, tuple(lines), legend, working.table(title, columns, {}))
+    return Step("solution", title, result, why, tuple(lines), legend, working.table(columns, {}))

@@ -6,7 +6,9 @@ from html import escape
 
 from analyses.report.derivation.explanations import PARTS
 from analyses.report.derivation.t_curve import TCurve
-from analyses.report.typesetting import Math, chained
+from analyses.report.typesetting import Math
+
+_LONGEST_LATEX = 100  # characters; a longer chain would run off the paper, so each link gets a row
 
 
 @dataclass(frozen=True)
@@ -20,20 +22,20 @@ class Line:
 
     @property
     def html(self) -> str:
-        links = "".join(f"<span>{link.display}</span>" for link in self.links)
+        links = "".join(link.display for link in self.links)
         words = f'<p class="words">{escape(self.words)}</p>' if self.words else ""
         remark = f'<p class="remark">{escape(self.remark)}</p>' if self.remark else ""
-        chain = f'<div class="chain"><span>{self.subject.display}</span><span class="links">{links}</span></div>'
+        chain = f'<div class="chain">{self.subject.display}<span>{links}</span></div>'
         return words + chain + remark
 
     @property
     def latex(self) -> str:
-        return f"{self.subject.latex} &{chained(*self.links).latex}"
+        links = [link.latex for link in self.links]
+        return f"{self.subject.latex} &" + (" " if len("".join(links)) <= _LONGEST_LATEX else " \\\\\n&").join(links)
 
 
 @dataclass(frozen=True)
 class Table:
-    caption: str
     content_html: str
     latex: str
     footnote_html: str = ""
@@ -48,6 +50,7 @@ class Step:
     lines: tuple[Line, ...] = ()
     legend: tuple[tuple[Math, str], ...] = ()  # each symbol that the lines read, in words
     table: Table | None = None
+    lines_above_table: int = 0
     note: str = ""
     curve: TCurve | None = None
     draws_squares: bool = False
@@ -57,18 +60,27 @@ class Step:
         return PARTS.get(self.key, "")
 
     @property
-    def lines_html(self) -> str:
-        return "".join(line.html for line in self.lines)
+    def above_html(self) -> str:
+        return "".join(line.html for line in self.lines[: self.lines_above_table])
+
+    @property
+    def below_html(self) -> str:
+        return "".join(line.html for line in self.lines[self.lines_above_table :])
 
     @property
     def legend_html(self) -> str:
-        return "".join(f"<div><dt>{sign.inline}</dt><dd>{escape(words)}</dd></div>" for sign, words in self.legend)
+        return "".join(f"<dt>{sign.inline}</dt><dd>{escape(words)}</dd>" for sign, words in self.legend)
 
     @property
     def latex(self) -> str:
-        lines = " \\\\\n".join(line.latex for line in self.lines)
-        blocks = [lines and f"\\begin{{aligned}}\n{lines}\n\\end{{aligned}}", self.table and self.table.latex]
+        above, below = self.lines[: self.lines_above_table], self.lines[self.lines_above_table :]
+        blocks = [_aligned(above), self.table and self.table.latex, _aligned(below)]
         return "\n".join(f"\\[\n{block}\n\\]" for block in blocks if block)
+
+
+def _aligned(lines: Sequence[Line]) -> str:
+    latex = " \\\\\n".join(line.latex for line in lines)
+    return f"\\begin{{aligned}}\n{latex}\n\\end{{aligned}}" if "\n" in latex else latex.replace("&", "")
 
 
 @dataclass(frozen=True)

@@ -31,9 +31,11 @@ class Column:
     total: Shown | None = None
 
 
-def working_table(caption: str, rows: Rows, columns: Sequence[Column], footnote_html: str = "") -> Table:
+def working_table(rows: Rows, columns: Sequence[Column], footnote_html: str = "") -> Table:
     written = [list(map(cell_text, column.cells)) for column in columns]
-    texts = zip(*(_aligned([text for text, _ in column]) for column in written), strict=True)
+    totals = [_total(column.total) for column in columns]
+    padded = (_aligned([text for text, _ in (*column, total)]) for column, total in zip(written, totals, strict=True))
+    *texts, foot = zip(*padded, strict=True)
     body = [row_html(label, cells) for label, cells in zip(rows.labels, texts, strict=True)]
     latex = [" & ".join(latex for _, latex in cells) for cells in zip(*written, strict=True)]
     if rows.skipped:
@@ -45,10 +47,9 @@ def working_table(caption: str, rows: Rows, columns: Sequence[Column], footnote_
     ]
     content = f"{head_html(rows.heading, headings)}<tbody>{''.join(body)}</tbody>"
     if any(column.total for column in columns):
-        totals = [_total(column.total) for column in columns]
-        content += f"<tfoot>{row_html('Total', [text for text, _ in totals])}</tfoot>"
+        content += f"<tfoot>{row_html('Total', foot)}</tfoot>"
         latex.append(r"\hline " + " & ".join(latex for _, latex in totals))
-    return Table(caption, content, latex_array([column.heading for column in columns], latex), footnote_html)
+    return Table(content, latex_array([column.heading for column in columns], latex), footnote_html)
 
 
 def cell_text(cell: Shown) -> tuple[str, str]:
@@ -62,8 +63,9 @@ def head_html(first: str, headings_html: Sequence[str]) -> str:
     return f'<thead><tr><th scope="col" class="text">{first}</th>{cells}</tr></thead>'
 
 
-def row_html(label: str, cells: Sequence[str]) -> str:
-    return f'<tr><th scope="row">{escape(label)}</th><td>{"</td><td>".join(cells)}</td></tr>'
+def row_html(label: str, cells: Sequence[str], blanks: int = 0) -> str:
+    """HTML needs no end tags here, and with 50 terms they would be a tenth of the derivation."""
+    return f'<tr><th scope="row">{escape(label)}{f"<td colspan={blanks}>" * bool(blanks)}<td>{"<td>".join(cells)}'
 
 
 def latex_array(headings: Sequence[Math], rows: Sequence[str]) -> str:
@@ -84,7 +86,7 @@ def _aligned(texts: list[str]) -> list[str]:
     places = [len(text.partition(".")[2]) for text in texts]
     most = max(places)
     return [
-        text + _DIGIT_SPACE * (most - own) + _POINT_SPACE * (own == 0 < most)
+        text and text + _DIGIT_SPACE * (most - own) + _POINT_SPACE * (own == 0 < most)
         for text, own in zip(texts, places, strict=True)
     ]
 

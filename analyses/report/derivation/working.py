@@ -1,7 +1,7 @@
 """Writes out quantities: the formula, the formula with its numbers in, the result, and the table behind a Σ."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
@@ -27,6 +27,7 @@ _MOST_TERMS_WRITTEN = 12
 _MOST_IN_SUMMARY = 5
 _BALANCED = ("dev_x", "dev_y", "residuals")  # columns whose total is a check
 _SHARES = ("r", "r_squared", "adj_r_squared")
+_WORKED_IN_DECIMALS = ("ss_residual", "ss_regression", "r_squared", "adj_r_squared", "f")  # nobody wants F = 375/356
 # These must be read against a spread, which may be tiny beside them: timestamps, or a narrow interval.
 _SPREADS = {
     **dict.fromkeys(("mean_x", "x"), "sd_x"),
@@ -55,14 +56,18 @@ class Working:
     _figures: dict[str, Any] = field(default_factory=dict)
 
     def step(self, key: str, title: str, why: str, names: Sequence[str], **extras: Any) -> Step:
-        fresh = list(self._unwritten(names))
+        """As on paper: one row worked, then the table of them all, then what follows from its totals."""
+        fresh = sorted(self._unwritten(names), key=self._is_list, reverse=True)
         lines = [self.line(name) for name in fresh if self._has_line(name)]
+        if len(lines) == 1 and lines[0].words.lower() == title.lower():
+            lines = [replace(lines[0], words="")]
         read = dict.fromkeys(each for name in fresh for each in self._letters(self.formulas[name]))
-        legend = [(self.symbol(name), self.words(name)) for name in read if name not in fresh]
+        legend = [(self.symbol(name), self.words(name)) for name in read if name not in (*fresh, "x", "y")]
         columns = [name for name in fresh if self._is_list(name)]
         summed = {self.formulas[name].inputs[0]: name for name in fresh if _is_total(self.formulas[name])}
-        table = self.table(title, columns, summed) if columns else None
-        return Step(key, title, self.headline(names), why, tuple(lines), tuple(legend), **{"table": table, **extras})
+        table = self.table(columns, summed) if columns else None
+        extras = {"table": table, "lines_above_table": len(columns), **extras}
+        return Step(key, title, self.headline(names), why, tuple(lines), tuple(legend), **extras)
 
     def symbol(self, name: str) -> Math:
         return self.symbols.get(name) or symbol(name, self.notation)
@@ -85,7 +90,7 @@ class Working:
             return Line(words, subject, tuple(links), f"This does not exist. {self.why_undefined(name)}")
         figures = {each: self.figure(each) for each in (name, *formula.inputs)}
         if self._is_list(name):
-            words = f"{words}: {'row ' * self.rows.same_units}{self.rows.labels[0]}"
+            words = f"{words}, for {'row ' * self.rows.same_units}{self.rows.labels[0]}"
             figures = {each: value[0] if isinstance(value, list) else value for each, value in figures.items()}
         elif self.rows.skipped and _is_total(formula):
             return Line(words, subject, (*links, equals(figures[name].to(self._digits(name, LINE_DIGITS)))))
@@ -105,7 +110,7 @@ class Working:
             links.append(equals(shown[name]._replace(exact=exact and shown[name].exact)))
         return links
 
-    def table(self, caption: str, names: Sequence[str], totals: Mapping[str, str]) -> Table:
+    def table(self, names: Sequence[str], totals: Mapping[str, str]) -> Table:
         """The named columns, after those that they are worked from. `totals` names the sum of any column."""
         claims = [(name, self.formulas[name]) for name in names if name in self.formulas]
         read = dict.fromkeys(each for name in names for each in (*self.formulas.get(name, Ref(name)).inputs, name))
@@ -123,7 +128,7 @@ class Working:
                 feet[name] = Figure(sum(self.values[name])).in_full()
         columns = [Column(self.symbol(name), shown[name], feet.get(name)) for name in read if self._is_list(name)]
         used = [chained(self.symbol(name), equals(shown[name])).inline for name in read if not self._is_list(name)]
-        return working_table(caption, self.rows, columns, f"Worked with {', '.join(used)}." if used else "")
+        return working_table(self.rows, columns, f"Worked with {', '.join(used)}." if used else "")
 
     def _in_symbols(self, formula: Expression) -> Math:
         if not self.symbols:
@@ -159,7 +164,7 @@ class Working:
             more = ", …" * (len(self.rows.labels) > len(cells))
             return f"{sign.inline} <span>{'=' if all_exact(cells) else '≈'} {', '.join(texts)}{more}</span>"
         figure = self.figure(name)
-        fraction = [equals(figure.in_full())] if figure.is_short_fraction else []
+        fraction = [equals(figure.in_full())] if figure.is_short_fraction and name not in _WORKED_IN_DECIMALS else []
         return chained(sign, *fraction, equals(figure.to(self._digits(name, SUMMARY_DIGITS)))).inline
 
     def _digits(self, name: str, digits: int, figures: Any = None) -> int:
