@@ -2,12 +2,14 @@ from django import template
 from django.conf import settings
 
 from analyses import digits
+from analyses.report.labels import shortened
 
 register = template.Library()
 register.filter("figure", digits.figure)
 register.filter("p_value", digits.p_value)
 register.filter("p_statement", digits.p_statement)
 register.filter("share", digits.share)
+register.filter("shortened", shortened)
 register.filter("count", digits.count)
 
 

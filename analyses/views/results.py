@@ -1,5 +1,6 @@
 """The permalink, and the refits that start from it."""
 
+from itertools import accumulate
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -22,11 +23,14 @@ from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.derivation import derive
 from analyses.services.revision import revise
 from analyses.storage import OwnerDetails, load_outline, load_owner_details
-from analyses.views.common import answers_to, asked_fields, open_new, render_in_place, viewer_query
+from analyses.views.common import answers_to, asked_fields, open_new, render_in_place
 from analyses.views.home import fits_in_grid
 from analyses.views.worksheet import worksheet
 
 ROWS_A_PAGE = 20
+# These two keep the page of a very wide table or model under 300 KB.
+CELLS_A_PAGE = 300
+COLUMN_LIST_BYTES = 30_000
 
 
 @require_safe
@@ -59,7 +63,12 @@ def _composed_fields(request: HttpRequest, fit: Fit) -> dict[str, list[str]]:
     if "excluded_rows" in posted:
         return {"exclude": ["", *request.POST["excluded_rows"].replace(",", " ").split()]}
     if column := request.POST.get("range_of"):
-        return {"filter": [f"{column}={request.POST.get('low', '')}..{request.POST.get('high', '')}"]}
+        return {
+            "filter": [
+                *posted.get("filter", ()),
+                f"{column}={request.POST.get('low', '')}..{request.POST.get('high', '')}",
+            ]
+        }
     return {}
 
 
@@ -68,14 +77,14 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
     view = form.view()
     details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
     prediction = _prediction(fit, view)
-    data_page = Paginator(listings.data_rows(fit), ROWS_A_PAGE).get_page(request.GET.get("page"))
+    page_length = min(ROWS_A_PAGE, CELLS_A_PAGE // len(fit.predictors))
+    data_page = Paginator(listings.data_rows(fit), page_length).get_page(request.GET.get("page"))
     link = request.build_absolute_uri(opened.analysis.get_absolute_url())
     textbook_query = f"route={view.route}&notation={view.notation}"
     return {
         "analysis": opened.analysis,
         "fit": fit,
         "is_owner": opened.is_owner,
-        "as_viewer": viewer_query(request),
         "link": f"{link}?{textbook_query}" if (view.route, view.notation) != (View.route, View.notation) else link,
         "practice_link": f"{link}?practice=1&{textbook_query}",
         "textbook_query": textbook_query,
@@ -95,6 +104,7 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "scatter": chart(fit, "scatter", view.confidence),
         "residuals": chart(fit, "residuals", view.confidence),
         "coefficients": listings.coefficient_rows(fit, view.confidence, view.null_value, view.alternative),
+        "with_baselines": [variable for variable in fit.predictors if variable.levels][not fit.spec.intercept :],
         "anova": anova(fit),
         "comparisons": listings.comparison_rows(fit),
         "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
@@ -112,7 +122,7 @@ def _page(request: HttpRequest, opened: Opened) -> dict[str, Any]:
             prediction=prediction.get("prediction"),
         ),
         **prediction,
-        **_columns(opened),
+        **_columns(opened, every=request.GET.get("columns") == "all"),
     }
 
 
@@ -136,12 +146,16 @@ def _undoings(spec: ModelSpec) -> list[Option]:
     return options
 
 
-def _columns(opened: Opened) -> dict[str, Any]:
+def _columns(opened: Opened, *, every: bool) -> dict[str, Any]:
     if not opened.is_owner:
         return {"column_names": opened.fit.spec.columns}
     outline = load_outline(opened.analysis.dataset)
+    names, used = [info.name for info in outline.columns], opened.fit.spec.columns
+    sizes = accumulate(len(name.encode()) + len("<option></option>") for name in names)
     return {
-        "column_names": [info.name for info in outline.columns],
+        "column_names": [
+            name for name, size in zip(names, sizes, strict=True) if every or size <= COLUMN_LIST_BYTES or name in used
+        ],
         "outline": outline,
         "can_edit_data": fits_in_grid(opened.analysis.dataset, len(outline.columns)),
     }

@@ -2,7 +2,7 @@
 (() => {
   const byId = (id) => document.getElementById(id);
   const on = (name, listener) => document.addEventListener(name, listener);
-  let progressTimer, openDetails = [];
+  let progressTimer, openDetails;
 
   function showProblem(source, message) {
     const form = source.closest("form");
@@ -15,6 +15,7 @@
     notice.hidden = false;
     notice.textContent = message;
     notice.focus();
+    if (form?.elements.file) form.reset(); // or choosing the same file again would do nothing
   }
 
   on("change", ({ target }) => {
@@ -103,6 +104,10 @@
       showProblem(source, problem?.textContent ?? "The site could not answer. Try again in a moment.");
     }
   });
+
+  // htmx leaves the old page showing when Back leads to one that is gone.
+  on("htmx:historyCacheMissLoadError", () => location.reload());
+  on("htmx:historyCacheMiss", () => { openDetails = null; });
 
   on("htmx:afterSettle", ({ target }) => {
     if (!target.matches("main")) return;

@@ -113,7 +113,7 @@ def test_folded_options_keep_their_entries_when_refused(page):
     page.select_option("[name=degree]", "9")
     page.get_by_role("button", name="Fit this model").click()
     expect(page.locator("#model-options .error")).to_be_focused()
-    expect(page.locator("[name=degree]")).to_have_value("9")
+    expect(page.locator("select[name=degree]")).to_have_value("9")
     page.select_option("[name=where]", "hours")
     page.fill("[name=low]", "3")
     expect(page.locator("#equation")).to_be_visible()
@@ -177,3 +177,13 @@ def test_every_page_is_accessible_and_fits_a_phone(new_page, assert_accessible):
         page.evaluate("() => document.querySelectorAll('details').forEach(fold => { fold.open = true })")
         assert_accessible(page)
         assert page.evaluate("() => document.documentElement.scrollWidth") == 360, url
+
+
+def test_back_to_a_deleted_analysis_says_so(page, browser_faults):
+    choose(page)
+    page.get_by_role("link", name="Delete", exact=True).click()
+    page.get_by_role("button", name="Delete this analysis").click()
+    page.wait_for_url("**/mine/")
+    page.go_back()
+    expect(page.locator("h1")).to_have_text("Deleted")
+    browser_faults.clear()  # htmx logs the 410

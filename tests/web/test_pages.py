@@ -188,3 +188,11 @@ def test_a_refit_keeps_the_readers_notation_and_confidence(client):
     assert made(client.post(f"{url}refit/", {"exclude": 1}, headers=referrer)).endswith(
         "/?confidence=0.9&notation=mx_c"
     )
+
+
+@pytest.mark.parametrize(("rows", "columns", "predictors"), [(1000, 60, 50), (30, 2000, 1)])
+def test_the_widest_model_and_the_widest_table_make_a_small_page(client, rows, columns, predictors):
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(rows, columns)).round(3)).add_prefix("Question ")
+    url = upload(client, table.to_csv(index=False), y=table.columns[-1], x=list(table.columns[:predictors]))
+    assert len(client.get(url).content) < 300_000
+    assert f"<option>{table.columns[-2]}</option>" in client.get(f"{url}?columns=all").content.decode()

@@ -6,6 +6,7 @@ Colours are CSS variables, which charts.js resolves, so that one figure serves l
 import html
 import json
 import math
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,7 @@ Values = Sequence[float] | Sequence[float | None]
 ACCENT = "var(--accent)"
 INK = "var(--ink)"
 MUTED = "var(--muted)"
+_TITLE_WIDTH = 40  # characters that fit along the shortest axis, on a phone
 _DIGITS_OF_DATA = 6
 _DIGITS_OF_RESULTS = 5
 
@@ -81,8 +83,9 @@ class Axis:
         return [None if moment == "NaT" else moment for moment in moments.tolist()]
 
     def layout(self) -> Json:
+        lines = textwrap.wrap(shortened(self.title, 2 * _TITLE_WIDTH - 10), _TITLE_WIDTH)
         axis: Json = {
-            "title": {"text": plain_text(self.title), "standoff": 8, "font": {"size": 13}},
+            "title": {"text": "<br>".join(map(plain_text, lines)), "standoff": 8, "font": {"size": 13}},
             "type": "linear" if self.origin is None else "date",
             "gridcolor": "var(--chart-grid)",
             "linecolor": "var(--control)",
@@ -192,4 +195,4 @@ class Plot:
 
 def level_line(y: float = 0) -> Json:
     line = {"color": ACCENT, "width": 1.5}
-    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line, "layer": "between"}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}
