@@ -92,10 +92,18 @@ def open_with_secret(analysis_id: str, secret: str | None, *, even_withdrawn: bo
     return Opened(analysis, secret is not None and analysis.keys.filter(digest=digest_of(secret)).exists())
 
 
-def open_analysis(request: HttpRequest, analysis_id: str) -> Opened:
+def is_preview(request: HttpRequest) -> bool:
     """`?as=viewer` lets the owner see exactly what others do."""
-    secret = None if request.GET.get("as") == "viewer" else request.COOKIES.get(OWNER_COOKIE)
-    return open_with_secret(analysis_id, secret)
+    return request.GET.get("as") == "viewer"
+
+
+def preview_context(request: HttpRequest) -> dict[str, str]:
+    """For every template: what a link must carry for the preview to last."""
+    return {"as_viewer": "?as=viewer" if is_preview(request) else ""}
+
+
+def open_analysis(request: HttpRequest, analysis_id: str) -> Opened:
+    return open_with_secret(analysis_id, None if is_preview(request) else request.COOKIES.get(OWNER_COOKIE))
 
 
 def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool = False) -> Opened:
@@ -107,10 +115,10 @@ def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool =
 
 
 def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = False) -> Opened:
-    """The API ignores cookies. A wrong token is refused, so that it cannot pass quietly for a viewer's request."""
+    """The API ignores cookies. A wrong token may read, but is refused where it would quietly make a viewer's copy."""
     scheme, _, token = request.headers.get("Authorization", "").partition(" ")
     secret = token.strip() if scheme.lower() == "bearer" else None
-    opened = open_with_secret(analysis_id, secret)
+    opened = open_with_secret(analysis_id, secret, even_withdrawn=as_owner and request.method == "DELETE")
     if as_owner and secret is None:
         raise Denied(401, "token_needed", "Send this analysis's edit_token as “Authorization: Bearer <edit_token>”.")
     if secret is not None and not opened.is_owner and (as_owner or request.method != "GET"):

@@ -5,6 +5,7 @@ import secrets
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 
 def new_id() -> str:
@@ -129,6 +130,13 @@ class Tombstone(models.Model):
     """All that is kept of a deleted analysis, so that its link can say what happened."""
 
     id = models.CharField(primary_key=True, max_length=24)
+    deleted_at = models.DateTimeField("deleted (UTC)", default=timezone.now)
+    # Empty unless it was deleted in the admin.
+    deleted_by = models.CharField(max_length=150, blank=True)
+    note = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name = "deletion"
 
     def __str__(self) -> str:
         return self.pk

@@ -10,3 +10,5 @@ urlpatterns = [
     path("healthz", healthz),
     path("", include("analyses.urls")),
 ]
+
+handler400 = "analyses.views.errors.bad_request"

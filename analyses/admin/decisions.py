@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -11,9 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils import timezone
 
-from analyses.models import Analysis
+from analyses.models import Analysis, ReviewAction
 from analyses.services import review
-from analyses.services.deletion import delete_analyses
 
 TITLES_SHOWN = 10
 NOTE_LENGTH = 2000
@@ -39,28 +39,33 @@ class Decision:
 DECISIONS = {
     decision.name: decision
     for decision in (
-        Decision("approve", "Approved", review.approve),
+        Decision("approve", "Approved", partial(review.decide, ReviewAction.APPROVED)),
         Decision(
             "flag",
             "Flagged",
-            review.flag,
+            partial(review.decide, ReviewAction.FLAGGED),
             confirm="Only reviewers see a flag. The links keep working.",
             needs_note=True,
         ),
         Decision(
             "withdraw",
             "Withdrew",
-            review.withdraw,
+            partial(review.decide, ReviewAction.WITHDRAWN),
             if_unchanged="The data was already withdrawn.",
             confirm="Every analysis of the same data is withdrawn too. Their links serve nothing until it is restored.",
         ),
-        Decision("restore", "Restored", review.restore, if_unchanged="The data was not withdrawn."),
+        Decision(
+            "restore",
+            "Restored",
+            partial(review.decide, ReviewAction.RESTORED),
+            if_unchanged="The data was not withdrawn.",
+        ),
         Decision(
             "delete",
             "Deleted",
-            lambda analyses, **_: delete_analyses(analyses=analyses),
+            review.delete,
             if_unchanged="They were already deleted.",
-            confirm="This cannot be undone. Their history goes too, as does data that no other analysis uses.",
+            confirm="This cannot be undone. Their reviews go too, as does data that no other analysis uses.",
             permission="delete",
         ),
     )

@@ -11,7 +11,7 @@ from analyses.fields import MAX_TITLE_LENGTH, one_line
 from analyses.fitting.calibration.unknowns import Unknown
 from analyses.models import Analysis, Batch
 from analyses.notices import Refusal
-from analyses.services.creation import require_room
+from analyses.services.space import lock_sources, recount, require_room
 
 MAX_BATCHES = 500
 
@@ -19,14 +19,17 @@ MAX_BATCHES = 500
 @transaction.atomic
 def save_batch(*, analysis: Analysis, name: str, unknowns: Sequence[Unknown]) -> Batch:
     name = one_line(name, "name", MAX_TITLE_LENGTH)
-    if not Analysis.objects.select_for_update().filter(pk=analysis.pk).first():
+    lock_sources([analysis.source_id])
+    if not Analysis.objects.filter(pk=analysis.pk).exists():
         raise access.deleted()
     saved = analysis.batches.count()
     if saved >= MAX_BATCHES:
         raise Refusal("too_many_batches", f"An analysis keeps up to {MAX_BATCHES} batches. Delete one first.")
     stored = [asdict(unknown) for unknown in unknowns]
     require_room(len(json.dumps(stored)))
-    return Batch.objects.create(analysis=analysis, name=name or f"Batch {saved + 1}", unknowns=stored)
+    batch = Batch.objects.create(analysis=analysis, name=name or f"Batch {saved + 1}", unknowns=stored)
+    recount([analysis.source_id])
+    return batch
 
 
 def find_batch(analysis: Analysis, batch_id: str) -> Batch:
@@ -44,5 +47,9 @@ def unknowns_of(batch: Batch) -> list[Unknown]:
     return [Unknown(stored["name"], tuple(stored["signals"]), stored["dilution"]) for stored in batch.unknowns]
 
 
+@transaction.atomic
 def delete_batch(*, batch: Batch) -> None:
+    source_ids = [batch.analysis.source_id]
+    lock_sources(source_ids)
     batch.delete()
+    recount(source_ids)

@@ -2,21 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Sum
+from django.db.models import F
 
 from analyses import access
 from analyses.fields import Fields, named_columns, spec_from, title_from
-from analyses.fitting import FORMAT_VERSION, fit_table, fit_to_json
+from analyses.fitting import FORMAT_VERSION, fit_to_json
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
 from analyses.notices import Note
 from analyses.report.labels import shortened
 from analyses.report.sentences import default_title, equation
-from analyses.services.data import Data, Upload
+from analyses.services.data import Data, Upload, fit_in_turn
 from analyses.services.deletion import purge_drafts
+from analyses.services.space import require_room
 from analyses.storage import OwnerDetails, as_json
 from analyses.tables import cell_texts, column_to_bytes, guess_columns
 
@@ -40,7 +40,8 @@ def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
         y, x = guess.y, guess.x
         strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
         details = OwnerDetails(guessed=guess.had_choice, correlations=tuple(strongest))
-    return _set_private_text_apart(data, fit_table(data.table, spec_from(fields, data.outline.columns, y, x)), details)
+    fit = fit_in_turn(data.table, spec_from(fields, data.outline.columns, y, x))
+    return _set_private_text_apart(data, fit, details)
 
 
 def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
@@ -118,8 +119,12 @@ def _add_to_source(data: Data, analysis: Analysis, size: int) -> None:
     if sources.filter(withdrawn=True).exists():
         raise access.withdrawn()
     used = analysis.used_columns
-    if data.dataset and data.dataset.columns.filter(name__in=used).count() < len(used):
-        raise access.deleted()
+    if data.dataset:
+        erased = data.dataset.columns.filter(name__in=used).count() < len(used)
+    else:
+        erased = not Original.objects.filter(source=data.source).exists()
+    if erased:
+        raise access.Denied(410, "erased", "That data was erased a moment ago, so nothing was saved.")
 
 
 def _new_dataset(data: Data, columns: dict[str, bytes]) -> Dataset:
@@ -128,10 +133,3 @@ def _new_dataset(data: Data, columns: dict[str, bytes]) -> Dataset:
         (StoredColumn(dataset=dataset, name=name, content=content) for name, content in columns.items()), batch_size=50
     )
     return dataset
-
-
-def require_room(size: int) -> None:
-    cap = settings.SHOWFIT_MAX_STORED_BYTES
-    if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
-        message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"
-        raise access.Denied(507, "storage_full", f"{message} whoever runs the site.")

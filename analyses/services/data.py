@@ -16,11 +16,14 @@ from analyses.fields import (
     read_options_from,
     spec_from,
 )
+from analyses.fitting import fit_table
+from analyses.fitting.result import Fit
+from analyses.fitting.spec import MAX_TERMS, ModelSpec
 from analyses.models import Dataset, Original, Source
 from analyses.notices import Refusal
 from analyses.storage import Outline, load_outline, load_table
 from analyses.tables import Limits, for_viewer, read_table
-from analyses.tables.table import Reading, ReadOptions, Table
+from analyses.tables.table import Kind, Reading, ReadOptions, Table
 
 _NAME_LENGTH = 255
 
@@ -51,6 +54,14 @@ class Data:
 
 def room_to_load(dataset: Dataset) -> AbstractContextManager[None]:
     return heavy_work(cells=dataset.row_count * len(dataset.outline["columns"]))
+
+
+def fit_in_turn(table: Table, spec: ModelSpec) -> Fit:
+    """A small table can make a large model, since each power and each category is a column of it."""
+    categories = [name for name in spec.x if table[name].info.kind is Kind.TEXT or name in spec.categorical]
+    terms = len(spec.x) * spec.degree + sum(len(table[name].values.unique()) for name in categories)
+    with heavy_work(cells=table.row_count * min(terms, MAX_TERMS)):
+        return fit_table(table, spec)
 
 
 def from_upload(upload: Upload, fields: Fields) -> Data:

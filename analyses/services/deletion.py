@@ -1,33 +1,35 @@
 """Removing analyses, and with them any data that nothing uses any more."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import QuerySet, Sum
-from django.db.models.functions import Length
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from analyses.models import Analysis, Dataset, Original, Result, Source, StoredColumn, Tombstone
-from analyses.storage import OwnerDetails, as_json, load_outline
+from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, Tombstone
+from analyses.services.space import instalments, lock_sources, recount
+from analyses.storage import Outline, OwnerDetails, as_json, load_outline, load_table
+from analyses.tables import column_to_bytes, for_viewer
+from analyses.tables.table import Reading
 
 DRAFT_LIFETIME = timedelta(days=1)
-_BATCH = 500
 
 
-def delete_analyses(*, analyses: QuerySet[Analysis]) -> int:
-    """Each batch is a transaction of its own, so that a long clear-out does not hold up new analyses."""
+def delete_analyses(*, analyses: QuerySet[Analysis], deleted_by: str = "", note: str = "") -> int:
     doomed = list(analyses.values_list("pk", "source_id"))
-    for start in range(0, len(doomed), _BATCH):
-        ids, source_ids = zip(*doomed[start : start + _BATCH], strict=True)
+    for part in instalments(doomed):
+        ids, source_ids = zip(*part, strict=True)
+        tombstones = [Tombstone(pk, deleted_by=deleted_by, note=note) for pk in ids]
         with transaction.atomic():
-            list(Source.objects.select_for_update().filter(pk__in=source_ids).order_by("pk"))
-            Tombstone.objects.bulk_create([Tombstone(pk) for pk in ids], ignore_conflicts=True)
+            lock_sources(source_ids)
+            Tombstone.objects.bulk_create(tombstones, ignore_conflicts=True)
             Analysis.objects.filter(pk__in=ids).delete()
             Dataset.objects.filter(source__in=source_ids, analyses=None).delete()
             Source.objects.filter(pk__in=source_ids, analyses=None).delete()
-            for source in Source.objects.filter(pk__in=source_ids):
-                _recount(source)
+            recount(source_ids)
+        erase_ownerless(source_ids)
     return len(doomed)
 
 
@@ -35,28 +37,34 @@ def purge_drafts() -> None:
     Source.objects.filter(draft_digest__gt="", created_at__lt=timezone.now() - DRAFT_LIFETIME).delete()
 
 
+def erase_ownerless(source_ids: Collection[str]) -> None:
+    """Once its last owner is gone, nobody could see a source's private parts, or ask for them to be erased."""
+    owned = OwnerKey.objects.filter(analysis__source__in=source_ids).values("analysis__source")
+    for source in Source.objects.filter(pk__in=source_ids).exclude(pk__in=owned):
+        erase_unused(source=source)
+
+
 @transaction.atomic
 def erase_unused(*, source: Source) -> None:
-    """Leaves only what viewers can get anyway: the columns that some analysis uses."""
-    list(Source.objects.select_for_update().filter(pk=source.pk))
+    """Leaves the source's name, and what viewers can get anyway: the values of the columns that some analysis uses."""
+    lock_sources([source.pk])
     Original.objects.filter(source=source).delete()
     for dataset in source.datasets.all():
-        used = {name for names in dataset.analyses.values_list("used_columns", flat=True) for name in names}
-        dataset.columns.exclude(name__in=used).delete()
-        outline = load_outline(dataset)
-        reading = replace(outline.reading, sheets=(), skipped=(), notes=())
-        columns = tuple(info for info in outline.columns if info.name in used)
-        dataset.outline = as_json(replace(outline, reading=reading, columns=columns))
-        dataset.save(update_fields=["outline"])
+        _keep_used_values(dataset)
     Result.objects.filter(analysis__source=source).update(owner_details=as_json(OwnerDetails()))
-    _recount(source)
+    recount([source.pk])
 
 
-def _recount(source: Source) -> None:
-    blobs = (
-        (Original.objects.filter(source=source), "content"),
-        (StoredColumn.objects.filter(dataset__source=source), "content"),
-        (Result.objects.filter(analysis__source=source), "fit"),
-    )
-    source.stored_bytes = sum(rows.aggregate(size=Sum(Length(field), default=0))["size"] for rows, field in blobs)
-    source.save(update_fields=["stored_bytes"])
+def _keep_used_values(dataset: Dataset) -> None:
+    used = {name for names in dataset.analyses.values_list("used_columns", flat=True) for name in names}
+    dataset.columns.exclude(name__in=used).delete()
+    outline, infos = load_outline(dataset), []
+    for info in outline.columns:
+        if info.name in used:  # One at a time, so that a large dataset needs no heavy turn.
+            column = for_viewer(load_table(dataset, [info.name]).columns[0])
+            infos.append(column.info)
+            if column.unread is not None:
+                dataset.columns.filter(name=info.name).update(content=column_to_bytes(column))
+    reading = Reading(outline.reading.format, replace(outline.reading.options, sheet=None))
+    dataset.outline = as_json(Outline(reading, replace(outline.overrides, sheet=None), tuple(infos)))
+    dataset.save(update_fields=["outline"])

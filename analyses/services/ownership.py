@@ -2,6 +2,7 @@
 
 from analyses.access import digest_of, new_secret
 from analyses.models import Analysis, OwnerKey, Source
+from analyses.services.deletion import erase_ownerless
 
 
 def add_owner(*, analysis: Analysis, digest: str) -> None:
@@ -16,8 +17,11 @@ def issue_edit_token(*, analysis: Analysis) -> str:
 
 
 def forget(*, digest: str) -> None:
-    OwnerKey.objects.filter(digest=digest).delete()
+    keys = OwnerKey.objects.filter(digest=digest)
+    source_ids = set(keys.values_list("analysis__source", flat=True))
+    keys.delete()
     Source.objects.filter(draft_digest=digest).delete()
+    erase_ownerless(source_ids)
 
 
 def rename(*, analysis: Analysis, title: str) -> None:

@@ -5,10 +5,9 @@ from math import isclose
 
 import numpy as np
 
-from analyses.fitting import fit_table
 from analyses.fitting.result import Fit
 from analyses.models import Analysis
-from analyses.services.data import room_to_load
+from analyses.services.data import fit_in_turn, room_to_load
 from analyses.storage import load_fit, load_table
 
 # Far above what another machine's floating point changes, and below any digit that is shown.
@@ -25,7 +24,7 @@ class Difference:
 def verify(*, analysis: Analysis) -> list[Difference]:
     stored = load_fit(analysis)
     with room_to_load(analysis.dataset):
-        fresh = fit_table(load_table(analysis.dataset, stored.spec.columns), stored.spec)
+        fresh = fit_in_turn(load_table(analysis.dataset, stored.spec.columns), stored.spec)
     before = _figures(stored) | _listed(analysis.n, analysis.r_squared, analysis.cross_check_agrees)
     after = _figures(fresh) | _listed(fresh.model.n, fresh.model.r_squared, fresh.cross_check.agrees)
     differences = [Difference(what, before.get(what), after.get(what)) for what in before | after]

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -35,7 +34,7 @@ def viewer_query(request: HttpRequest) -> str:
 
 def open_new(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice."""
-    before = QueryDict(urlsplit(request.headers.get("Referer", "")).query)
+    before = QueryDict(request.headers.get("Referer", "").partition("?")[2])
     kept = {name: before[name] for name in _LASTING_VIEWS if name in before}
     return remember_browser(request, redirect(reverse(GOALS[goal_of(request)], args=[analysis.pk], query=kept)))
 

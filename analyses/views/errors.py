@@ -1,9 +1,15 @@
 """One answer for whatever cannot be served: JSON under /api/, a page elsewhere."""
 
+import logging
+from http import HTTPStatus
+
+from django.core.exceptions import DisallowedHost, TooManyFieldsSent
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from analyses.access import Denied
 from analyses.capacity import TryLater
 from analyses.notices import Refusal
 
@@ -12,12 +18,12 @@ _HEADINGS = {
     "withdrawn": "Withdrawn",
     "not_found": "Nothing here",
 }
+_BAD_REQUESTS = {
+    DisallowedHost: "Showfit is not set up to answer at this address. Whoever runs it must set SHOWFIT_PUBLIC_URL.",
+    TooManyFieldsSent: "The request has too many fields. Send fewer.",
+}
 
-
-def problem_response(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
-    refusal = Refusal(code, message)
-    refusal.status = status
-    return refusal_response(request, refusal)
+logger = logging.getLogger(__name__)
 
 
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
@@ -33,6 +39,15 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return response
 
 
+def problem_response(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+    return refusal_response(request, Denied(status, code, message))
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    message = _BAD_REQUESTS.get(type(exception), "The request could not be read. Check it and send it again.")
+    return problem_response(request, 400, "bad_request", message)
+
+
 def _is_api(request: HttpRequest) -> bool:
     return request.path.startswith("/api/")
 
@@ -41,13 +56,23 @@ class RefusalMiddleware(MiddlewareMixin):
     """Answers a Refusal that no view put beside its cause."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        # PostgreSQL takes no NUL and no database takes half a surrogate pair, in whichever field they come.
+        if isinstance(exception, DataError | UnicodeEncodeError):
+            logger.warning("%s in %s %s", type(exception).__name__, request.method, request.path)
+            exception = Refusal(
+                "bad_character", "A field holds a character that cannot be stored, such as NUL. Retype it."
+            )
         return refusal_response(request, exception) if isinstance(exception, Refusal) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        """Django's own refusals, such as of an unknown address or method, take the API's form too."""
-        if _is_api(request) and response.status_code >= 400 and "json" not in response["Content-Type"]:
-            code = response.reason_phrase.lower().replace(" ", "_")
+        """Django's own refusals, such as of an unknown address or method, are given the site's form too."""
+        status = response.status_code
+        if _is_api(request) and status >= 400 and "json" not in response["Content-Type"]:
             message = f"{response.reason_phrase}: {request.method} {request.path}. See /api/docs."
-            response.content = problem_response(request, response.status_code, code, message).content
-            response["Content-Type"] = "application/json"
+        elif status == HTTPStatus.METHOD_NOT_ALLOWED and not _is_api(request):
+            message = "This address cannot be opened that way. Go back to the page that led here, and try again."
+        else:
+            return response
+        worded = problem_response(request, status, HTTPStatus(status).name.lower(), message)
+        response.content, response["Content-Type"] = worded.content, worded["Content-Type"]
         return response

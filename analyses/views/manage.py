@@ -48,11 +48,17 @@ def rename(request: HttpRequest, analysis_id: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: HttpRequest, analysis_id: str) -> HttpResponse:
     analysis = access.open_owned(request, analysis_id, even_withdrawn=True).analysis
-    siblings = analysis.source.analyses.filter(keys__digest=access.browser_digest(request))
+    of_the_data = analysis.source.analyses.all()
+    # Those of a forgotten browser count as this one's, or nobody could ever remove their data.
+    siblings = of_the_data.filter(Q(keys__digest=access.browser_digest(request)) | Q(keys=None))
     if request.method != "POST":
-        return render(request, "manage/delete.html", {"analysis": analysis, "sibling_count": siblings.count()})
+        counts = {"sibling_count": siblings.count(), "other_count": of_the_data.count() - 1}
+        return render(request, "manage/delete.html", {"analysis": analysis, **counts})
     deletion.delete_analyses(analyses=siblings if request.POST.get("all") else siblings.filter(pk=analysis.pk))
-    messages.info(request, "Deleted.")
+    left = of_the_data.count()
+    messages.info(
+        request, f"Deleted. Its data stays, for {left:,} more of its analyses." if left else "Deleted, with its data."
+    )
     return redirect("mine")
 
 

@@ -1,0 +1,51 @@
+"""What all writes share: the count of stored bytes, and the database's locks."""
+
+import time
+from collections.abc import Collection, Iterator, Sequence
+from typing import TypeVar
+
+from django.conf import settings
+from django.db.models import BigIntegerField, Expression, OuterRef, QuerySet, Subquery, Sum, TextField
+from django.db.models.functions import Cast, Coalesce, Length
+
+from analyses.access import Denied
+from analyses.models import Batch, Original, Result, Source, StoredColumn
+
+INSTALMENT = 1000
+_PAUSE_SECONDS = 0.11  # A writer that waits for SQLite looks again every 0.1 s.
+
+T = TypeVar("T")
+
+
+def instalments(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """The parts of a long job, for a transaction each. New analyses are saved in the pauses between them."""
+    for start in range(0, len(items), INSTALMENT):
+        if start:
+            time.sleep(_PAUSE_SECONDS)
+        yield items[start : start + INSTALMENT]
+
+
+def lock_sources(source_ids: Collection[str]) -> None:
+    """Whatever changes a source or its analyses takes this lock first, and always in one order."""
+    list(Source.objects.select_for_update().filter(pk__in=source_ids).order_by("pk").values("pk"))
+
+
+def require_room(size: int) -> None:
+    cap = settings.SHOWFIT_MAX_STORED_BYTES
+    if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
+        message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"
+        raise Denied(507, "storage_full", f"{message} whoever runs the site.")
+
+
+def recount(source_ids: Collection[str]) -> None:
+    Source.objects.filter(pk__in=source_ids).update(
+        stored_bytes=_bytes_in(Original.objects.all(), "source", "content")
+        + _bytes_in(StoredColumn.objects.all(), "dataset__source", "content")
+        + _bytes_in(Result.objects.all(), "analysis__source", "fit")
+        + _bytes_in(Batch.objects.all(), "analysis__source", Cast("unknowns", TextField()))
+    )
+
+
+def _bytes_in(rows: QuerySet, source: str, content: str | Expression) -> Expression:
+    sizes = rows.filter(**{source: OuterRef("pk")}).values(source).annotate(size=Sum(Length(content)))
+    return Coalesce(Subquery(sizes.values("size")), 0, output_field=BigIntegerField())
