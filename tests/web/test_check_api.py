@@ -8,7 +8,9 @@ from tests.web.site import HOURS, create
 
 pytestmark = pytest.mark.django_db
 
-CASES = tomllib.loads((Path(__file__).parents[1] / "by_hand/checking/student-work.toml").read_text())["case"]
+FOLDER = Path(__file__).parents[1] / "by_hand/checking"
+CASES = tomllib.loads((FOLDER / "student-work.toml").read_text())["case"]
+HOMEWORK = tomllib.loads((FOLDER / "homework.toml").read_text())
 MANY_ROWS = "x,y\n" + "".join(f"{x},{2 * x + x % 3}\n" for x in range(1, 151))
 
 
@@ -32,6 +34,23 @@ def test_student_work_gets_its_diagnosis(client, case):
             name for name in marked["verdicts"] if name in case["follows"]
         ]
         assert {marked["verdicts"][name] for name in case["follows"]} == {"follows"}
+
+
+@pytest.mark.parametrize(
+    ("data", "case"),
+    [
+        pytest.param(data, case, id=f"{name}: {list(case['answers'].items())[-1]}")
+        for name, data in HOMEWORK.items()
+        for case in data["cases"]
+    ],
+)
+def test_homework_gets_its_diagnosis(client, data, case):
+    marked = check(client, case["answers"], data["text"], at=data["at"]).json()
+    error, expected = marked["first_error"], case.get("error", [])
+    assert ([error[part] for part in ("step", "slip", "row") if error[part]] if error else []) == expected
+    listed = {"wrong": expected[:1]} | case
+    verdicts = {name: verdict for verdict in ("wrong", "follows", "rounded") for name in listed.get(verdict, ())}
+    assert marked["verdicts"] == dict.fromkeys(case["answers"], "right") | verdicts
 
 
 def test_cells_get_verdicts_of_their_own_and_the_hint_gives_no_value(client):

@@ -30,7 +30,7 @@ _SHORT_DATA = 6  # digits
 _BEYOND_A_CALCULATOR = 1e-10  # Sxx as a share of Σx², as with timestamps
 _LITTLE = 0.02  # of a value
 _THREE_DIGITS = 0.01  # of a value
-_FLUKE = 0.004  # of the class
+_FLUKE, _COMMON = 0.004, 0.01  # of the class
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ class Attempt:
     def surely_reaches(self, written: Written) -> Cells:
         is_near = np.isclose(written.value, self.unrounded[:, :1], rtol=_LITTLE, atol=0)
         return (written.holds(self.values) & (self.is_shown | is_near)) | (self.spans(written) & self.is_careful)
+
+    def commonly_reaches(self, written: Written) -> Cells:
+        share = written.could_be(self.values).mean(axis=1, keepdims=True)
+        return share > (0 if self.is_shown else _COMMON)
 
     def may_reach(self, written: Written) -> Cells:
         """Whether rounding that cannot be seen gives the value, other than by a fluke."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyses.by_hand.checking.classroom import Classroom
-from analyses.by_hand.checking.exercise import Exercise, Values
+from analyses.by_hand.checking.exercise import STEPS, Exercise, Values
 from analyses.by_hand.checking.floats import FLOATS, UNROUNDED, places_for, to_places
 from analyses.by_hand.checking.slips import Slip, slips_in
 from analyses.by_hand.checking.work import Written
@@ -14,6 +14,7 @@ from analyses.by_hand.expressions import Expression, evaluate
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
 
+_TELLING_DIGITS = 3
 _NARROW = 0.04  # a slip whose result rounding moves by more than this share would explain too much
 _SIGNED_COLUMNS = ("products", "squares_x", "squares_y", "xy", "x2", "y2")
 _SHORTCUTS = ("ss_residual", "se_slope")  # books that teach raw sums tend to use the second formula for these
@@ -23,7 +24,7 @@ _DIGITS_KEPT = np.array([UNROUNDED, 4, 3, 0], float)
 _WAYS_TO_ROUND = len(_DIGITS_KEPT)
 # Each slip looked for is another chance of a match by accident, so these are looked for only where people make them.
 _ONLY_AT = {
-    Slip.SIGN: ("sxy", "covariance", "r", "slope", "intercept", "prediction", "mean_x", "mean_y"),
+    Slip.SIGN: ("sxy", "covariance", "r", "slope", "intercept", "prediction"),
     Slip.SWAPPED_XY: ("slope", "intercept"),
     Slip.INVERTED: ("slope", "t"),
     Slip.R_FOR_R_SQUARED: ("r_squared",),
@@ -50,15 +51,17 @@ def causes_of(
     return sorted(causes, key=lambda cause: (-exercise.steps.index(cause.step), cause.position or 0, cause.slip))
 
 
-def slips_within(name: str, position: int, exercise: Exercise, written: Written, classroom: Classroom) -> list[Slip]:
-    """The slips in the step itself that give this value: to the digit if any does, else with a little rounding."""
-    if not written.digits[position, 0]:
+def slips_within(
+    name: str, position: int, exercise: Exercise, written: Written, classroom: Classroom, *, strictly: bool = False
+) -> list[Slip]:
+    """The slips in the step itself that give this value: to the digit, or else, unless `strictly`, nearly."""
+    if written.digits[position, 0] < (_TELLING_DIGITS if strictly else 1):
         return []
     slipped = [found for formula in exercise.formulas(name) for found in slips_in(name, formula)]
     attempts = [(slip, classroom.attempt(name, changed)) for slip, changed in slipped if _can_work(changed, exercise)]
     to_the_digit = [(slip, written.holds(attempt.unrounded)) for slip, attempt in attempts]
     with_rounding = [(slip, attempt.spans(written) & attempt.is_within(_NARROW)) for slip, attempt in attempts]
-    for fits in (to_the_digit, with_rounding):
+    for fits in (to_the_digit, [] if strictly else with_rounding):
         # A sign is lost in one cell, but any other slip runs down the whole column.
         if slips := [slip for slip, fit in fits if (fit[position] if slip is Slip.SIGN else fit[written.filled]).all()]:
             return list(dict.fromkeys(slips))
@@ -90,10 +93,15 @@ class _Search:
             return
         written = self._work[self._target]
         for (cause, _), results in zip(suspects, self._results(suspects).reshape(-1, 1, _WAYS_TO_ROUND), strict=True):
-            # A short answer is too easily met by chance, unless it is met exactly.
-            telling = written.digits >= (2 if cause.position is None else 3)
-            if written.holds(results) & (telling | np.isclose(written.value, results[0, 0], atol=0)):
+            telling = written.digits >= self._digits_to_tell(cause)
+            if written.is_rounded_from(results) & (telling | np.isclose(written.value, results[0, 0], atol=0)):
                 yield cause
+
+    def _digits_to_tell(self, cause: Cause) -> int:
+        """A short answer is met by chance: more often by a slip in any row, or by one many steps above it."""
+        place = STEPS.index
+        is_far = place(cause.step) <= place("intercept") and place(self._target) > place("fitted")
+        return _TELLING_DIGITS - (cause.position is None) + is_far
 
     def _above(self, name: str) -> set[str]:
         found: set[str] = set()

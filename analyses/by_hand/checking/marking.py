@@ -98,7 +98,10 @@ def _mark_steps(
                 excuse if verdict is Verdict.WRONG else verdict
                 for verdict, excuse in zip(cells[name], excuses, strict=True)
             ]
-            if diagnose and first_error is None and Verdict.WRONG in cells[name]:
+            if first_error and first_error.slip is Slip.SWAPPED_XY and cells[name] == [Verdict.WRONG]:
+                if Slip.SWAPPED_XY in slips_within(name, 0, exercise, work[name], classroom):
+                    cells[name] = [Verdict.FOLLOWS]  # The whole line was worked the other way round.
+            elif diagnose and first_error is None and Verdict.WRONG in cells[name]:
                 position = cells[name].index(Verdict.WRONG)
                 causes = causes_of(name, position, exercise, work, classroom)
                 first_error = _mistake((name, position), causes, work)
@@ -120,12 +123,14 @@ def _at_sight(written: Written, right_answers: Values) -> list[Verdict | None]:
 def _excuses(
     name: str, exercise: Exercise, written: Written, classroom: Classroom, attempts: list[Attempt]
 ) -> list[Verdict | None]:
-    reached = [attempt.surely_reaches(written) for attempt in attempts]
-    perhaps = [sure | attempt.may_reach(written) for sure, attempt in zip(reached, attempts, strict=True)]
+    sure = [attempt.surely_reaches(written) for attempt in attempts]
+    reached = [cells | attempt.may_reach(written) for cells, attempt in zip(sure, attempts, strict=True)]
     # A common slip that gives the very value is likelier than heavy rounding which nothing in the work shows.
-    in_doubt = not QUANTITIES[name].per_row and np.any(perhaps) and not np.any(reached)
-    if not (in_doubt and slips_within(name, 0, exercise, written, classroom)):
-        reached = perhaps
+    is_sure = bool(np.any(sure))
+    is_common = is_sure and np.any([attempt.commonly_reaches(written) for attempt in attempts])
+    in_doubt = not QUANTITIES[name].per_row and np.any(reached) and not is_common
+    if in_doubt and slips_within(name, 0, exercise, written, classroom, strictly=is_sure):
+        return [Verdict.WRONG]
     honest, truth = np.any(reached, axis=0), exercise.truth[name]
     follows = np.any([cells & attempt.misled for cells, attempt in zip(reached, attempts, strict=True)], axis=0)
     unspoilt = np.abs(written.value - truth) <= 10 ** -places_for(truth, _UNSPOILT_DIGITS) / 2

@@ -10,7 +10,7 @@ import numpy as np
 from analyses.by_hand import formulas as q
 from analyses.by_hand.checking.exercise import NORMAL_DF, rewritten
 from analyses.by_hand.checking.floats import FLOATS
-from analyses.by_hand.expressions import Apply, Constant, Expression, Op, Ref, apply, evaluate, root, square
+from analyses.by_hand.expressions import Apply, Constant, Expression, Op, Ref, apply, evaluate, root, square, total
 from analyses.by_hand.formulas import QUANTITIES, work_out
 
 
@@ -59,7 +59,7 @@ _MISTAKEN_FOR: dict[Expression, list[Slipped]] = {
     q.se_prediction: [(Slip.WRONG_INTERVAL, q.se_mean)],
 }
 # Data with no coincidences in it: formulas that agree here are algebraically the same.
-_PLAIN_DATA = {"x": (1.37, 2.91, 4.03, 6.77, 9.19, 12.53, 13.01), "y": (5.11, 3.07, 9.43, 8.29, 17.71, 14.87, 23.59)}
+_PLAIN_DATA = {"x": (-1.37, 2.91, 4.03, 6.77, 9.19, 12.53, 13.01), "y": (5.11, -3.07, 9.43, 8.29, 17.71, 14.87, 23.59)}
 
 
 @cache
@@ -102,6 +102,8 @@ def _slips_of_part(part: Expression, *, whole: bool) -> Iterator[Slipped]:
             yield from ((Slip.SIGN, left - right), (Slip.SIGN, right - left))
         case Apply(Op.SUBTRACT, (left, right)) if not {"n", "k"}.issuperset(left.inputs):
             yield Slip.SIGN, left + right
+        case Apply(Op.SUM, (term,)):  # added up without the minus signs
+            yield Slip.SIGN, total(root(square(term)))
         case Apply(Op.ROOT, (radicand,)):
             yield Slip.MISSING_ROOT, radicand
         case Apply(Op.DIVIDE, (top, bottom)):

@@ -37,6 +37,11 @@ class Written:
         """For each cell, whether it could be any of these values."""
         return np.any(self.could_be(values), axis=1, keepdims=True)
 
+    def is_rounded_from(self, values: Values) -> Cells:
+        """Like `holds`, but not allowing for digits cut off."""
+        reach = np.minimum(self.high - self.value, self.value - self.low)
+        return np.any(np.abs(values - self.value) <= reach, axis=1, keepdims=True)
+
     def meets(self, low: Values, high: Values) -> Cells:
         return (high >= self.low) & (low <= self.high)
 
