@@ -29,6 +29,8 @@ _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
 _WIDEST_GAP = 40
+_WIDEST_LABEL = 200
+_has_letter = re.compile(r"[^\W\d]").search
 
 Span = tuple[int, int]
 
@@ -74,7 +76,9 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
     # R and pandas put no name over their row labels.
     names |= {len(line.split()) + 1 for line in headings if line[:indent].isspace()}
     labels_repeat = 2 * len({label[0] for label in labels}) <= len(labels)
-    for cell in (*_CELLS, _NUMBERED_LABEL) if labels_repeat else _CELLS:
+    by_width = _labels_by_width(body, headings) if aligned else []
+    names |= {len(line.split()) + 1 for line in headings[-1:] if by_width}
+    for cell in (_TOKEN, *by_width, *_CELLS[1:], *[_NUMBERED_LABEL] * labels_repeat):
         cuts = [_spans(cell, line) for line in body]
         rows = [Row(line[start:end].strip('"') for start, end in cut) for line, cut in zip(body, cuts, strict=True)]
         shapes = [tuple(kind is not look.Cell.WORD for kind in row.kinds) for row in rows]
@@ -96,6 +100,16 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
     return max(scored, key=lambda pair: pair[0])[1]
 
 
+def _labels_by_width(body: list[str], headings: list[str]) -> list[str]:
+    """Row labels such as Hornet 4 Drive, with no name over them, end at the last clear gap before the first name."""
+    if not headings or any(line.startswith(" ") for line in body):
+        return []
+    indent = min(len(headings[-1]) - len(headings[-1].lstrip()), _WIDEST_LABEL)
+    clear = "".join(" " if all(line[at : at + 1] == " " for line in body) else "x" for at in range(indent))
+    width = clear.rfind("x ") + 1
+    return [f"^.{{{width}}}[^ ]*|{_TOKEN}"] if width and _has_letter(body[0][:width]) else []
+
+
 def _clearest(start: int, end: int, lines: list[str]) -> int:
     """The place nearest the middle of a gap that no cell reaches, not even in a row that is short."""
     middle = (start + end) // 2
@@ -114,6 +128,8 @@ def _with_and_without_label(line: str) -> tuple[str, str]:
 
 def _heading(line: str, plan: _Plan) -> str:
     """A line above the data: split to as many names as there are columns, or else by where its words stand."""
+    if line.startswith(("> ", ">>> ", "# A tibble")):
+        return line
     line, bare = _with_and_without_label(line)
     for name in _NAMES:
         for text in (bare,) if line.startswith("#   ") else (bare, line):

@@ -57,6 +57,20 @@ def translated(cells: pa.Array, old: bytes, new: bytes) -> pa.Array:
     )
 
 
+def shapes_of(cells: pa.Array) -> pa.Array:
+    """With every digit as 1. A long column has few shapes, so a costly pattern need be tried on those alone."""
+    return translated(cells, b"023456789", b"1" * 9)
+
+
+def cut_at(cells: pa.Array, lengths: np.ndarray) -> tuple[pa.Array, pa.Array]:
+    """The first so many bytes of each cell, and the rest."""
+    offsets = np.repeat(raw_bytes(cells)[0], 2)[:-1]
+    offsets[1::2] += lengths
+    halves = pa.Array.from_buffers(cells.type, 2 * len(cells), [None, pa.py_buffer(offsets), cells.buffers()[2]])
+    firsts = np.arange(0, len(halves), 2, dtype=np.int32)
+    return halves.take(firsts), halves.take(firsts + 1)
+
+
 def by_distinct(cells: pa.Array, function: Callable[[pa.Array], pa.Array]) -> pa.Array:
     """Apply a costly function, once for each different cell where cells repeat."""
     if len(cells) < _PROBE or len(cells[:_PROBE].unique()) > 0.95 * _PROBE:

@@ -16,7 +16,7 @@ from analyses.tables.rows import Row
 from analyses.tables.sampling import LONGEST_LINE, line_too_long
 from analyses.tables.table import Limits
 
-_LARGE = 2**26
+_MANY_CELLS = 2**23
 _SHEET_WIDTH = 16_384  # A spreadsheet may save every one of its empty columns.
 
 
@@ -76,7 +76,7 @@ def read_body(text: memoryview, separator: str, width: int, first_line: int, lin
         if cells.null_count:
             lengths -= flags(cells.is_null())
         columns.append(tidied(cells))
-        if len(text) > _LARGE:
+        if lines * width > _MANY_CELLS:
             pa.default_memory_pool().release_unused()  # or the column's pieces stay beside their joined copy
     body = Body(columns, lengths, first_line, separator)
     if unclosed is not None:

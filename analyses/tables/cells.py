@@ -6,7 +6,7 @@ from enum import Enum, auto
 SPREADSHEET_ERROR = r"#(?:N/A|N/D|NV|NA|DIV/0!|VALUE!|WERT!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)|Err:\d+"
 MISSING = (
     r"N[AD]|n[ad]|(?i:n/[ad]|n\.\s?a\.?|n\.d\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|\.[a-z]|\[[a-z]\]|\((?:na|[dxsz])\)"
-    rf"|[$€£]? *[-–—−]+|[.*?_…:/]+|{SPREADSHEET_ERROR})"
+    rf"|[$€£]? *[-–—−]+|[.*?_…:/]+|: [a-z]{{1,3}}|{SPREADSHEET_ERROR})"
 )
 RULE = r"[-+:|* ├┌└╞]{0,4}[-=_~─━═]{3}[-=_~+:|*─━═┼┬┴├┤┌┐└┘╞╪╡ ]*|:-+:?|-+:|```\w*"
 COMMENT_MARKS = ("#", "//")
@@ -25,14 +25,15 @@ _OTHER_UNIT = (
 )
 _POWER = r"(?:\^?-?[123]|⁻?[¹²³])?"
 UNIT = rf"(?:{_SI_UNIT}|{_OTHER_UNIT})(?:[²³]|\^[23])?(?:[/·*](?:{_SI_UNIT}|{_OTHER_UNIT}){_POWER})*"
-FOOTNOTE_MARK = r"[*#†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]+|\[[\w ]{1,10}\]|\([A-Za-z]\)"
-FOOTNOTE_LETTER = "[abceprEPR]"
+FOOTNOTE_MARK = r"[*#†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]+|(?:\[[\w ]{1,20}\])+|\((?:[A-Za-z]|est\.?)\)"
+FOOTNOTE_LETTER = "b[depu]{1,2}|d[epu]|e[pu]|[abcdepruEPR]"  # Eurostat runs its flags together
+OUT_OF = r"/ \d+"  # a mark in a quiz: 7 / 10
 GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
 DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,]\d+)"
 EXPONENT = rf"(?:[eEdD]{SIGN}?\d+|{SPACE}?[x×*·]{SPACE}?10(?:\^{SIGN}?\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
 
 CLOCK = rf"\d{{1,3}}:\d\d(?::\d\d(?:[.,]\d+)?|\.\d+)?(?:{SPACE}?[AaPp]\.?[Mm]\.?)?"
-ZONE = r"Z|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?|[A-Z]{1,3}[TC]"
+ZONE = r"Z|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?|(?:UTC|GMT)[-+]\d(?::\d\d)?|[A-Z]{1,3}[TC]"
 MONTH_NAMES = (
     "jan january januar janvier janv ene enero gen gennaio janeiro januari jän",
     "feb february februar février févr fév febrero febbraio fev fevereiro februari",
@@ -53,9 +54,12 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 DATE = (
     rf"(?:\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)"
     rf"|\d{{4}}[-/M]\d\d?|\d\d?[-/]\d{{4}}"
-    rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d{{4}}[- ]?Q[1-4]|Q[1-4][- /]?\d{{4}}|\d{{4}}[- /]{_MONTH}(?:[- /]\d\d?)?"
+    rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d{{4}}[- ]?Q[1-4]|Q[1-4][- /]?\d{{4}}|\d{{4}}[- /]?{_MONTH}(?:[- /]\d\d?)?"
     rf"|{WEEKDAY}?(?:{_DAY}(?:[-/. ]*| of | de ){_MONTH}(?:[-/., ]*| de )|{_MONTH}[-/. ]+{_DAY}[-/, ]+)(?:\d{{4}}|\d\d)"
     rf"|{_MONTH}(?:[-/., ]+\d{{4}}|-\d\d)|{WEEKDAY}\d\d?[-/.]\d\d?[-/.]\d{{2,4}})"
+)
+COMPACT_DATE = (  # yyyymm, and perhaps dd, hh, mm and ss
+    r"(?:1[89]|20)\d\d(?:0[1-9]|1[0-2])(?:(?:0[1-9]|[12]\d|3[01])(?:(?:[01]\d|2[0-4])(?:[0-5]\d){0,2})?)?"
 )
 MOMENT = rf"{DATE}(?:(?:[T_:]|,? +| at ){CLOCK} ?(?:{ZONE})?)?|{WEEKDAY}{_MONTH} +\d\d? {CLOCK} (?:(?:{ZONE}) )?\d{{4}}"
 
@@ -63,7 +67,7 @@ _THOUSANDS = rf"\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}|(?:(?:[.,，]|{GROUP_MARK})\d{{3}
 _GROUPED = rf"(?:\d+(?:[.,．，]\d*)?|[.,]\d+|{_THOUSANDS}(?:[.,．]\d+)?)"
 _AMOUNT = rf"['(*]*{SIGN}?{SPACE}*(?:{CURRENCY})?{SPACE}*\(?{SIGN}?{_GROUPED}{EXPONENT}?{SPACE}*"
 NUMBER = rf"{_AMOUNT}(?:[%％‰]|{CURRENCY})?\)?%?-?{SPACE}?(?:{FOOTNOTE_MARK}|{FOOTNOTE_LETTER})?"
-MEASURE = rf"{_AMOUNT}{UNIT}"
+MEASURE = rf"{_AMOUNT}(?:{UNIT}|{OUT_OF})"
 
 
 class Cell(Enum):

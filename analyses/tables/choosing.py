@@ -20,9 +20,26 @@ _IDENTIFIER = re.compile(
     r"(^| )(id|uid|uuid|code|zip|zipcode|postcode|fips|phone|isbn|seqn|key)$|^id |^unnamed \d+$"
     r"|^(row|rownames?|obs|observation|record|serial|subject|participant|respondent|case|no|nr|sn|s no|sl no|)$"
     r"|^(row|student|roll|sample|serial|record|case|subject|patient|order|account|item) (no|nr|num|number)$"
+    r"|\b(mobile|tel|telephone|ssn)$"
 )
+# What is guessed is shown to everyone with the link, so a column that tells people apart is used only on request.
+_PERSON = re.compile(
+    r"\b((sur|user|fore|nick|first|last)?names?|e ?mail|id|pupil|student|patient|person|employee|staff|customer|client"
+    r"|participant|respondent|subject|user|member|teacher|player|who)\b"
+)
+_BIRTH_DATE = re.compile(r"\b(dob|born|birth ?(date|day)?)\b")
 _STEP = re.compile(r"^(t|time|(second|minute|hour|day|week|month|year)s?|age|dose|conc|concentration)\b")
 _CALENDAR = re.compile(r"^(year|yr|yyyy|month|mo|mm|day|dd|hour|week|quarter|date|time|timestamp|decimal date)$")
+_YEAR = re.compile(r"^(year|yr|yy|yyyy)$")
+_PART_OF_A_YEAR = re.compile(r"^(month|mon?|mm|mn|day|dy|dd|hour|hr|hh|minute|week|quarter)( 2)?$")
+_RANK = re.compile(r"^(rank|rk|pos)$")
+_SUBMITTED = re.compile(r"^(timestamp|(start|end|recorded|completion) (date|time)|duration in seconds|progress)$")
+# y, then x
+_CUSTOMARY_PAIRS = (
+    (r"\bstress\b|spannung", r"\bstrain\b|dehnung"),
+    (r"\b(load|force)\b|kraft", r"\b(extension|displacement|elongation|stroke)\b|dehnung|weg\b"),
+    (r"\b(abs|absorbance|area|signal|response|od)\b", r"\b(conc|concentration|dose)\b"),
+)
 _OUTCOME = re.compile(
     r"\b(score|grade|marks?|sales|revenue|profit|price|salary|wage|yield|response|outcome|target|result"
     r"|absorbance|signal|peak area|mpg)\b"
@@ -58,7 +75,7 @@ def find_column(columns: Sequence[ColumnInfo], reference: str, field: str) -> st
     alike = [
         column.name
         for column in columns
-        if _loosely(reference) in (_loosely(column.name), _loosely(f"{column.name} ({column.unit})"))
+        if _loosely(reference) in map(_loosely, (column.name, f"{column.name} ({column.unit})", *column.aliases))
     ]
     if len(alike) == 1 and not place:
         return alike[0]
@@ -83,10 +100,14 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
 
     free = [column for column in table.columns if column.info.name not in (y, *x)]
     worth = {column.info.name: rank for column in free if (rank := _worth(column)) is not None}
+    for name in _bookkeeping(table) & worth.keys():
+        worth[name] = max(worth[name], _Worth.COUNTING)
     ranked = sorted(worth, key=worth.__getitem__)
     numbers = [column.info.name for column in free if column.info.kind is Kind.NUMBER]
     y = y or next((name for name in numbers if _is_called(name, "y")), None)
     x = x or tuple(name for name in ranked if name != y and _is_called(name, "x"))[:1]
+    if not y and not x:
+        y, x = _customary_pair([name for name in numbers if worth[name] is _Worth.MEASURED])
     if not y:
         candidates = sorted((name for name in numbers if name not in x), key=worth.__getitem__)
         if not candidates:
@@ -98,6 +119,35 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
 
     others = [name for name in ranked if name not in (y, *x) and worth[name] < _Worth.COUNTING]
     return Guess(y, x, bool(others), _correlations(table, y, others))
+
+
+def _bookkeeping(table: Table) -> set[str]:
+    """Columns that say where a row stands or when it was sent in, and are seldom what was measured."""
+    words = {column.info.name: _words(column.info.name) for column in table.columns}
+    found = {name for name in words if _RANK.match(words[name])}
+    if any(_YEAR.match(words[column.info.name]) and _worth(column) is _Worth.MEASURED for column in table.columns):
+        found |= {name for name in words if _PART_OF_A_YEAR.match(words[name])}
+    first = table.columns[0]
+    if first.info.kind is Kind.TEXT or len(leading := first.values[:1000].drop_null().to_numpy()) < 2:
+        return found
+    steps = np.abs(np.diff(leading).astype(float))
+    # A form's answers come in at any time; a logger's come evenly.
+    if first.info.kind is Kind.DATE and steps.max() > 3 * np.median(steps):
+        found |= {name for name in words if _SUBMITTED.match(words[name])}
+    # pandas leaves its index unnamed. After a filter or a sort it no longer counts 0, 1, 2.
+    unnamed = [name for name in words if re.fullmatch(r"Column \d+", name)]
+    if unnamed == [first.info.name] and first.info.kind is Kind.NUMBER and not np.mod(leading, 1).any():
+        found |= set() if 1700 < leading.min() < 2200 else {first.info.name}
+    return found
+
+
+def _customary_pair(names: list[str]) -> tuple[str | None, tuple[str, ...]]:
+    """Among more than two columns: stress against strain, absorbance against concentration."""
+    for patterns in _CUSTOMARY_PAIRS if len(names) > 2 else ():
+        y, x = (next((name for name in names if re.search(pattern, _words(name))), None) for pattern in patterns)
+        if y and x and y != x:
+            return y, (x,)
+    return None, ()
 
 
 def _response(candidates: list[str], worth: dict[str, _Worth], *, x_is_open: bool, leader: str) -> str:
@@ -118,8 +168,11 @@ def _worth(column: Column) -> _Worth | None:
     values, name = column.values, _words(column.info.name)
     filled = len(values) - values.null_count
     if column.info.kind is Kind.TEXT:
-        levels = len(values[:1000].drop_null().unique())
-        return _Worth.CATEGORY if 2 <= levels <= min(_MOST_LEVELS, filled // 2) else None
+        levels = values[:1000].drop_null().unique()
+        personal = _PERSON.search(name) or pc.match_substring(levels, "@").true_count
+        return _Worth.CATEGORY if 2 <= len(levels) <= min(_MOST_LEVELS, filled // 2) and not personal else None
+    if column.info.kind is Kind.DATE and _BIRTH_DATE.search(name):
+        return None
     if not filled:
         return _Worth.EMPTY
     low, high = pc.min_max(values).as_py().values()
@@ -127,7 +180,9 @@ def _worth(column: Column) -> _Worth | None:
         return _Worth.CONSTANT
     if column.info.kind is Kind.NUMBER:
         whole = low.is_integer() and high.is_integer()
-        if whole and _IDENTIFIER.search(name):
+        # A staff number has a fixed length, as a cell number or an atomic number has not.
+        issued = name.endswith((" no", " nr", " num", " number")) and len(f"{low:.0f}") == len(f"{high:.0f}") > 2
+        if whole and (issued or _IDENTIFIER.search(name)):
             return _Worth.IDENTIFIER
         if low in (0, 1) and high - low == filled - 1 and not _STEP.match(name) and _rises_by_one(column):
             return _Worth.COUNTING

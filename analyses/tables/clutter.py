@@ -1,7 +1,7 @@
 """Rows under the header that are not data: comments, rules, headers that come again, footnotes, further tables."""
 
 import re
-from itertools import pairwise
+from itertools import dropwhile, pairwise, takewhile
 
 import numpy as np
 import pyarrow.compute as pc
@@ -24,9 +24,10 @@ _is_statistic = re.compile(look.whole(STATISTIC)).match
 _STARTS_LIKE_A_NUMBER = r"^[-+$(.]*\d"
 _MOST_EXAMINED = 500
 _GAPS_EXAMINED = 10
+_MOST_TITLE_LINES = 12
 
 
-def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remarks) -> np.ndarray:
+def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remarks, *, keep_totals: bool) -> np.ndarray:
     """A mask of the rows to keep. A row that might be data stays, to be named if a fit cannot use it."""
     keep = ~body.blank
     lead = body.columns[min(profile.columns)]
@@ -45,16 +46,18 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
     keep[_rules(body, valueless)] = False
     if comments := drop(_comments(body, keep, valueless, numeric=0 in profile.values), "a comment"):
         remarks.note("comments", f"Skipped among or below the data: {count(comments, 'comment line')}.")
-    if repeats := sum(drop(_copies(body, row), "repeats the header") for row in header.repeatable):
+    copies = [_copies(body, row) for row in header.repeatable]
+    second, titles = _later_parts(body, header, profile, keep, copies)
+    again = np.sort(np.concatenate([titles, *copies]))
+    if repeats := drop(again[again < (second or len(body))], "repeats the header"):
         message = f"Skipped {count(repeats, 'line')} where the header comes again. The parts are read as one table."
-        has_titles = bool((body.after_gap[valueless] & keep[valueless]).any())
-        remarks.note("repeated_header", message, warning=has_titles)
+        remarks.note("repeated_header", message, warning=bool(len(titles)))
 
-    if (second := _another_table(body, profile, keep, valueless[keep[valueless]])) is not None:
+    if second := second or _another_table(body, profile, keep, valueless[keep[valueless]]):
         rows = drop(np.arange(second, len(body)), "another table")
         message = f"Another table starts on line {body.line_of(second):,}; its {count(rows, 'line')} were not read."
         remarks.note("another_table", f"{message} Set the header row to read it instead.", warning=True)
-    if lead_has_values and len(wordy):
+    if lead_has_values and len(wordy) and not keep_totals:
         labelled = wordy[~matches(lead.take(wordy), _STARTS_LIKE_A_NUMBER)]
         is_total = matches(lead.take(labelled), look.whole(f"{TOTAL}|{ANY_SUMMARY}"))
         if totals := drop(labelled[is_total], "a total or summary"):
@@ -104,9 +107,32 @@ def _copies(body: Body, row: Row) -> np.ndarray:
     return rows
 
 
+def _later_parts(
+    body: Body, header: Header, profile: Profile, keep: np.ndarray, copies: list[np.ndarray]
+) -> tuple[int | None, np.ndarray]:
+    """Where the header comes again under a new title, and the rows before that which repeat a title: Run 1, Run 2."""
+    known = {_first_word(row) for row in header.titles}
+    titles: list[int] = []
+    for at in copies[0][:_MOST_EXAMINED].tolist() if copies else ():
+        before = np.arange(max(0, at - _MOST_TITLE_LINES), at)
+        part = list(takewhile(lambda row: not _is_data(row, profile), body.rows(before[keep[before]])[::-1]))[::-1]
+        part = list(dropwhile(lambda row: not body.after_gap[row.line], part))
+        if part and _first_word(part[0]) not in known and not any(part[0].line in rows for rows in copies):
+            return part[0].line, np.array(titles, int)
+        titles += [row.line for row in part if not any(row.line in rows for rows in copies)]
+    return None, np.array(titles, int)
+
+
+def _first_word(row: Row) -> str:
+    return re.split(r"[\W\d_]", row.first)[0]
+
+
 def _another_table(body: Body, profile: Profile, keep: np.ndarray, valueless: np.ndarray) -> int | None:
     """Where a gap is followed by new names, perhaps under a title, and then by rows that suit those names."""
-    for start in valueless[body.after_gap[valueless]][:50].tolist():
+    # R prints the columns that did not fit with no gap, and starts the row names again.
+    labels, inner = body.columns[0], valueless[valueless < len(body) - 1]
+    wraps = inner[flags(pc.and_(labels.take(inner).is_null(), pc.equal(labels.take(inner + 1), labels[0])))]
+    for start in np.union1d(valueless[body.after_gap[valueless]], wraps)[:50].tolist():
         following = body.rows(start + np.flatnonzero(keep[start : start + 12]))
         for row, under in pairwise(following):
             if profile.tally(row)[0]:
@@ -122,7 +148,10 @@ def _trailer(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
     for start in np.flatnonzero(body.after_gap[kept])[:_GAPS_EXAMINED].tolist():
         if not _is_data(body.rows(kept[start : start + 1])[0], profile):
             rows = body.rows(kept[start:])
-            data = [_is_data(row, profile) and row.width <= profile.usual_length for row in rows]
+            data = [
+                _is_data(row, profile) and row.width <= profile.usual_length and _leads_like_data(row, profile)
+                for row in rows
+            ]
             # A label with nothing beside it may be a row of data too, so it is no evidence.
             foreign = [profile.tally(row)[1] or len(row.cells) != profile.usual_length for row in rows]
             if 3 * sum(data) < sum(bool(odd) and not fits for odd, fits in zip(foreign, data, strict=True)):
@@ -147,6 +176,11 @@ def _footnotes(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
         ):
             return kept[kept >= row.line]
     return kept[:0]
+
+
+def _leads_like_data(row: Row, profile: Profile) -> bool:
+    lead = min(profile.columns)
+    return lead not in profile.values or lead in row.values
 
 
 def _is_prose(row: Row, profile: Profile) -> bool:

@@ -21,8 +21,8 @@ from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 
 _SAMPLE = 40
 _NO_BREAK_SPACE = "\u00a0"
-_DATE_NAME = re.compile(r"date|datum|day|fecha|time|yyyymmdd|日付|日期", re.IGNORECASE)
-_is_compact_date = re.compile(r"(1[89]|20)\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])").fullmatch
+_DATE_NAME = re.compile(r"date|datum|day|fecha|time|yyyymm|month|period|日付|日期", re.IGNORECASE)
+_is_compact_date = re.compile(look.COMPACT_DATE).fullmatch
 
 
 @dataclass(frozen=True)
@@ -30,6 +30,7 @@ class RawColumn:
     name: str
     cells: pa.Array  # trimmed text, null where blank; or numbers or timestamps, from a format that has types
     unit: str | None = None
+    aliases: tuple[str, ...] = ()
 
 
 def type_columns(
@@ -64,6 +65,10 @@ def type_columns(
             continue
         columns.append(_with_unread(info, values, cells) or _as_it_is(column))
 
+    columns = [
+        replace(column, info=replace(column.info, aliases=source.aliases)) if source.aliases else column
+        for column, source in zip(columns, raw, strict=True)
+    ]
     in_doubt = any(column.info.question and column.info.question.field == "decimal" for column in columns)
     mark_used = options.decimal or (None if in_doubt or not numerals else COMMA if marks.uses_commas else POINT)
     return tuple(columns), replace(options, decimal=mark_used, date_order=options.date_order or order_used)
@@ -85,14 +90,22 @@ def _draft(column: RawColumn, native: bool) -> tuple[pa.Array, Numerals | Dates 
         sample = spread(cells, _SAMPLE)
         kinds = Counter(map(classify, sample))
     numbers = kinds[Cell.NUMBER] + kinds[Cell.MEASURE]
-    compact = sample and all(map(_is_compact_date, sample)) and (_DATE_NAME.search(column.name) or len(set(sample)) > 4)
-    if compact or kinds[Cell.MOMENT] > max(numbers, kinds[Cell.CLOCK]):
+    if _are_compact_dates(column.name, sample) or kinds[Cell.MOMENT] > max(numbers, kinds[Cell.CLOCK]):
         return cells, read_dates(cells)
     if kinds[Cell.CLOCK] > numbers:
         return cells, Cell.CLOCK
     if sample and not numbers:
         return cells, Cell.WORD
     return cells, read_numerals(cells, sample, native=native)
+
+
+def _are_compact_dates(name: str, sample: list[str]) -> bool:
+    """202401, 202402 could be pupils' numbers, so months need a name that says so, or to run over several years."""
+    if len(set(map(len, sample))) != 1 or not all(map(_is_compact_date, sample)):
+        return False
+    months_only = len(sample[0]) == len("yyyymm")
+    varied = len({cell[:4] for cell in sample}) > 4 if months_only else len(set(sample)) > 4
+    return varied or bool(_DATE_NAME.search(name))
 
 
 def _is_missing(cells: pa.Array) -> np.ndarray:

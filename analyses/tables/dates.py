@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from analyses.notices import Note
 from analyses.tables import cells as look
-from analyses.tables.arrays import blanked, by_distinct, flags, matches
+from analyses.tables.arrays import blanked, cut_at, flags, joined, matches, rewritten, shapes_of
 
 TIMESTAMP = pa.timestamp("us")
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -20,9 +20,7 @@ _CLOCK_PARTS = (
     rf"^(?P<hour>\d+):(?P<minute>\d\d(?:\.\d+)?)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
     rf"{look.SPACE}?(?P<half>[AaPp])?(?:\.?[Mm]\.?)?$"
 )
-_DATE_AND_CLOCK = (
-    rf"^(?P<date>.+?)(?:(?:[T_:]|,? +| at )(?P<clock>{look.CLOCK}) ?(?P<zone>{look.ZONE})?(?P<year> \d{{4}})?)?$"
-)
+_TIME = rf"(?:(?:[T_:]|,? +| at )(?P<clock>{look.CLOCK}) ?(?P<zone>{look.ZONE})?(?P<year> \d{{4}})?)?"
 _WORD = r"\d+|[a-zà-ÿ]+"
 _DATE_PARTS = rf"^(?P<a>{_WORD})[^\da-zà-ÿ]*(?P<b>{_WORD})(?:[^\da-zà-ÿ]*(?P<c>\d+))?[日.]?$"
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
@@ -50,10 +48,14 @@ def read_dates(cells: pa.Array) -> Dates:
             return Dates(cells, {"": in_range(cells.cast(TIMESTAMP))})
         except pa.ArrowInvalid:
             pass  # Some cell further down is spelt another way.
-    day_text, clock, zone, late_year = by_distinct(cells, _split).flatten()
-    days = pc.binary_join_element_wise(day_text, late_year, "").dictionary_encode()
+    day_text, time_text = _split(cells)
+    times = time_text.dictionary_encode()
+    clock, zone, late_year = pc.extract_regex(times.dictionary, f"^{_TIME}$").flatten()
+    if matches(late_year, ".").any():
+        day_text = joined(day_text, late_year.take(times.indices))
+    days = day_text.dictionary_encode()
     offsets, notes = _zone_offsets(zone)
-    time = pc.subtract(by_distinct(clock, _time_of_day), offsets)
+    time = pc.subtract(_time_of_day(clock), offsets).take(times.indices)
     readings = {
         order: in_range(pc.add(midnight.take(days.indices), time).cast(TIMESTAMP))
         for order, midnight in _midnights(days.dictionary).items()
@@ -88,9 +90,22 @@ def in_range(moments: pa.Array) -> pa.Array:
     return blanked(moments, flags(pc.or_(pc.less(counts, -719_162 * DAY), pc.greater_equal(counts, 2_932_897 * DAY))))
 
 
-def _split(cells: pa.Array) -> pa.StructArray:
-    cells = blanked(cells, ~matches(cells, look.whole(rf"{look.MOMENT}|\d{{8}}")))
-    return pc.extract_regex(cells, _DATE_AND_CLOCK)
+def _split(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
+    """Each cell's date and whatever follows it; null where it is no date."""
+    cells = rewritten(cells, flags(pc.ascii_is_decimal(cells)), _punctuated)
+    shapes = shapes_of(cells).dictionary_encode()
+    moments = blanked(shapes.dictionary, ~matches(shapes.dictionary, look.whole(look.MOMENT)))
+    lengths = pc.binary_length(pc.extract_regex(moments, f"^(?P<date>.+?){_TIME}$").flatten()[0]).take(shapes.indices)
+    days, times = cut_at(cells, lengths.fill_null(0).to_numpy())
+    return blanked(days, flags(lengths.is_null())), blanked(times, flags(lengths.is_null()))
+
+
+def _punctuated(digits: pa.Array) -> pa.Array:
+    """yyyymm, and as much of ddhhmmss as is there."""
+    text = pc.utf8_rpad(pc.replace_substring_regex(digits, r"^\d{6}$", r"\001"), 14, "0")
+    for place, mark in zip((12, 10, 8, 6, 4), ":: --", strict=True):
+        text = pc.binary_replace_slice(text, place, place, mark)
+    return blanked(text, ~matches(digits, look.whole(look.COMPACT_DATE)))
 
 
 def _numbers(text: pa.Array, blank: float = np.nan) -> np.ndarray:
@@ -108,7 +123,7 @@ def _zone_offsets(zone: pa.Array) -> tuple[pa.Array | int, tuple[Note, ...]]:
     zones = zone.dictionary_encode()
     if len(set(zones.dictionary.to_pylist()) - {""}) < 2:
         return 0, ()
-    sign, hours, minutes = pc.extract_regex(zones.dictionary, r"(?P<s>[-+])(?P<h>\d\d):?(?P<m>\d*)").flatten()
+    sign, hours, minutes = pc.extract_regex(zones.dictionary, r"(?P<s>[-+])(?P<h>\d\d?):?(?P<m>\d*)").flatten()
     written = np.where(flags(pc.equal(sign, "-")), -1, 1) * (_numbers(hours) + _numbers(minutes, blank=0) / 60)
     offset = np.where(np.isnan(written), _looked_up(zones.dictionary, _ZONE_HOURS), written)
     note = Note("time_zones", "The times are in more than one zone, so all are given in UTC.")
@@ -126,7 +141,6 @@ def _midnights(days: pa.Array) -> dict[str, pa.Array]:
         (f"^{look.WEEKDAY}", ""),
         (r"(\d)(?:st|nd|rd|th)| of | de ", r"\1 "),
         (r"^(\d{4})m(\d)", r"\1-\2"),
-        (r"^(\d{4})(\d\d)(\d\d)$", r"\1-\2-\3"),
         (r"^q(\d)\D?(\d{4})$", r"\2q\1"),
     ):
         text = pc.replace_substring_regex(text, pattern, replacement)
@@ -138,9 +152,13 @@ def _midnights(days: pa.Array) -> dict[str, pa.Array]:
     last_year, no_day, first = np.where(long_c, c, short_c), np.isnan(c), np.ones(len(days))
     # 2010-11, 2011-12, 2012-13 are seasons, not months.
     seasons = len(days) > 1 and np.mean(no_day & (b == (a + 1) % 100)) > 0.8
+    # One file may give a series by quarters and again by months. The rarer kind is left unread.
+    quarters = flags(pc.equal(parts[1], "q"))
+    if quarters.any():
+        a = np.where(quarters == (2 * quarters.sum() > parts[1].is_valid().true_count), a, np.nan)
 
     spellings = [  # where it applies, then year, month and day
-        (flags(pc.equal(parts[1], "q")), a, 3 * c - 2, first),
+        (quarters, a, 3 * c - 2, first),
         (long_a, a, np.fmin(b, month_b) * (not seasons), np.where(no_day, 1, c)),
         (no_day, np.where(long_b, b, short_b), np.fmin(a, month_a), first),
         (~np.isnan(month_a), last_year, month_a, b),

@@ -53,7 +53,7 @@ def read_delimited(
         raise no_rows("header_row")
     width = max(len(row.cells) for row in (*profile.block, *header.repeatable))
     body = read_body(memoryview(text)[start:], delimiter, width, header.start, lines - header.start, limits)
-    keep = find_data_rows(body, header, profile, remarks)
+    keep = find_data_rows(body, header, profile, remarks, keep_totals=options.totals == "keep")
     if not keep.any():
         raise no_rows("header_row")
     raw = named_columns(body, keep, header, profile, separator, remarks)
@@ -62,8 +62,7 @@ def read_delimited(
     check_size(limits, columns=len(raw))
     columns, options = type_columns(raw, options, native=native)
 
-    totals = find_totals(columns, body.after_gap[keep], remarks)
-    if len(totals):
+    if options.totals != "keep" and len(totals := find_totals(columns, body.after_gap[keep], remarks)):
         remarks.skip(body.texts(np.flatnonzero(keep)[totals]), "a total or summary", len(totals))
         columns = _without(columns, totals)
     check_size(limits, rows=len(columns[0].values))

@@ -82,14 +82,27 @@ def plain_lines(text: bytes) -> bytes:
     """One kind of line end, after the last line too, and none of the marks that editors and loggers leave."""
     text = text.removeprefix("\ufeff".encode())
     if b"\r" in text:
-        text = text.replace(b"\r\r\n" if b"\r\r\n" in text[:_ENOUGH_ASCII] else b"\r\n", b"\n").replace(b"\r", b"\n")
+        text = _without_returns(text)
     for control in b"\0\x0c\x1a":
         if control in text:
             text = text.replace(bytes([control]), b"")
     if not text.isascii():
         for invisible in "\ufeff\u200b\u200e\u200f":
-            text = text.replace(invisible.encode(), b"")
-        text = text.replace("│".encode(), b"|")
+            text = _replaced(text, invisible, b"")
+        text = _replaced(text, "│", b"|")
         if not re.search(rb"[,;\t|]", text[:_ENOUGH_ASCII]):
             text = text.replace("，".encode(), b",")
     return text if text.endswith(b"\n") else text + b"\n"
+
+
+def _without_returns(text: bytes) -> bytes:
+    codes = np.frombuffer(text, np.uint8)
+    if not ((codes[:-1] == ord("\r")) & (codes[1:] != ord("\n"))).any():
+        return text.translate(None, b"\r")
+    return text.replace(b"\r\r\n" if b"\r\r\n" in text[:_ENOUGH_ASCII] else b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _replaced(text: bytes, character: str, new: bytes) -> bytes:
+    """One byte is found many times faster than three."""
+    old = character.encode()
+    return text.replace(old, new) if old[0] in text else text

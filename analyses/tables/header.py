@@ -3,14 +3,14 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from analyses.digits import count
 from analyses.tables import cells as look
-from analyses.tables.numeric_header import numeric_header
+from analyses.tables.numeric_header import continues_in_years, numeric_header
 from analyses.tables.remarks import Remarks
 from analyses.tables.rows import Profile, Row
-from analyses.tables.units import annotations, describes, gives_units, unit_of
+from analyses.tables.units import annotations, describes, gives_units, names_the_index, unit_of
 
 _is_rule = re.compile(look.RULE).fullmatch
 _MOST_HEADER_ROWS = 6
@@ -23,6 +23,8 @@ class Header:
     names: list[str] = field(default_factory=list)
     units: list[str] = field(default_factory=list)
     repeatable: list[Row] = field(default_factory=list)  # as they would come again on a new page
+    stacked: list[Row] = field(default_factory=list)  # the rows that each give every column a name
+    titles: list[Row] = field(default_factory=list)  # the rows above it
 
 
 def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: Remarks) -> Header:
@@ -36,10 +38,10 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
         names = next((row for row in rows if chosen and row.line >= chosen - 1 and row.filled), None)
     if names is None:
         start = _top_of_data(rows[: rows.index(start) + 1], profile)
-        above = [row for row in rows if row.filled and row.line < start.line]
-        header = Header(start.line)
+        header = Header(start.line, titles=[row for row in rows if row.filled and row.line < start.line])
     else:
-        header, above = _read_names(rows, names, profile, remarks)
+        header = _read_names(rows, names, profile, remarks)
+    above = header.titles
     remarks.skip([row.text for row in above], "above the header" if names else "above the data")
     if names and above:
         remarks.note("preamble", f"Skipped {count(len(above), 'line')} above the header.")
@@ -57,20 +59,53 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
     return header
 
 
-def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks) -> tuple[Header, list[Row]]:
-    """The header, and the rows above it that are no part of it."""
+def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks) -> Header:
     at = rows.index(names)
     above = [row for row in rows[:at] if row.filled]
-    own = [names, *annotations(rows[at + 1 :], profile)]
-    header = Header(own[-1].line + own[-1].text.count("\n") + 1, names, _uncommented(names, above), repeatable=own[:])
-    if at and _name_groups(header.names, rows[at - 1], profile):
+    below = annotations(names, rows[at + 1 :], profile)
+    last = [names, *below][-1]
+    header = Header(last.line + last.text.count("\n") + 1, names, _uncommented(names, above), titles=above)
+    header.repeatable = [names, *below]
+    units = next((row for row in below if gives_units(row)), None)
+    header.units = [unit_of(cell) for cell in units.cells] if units else []
+    header.stacked = [row for row in (names, *below[:1]) if row is not units]
+    # Three such rows are a small table of settings, and then the header.
+    if [_is_another_row_of_names(row, names) for row in rows[max(0, at - 2) : at]] in ([True], [False, True]):
+        header.stacked.append(rows[at - 1])
+        header.names = _name_from_both(rows[at - 1], header.names)
+    if at and (_name_groups(header.names, rows[at - 1], profile) or rows[at - 1] in header.stacked):
         header.repeatable.append(above.pop())
-    if units := next((row for row in own[1:] if gives_units(row)), None):
-        header.units = [unit_of(cell) for cell in units.cells]
-    if others := [row.text for row in own[1:] if row is not units]:
+    if others := [row.text for row in below if not _add_names(header, row, profile) and row is not units]:
         remarks.skip(others, "describes the columns")
         remarks.note("descriptions", f"Skipped {count(len(others), 'line')} of words between the header and the data.")
-    return header, above
+    return header
+
+
+def _is_another_row_of_names(upper: Row, names: Row) -> bool:
+    """With two columns, it is as likely to be a setting and its value."""
+    return len(upper.filled) > 2 and upper.filled == names.filled and not upper.values and not upper.is_comment
+
+
+def _name_from_both(upper: Row, names: list[str]) -> list[str]:
+    """Words win over the symbols under them, and a name that wraps on to the second line is joined up."""
+    if not upper.all_differ:
+        return names
+    if max(map(len, names)) <= 2:
+        return list(upper.cells)
+    if all(re.match("[a-z]+( |$)|$", name) for name in names) and not upper.first.islower():
+        return [f"{upper.cell(place)} {name}" for place, name in enumerate(names)]
+    return names
+
+
+def _add_names(header: Header, row: Row, profile: Profile) -> bool:
+    """Take from a row under the header any names that it holds."""
+    if header.row and continues_in_years(row, header.row, profile):
+        header.names = [year or name for year, name in zip_longest(row.cells, header.names, fillvalue="")]
+        return True
+    if names_the_index(row, profile) or (row.cell(0) and not header.names[0] and not gives_units(Row(row.cells[:1]))):
+        header.names[0], header.units[:1] = row.cells[0], [""]
+        return len(row.filled) == 1
+    return False
 
 
 def _is_sound(row: Row, profile: Profile) -> bool:

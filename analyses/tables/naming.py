@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 import pyarrow as pa
@@ -52,16 +53,18 @@ def named_columns(
 ) -> list[RawColumn]:
     columns = [kept(column, keep) for column in body.columns]
     names, units = header.names, header.units
+    aliases = list(zip_longest(*(row.cells for row in header.stacked), fillvalue="")) * (len(header.stacked) > 1)
     if header.row and _has_row_names(columns, header, profile, separator):
-        names, units = ["", *names], ["", *units]
+        names, units, aliases = ["", *names], ["", *units], [(), *aliases]
         remarks.note("row_names", "The header is one name short, as R writes it, so the first column is row names.")
     width = len(names) or max(profile.usual_length, len(columns) * (separator != ","))
     _check_overflow(body, np.flatnonzero(keep), columns, width, separator, remarks)
 
     names, units = ([*texts, *[""] * width][:width] for texts in (names, units))
     places = [at for at in range(min(width, len(columns))) if names[at] or columns[at].null_count < len(columns[at])]
+    aliases = [tuple(alias[:_LONGEST_NAME] for alias in cells if alias) for cells in aliases] + [()] * width
     return [
-        RawColumn(name, columns[place], _printable(units[place]) or None)
+        RawColumn(name, columns[place], _printable(units[place]) or None, aliases[place])
         for place, name in zip(places, unique_names([names[place] for place in places]), strict=True)
     ]
 

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from analyses.notices import Note
 from analyses.tables import cells as look
-from analyses.tables.arrays import NO_TEXT, blanked, commonest, flags, joined, matches, rewritten, translated
+from analyses.tables.arrays import NO_TEXT, blanked, commonest, flags, joined, matches, rewritten, shapes_of, translated
 
 POINT, COMMA = "point", "comma"
 PLAIN = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
@@ -19,7 +19,8 @@ _BARE = r"^[-+]?[\d.,]+(?:[eE][-+]?\d+)?$"
 _GAP = f"{look.SPACE}*"
 _DRESSED = (
     rf"^['*]*(?P<open>\(?)(?P<sign>[-+]?){_GAP}(?P<before>{look.CURRENCY})?{_GAP}(?P<inner>\(?[-+]?)"
-    rf"(?P<digits>{look.DIGITS}(?:e[-+]?\d+)?){_GAP}(?P<after>%|‰|{look.CURRENCY}|{look.FOOTNOTE_LETTER}|{look.UNIT})?"
+    rf"(?P<digits>{look.DIGITS}(?:e[-+]?\d+)?){_GAP}"
+    rf"(?P<after>%|‰|{look.CURRENCY}|{look.FOOTNOTE_LETTER}|{look.UNIT}|{look.OUT_OF})?"
     rf"(?P<close>\)?%?-?){_GAP}(?P<mark>{look.FOOTNOTE_MARK})?$"
 )
 _PARTS = ["bare", "unit", "marked"]
@@ -107,7 +108,7 @@ def read_numerals(cells: pa.Array, sample: list[str], *, native: bool) -> Numera
 def _cast(cells: pa.Array, sample: list[str]) -> tuple[str, pa.Array] | None:
     """The cheap way, for a column as a program would write it, with either mark."""
     commas = sum("," in cell and not re.match(_FORMS[POINT], cell) for cell in sample)
-    mark = COMMA if 10 * commas > len(sample) else POINT
+    mark = COMMA if 20 * commas >= max(1, len(sample)) else POINT
     if not all(re.match(PLAIN, cell.replace(",", ".") if mark == COMMA else cell) for cell in sample):
         return None
     try:
@@ -122,7 +123,7 @@ def _undress_by_shape(cells: pa.Array) -> pa.StructArray:
         return _undress(cells)
     digits = pc.utf8_trim(cells, "$€£¥%()+-− \u00a0\u202f*#")
     simple = matches(digits, r"^[\d.,]+$")
-    shapes = pc.if_else(pa.array(simple), translated(cells, b"023456789", b"1" * 9), cells).dictionary_encode()
+    shapes = pc.if_else(pa.array(simple), shapes_of(cells), cells).dictionary_encode()
     bare, *rest = _undress(shapes.dictionary).take(shapes.indices).flatten()
     signed = joined(pc.if_else(pc.starts_with(bare, "-"), "-", ""), digits)
     return pa.StructArray.from_arrays([pc.if_else(pa.array(simple), signed, bare), *rest], _PARTS)
@@ -165,12 +166,13 @@ def _agree_on_unit(parts: pa.StructArray, bare_count: int) -> tuple[pa.Array, st
     total = bare_count + len(bare) - bare.null_count
     has_unit = flags(pc.not_equal(units, ""))
     lettered = matches(units, look.whole(look.FOOTNOTE_LETTER))
-    letters_are_marks = lettered.any() and lettered.sum() == has_unit.sum() <= total / 2
     unit, count = commonest(units.filter(has_unit & ~lettered))
     # A sheet may show its currency or percent sign on the first row only.
     is_symbol = bool(re.fullmatch(f"%|‰|{look.CURRENCY}", unit))
     if not is_symbol and count <= total / 2:
         unit = ""
+    # Whole numbers that mostly have a letter, such as 1a and 1b, are labels.
+    letters_are_marks = lettered.any() and not unit and (lettered.sum() <= total / 2 or matches(bare, "[.,]").any())
     kept = ~has_unit | flags(pc.equal(units, unit)) | (lettered & letters_are_marks)
     notes = []
     if letters_are_marks or flags(marked).any():

@@ -6,7 +6,7 @@ from itertools import pairwise
 from analyses.tables.cells import Cell
 from analyses.tables.rows import Profile, Row
 
-_is_year = re.compile(r"(1[7-9]|2[01])\d\d\D{0,4}").fullmatch
+_is_year = re.compile(r"(1[7-9]|2[01])\d\d(\D{0,4}| \[YR\d+\])").fullmatch
 _ROWS_TRIED = 6
 _ROWS_COMPARED = 20
 
@@ -22,13 +22,18 @@ def numeric_header(rows: list[Row], profile: Profile) -> Row | None:
         )
         if len(below) > 1 and _heads(row, below, profile):
             near = [other for other in rows[:at] if other.filled][-1:] + rows[at + 1 :]
-            worded = any(
-                profile.could_name(other) and profile.columns.issubset(other.filled) and other.all_differ
-                for other in near
-            )
-            if not worded:
+            worded = [other for other in near if profile.could_name(other) and profile.columns.issubset(other.filled)]
+            # Words that repeat may be the groups that years fall in, but 1, 2, 3 under them is likelier data.
+            if not worded or (_is_year(row.cells[row.values[-1]]) and not any(other.all_differ for other in worded)):
                 return row
     return None
+
+
+def continues_in_years(row: Row, names: Row, profile: Profile) -> bool:
+    """A second row of the header, with years under a name that spans them and no label of its own."""
+    cells = [row.cells[place] for place in row.filled]
+    spanned = any(not names.cell(place) for place in row.filled)
+    return spanned and min(profile.columns) not in row.filled and len(cells) > 1 and all(map(_is_year, cells))
 
 
 def _heads(row: Row, below: list[Row], profile: Profile) -> bool:
@@ -40,6 +45,8 @@ def _heads(row: Row, below: list[Row], profile: Profile) -> bool:
     if all(row.kinds[place] is not profile.values[place] is Cell.NUMBER for place in places):
         return len(places) > 1
     labelled = row.values[0] > min(profile.columns)
+    if labelled and len(cells) > 1 and all("%" in cell for cell in cells) and not any("%" in cell for cell in under):
+        return _step([cell[:-1] for cell in cells]) > 0
     if all(map(_is_year, cells)) and 5 * sum(bool(_is_year(cell.partition(".")[0])) for cell in under) < len(under):
         return labelled or (len(cells) > 1 and _step(cells) in (1, 5, 10))
     if len(cells) > 1 and cells[0] == "0" and _step(cells) == 1 and not row.cell(0) and 0 in profile.columns:

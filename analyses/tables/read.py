@@ -14,10 +14,12 @@ from analyses.tables.remarks import Remarks
 from analyses.tables.separators import SEPARATORS, unwrapped
 from analyses.tables.table import Column, Limits, Reading, ReadOptions, Table
 
+_USUAL_ENCODINGS = ("ascii", "utf", "windows-1252")
 _SPELLINGS = {
     "separator": {mark: name for name, mark in SEPARATORS.items()} | {r"\t": "tab", "spaces": "space"},
     "decimal": {".": POINT, ",": COMMA, "dot": POINT},
     "date_order": {order: order for order in ORDERS},
+    "totals": {"keep": "keep", "skip": "skip"},
 }
 
 
@@ -38,6 +40,8 @@ def read_table(data: bytes | str, options: ReadOptions = ReadOptions(), limits: 
         text = unwrapped(plain_lines(text))
         columns, found, form = _read_text(text, options, limits, remarks, native=False)
         found = replace(found, sheet=None, encoding=encoding)
+        if encoding and not options.encoding and not encoding.lower().startswith(_USUAL_ENCODINGS):
+            remarks.note("encoding", f"The text is taken to be {encoding}. If letters look wrong, set the encoding.")
     elif kind == "workbook":
         facts, text = unpack(content, kind, options, limits)
         form, sheets = "spreadsheet workbook", tuple(facts["sheets"])
@@ -94,10 +98,7 @@ def _checked(options: ReadOptions) -> ReadOptions:
             name = word if word in spellings.values() else spellings.get(given) or spellings.get(word)
             if name is None:
                 choices = ", ".join(dict.fromkeys(spellings.values()))
-                raise Refusal(
-                    "bad_option",
-                    f"“{given[:40]}” is not a {field.replace('_', ' ')}. Use one of: {choices}.",
-                    field=field,
-                )
+                message = f"“{given[:40]}” is not a choice for {field.replace('_', ' ')}. Use one of: {choices}."
+                raise Refusal("bad_option", message, field=field)
             names[field] = name
     return replace(options, **names)

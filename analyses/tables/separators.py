@@ -12,6 +12,10 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space":
 _TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
 _HEADER_BONUS = 1.5
 _is_wrapped = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"').fullmatch
+_is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").fullmatch  # R Markdown's output
+# ="007" is written to stop a spreadsheet from changing a cell.
+_FORMULA_CELL = re.compile(rb'(?<![^,;\t\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?=[,;\t\n])')
+_SEARCHED = 2**16
 _has_digit = re.compile(r"\d").search
 
 
@@ -27,11 +31,19 @@ def find_separator(text: bytes) -> str:
 
 
 def unwrapped(text: bytes) -> bytes:
-    """A spreadsheet that opened a text file into one column saves each line as one quoted cell."""
+    """Without what some programs put around each line or cell, and with quotes escaped in the usual way."""
+    # A spreadsheet that opened a text file into one column saves each line as one quoted cell.
     lines = [line for line in first_lines(text, 5) if line] if text.startswith(b'"') else []
-    if len(lines) < 2 or not all(map(_is_wrapped, lines)):
-        return text
-    return re.sub(rb'(?m)^"|"$', b"", text).replace(b'""', b'"')
+    if len(lines) > 1 and all(map(_is_wrapped, lines)):
+        text = re.sub(rb'(?m)^"|"$', b"", text).replace(b'""', b'"')
+    if _is_knitted(text):
+        text = re.sub(rb"(?m)^#[#>] ?", b"", text)
+    if b"=" in text and _FORMULA_CELL.search(text[:_SEARCHED]):
+        text = _FORMULA_CELL.sub(rb'"\1\2"', text)
+    # A quote after a backslash ends its cell in "C:\data\", and nowhere else does one stand before more text.
+    if b"\\" in text and re.search(rb'\\"(?:[^",;\t|\n]|"[,;\t|\n])', text):
+        text = re.sub(rb'\\(?:(\\)|("))', rb"\1\2\2", text)
+    return text
 
 
 def _score(rows: list[Row], top: list[str], mark: str) -> float:

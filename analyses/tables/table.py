@@ -24,6 +24,7 @@ class ReadOptions:
     decimal: str | None = None  # point or comma, by name or as the character
     date_order: str | None = None  # dmy, mdy or ymd
     encoding: str | None = None
+    totals: str | None = None  # keep, to read rows that look like totals as data; or skip
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class ColumnInfo:
     unit: str | None = None
     notes: tuple[Note, ...] = ()  # shown when the column is used
     question: Question | None = None
+    aliases: tuple[str, ...] = ()  # its cells in a header of several rows, by which it can be asked for too
 
 
 @dataclass(frozen=True)

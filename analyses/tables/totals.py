@@ -26,6 +26,7 @@ _SURE_STATISTIC = (
 STATISTIC = rf"(?i:(?:{_SURE_STATISTIC}|min|max|n|count|s\.?d|std|sem?|var|cv|%? ?rsd|range|mode|r|r\^?[2²])\W*)"
 
 _LABEL_COLUMNS = 3
+_MOST_ROWS_SET_APART = 3
 _NUMBER_COLUMNS = 30
 _TOLERANCE = 0.005
 _FEWEST_ROWS_FOR_A_BARE_SUM = 5
@@ -43,12 +44,20 @@ def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Rem
     ]
     if not numbers or size < 3:
         return np.zeros(0, int)
+    if not len(rows := _labelled_totals(numbers, labels, after_gap, remarks)):
+        rows = _sums_set_apart(numbers, after_gap, remarks)
+    pointed_out = any(note.code == "possible_total" for note in remarks.notes)
+    return rows if len(rows) or pointed_out else _unlabelled_total(columns, numbers, labels, remarks)
+
+
+def _labelled_totals(
+    numbers: list[pa.Array], labels: list[pa.Array], after_gap: np.ndarray, remarks: Remarks
+) -> np.ndarray:
+    size = len(after_gap)
     named = _labelled(labels, f"{TOTAL}|{ANY_SUMMARY}|{STATISTIC}", size)
     rows = np.flatnonzero(named)
-    if size - len(rows) < 2 or (2 * len(rows) > size and named[: size - len(rows)].any()):
+    if not len(rows) or size - len(rows) < 2 or (2 * len(rows) > size and named[: size - len(rows)].any()):
         return rows[:0]
-    if not len(rows):
-        return _unlabelled_total(columns, numbers, labels, remarks)
 
     labels = [cells.take(rows) for cells in labels]
     certain, total, statistic, sure = (
@@ -56,7 +65,9 @@ def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Rem
         for pattern in (_CERTAIN, TOTAL, STATISTIC, rf"(?i:(?:{_SURE_STATISTIC})\W*)")
     )
     is_mean = _labelled(labels, rf"(?i:.*(?:{_MEAN}|all).*)", len(rows))
-    adds_up, plausible = _arithmetic(numbers, named, is_mean)
+    adds_up, far_larger, typical = _arithmetic(numbers, named, is_mean)
+    total |= far_larger & _labelled(labels, rf"(?i:.* (?:{_SUM})\W*)", len(rows))
+    plausible = far_larger | typical
     at_foot = rows >= size - np.argmin(named[::-1])
     at_head = rows < np.argmin(named)
     found = certain | (adds_up & ~statistic) | (at_foot & total & (plausible | is_mean)) | (at_foot & sure)
@@ -67,7 +78,8 @@ def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Rem
         found |= at_foot
     if found.any():
         remarks.note("totals", f"Skipped {count(int(found.sum()), 'row')} of totals or summary figures.")
-    doubtful = rows[total & ~found]
+    world = _labelled(labels, "(?i:world)", len(rows))
+    doubtful = rows[(total | world & (world.sum() == 1)) & ~found]
     _point_out(
         doubtful - np.searchsorted(rows[found], doubtful), "is labelled like a total but does not add up", remarks
     )
@@ -81,23 +93,26 @@ def _labelled(labels: list[pa.Array], pattern: str, size: int) -> np.ndarray:
     return found
 
 
-def _arithmetic(numbers: list[pa.Array], named: np.ndarray, is_mean: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """For each named row: whether it sums up the rows before it, after it, or all; and whether it roughly could."""
-    rows, size = np.flatnonzero(named), len(named)
-    starts = np.stack([np.append(0, rows[:-1] + 1), rows + 1, np.zeros_like(rows)])
-    ends = np.stack([rows, np.append(rows[1:], size), np.full_like(rows, size)])
-    matched, clashed, filled = np.zeros(starts.shape), np.zeros(starts.shape), np.zeros(len(rows))
+def _arithmetic(numbers: list[pa.Array], named: np.ndarray, is_mean: np.ndarray) -> tuple[np.ndarray, ...]:
+    """For each named row: whether it sums up the rows before, after or all; far exceeds them; is typical of them."""
+    rows = np.flatnonzero(named)
+
+    def added(values: np.ndarray) -> np.ndarray:
+        parts = np.add.reduceat(values, np.append(0, rows), dtype=float)
+        return np.stack([parts[:-1], parts[1:], np.full(len(rows), parts.sum())])
+
+    matched, clashed, filled = np.zeros((3, len(rows))), np.zeros((3, len(rows))), np.zeros(len(rows))
     far_larger, typical = np.zeros(len(rows), bool), np.ones(len(rows), bool)
     for column in numbers:
         values = column.to_numpy(zero_copy_only=False)
         usable = ~(named | np.isnan(values))
         if not usable.any():
             continue
-        own, low, high = values[rows], values[usable].min(), values[usable].max()
+        own, others = values[rows], values[usable]
+        low, high = others.min(), others.max()
         with np.errstate(all="ignore"):
-            running, tally = (np.append(0, np.cumsum(part)) for part in (np.where(usable, values, 0), usable))
-            sums = running[ends] - running[starts]
-            means = sums / (tally[ends] - tally[starts])
+            sums = added(np.where(usable, values, 0))
+            means = sums / added(usable)
             expected = np.where(is_mean, means, sums)
             like_a_rate = np.abs(own - means) <= (high - low) / 4
             close = (np.isclose(own, sums, _TOLERANCE, 0) | np.isclose(own, expected, _TOLERANCE, 0)) & (own != 0)
@@ -107,9 +122,28 @@ def _arithmetic(numbers: list[pa.Array], named: np.ndarray, is_mean: np.ndarray)
         clashed += ~close & ~like_a_rate & ~np.isnan(own)
         filled += ~np.isnan(own)
         typical &= inside | close.any(axis=0) | np.isnan(own)
-    several = ends - starts > 1
+    several = added(~named) > 1
     adds_up = (matched > 0) & ((matched == filled) | several & ((matched > 1) | (clashed == 0)))
-    return adds_up.any(axis=0), far_larger | typical
+    return adds_up.any(axis=0), far_larger, typical
+
+
+def _sums_set_apart(numbers: list[pa.Array], after_gap: np.ndarray, remarks: Remarks) -> np.ndarray:
+    """=SUM and =AVERAGE under a blank row, with no label at all."""
+    size = len(after_gap)
+    start = size - 1 - int(after_gap[::-1].argmax())
+    if not after_gap[start] or size - start > _MOST_ROWS_SET_APART or start < 3:
+        return np.zeros(0, int)
+    for row in range(start, size):
+        cells = [(column[row].as_py(), column[:start]) for column in numbers if column[row].is_valid]
+        summed = (all(_is_near(own, how(above).as_py()) for own, above in cells) for how in (pc.sum, pc.mean))
+        if len(cells) < 2 or not any(summed):
+            return np.zeros(0, int)
+    remarks.note("totals", f"Skipped {count(size - start, 'row')} of sums or means below the data.")
+    return np.arange(start, size)
+
+
+def _is_near(value: float, expected: float | None, tolerance: float = _TOLERANCE) -> bool:
+    return expected is not None and abs(value - expected) <= tolerance * abs(value)
 
 
 def _unlabelled_total(
@@ -119,21 +153,25 @@ def _unlabelled_total(
     size = len(numbers[0])
     for row in (size - 1, 0):
         owns = [(column, own) for column in numbers if (own := column[row].as_py())]
-        sums = sum(_is_sum_of_the_rest(own, column) for column, own in owns)
-        if sums < 2 or 2 * sums < len(owns) or size < 4:
+        near, exact = (
+            sum(_is_sum_of_the_rest(own, column, tolerance) for column, own in owns) >= max(2, len(owns) / 2)
+            for tolerance in (_TOLERANCE, 1e-9)
+        )
+        if not near or size < 4:
             continue
         no_label = not columns[0].values[row].is_valid and columns[0].values.null_count == 1
-        if no_label or (labels and size > _FEWEST_ROWS_FOR_A_BARE_SUM):
+        texts = [column.values[row : row + 1] for column in columns if column.info.kind is Kind.TEXT]
+        if no_label or _labelled(texts, TOTAL, 1)[0] or (exact and labels and size > _FEWEST_ROWS_FOR_A_BARE_SUM):
             remarks.note("totals", f"Skipped the {'last' if row else 'first'} row, which is the sum of the others.")
             return np.array([row])
-        if row and size > _FEWEST_ROWS_FOR_A_BARE_SUM:
+        if labels or (row and size > _FEWEST_ROWS_FOR_A_BARE_SUM):
             _point_out(np.array([row]), "is the sum of the other rows, so it may be a total", remarks)
     return np.zeros(0, int)
 
 
-def _is_sum_of_the_rest(value: float, column: pa.Array) -> bool:
+def _is_sum_of_the_rest(value: float, column: pa.Array, tolerance: float) -> bool:
     """Among noughts, two equal values are no total."""
-    adds_up = abs(column.sum().as_py() - 2 * value) <= 1e-9 * abs(value)
+    adds_up = _is_near(value, column.sum().as_py() - value, tolerance)
     return adds_up and pc.equal(column, value).true_count == 1
 
 

@@ -4,17 +4,18 @@ import re
 
 from analyses.tables import cells as look
 from analyses.tables.cells import Cell
+from analyses.tables.numeric_header import continues_in_years
 from analyses.tables.rows import Profile, Row
 
 # Campbell loggers, R's tibbles and the US Geological Survey give each column's type where units would be.
-_TYPE = r"TS|RN|<.*>|\d+[sdn]|(?i:units?:?)"
+_TYPE = r"TS|RN|YYYY|MM|DD|<.*>|\d+[sdn]|(?i:units?:?)"
 _QUANTITY = r"(?i:per ?cent|prozent|anzahl|persons|thousands?|millions?|billions?|celsius|fahrenheit|kelvin|a\.u\.)"
 _is_unit = re.compile(rf"[(\[].*[)\]]|(?:1/)?{look.UNIT}(?:/\S+)?|{look.CURRENCY}|[%‰°]|{_QUANTITY}|{_TYPE}").fullmatch
 _MOST_ROWS = 6
 _SENTENCE = 30
 
 
-def annotations(rows: list[Row], profile: Profile) -> list[Row]:
+def annotations(names: Row, rows: list[Row], profile: Profile) -> list[Row]:
     """Those at the start of `rows` that describe the columns. A pupil who missed every test has a label, and stays."""
     found: list[Row] = []
     for row in [row for row in rows if row.filled][:_MOST_ROWS]:
@@ -24,10 +25,17 @@ def annotations(rows: list[Row], profile: Profile) -> list[Row]:
         described = gives_units(row) or (
             not values and (unlabelled or follows or (describes(row) and len(row.filled) > 1))
         )
-        if not (described and words > values) and any(row.cells[place].strip("-–—") for place in row.filled):
+        dashes = not any(row.cells[place].strip("-–—") for place in row.filled)
+        more_names = names_the_index(row, profile) or continues_in_years(row, names, profile)
+        if not ((described and words > values) or dashes or (more_names and (found or not all(names.cells)))):
             break
         found.append(row)
     return found
+
+
+def names_the_index(row: Row, profile: Profile) -> bool:
+    """pandas gives the name of its first column a row to itself."""
+    return row.filled == [0] and profile.tally(row) == (0, 1)
 
 
 def gives_units(row: Row) -> bool:

@@ -24,11 +24,14 @@ class Stop(Exception):
     """Carries the JSON line that says why there is no table."""
 
 
-class WithoutPandas:
-    """pyarrow imports pandas if it can, which takes longer than reading most files."""
+class Without:
+    """pyarrow imports pandas and NumPy if it can, which takes longer than reading most files."""
+
+    def __init__(self, *modules: str) -> None:
+        self.modules = modules
 
     def find_spec(self, name: str, path: object, target: object = None) -> None:
-        if name == "pandas":
+        if name in self.modules:
             raise ModuleNotFoundError(name)
 
 
@@ -117,7 +120,7 @@ def _cell_text(cell: object) -> str:
 
 
 def _typed(source: io.BytesIO, job: dict[str, Any]) -> Answer:
-    sys.meta_path.insert(0, WithoutPandas())
+    sys.meta_path.insert(0, Without("pandas", "numpy") if job["format"] == "parquet" else Without("pandas"))
     import pyarrow as pa
 
     names, columns = (_parquet if job["format"] == "parquet" else _statistical)(source, job)
@@ -164,9 +167,10 @@ def _statistical(source: io.BytesIO, job: dict[str, Any]) -> tuple[list[str], li
 def _plain(column: Any) -> Any:
     """As doubles, timestamps or text; None for lists, blobs and the like."""
     import pyarrow as pa
-    import pyarrow.compute as pc
 
     kind = column.type
+    if kind in (pa.float64(), pa.timestamp("us")):
+        return column  # A cast would import pyarrow.compute, which is slow.
     if pa.types.is_dictionary(kind):
         return _plain(column.cast(kind.value_type))
     if pa.types.is_float32(kind) or pa.types.is_decimal(kind):
@@ -177,9 +181,10 @@ def _plain(column: Any) -> Any:
     if pa.types.is_timestamp(kind) or pa.types.is_date(kind):
         return column.cast(pa.timestamp("us"), safe=False)
     if pa.types.is_duration(kind):
-        return pc.divide(
-            column.cast(pa.duration("us"), safe=False).cast(pa.int64()).cast(pa.float64(), safe=False), 1e6
-        )
+        import pyarrow.compute as pc
+
+        microseconds = column.cast(pa.duration("us"), safe=False).cast(pa.int64())
+        return pc.divide(microseconds.cast(pa.float64(), safe=False), 1e6)
     try:
         text = column.cast(pa.string())
         text.validate(full=True)

@@ -32,6 +32,7 @@ _SETTINGS = {
     "decimal": ("Decimal mark", {"point": "point (1,234.5)", "comma": "comma (1.234,5)"}),
     "date_order": ("Date order", {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}),
     "encoding": ("Encoding", None),
+    "totals": ("Rows that look like totals", {"keep": "keep them as data"}),
 }
 
 
