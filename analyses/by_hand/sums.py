@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import accumulate
 from typing import Any
 
@@ -71,16 +70,18 @@ def _block_sums(
     if degree > 1:
         return _power_sums(one, limbs_of(x[0], block), response, weight, degree)
     columns = [one, *(limbs_of(column, block) for column in x), response]
-    if weight is None:
-        return sums_of_products(columns, columns)
-    return sums_of_products([weight, *(multiply(weight, column) for column in columns[1:])], columns)
+    return sums_of_products(_weighted(columns, weight), columns)
+
+
+def _weighted(columns: list[Limbs], weight: Limbs | None) -> list[Limbs]:
+    """The first column is all ones."""
+    return columns if weight is None else [weight, *(multiply(weight, column) for column in columns[1:])]
 
 
 def _power_sums(one: Limbs, x: Limbs, y: Limbs, weight: Limbs | None, degree: int) -> NDArray[Any]:
     """Σwxⁱxʲ depends only on i + j, so the products with 1, the top power and y are enough to fill the table."""
-    powers = list(accumulate([one if weight is None else weight, *[x] * degree], multiply))
-    top, weighted_y = (powers[-1], y) if weight is None else (reduce(multiply, [x] * degree), multiply(weight, y))
-    with_one, with_top, with_y = sums_of_products([one, top, y], [*powers, weighted_y])
+    powers = [one, *accumulate([x] * degree, multiply)]
+    with_one, with_top, with_y = sums_of_products(_weighted([one, powers[-1], y], weight), [*powers, y])
     moments = [*with_one[:-1], *with_top[1:-1]]
     rows = [[*moments[i : i + degree + 1], with_y[i]] for i in range(degree + 1)]
     return np.array([*rows, with_y], dtype=object)
