@@ -13,6 +13,7 @@ from analyses.digits import count
 from analyses.fitting.result import LeftOut
 from analyses.fitting.spec import Filter, ModelSpec
 from analyses.fitting.typed import microseconds, number_text, typed_moment, typed_number
+from analyses.fitting.wording import shortened
 from analyses.notices import Option, Refusal
 from analyses.tables.table import Column, Kind, Table
 
@@ -84,21 +85,25 @@ def _unusable(table: Table, spec: ModelSpec) -> Iterator[tuple[_Reason, Mask]]:
     """Each reason with every row that it applies to, in the order in which reasons take precedence."""
     for kept in spec.filters:
         column = table[kept.column]
-        reason = f"{kept.column} is {'not one of the chosen values' if kept.levels else 'outside the chosen range'}"
+        failing = "not one of the chosen values" if kept.levels else "outside the chosen range"
+        reason = f"{shortened(kept.column)} is {failing}"
         yield ("filtered", kept.column, reason), ~_passes(column, kept) & _mask(column.values.is_valid())
     for name in spec.columns:
         column = table[name]
         if column.values.null_count:
             if column.unread is not None:
                 expected = "date" if column.info.kind is Kind.DATE else "number"
-                yield ("unread", name, f"{name} could not be read as a {expected}"), _mask(column.unread.is_valid())
-            yield ("blank", name, f"{name} has no value"), _mask(column.values.is_null())
+                yield (
+                    ("unread", name, f"{shortened(name)} could not be read as a {expected}"),
+                    _mask(column.unread.is_valid()),
+                )
+            yield ("blank", name, f"{shortened(name)} has no value"), _mask(column.values.is_null())
     for name, code in spec.missing_codes:
         if table[name].info.kind is not Kind.NUMBER:
             raise Refusal(
                 "bad_option", f"“{name}” is not a number column, so it can have no missing-value code.", field="missing"
             )
-        reason = f"{name} is {number_text(code)}, which was marked as a missing value"
+        reason = f"{shortened(name)} is {number_text(code)}, which was marked as a missing value"
         yield ("missing_code", name, reason), numbers_in(table[name].values) == code
     if spec.weight_column:
         name = spec.weight_column

@@ -1,10 +1,20 @@
-"""Lists as a sentence gives them."""
+"""Names and lists as a sentence gives them."""
 
 from collections.abc import Sequence
 
-from analyses.fitting.selection import Positions
+import numpy as np
+from numpy.typing import NDArray
 
 _MOST_ROWS_NAMED = 6
+_LONGEST_NAME = 80
+
+
+def shortened(text: str, limit: int = _LONGEST_NAME) -> str:
+    """Cut in the middle, between words where it can be: the questions of a survey begin alike and differ at the end."""
+    if len(text) <= limit:
+        return text
+    head, tail = text[: limit // 3], text[-(limit // 2) :]
+    return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
 
 
 def listed(names: Sequence[str], limit: int = 4) -> str:
@@ -14,7 +24,7 @@ def listed(names: Sequence[str], limit: int = 4) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def rows_named(numbers: Sequence[int] | Positions) -> str:
+def rows_named(numbers: Sequence[int] | NDArray[np.int64]) -> str:
     """`row 3`, `rows 3 and 7`, or `rows 3, 7, 8, 9, 12 and 40 others`."""
     first = [str(number) for number in numbers[:_MOST_ROWS_NAMED]]
     if len(numbers) > len(first):

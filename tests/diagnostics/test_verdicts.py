@@ -221,3 +221,28 @@ def test_identical_replicates_leave_no_pure_error_to_test_against():
     lack = fit_of({"x": [1, 1, 1, 2, 2, 2, 3, 3, 3], "y": [0.1] * 3 + [0.7] * 3 + [0.8] * 3}).lack_of_fit
     assert (lack.ss_pure_error, lack.f, lack.p) == (0, None, None)
     assert lack.ss_lack_of_fit == pytest.approx(0.125)
+
+
+def test_a_bend_along_one_predictor_is_not_put_down_to_an_interaction():
+    other = noise(seed=1)
+    along = checks_of({"dose": X, "other": other, "y": 30 * np.log(X) + other + noise()})["linearity"]
+    assert "most of all along dose" in along.message
+    a, b = 3 + noise(seed=2), 3 + noise(seed=3)
+    assert "may not simply add up" in checks_of({"a": a, "b": b, "y": a * b + noise() / 10})["linearity"].message
+
+
+def test_a_square_is_offered_where_it_takes_most_of_a_bend_that_only_a_cubic_ends():
+    remedies = checks_of({"x": X - 10, "y": X**2 + (X - 10) ** 3 / 50 + noise()})["linearity"].remedies
+    assert offered(remedies)[:2] == [{"degree": "2"}, {"degree": "3"}]
+
+
+def test_the_spread_of_a_transformed_y_is_not_called_that_of_y():
+    check = checks_of({"x": X, "y": 10 * X + noise()}, y_transform=Transform.LN, x_transform=Transform.LN)
+    assert "scatter of ln(y) is" in check["equal_spread"].message
+
+
+def test_the_wide_end_of_a_fan_is_no_more_than_a_doubtful_outlier():
+    x = np.exp(noise(300, seed=4) / 2)
+    checks = checks_of({"x": x, "y": x * (5 + noise(300, seed=5))})
+    assert (checks["equal_spread"].verdict, checks["influence"].verdict) == ("problem", "doubtful")
+    assert "The uneven spread may be the cause" in checks["influence"].message

@@ -16,6 +16,7 @@ from analyses.fitting.observations import observe
 from analyses.fitting.result import ModelRow, Term, Variable
 from analyses.fitting.row_measures import measure_rows
 from analyses.fitting.spec import ModelSpec
+from analyses.fitting.wording import shortened
 
 _FEWEST_DF = 3  # with fewer, rounded values line up by chance too often
 
@@ -29,7 +30,8 @@ def examine(
     model: ModelRow,
 ) -> tuple[Observations, tuple[Check, ...], LackOfFit | None]:
     measures = measure_rows(rows, model.residual_sd)
-    case = Case(rows, measures, spec, response, predictors, terms, model)
+    y, *x = (replace(variable, name=shortened(variable.name)) for variable in (response, *predictors))
+    case = Case(rows, measures, spec, y, tuple(x), terms, model)
     checks = _checks(case) if measures.scatters and model.df_residual >= _FEWEST_DF else unexamined(case)
     return observe(rows, measures, spec.intercept), checks, lack_of_fit(case)
 
@@ -46,4 +48,7 @@ def _checks(case: Case) -> tuple[Check, ...]:
     if linearity.verdict is Verdict.PROBLEM:
         because = "The bend may be the cause, so deal with that first."
         spread, normality, influence = (soften(check, because) for check in (spread, normality, influence))
+    elif spread.verdict is Verdict.PROBLEM and not len(case.measures.pinned):
+        because = "The uneven spread may be the cause, so deal with that first."
+        normality, influence = soften(normality, because), soften(influence, because)
     return linearity, spread, normality, independence, influence

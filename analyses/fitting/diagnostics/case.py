@@ -11,6 +11,7 @@ from analyses.fitting.result import ModelRow, Term, Variable
 from analyses.fitting.row_measures import PINNED_LEVERAGE, RowMeasures
 from analyses.fitting.selection import Positions
 from analyses.fitting.spec import ModelSpec
+from analyses.fitting.transforms import transformed_name
 
 
 @dataclass(frozen=True)
@@ -18,7 +19,7 @@ class Case:
     rows: FittedRows
     measures: RowMeasures
     spec: ModelSpec
-    response: Variable
+    response: Variable  # this and the predictors have their names shortened, for sentences
     predictors: tuple[Variable, ...]
     terms: tuple[Term, ...]
     model: ModelRow
@@ -39,6 +40,11 @@ class Case:
         if not self.has_one_numeric_x:
             return "fit"
         return "curve" if self.spec.degree > 1 or self.spec.x_transform or self.spec.y_transform else "line"
+
+    @property
+    def y(self) -> str:
+        """What the residuals are of. A logarithm or an inverse can scatter evenly where its column does not."""
+        return transformed_name(self.response.transform, self.response.name)
 
     @property
     def scale(self) -> float:

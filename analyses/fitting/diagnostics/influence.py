@@ -102,7 +102,7 @@ def _deciding(case: Case, check: Check, positions: Positions) -> Check:
 def _outliers(case: Case, check: Check, positions: Positions) -> Check:
     one = len(positions) == 1
     if case.measures.cooks_distance[positions].max() >= _COOKS_DISTANCE:
-        harm = f"and {'pulls' if one else 'pull'} the {case.shape} that way"
+        harm = f"and {'the row pulls' if one else 'they pull'} the {case.shape} that way"
     else:
         harm = f"though the {case.shape} barely moves for {'it' if one else 'any one of them'}"
     message = (

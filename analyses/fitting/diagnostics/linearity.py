@@ -16,6 +16,7 @@ from analyses.notices import Option
 
 _SHARES = (0.02, 0.10)  # of the residual sum of squares, taken up by the bend
 _DF_FOR_TWO_POWERS = 6
+_SHARE_OF_ONE_PREDICTOR = 0.7
 _BEYOND_DRIFT = 0.6  # a share that wandering errors seldom reach
 
 
@@ -80,22 +81,24 @@ def _describe(case: Case) -> str:
         missed = "a straight line" if case.shape == "line" else "this model"
         return f"{y} follows a curve in {case.predictors[0].name} that {missed} misses."
     bends = sample.beyond_model(_bends(sample))
-    strongest = int(np.argmax((sample.residuals @ bends) ** 2 / ((bends**2).sum(axis=0) + 1e-12)))
-    if strongest == bends.shape[1] - 1:
-        return f"{y} bends away from the fit, as it does when the predictors' effects do not simply add up."
-    return (
-        f"{y} bends away from the fit, most of all along {case.spec.x[case.predictor_of(sample.numeric[strongest])]}."
-    )
+    *of_squares, of_fitted = (sample.residuals @ bends) ** 2 / ((bends**2).sum(axis=0) + 1e-12)
+    # A bend along one predictor shows in the fitted values too, so they are blamed only if it falls well short.
+    if not of_squares or max(of_squares) < _SHARE_OF_ONE_PREDICTOR * of_fitted:
+        return f"{y} bends away from the fit. The predictors' effects may not simply add up."
+    column = sample.numeric[int(np.argmax(of_squares))]
+    return f"{y} bends away from the fit, most of all along {case.predictors[case.predictor_of(column)].name}."
 
 
 def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
-    """The lowest degree that ends the alarm is offered; failing that, the lowest that takes up most of the bend."""
+    """The lowest degree that takes up most of the bend is offered, and a higher one only if it ends the alarm."""
     scatter = case.sample.residuals @ case.sample.residuals
     raised = [
         (verdicts.alarms(measure_bend(sample)), option)
         for option, sample in remedies.higher_degrees(case)
         if sample.residuals @ sample.residuals <= scatter * (1 - finding.size / 2)
     ]
-    degree = (min(raised, key=lambda trial: trial[0])[1],) if raised else ()
+    cures = [option for alarms, option in raised if not alarms]
+    degrees = dict.fromkeys([*(option for _, option in raised[:1]), *cures[:1]])
     others = (*remedies.free_intercept(case), *remedies.logs(case, of_x_alone=True))
-    return degree + remedies.that_work(case, others, measure_bend, finding)
+    working = remedies.that_work(case, others, measure_bend, finding)
+    return (*degrees, *working) if cures else (*working, *degrees)

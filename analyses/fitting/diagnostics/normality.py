@@ -29,7 +29,7 @@ def check_normality(case: Case) -> Check:
     if finding is None:
         return verdicts.cannot_tell(NORMALITY, "Too few rows scatter for their shape to show.")
     check = verdicts.tested_on_sample(case, NORMALITY, finding)
-    subject = f"residuals of {case.response.name}"
+    subject = f"residuals of {case.y}"
     if not finding.verdict.is_alarm:
         return verdicts.all_clear(case, check, f"The {subject} are close enough to a bell curve.")
     if verdicts.strays_explain(case, measure_shape):

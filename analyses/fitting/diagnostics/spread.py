@@ -42,7 +42,7 @@ def check_spread(case: Case) -> Check:
     if finding is None or (len(pinned) and measure_fan(case.sample.without(pinned)) is None):
         return verdicts.cannot_tell(EQUAL_SPREAD, "All the scatter is in one place, so there is nothing to compare.")
     check = verdicts.tested_on_sample(case, EQUAL_SPREAD, finding)
-    scatter = f"{'weighted ' if case.spec.weights else ''}scatter of {case.response.name}"
+    scatter = f"{'weighted ' if case.spec.weights else ''}scatter of {case.y}"
     even = f"the {scatter} is not clearly wider in one part of the data than in another"
     if not finding.verdict.is_alarm:
         return verdicts.all_clear(case, check, f"T{even[1:]}.")

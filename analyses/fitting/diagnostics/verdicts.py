@@ -69,7 +69,7 @@ def all_clear(case: Case, check: Check, message: str) -> Check:
     if check.p is not None and check.p < DOUBTFUL_P:
         message += " The test detects a departure, but it is too small to matter."
     elif check.p is not None and check.p < CUSTOMARY_P:
-        message += " The test hints at a departure, no more than chance often gives."
+        message += " The test hints at a departure, but not clearly enough to act on."
     elif case.model.df_residual < _AMPLE_DF:
         message += f" With {count(case.model.n, 'row')}, only a large departure would show."
     return replace(check, verdict=Verdict.FINE, message=message)
