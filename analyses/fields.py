@@ -1,10 +1,10 @@
 """The request fields that describe an analysis, the same for pages and API, to and from their typed forms."""
 
-import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
 from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Filter, ModelSpec, Transform
+from analyses.fitting.typed import typed_number
 from analyses.notices import Refusal
 from analyses.tables import find_column
 from analyses.tables.table import ColumnInfo, Kind, ReadOptions
@@ -39,6 +39,7 @@ READING_FIELDS = {
     "decimal": "point or comma.",
     "date_order": "dmy, mdy or ymd.",
     "encoding": "Such as utf-8 or cp1252.",
+    "totals": "keep, to read rows that look like totals as data.",
 }
 REPEATING = ("x", "exclude", "filter", "missing", "categorical", "baseline")
 _ADDING = ("exclude", "filter", "missing")
@@ -96,6 +97,7 @@ def read_options_from(fields: Fields) -> ReadOptions:
         decimal=one(fields, "decimal"),
         date_order=one(fields, "date_order"),
         encoding=one(fields, "encoding"),
+        totals=one(fields, "totals"),
     )
 
 
@@ -130,7 +132,7 @@ def spec_from(fields: Fields, columns: Sequence[ColumnInfo], y: str, x: tuple[st
         exclude_reason=reason if exclude else "",
         filters=_filters(fields, columns),
         missing_codes=tuple(
-            (name, _code(value))
+            (name, typed_number(value, name, "missing"))
             for name, value in _assignments(fields, "missing", columns)
             if name in (y, *x, weights)  # a code in a column that is no longer used would give away that column's name
         ),
@@ -193,16 +195,6 @@ def _whole(text: str, name: str) -> int:
     if not (digits.isdecimal() and len(digits) < 10):
         raise Refusal("bad_option", f"“{name}” takes a whole number, not “{text}”.", field=name)
     return int(digits)
-
-
-def _code(text: str) -> float:
-    try:
-        code = float(text.replace("−", "-"))
-    except ValueError:
-        code = math.nan
-    if not math.isfinite(code):
-        raise Refusal("bad_option", f"A missing-value code is a number such as -999, not “{text}”.", field="missing")
-    return code
 
 
 def _flag(fields: Fields, name: str, *, default: bool) -> bool:

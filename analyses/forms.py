@@ -6,6 +6,7 @@ from typing import Any, Literal
 from django import forms
 
 from analyses.by_hand.notation import Notation, Route
+from analyses.fitting.typed import typed_number
 from analyses.notices import Refusal
 from analyses.report.labels import percent
 
@@ -32,9 +33,13 @@ class View:
         return {level: percent(level) for level in sorted({*CONFIDENCE_LEVELS, self.confidence})}
 
 
-class TypedNumber(forms.FloatField):
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(value and value.replace("−", "-").replace(",", "."))
+class TypedNumber(forms.Field):
+    def to_python(self, value: Any) -> float | None:
+        try:
+            return typed_number(value, "", "") if value and value.strip() else None
+        except Refusal as refusal:
+            invalid = self.error_messages.get("invalid", "Give a number, such as 12.5.")
+            raise forms.ValidationError(invalid if refusal.code == "not_a_number" else refusal.message) from None
 
 
 class Texts(forms.Field):

@@ -1,7 +1,9 @@
 """x from a measured y, the calibration's summary, and batches of unknowns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
+from itertools import chain
 from typing import Annotated, Any
 
 from django.http import HttpRequest
@@ -13,7 +15,7 @@ from analyses.access import open_for_api
 from analyses.api.analyses import VIEW_FIELDS, query_parameters
 from analyses.api.schemas import REFUSALS
 from analyses.fitting.calibration.curve import Limits, calibration_of
-from analyses.fitting.calibration.pasted import Layout, read_unknowns
+from analyses.fitting.calibration.pasted import Layout, Pasted, read_unknowns
 from analyses.fitting.calibration.standards import Standard, back_calculate, weighting_offers
 from analyses.fitting.calibration.unknowns import (
     MAX_NAME_LENGTH,
@@ -25,7 +27,7 @@ from analyses.fitting.calibration.unknowns import (
 )
 from analyses.fitting.evidence import LackOfFit
 from analyses.fitting.result import Fit
-from analyses.fitting.typed import typed_number
+from analyses.fitting.typed import settled_remarks, typed_number
 from analyses.forms import ViewForm
 from analyses.models import Batch
 from analyses.notices import Option, Refusal
@@ -79,6 +81,7 @@ class BatchIn(UnknownsIn):
 
 class MeasuredOut(Schema):
     confidence: float
+    reading: str = Field("", description="How `text` was understood, where it could mean more than one thing")
     unknowns: list[Measured]
 
 
@@ -100,10 +103,12 @@ def inverse(request: HttpRequest, analysis_id: str) -> object:
     """x from the mean of the signals given."""
     fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
     calibration, y = calibration_of(fit), fit.response
-    signals = [typed_number(text, y.name, "y", (y.low, y.high)) for text in request.GET.getlist("y")]
+    texts = request.GET.getlist("y")
+    signals = [typed_number(text, y.name, "y", (y.low, y.high)) for text in texts]
     if not signals:
         raise Refusal("bad_option", f"Give the measured “{y.name}” as y, once for each replicate.", field="y")
-    return calibration.inverse(signals, view.confidence, view.weight)
+    found = calibration.inverse(signals, view.confidence, view.weight)
+    return replace(found, remarks=(*chain(*map(settled_remarks, texts, signals)), *found.remarks))
 
 
 @router.get(
@@ -130,7 +135,8 @@ def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, A
 def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -> dict[str, Any]:
     """Stores nothing, and needs no token."""
     fit = open_for_api(request, analysis_id).fit
-    return _measured(request, fit, _unknowns(body, fit))
+    given = _given(body, fit)
+    return _measured(request, fit, given.unknowns) | {"reading": given.reading}
 
 
 @router.post(
@@ -139,9 +145,9 @@ def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -
 def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Status:
     """Needs `Authorization: Bearer <edit_token>`. Anyone with the batch's own link can then read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
-    unknowns = _unknowns(body, opened.fit)
-    results = _measured(request, opened.fit, unknowns)
-    batch = save_batch(analysis=opened.analysis, name=body.name, unknowns=unknowns)
+    given = _given(body, opened.fit)
+    results = _measured(request, opened.fit, given.unknowns) | {"reading": given.reading}
+    batch = save_batch(analysis=opened.analysis, name=body.name, unknowns=given.unknowns)
     return Status(201, _summary(request, batch) | results)
 
 
@@ -170,15 +176,16 @@ def remove_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> Statu
     return Status(204, None)
 
 
-def _unknowns(body: UnknownsIn, fit: Fit) -> Sequence[Unknown]:
+def _given(body: UnknownsIn, fit: Fit) -> Pasted:
     if bool(body.unknowns) == bool(body.text):
         raise Refusal("bad_unknowns", "Send exactly one of unknowns and text.", field="unknowns")
     if body.text:
-        return read_unknowns(body.text, fit.response, body.layout).unknowns
-    return [
+        return read_unknowns(body.text, fit.response, body.layout)
+    unknowns = tuple(
         Unknown(given.name or f"Unknown {position}", tuple(given.signals), given.dilution)
         for position, given in enumerate(body.unknowns, 1)
-    ]
+    )
+    return Pasted(unknowns, "")
 
 
 def _measured(request: HttpRequest, fit: Fit, unknowns: Sequence[Unknown]) -> dict[str, Any]:

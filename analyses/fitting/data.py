@@ -9,7 +9,7 @@ import numpy as np
 from analyses.by_hand.exact import Sums
 from analyses.by_hand.sums import exact_sums
 from analyses.fitting import refusals
-from analyses.fitting.doubles import out_of_range
+from analyses.fitting.doubles import FARTHEST, out_of_range
 from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import Positions, Selection, numbers_in
@@ -20,7 +20,6 @@ from analyses.fitting.variables import Observed, Series, cells_at, observe, obse
 from analyses.notices import Refusal
 from analyses.tables.table import Table
 
-_LARGEST_VALUE = 1e300  # leaves room to add up every row
 _LARGEST_WEIGHT = 1e200
 
 
@@ -125,7 +124,7 @@ def _require_usable(observed: Observed, field: str, rows: Positions) -> None:
                 "untransformable", f"{field}_transform", need, variable.name, observed.original, bad, rows
             )
         largest = np.maximum(largest, np.abs(values).max())
-    if not largest <= _LARGEST_VALUE:
+    if not largest <= FARTHEST:
         raise out_of_range(f"The sums of “{variable.name}”", too_large=True, field=field)
 
 

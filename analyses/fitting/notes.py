@@ -76,8 +76,8 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
         )
     for variable in (*data.predictors, data.y.variable):
         if variable.origin:
-            start = variable.origin.replace("T", " ")
-            yield Note("date_origin", f"{variable.name} is counted in days since {start}, the earliest date used.")
+            message = f"{variable.name} is counted in days since {variable.origin_text}, the earliest date used."
+            yield Note("date_origin", message)
     if spec.y_transform:
         yield Note(
             "transformed_y",
@@ -94,8 +94,8 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
     if inflated := [term.name for term in terms if term.level is None and (term.vif or 0) > _HIGH_VIF]:
         yield Note(
             "high_vif",
-            f"{listed(inflated)} can be largely predicted from the other predictors (VIF above {_HIGH_VIF}), so "
-            "separate coefficients are poorly determined. Predictions are not harmed.",
+            f"{listed(inflated)} can be largely predicted from the other predictors (VIF above {_HIGH_VIF}). "
+            "That widens the intervals of separate coefficients, but does not harm predictions near the data.",
             warning=True,
         )
     if not sums.exact:

@@ -1,7 +1,7 @@
 """Predictions and bands from a stored fit, in the original units of y."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -12,19 +12,27 @@ from analyses.by_hand.expressions import t_critical
 from analyses.digits import as_typed, count, figure, rounded
 from analyses.fitting.basis import mean_and_error
 from analyses.fitting.data import weights_from
+from analyses.fitting.doubles import FARTHEST, first_if_finite
 from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.selection import MICROSECONDS_A_DAY
 from analyses.fitting.spec import Transform
 from analyses.fitting.terms import Slot, slots_of
 from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
-from analyses.fitting.typed import MICROSECOND, moment_text, number_readings, number_text, typed_moment, typed_number
+from analyses.fitting.typed import (
+    MICROSECOND,
+    moment_text,
+    number_readings,
+    number_text,
+    settled_remarks,
+    typed_moment,
+    typed_number,
+)
 from analyses.fitting.variables import level_index, no_such_level
 from analyses.fitting.wording import listed
 from analyses.notices import Refusal
 
 _CURVE_POINTS = 100
-_FARTHEST = 1e300
 _ROUND_TIMES = (timedelta(days=1), timedelta(hours=1), timedelta(minutes=1), timedelta(seconds=1), MICROSECOND)
 
 
@@ -78,26 +86,26 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
     row = [_term_value(slot, on_scale) for slot in slots]
     fitted = sum((b * term for b, term in zip(fit.solution.coefficients, row, strict=True)), Fraction(0))
     error = mean_and_error(fit.basis, slots, on_scale)[1]
-    if abs(fitted) > _FARTHEST or (error is not None and not error[0] < _FARTHEST):
+    if abs(fitted) > FARTHEST or (error is not None and not error[0] < FARTHEST):
         raise _too_far()
     given = weight if fit.spec.weight_column else None
     weights = new_row_weights(fit, np.array([float(x[0])])) if given is None else np.array([given])
     spread = _prediction_error(fit, error, weights)
-    figures = list(map(_number, _in_original_units(fit, np.array([float(fitted)]), error, spread, confidence)))
+    figures = list(map(first_if_finite, _in_original_units(fit, np.array([float(fitted)]), error, spread, confidence)))
     estimate, ci_low, ci_high, pi_low, pi_high = figures
     if not estimate and fit.response.transform in (Transform.LN, Transform.LOG10):
         raise _too_far()
-    used_weight = _number(weights) if fit.spec.weights else None
+    used_weight = first_if_finite(weights) if fit.spec.weights else None
     return Prediction(
         *(estimate, ci_low, ci_high, pi_low, pi_high),
         extrapolated=any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True)),
         x=tuple(map(float, x)),
         exact_x=tuple(row[fit.spec.intercept :]),
         fitted=fitted,
-        se_mean=_number(error),
-        se_prediction=_number(spread),
+        se_mean=first_if_finite(error),
+        se_prediction=first_if_finite(spread),
         weight=used_weight,
-        remarks=(*_days_remarks(fit, values), *_remarks(fit, figures, used_weight, assumed=given is None)),
+        remarks=(*_reading_remarks(fit, values, x), *_remarks(fit, figures, used_weight, assumed=given is None)),
     )
 
 
@@ -136,7 +144,7 @@ def _on_fitted_scale(variable: Variable, value: Fraction) -> Fraction:
             message = f"{requirement(variable.transform)}, so there is no prediction where “{variable.name}” is "
             raise Refusal("untransformable", f"{message}{number_text(float(value))}.", field="x")
         value = as_typed(result)
-    if abs(value) > _FARTHEST:
+    if abs(value) > FARTHEST:
         raise _too_far()
     return value
 
@@ -171,16 +179,12 @@ def _in_original_units(
     return [restored(y.transform, mean), *intervals]
 
 
-def _number(array: Floats | None) -> float | None:
-    return float(array[0]) if array is not None and np.isfinite(array[0]) else None
-
-
-def _days_remarks(fit: Fit, values: Sequence[str]) -> list[str]:
-    return [
-        f"{text.strip()} is taken as days since {variable.origin.replace('T', ' ')}. You can also type a date."
-        for variable, text in zip(fit.predictors, values, strict=True)
-        if variable.origin and number_readings(text)
-    ]
+def _reading_remarks(fit: Fit, texts: Sequence[str], values: Sequence[Fraction]) -> Iterator[str]:
+    for variable, text, value in zip(fit.predictors, texts, values, strict=True):
+        if variable.kind != "category":
+            yield from settled_remarks(text, float(value))
+        if variable.origin and number_readings(text):
+            yield f"{text.strip()} is taken as days since {variable.origin_text}. You can also type a date."
 
 
 def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *, assumed: bool) -> tuple[str, ...]:

@@ -23,6 +23,10 @@ class Variable:
     origin: str | None = None  # the earliest date used, in ISO form
     levels: tuple[str, ...] = ()  # baseline first
 
+    @property
+    def origin_text(self) -> str:
+        return (self.origin or "").replace("T", " ")
+
 
 @dataclass(frozen=True)
 class Term:

@@ -29,7 +29,10 @@ def number_readings(text: str) -> list[float]:
 
 
 def typed_number(text: str, name: str, field: str, within: tuple[float, float] = (0, 0)) -> float:
-    """Where a comma reads two ways, the data's range settles it if it holds just one of the readings."""
+    """Where a comma reads two ways, the data's range settles it if it holds just one of the readings.
+
+    Whoever gives a range owes the user `settled_remarks`.
+    """
     readings = number_readings(text)
     if not readings:
         raise Refusal("not_a_number", f"“{name}” needs a number, such as 12.5, not “{text}”.", field=field)
@@ -38,6 +41,12 @@ def typed_number(text: str, name: str, field: str, within: tuple[float, float] =
         choices = " or ".join(map(number_text, likely))
         raise Refusal("ambiguous_number", f"“{text}” could be {choices}. Type the one that you mean.", field=field)
     return likely[0]
+
+
+def settled_remarks(text: str, value: float) -> list[str]:
+    """Says which reading was taken of a number that has two."""
+    is_open = "," in text and len(number_readings(text)) > 1
+    return [f"“{text.strip()}” is read as {number_text(value)}, to suit the size of the data."] * is_open
 
 
 def typed_moment(text: str, name: str, field: str) -> datetime:

@@ -7,7 +7,8 @@ from analyses.digits import MINUS, UNDEFINED, count, figure, p_statement
 from analyses.fitting.calibration.standards import Standard
 from analyses.fitting.calibration.unknowns import Measured
 from analyses.fitting.result import Fit
-from analyses.report.labels import axis_title, digits_to_resolve, percent, quantity, shape_name
+from analyses.report.labels import axis_title, digits_to_resolve, percent, quantity, shape_name, with_unit
+from analyses.report.listings import interval_text
 from analyses.report.spreadsheet import csv_bytes
 
 _AS_TYPED = 15
@@ -61,10 +62,11 @@ def standards_verdict(fit: Fit, standards: Sequence[Standard], limit: float) -> 
     worst = max(failed, key=lambda one: abs(one.error_percent or float("inf")))
     how = "cannot be read back at all"
     if worst.error_percent is not None:
-        how = f"is off by {_error_text(worst.error_percent, limit)}"
+        how = f"reads {_error_text(worst.error_percent, limit).lstrip('+' + MINUS)} too "
+        how += "high" if worst.error_percent > 0 else "low"
     return (
         f"{len(failed):,} of {count(len(judged), 'standard')} {'does' if len(failed) == 1 else 'do'} not read back "
-        f"{within}. The one at {figure(worst.x, _AS_TYPED)} {how}."
+        f"{within}. The one at {with_unit(figure(worst.x, _AS_TYPED), fit.predictors[0].unit)} {how}."
     )
 
 
@@ -116,13 +118,7 @@ def _digits(fit: Fit) -> int:
 
 
 def _unknown_row(one: Measured, digits: int) -> UnknownRow:
-    low, high = figure(one.ci_low, digits), figure(one.ci_high, digits)
-    if one.ci_low is None or one.ci_high is None:
-        interval = (
-            f"above {low}" if one.ci_low is not None else f"below {high}" if one.ci_high is not None else UNDEFINED
-        )
-    else:
-        interval = f"{low} to {high}"
+    interval = interval_text(one.ci_low, one.ci_high, digits) or UNDEFINED
     signals = ", ".join(figure(signal, _AS_TYPED) for signal in one.signals)
     flags = [flag.label for flag in one.flags]
     return UnknownRow(one.name, signals, figure(one.dilution, _AS_TYPED), figure(one.estimate, digits), interval, flags)

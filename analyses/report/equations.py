@@ -1,5 +1,6 @@
 """The fitted equation in the user's column names, with enough digits to predict from."""
 
+import re
 from decimal import Decimal
 from fractions import Fraction
 
@@ -12,6 +13,7 @@ SHORT_LENGTH = 300
 _FEWEST_DIGITS = 4
 # Rounding the coefficients moves a typical prediction by at most this share of y's standard deviation.
 _ROUNDING_ALLOWED = Decimal("0.005")
+_ONE_LETTER = re.compile(r"(?![eElIoO])[A-Za-z][⁰¹²³⁴-⁹]*")
 _UNDONE = {
     Transform.LN: "exp({})",
     Transform.LOG10: "10^({})",
@@ -49,9 +51,16 @@ def _signed_terms(fit: Fit) -> list[str]:
         if value:
             text = figure(abs(value), digits)
             if term.predictor is not None:
-                text = f"{text} × {term_label(fit, term)}" if text != "1" else term_label(fit, term)
+                text = _product(text, term_label(fit, term))
             parts.append(f"{'+' if value > 0 else MINUS} {text}")
     return parts
+
+
+def _product(number: str, label: str) -> str:
+    """One letter follows its coefficient directly, as in a textbook, unless it could pass for part of the number."""
+    if number == "1":
+        return label
+    return number + label if _ONE_LETTER.fullmatch(label) and "×" not in number else f"{number} × {label}"
 
 
 def digits_needed(fit: Fit) -> list[int]:

@@ -8,15 +8,10 @@ from analyses.digits import as_typed, figure, rounded, superscript
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Transform
 from analyses.fitting.typed import moment_text
-from analyses.fitting.wording import listed
+from analyses.fitting.wording import listed, shortened
 
-_LONGEST_NAME = 80
 _SECONDS_A_DAY = 86_400
 _CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
-
-
-def shortened(text: str, limit: int = _LONGEST_NAME) -> str:
-    return text if len(text) <= limit else text[: limit - 1].rstrip() + "…"
 
 
 def predictor_names(fit: Fit) -> str:
@@ -30,7 +25,7 @@ def origin_of(variable: Variable) -> datetime:
 def quantity(variable: Variable) -> str:
     """What the model counts, before any transform: the column, or for a date its days since the origin."""
     name = shortened(variable.name)
-    return f"{name} in days since {moment_text(origin_of(variable))}" if variable.kind == "date" else name
+    return f"{name} in days since {variable.origin_text}" if variable.kind == "date" else name
 
 
 def _bracketed(text: str) -> str:

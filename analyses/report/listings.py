@@ -13,10 +13,11 @@ from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Filter
 from analyses.fitting.typed import moment_text
-from analyses.report.labels import origin_of
+from analyses.report.labels import origin_of, term_label
 
 ROWS_NAMED = 12
 COMPARED_DIGITS = 12
+_SHIFTS_NAMED = 2
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ def coefficient_rows(
         low, high = term_interval(fit, term, confidence) or (None, None)
         digits = _digits_to_tell_apart(low, high)
         test = None if term.predictor is None else slope_test(fit, term, null_value, alternative)
-        rows.append(CoefficientRow(term, figure(term.estimate, digits), _interval(low, high, digits), test))
+        rows.append(CoefficientRow(term, figure(term.estimate, digits), interval_text(low, high, digits), test))
     return rows
 
 
@@ -49,8 +50,8 @@ def predicted(prediction: Prediction) -> dict[str, str | None]:
     digits = _digits_to_tell_apart(prediction.ci_low, prediction.ci_high)
     return {
         "estimate": figure(prediction.estimate, digits),
-        "mean": _interval(prediction.ci_low, prediction.ci_high, digits),
-        "single": _interval(prediction.pi_low, prediction.pi_high, digits),
+        "mean": interval_text(prediction.ci_low, prediction.ci_high, digits),
+        "single": interval_text(prediction.pi_low, prediction.pi_high, digits),
     }
 
 
@@ -77,7 +78,7 @@ def _digits_to_tell_apart(first: float | None, second: float | None) -> int:
     return min(max(4, math.ceil(shared) + 2), 16)
 
 
-def _interval(low: float | None, high: float | None, digits: int) -> str | None:
+def interval_text(low: float | None, high: float | None, digits: int) -> str | None:
     """One end may be missing, where a transformed y has no value that far out."""
     if low is None or high is None:
         return (
@@ -104,17 +105,16 @@ def data_cells(fit: Fit, rows: Sequence[DataRow]) -> list[tuple[DataRow, tuple[s
 
 
 def left_out_lines(fit: Fit, cell_texts: Mapping[int, str]) -> list[str]:
-    """A sentence for each reason. `cell_texts` quotes what stood in a row's cell, for those who may see it."""
+    """A line for each reason. `cell_texts` quotes what stood in a row's cell, for those who may see it."""
     lines = [f"Only rows where {filter_in_words(kept)} are used." for kept in fit.spec.filters]
-    for group in fit.left_out:
+    for group in sorted(fit.left_out, key=lambda group: group.code != "filtered"):
         named = [f"{row} (“{cell_texts[row]}”)" if row in cell_texts else str(row) for row in group.rows[:ROWS_NAMED]]
         more = f" and {group.count - len(named):,} more" if group.count > len(named) else ""
         was, rows = ("was", "row") if group.count == 1 else ("were", "rows")
-        lines.append(
-            f"{count(group.count, 'row')} {was} left out because {group.reason}: {rows} {', '.join(named)}{more}."
-        )
-    if fit.spec.exclude_reason:
-        lines.append(f"The reason given for excluding rows: “{fit.spec.exclude_reason}”.")
+        why = "by hand" if group.code == "excluded" else f"because {group.reason}"
+        lines.append(f"{count(group.count, 'row')} {was} left out {why}: {rows} {', '.join(named)}{more}.")
+        if group.code == "excluded" and fit.spec.exclude_reason:
+            lines[-1] += f" The reason given: “{fit.spec.exclude_reason}”."
     return lines
 
 
@@ -127,14 +127,18 @@ def filter_in_words(kept: Filter) -> str:
 
 
 def slope_shifts(fit: Fit) -> list[str]:
-    """How each slope moved when rows were excluded."""
+    """How the slope moved when rows were excluded; of several, those that moved by the most standard errors."""
+    paired = zip(fit.terms, fit.estimates_with_excluded or (), strict=False)
+    slopes = [(term, before) for term, before in paired if term.predictor is not None and before is not None]
+    slopes.sort(key=lambda pair: -abs(pair[0].estimate - pair[1]) / (pair[0].std_error or 1))
     lines = []
-    for term, before in zip(fit.terms, fit.estimates_with_excluded or (), strict=False):
-        if term.predictor is not None and before is not None:
-            name = "The slope" if fit.model.df_model == 1 else f"The coefficient of {term.name}"
-            digits = _digits_to_tell_apart(before, term.estimate)
-            old, new = figure(before, digits), figure(term.estimate, digits)
-            lines.append(f"{name} stayed at {new}." if old == new else f"{name} moved from {old} to {new}.")
+    for term, before in slopes[:_SHIFTS_NAMED]:
+        name = "The slope" if fit.model.df_model == 1 else f"The coefficient of {term_label(fit, term)}"
+        digits = _digits_to_tell_apart(before, term.estimate)
+        old, new = figure(before, digits), figure(term.estimate, digits)
+        lines.append(f"{name} stayed at {new}." if old == new else f"{name} moved from {old} to {new}.")
+    if len(slopes) > len(lines):
+        lines.append("The others moved by fewer standard errors.")
     return lines
 
 

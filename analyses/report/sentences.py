@@ -58,7 +58,7 @@ def _closeness(fit: Fit) -> str:
     shape = shape_name(fit)
     if not fit.spec.intercept or fit.model.r_squared is None:
         forced = "is forced through the origin" if fit.has_one_numeric_x else "has no intercept"
-        return f"The {shape} {forced}, so its R² is measured from 0 and cannot be compared with an ordinary R²."
+        return f"The {shape} {forced}."  # A note says why its R² is not comparable.
     r_squared = fit.model.r_squared
     part = "none" if r_squared == 0 else "less than 0.1%" if r_squared < 0.001 else percent(r_squared, 2)
     if r_squared == 1:

@@ -21,7 +21,7 @@ from analyses.report import calibration as wording
 from analyses.report import labels, listings, sentences
 from analyses.report.charts import chart
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
-from analyses.views.common import render_in_place, viewer_query
+from analyses.views.common import render_in_place
 from analyses.views.exports import download
 
 LAYOUTS = (
@@ -60,7 +60,7 @@ def calibration(request: HttpRequest, analysis_id: str) -> HttpResponse:
         calibrated = calibration_of(opened.fit)
     except Refusal as refusal:
         return render(request, "calibration/refused.html", {"analysis": opened.analysis, "refusal": refusal})
-    page = _page(request, opened, calibrated, form)
+    page = _page(opened, calibrated, form)
     page["batches"] = list_batches(opened.analysis) if opened.is_owner else []
     if request.method != "POST":
         return render(request, "calibration/page.html", page)
@@ -91,7 +91,7 @@ def batch(request: HttpRequest, analysis_id: str, batch_id: str, *, as_csv: bool
     results = measure(calibrated, unknowns_of(saved), form.view().confidence)
     if as_csv:
         return _download(opened, results, form.view_or_refusal().confidence)
-    page = _page(request, opened, calibrated, form) | _results(opened, results)
+    page = _page(opened, calibrated, form) | _results(opened, results)
     link = request.build_absolute_uri(request.path) + page["query"]
     return render(request, "calibration/batch.html", page | {"batch": saved, "link": link})
 
@@ -117,7 +117,7 @@ def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
     }
 
 
-def _page(request: HttpRequest, opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
+def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
     fit, view, limit, limits = opened.fit, form.view(), form.limit_percent, calibrated.limits
     standards = back_calculate(fit, calibrated.curve, limit)
     chosen = {name: f"{value:.15g}" for name in ("limit", "confidence") if (value := form.cleaned_data.get(name))}
@@ -125,7 +125,6 @@ def _page(request: HttpRequest, opened: Opened, calibrated: Calibration, form: C
         "analysis": opened.analysis,
         "fit": fit,
         "is_owner": opened.is_owner,
-        "as_viewer": viewer_query(request),
         "form": form,
         "view": view,
         "limit": f"{limit:.15g}",
@@ -137,6 +136,7 @@ def _page(request: HttpRequest, opened: Opened, calibrated: Calibration, form: C
         "signal": labels.on_fitted_scale(fit.response),
         "equation": sentences.equation(fit),
         "left_out": listings.left_out_lines(fit, {}),
+        "can_put_back": [point.row for point in fit.excluded if point.residual is not None and point.x[0]],
         "standards": wording.standard_rows(fit, standards, limit),
         "all_pass": all(one.within_limit is not False for one in standards),
         "verdict": wording.standards_verdict(fit, standards, limit),

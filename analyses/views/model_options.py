@@ -8,11 +8,11 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from analyses.access import open_analysis
+from analyses.fields import filter_values
 from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Transform
 from analyses.storage import load_outline, load_table
 from analyses.tables import cell_texts
 from analyses.tables.table import Column, Kind
-from analyses.views.common import viewer_query
 
 LEVELS_OFFERED = 200
 _TRANSFORMS = {
@@ -32,19 +32,23 @@ def model_options(request: HttpRequest, analysis_id: str) -> HttpResponse:
     }
     context = {
         "analysis": opened.analysis,
-        "as_viewer": viewer_query(request),
         "fit": opened.fit,
         "spec": spec,
         # The present predictors lead, so that applying other options keeps their order.
         "predictor_names": [name for name in dict.fromkeys([*spec.x, *columns]) if name != spec.y],
         "columns": columns.values(),
+        "baselines": dict(spec.baselines),
         "degrees": range(1, MAX_DEGREE + 1),
         "transforms": _TRANSFORMS,
         "codable": [name for name in spec.x if columns[name].kind is Kind.NUMBER],
         "weight_choices": [*RECIPROCAL_WEIGHTS, *(name for name, info in columns.items() if info.kind is Kind.NUMBER)],
     }
     if (name := request.GET.get("where")) in columns:
-        context["where"] = _filter_choices(load_table(dataset, [name]).columns[0])
+        context["where"] = _filter_choices(load_table(dataset, [name]).columns[0]) | {
+            "present": next((kept for kept in reversed(spec.filters) if kept.column == name), None),
+            "others": [value for kept in spec.filters if kept.column != name for value in filter_values(kept)],
+            "is_used": name in spec.columns,
+        }
     return render(request, "results/model_options.html", context)
 
 

@@ -36,7 +36,7 @@ def save(client, page):
 def test_the_page_judges_the_standards_against_the_limit_asked_for(client, page):
     assert "All 5 standards read back within 15%." in words_of(client.get(page))
     words = words_of(client.get(page + "?limit=5,5"))
-    assert "1 of 5 standards does not read back within 5.5%. The one at 10 is off by −7.8%." in words
+    assert "1 of 5 standards does not read back within 5.5%. The one at 10 reads 7.8% too low." in words
     assert "4.981 3.3 σ / S ≈ 3.3 × 2.99116 / 1.98171" in words
 
 
@@ -125,13 +125,26 @@ def test_the_summary_has_the_standards_and_the_limits(client, created):
     assert summary["limits"]["detection"] == approx(4.980957)
 
 
+def test_a_limit_that_reads_two_ways_is_asked_about(client, page):
+    assert "“1,250” could be 1.25 or 1250" in words_of(client.get(page + "?limit=1,250"))
+    assert "within 20%" in words_of(client.get(page, {"limit": "20%"}))
+
+
+def test_a_standard_that_was_left_out_can_be_put_back_but_not_a_weighted_blank(client):
+    url = upload(client, csv_of(MASSART), x="concentration", y="signal")
+    words = words_of(client.get(refit(client, url, weights="1/x", exclude=[1, 3]) + "calibration/"))
+    assert "Put back row 3" in words
+    assert "Put back row 1" not in words
+
+
 def test_unknowns_go_as_objects_or_as_text(client, created):
     as_objects = {"unknowns": [{"name": "River", "signals": [15], "dilution": 10}]}
     answers = [
         client.post(api(created, "unknowns/"), body, "application/json").json()
         for body in (as_objects, {"text": "River 15 10x"})
     ]
-    assert answers[0] == answers[1]
+    assert answers[0]["unknowns"] == answers[1]["unknowns"]
+    assert "read as its dilution factor" in answers[1]["reading"]
     assert answers[0]["unknowns"][0]["estimate"] == approx(60.938, abs=1e-3)
 
 
@@ -144,7 +157,7 @@ def test_batches_are_saved_listed_and_deleted_only_with_the_token(client, create
     batches, body, token = api(created, "batches/"), {"name": "Run", "text": PASTED}, bearer(created)
     assert client.post(batches, body, "application/json").status_code == 401
     saved = client.post(batches, body, "application/json", headers=token).json()
-    assert client.get(f"{batches}{saved['id']}/").json() == saved
+    assert client.get(f"{batches}{saved['id']}/").json() == saved | {"reading": ""}
     assert client.get(batches).status_code == 401
     assert client.get(batches, headers={"Authorization": "Bearer wrong"}).status_code == 403
     assert [batch["url"] for batch in client.get(batches, headers=token).json()] == [saved["url"]]

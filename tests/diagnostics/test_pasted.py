@@ -56,6 +56,14 @@ def test_unknowns_as_people_paste_them(text, expected):
 def test_the_standards_settle_whether_a_comma_marks_thousands():
     assert read("A\t1,250", high=2) == [("A", (1.25,), 1)]
     assert read("A\t1,250", high=9000) == [("A", (1250,), 1)]
+    assert "“1,250” is read as 1250" in read_unknowns("A\t1,250", Variable("y", "number", high=9000)).reading
+
+
+@pytest.mark.parametrize(
+    ("text", "factor"), [("A\t0.45\t1:1,000", 1000), ("A\t0,45\t1,000x", 1), ("A\t0,45\t2.5x", 2.5)]
+)
+def test_a_dilution_follows_the_decimal_mark_of_the_signals(text, factor):
+    assert read(text) == [("A", (0.45,), factor)]
 
 
 @pytest.mark.parametrize("text", ["A 90 100", "15 90 44", "A 15 3", "1 20\n2 50", "Site 1 15.2\nSite 2 90.1"])
@@ -81,6 +89,8 @@ def test_the_users_answer_settles_them():
         ("A,0.45\nB,", "Line 2: “B” has no signal"),
         ("A,1e999", "Line 1: “1e999”"),
         ("name,signal,dilution\nA,0.45,0", "Line 2: “0” is not a dilution factor"),
+        ("A\t45\t10x\nB\t60\t1:1,000", "Line 2: the dilution “1:1,000” can be read in two ways"),
+        ("A;0,45;1:1.000", "Line 1: the dilution “1:1.000” can be read in two ways"),
         ("name,signal\nA,0,45", "Line 2: there are more cells than headings"),
         ("name,area,height\nA,0.45,0.2", "Give it the heading “Fluor”"),
         ("1\n" * 2001, "up to 2,000 lines"),

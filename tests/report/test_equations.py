@@ -21,10 +21,10 @@ PLAIN_DIGITS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−×", "0123456789-
         (CLASSROOM_B, {}, "score = 1.3 + 0.9 × hours"),
         ({"x": X, "y": [1, 2, 3, 4]}, {}, "y = x"),
         ({"x": X, "y": [-1, -2, -3, -4]}, {}, "y = −x"),
-        ({"x": X, "y": [-5, -8, -11, -14]}, {}, "y = −2 − 3 × x"),
+        ({"x": X, "y": [-5, -8, -11, -14]}, {}, "y = −2 − 3x"),
         ({"x": X, "y": [5, 5, 5, 5]}, {}, "y = 5"),
         ({"x": X, "y": [0, 0, 0, 0]}, {}, "y = 0"),
-        ({"x": X, "y": [2, 4, 6, 8]}, {"intercept": False}, "y = 2 × x"),
+        ({"x": X, "y": [2, 4, 6, 8]}, {"intercept": False}, "y = 2x"),
         ({"run time": X, "y": [3, 9, 19, 33]}, {"degree": 2}, "y = 1 + 2 × (run time)²"),
         ({"2020": X, "2021": [3, 5, 7, 9]}, {}, "2021 = 1 + 2 × (2020)"),
         ({"x": [1, 2, 4], "y": [9, 5, 3]}, {"x_transform": Transform.INVERSE}, "y = 1 + 8 × (1/x)"),
@@ -43,10 +43,10 @@ def test_the_equation_is_written_as_a_person_would(columns, model, expected):
 @pytest.mark.parametrize(
     ("transform", "y", "fitted", "original"),
     [
-        (Transform.LOG10, [1000, 100_000, 10_000_000], "log₁₀(y) = 1 + 2 × x", "y = 10^(1 + 2 × x)"),
-        (Transform.SQRT, [9, 25, 49], "√y = 1 + 2 × x", "y = (1 + 2 × x)²"),
-        (Transform.INVERSE, [0.5, 0.2, 0.125], "1/y = −1 + 3 × x", "y = 1 / (−1 + 3 × x)"),
-        (None, [3, 5, 7], "y = 1 + 2 × x", None),
+        (Transform.LOG10, [1000, 100_000, 10_000_000], "log₁₀(y) = 1 + 2x", "y = 10^(1 + 2x)"),
+        (Transform.SQRT, [9, 25, 49], "√y = 1 + 2x", "y = (1 + 2x)²"),
+        (Transform.INVERSE, [0.5, 0.2, 0.125], "1/y = −1 + 3x", "y = 1 / (−1 + 3x)"),
+        (None, [3, 5, 7], "y = 1 + 2x", None),
     ],
 )
 def test_a_transformed_y_is_also_given_in_its_own_units(transform, y, fitted, original):
@@ -57,6 +57,7 @@ def test_a_transformed_y_is_also_given_in_its_own_units(transform, y, fitted, or
 def value_of(text, x):
     """What a reader with a perfect calculator gets from the printed equation."""
     formula = re.sub("[⁰¹²³⁴-⁹⁻]+", r"**(\g<0>)", text.partition(" = ")[2]).translate(PLAIN_DIGITS)
+    formula = re.sub(r"(?<=\d)x", "*x", formula)
     return eval(re.sub(r"[\d.]+", r"F('\g<0>')", formula), {"F": Fraction, "x": Fraction(x)})
 
 

@@ -101,7 +101,7 @@ def test_the_reading_uses_units(x_unit, y_unit, expected):
         ("constant y", "In every row used, y is 5."),
         ("perfect", "The line fits all 4 rows exactly"),
         ("flat", "accounts for none of the variation"),
-        ("origin", "forced through the origin, so its R² is measured from 0"),
+        ("origin", "The line is forced through the origin."),
         ("origin", "better than always guessing that yield is 0"),
         ("weighted", "of the weighted variation in yield"),
         ("logs", "of the variation in log₁₀(yield)"),

@@ -11,6 +11,7 @@ import numpy as np
 from analyses.by_hand.expressions import square_root, t_critical
 from analyses.digits import as_typed, figure
 from analyses.fitting.basis import mean_and_error
+from analyses.fitting.doubles import FARTHEST, first_if_finite
 from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.prediction import new_row_weights
 from analyses.fitting.result import Fit, Variable
@@ -22,7 +23,6 @@ from analyses.notices import Option, Refusal
 
 DETECTION_FACTOR = 3.3
 QUANTITATION_FACTOR = 10
-FARTHEST = 1e300
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Curve:
         """Past the pole of an inverse lies another branch, which the standards say nothing about."""
         if t is None or (self.x.transform is Transform.INVERSE and t * self.ends[0] <= 0):
             return None
-        return _number(restored(self.x.transform, np.array([float(t)]))) if self.x.transform else float(t)
+        return first_if_finite(restored(self.x.transform, np.array([float(t)]))) if self.x.transform else float(t)
 
 
 @dataclass(frozen=True)
@@ -112,8 +112,8 @@ class Calibration:
         with np.errstate(all="ignore"):
             reach = t_critical(confidence, fit.model.df_residual) * np.hypot(error, noise)
             margin = reach / abs(float(self.curve.slope(t)))
-            low, high = map(_number, restored_interval(x.transform, np.array([float(t)]), margin))
-        remarks = []
+            low, high = map(first_if_finite, restored_interval(x.transform, np.array([float(t)]), margin))
+        remarks = [f"{x.name} is in days since {x.origin_text}."] if x.origin else []
         if low is None or high is None:
             remarks.append(f"In the units of {x.name}, the interval is open-ended.")
         if fit.spec.weight_column and not given:
@@ -206,7 +206,3 @@ def _stretch(transform: Transform | None, x: float) -> float:
         Transform.INVERSE: x * x,
     }
     return stretches[transform] if transform else 1
-
-
-def _number(array: Floats) -> float | None:
-    return float(array[0]) if np.isfinite(array[0]) else None

@@ -4,6 +4,7 @@ lines may differ in length, and a name such as 007 must stay as typed."""
 import csv
 import math
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -11,6 +12,7 @@ import pyarrow as pa
 
 from analyses.fitting.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
 from analyses.fitting.result import Variable
+from analyses.fitting.typed import settled_remarks
 from analyses.notices import Refusal
 from analyses.tables import Kind, ReadOptions
 from analyses.tables.cells import RULE, Cell, classify, quoted
@@ -30,6 +32,7 @@ _INNER_SPACE = re.compile(
     re.IGNORECASE,
 )
 _SPOILT = re.compile(r"^[<>≤≥]|\d[.,]\d")  # no number, but a signal rather than a word
+_TWO_WAYS = re.compile(r"\d[.,]\d{3}")
 _FOLD = re.compile(r"^1\s*[:/]\s*|^[x×]\s*|\s*(?:[x×]|-?fold)$", re.IGNORECASE)
 
 
@@ -64,13 +67,14 @@ def read_unknowns(text: str, signal: Variable, layout: Layout | None = None) -> 
         lines, reading = [_without_headings(number, cells, separator) for number, cells in rows.items()], ""
         if any(len(line.signals) > 1 for line in lines):
             lines, reading = _laid_out(lines, layout or _evident_layout(lines, signal, separator))
-    signals = _numbers([cell for line in lines for cell in line.signals], max(-signal.low, signal.high), separator)
-    factors = _numbers([_FOLD.sub("", line.dilution) for line in lines], 10, separator)
+    signals, remarks = _signal_values(lines, signal, separator)
+    factors = _factor_values(lines, separator)
     merged: dict[tuple[str, float], list[float]] = {}
     for position, line in enumerate(lines, 1):
         key = (line.name or f"Unknown {position}", _factor(line, factors))
         merged.setdefault(key, []).extend(_signals(line, signals))
-    return Pasted(tuple(Unknown(name, tuple(values), factor) for (name, factor), values in merged.items()), reading)
+    unknowns = tuple(Unknown(name, tuple(values), factor) for (name, factor), values in merged.items())
+    return Pasted(unknowns, " ".join([reading, *remarks]).strip())
 
 
 def _refusal(message: str, line: int | None = None) -> Refusal:
@@ -142,7 +146,7 @@ def _evident_layout(lines: list[_Line], signal: Variable, separator: str) -> Lay
     if any(_FOLD.search(cells[-1]) for cells in several):
         return Layout.DILUTION
     reach = max(-signal.low, signal.high)
-    values = _numbers([cell for line in lines for cell in line.signals], reach, separator)
+    values, _ = _signal_values(lines, signal, separator)
     rows = [row for line in lines if len(row := _signals(line, values)) > 1]
     alike = [max(row) <= _ALIKE * min(row) or max(row) - min(row) < reach / 50 for row in rows]
     replicates = 2 * sum(alike) > len(rows) or not rows
@@ -227,23 +231,41 @@ def _signal_columns(headings: list[str], numeric: list[int], y: str) -> list[int
     raise _refusal(f"It is not clear which column holds the signals. Give it the heading {quoted(y)}.")
 
 
-def _numbers(cells: list[str], expected: float, separator: str) -> dict[str, float]:
-    """The value of each cell that has one. Whether 1,250 is thousands is settled by the size expected."""
-    distinct = [cell for cell in dict.fromkeys(cells) if _is_number(cell)]
+def _numbers(
+    cells: list[str], separator: str, *, decimal: str | None = None, beside: Sequence[str] = ()
+) -> tuple[dict[str, float], bool]:
+    """The value of each cell that has one, and whether the decimal mark is in doubt even with the cells `beside`."""
+    distinct, others = ([cell for cell in dict.fromkeys(group) if _is_number(cell)] for group in (cells, beside))
     if not distinct:
-        return {}
+        return {}, False
+    options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None)
+    columns = [RawColumn("cells", pa.array(group)) for group in (distinct, others) if group]
+    column = type_columns(columns, options, native=False)[0][0]
+    values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
+    return {c: v for c, v in zip(distinct, values, strict=False) if v is not None}, bool(column.info.question)
 
-    def read(decimal: str | None) -> tuple[dict[str, float], bool]:
-        options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None)
-        (column,), _ = type_columns([RawColumn("signal", pa.array(distinct))], options, native=False)
-        values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
-        return {c: v for c, v in zip(distinct, values, strict=False) if v is not None}, bool(column.info.question)
 
-    values, in_doubt = read(None)
+def _signal_values(lines: list[_Line], signal: Variable, separator: str) -> tuple[dict[str, float], list[str]]:
+    """Where nothing shows whether 1,250 is thousands, the size of the standards' signals does, with a remark."""
+    cells = [cell for line in lines for cell in line.signals]
+    values, in_doubt = _numbers(cells, separator)
     if not in_doubt:
-        return values
-    readings = (read(mark)[0] for mark in ("point", "comma"))
-    return min(readings, key=lambda read: abs(math.log(max(map(abs, read.values())) / (expected or 1))))
+        return values, []
+    reach = max(-signal.low, signal.high) or 1
+    readings = (_numbers(cells, separator, decimal=mark)[0] for mark in ("point", "comma"))
+    values = min(readings, key=lambda read: abs(math.log(max(map(abs, read.values())) / reach)))
+    return values, next(filter(None, (settled_remarks(cell, value) for cell, value in values.items())), [])
+
+
+def _factor_values(lines: list[_Line], separator: str) -> dict[str, float]:
+    """A factor has no likely size, so only the signals' own decimal mark can settle 1,000."""
+    cells = [_FOLD.sub("", line.dilution) for line in lines]
+    values, in_doubt = _numbers(cells, separator, beside=[cell for line in lines for cell in line.signals])
+    if in_doubt:
+        line = next(line for line in lines if _TWO_WAYS.search(line.dilution))
+        message = f"the dilution {quoted(line.dilution)} can be read in two ways. Write it as in 1000 or 2.5."
+        raise _refusal(message, line.number)
+    return values
 
 
 def _signals(line: _Line, values: dict[str, float]) -> list[float]:

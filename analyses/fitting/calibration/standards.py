@@ -6,7 +6,8 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.digits import as_typed, figure
-from analyses.fitting.calibration.curve import FARTHEST, Calibration, Curve
+from analyses.fitting.calibration.curve import Calibration, Curve
+from analyses.fitting.doubles import FARTHEST
 from analyses.fitting.result import Fit
 from analyses.fitting.transforms import transformed
 from analyses.notices import Option

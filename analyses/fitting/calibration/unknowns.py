@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import mean
 
-from analyses.fitting.calibration.curve import FARTHEST, Calibration, Inverse, Limits
+from analyses.fitting.calibration.curve import Calibration, Inverse, Limits
+from analyses.fitting.doubles import FARTHEST
 from analyses.notices import Refusal
 
 MAX_UNKNOWNS = 2000

@@ -118,7 +118,7 @@ def _original(variable: Variable) -> str:
     cells = f"data[[{_literal(variable.name)}]]"
     if variable.kind != "date":
         return cells
-    return f"days_since({cells}, {_literal((variable.origin or '').replace('T', ' '))})"
+    return f"days_since({cells}, {_literal(variable.origin_text)})"
 
 
 def _variables(recipe: Recipe) -> str:
