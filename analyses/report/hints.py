@@ -37,6 +37,8 @@ _SLIPS = {
         "The interval for one new value has an extra 1 under the root; the interval for the mean does not.",
     ),
 }
+_WORK_AGAIN = "Check what you copied in, and work it again."
+_SHOW_MORE = "Enter the steps that led to it, and check again to narrow it down."
 
 
 def in_words(name: str, fit: Fit) -> str:
@@ -58,7 +60,8 @@ def hint(mistake: Mistake, marking: Marking, fit: Fit) -> str:
     if marking.exercise.exact[name] is None:
         return f"{opening} For this data it does not exist: look for a division by zero, or no degrees of freedom."
     if not mistake.causes:
-        return f"{opening} No single common slip gives your value. Check what you copied in, and work it again."
+        advice = _WORK_AGAIN if _shows_its_working(name, marking) else _SHOW_MORE
+        return f"{opening} No single common slip gives your value. {advice}"
     if mistake.slip is Slip.UNKNOWN:
         slips = dict.fromkeys(_SLIPS[cause.slip][0] for cause in mistake.causes)
         return f"{opening} More than one slip would give your value: {', or '.join(slips)}. Check for each."
@@ -79,6 +82,14 @@ def tally(marking: Marking) -> str:
     }
     parts = [f"{found[verdict]} {text}" for verdict, text in words.items() if found[verdict]]
     return f"{count(found.total(), 'value')} checked: {listed(parts)}." if parts else ""
+
+
+def _shows_its_working(name: str, marking: Marking) -> bool:
+    """Whether a formula for this step reads only the data and values that the student entered."""
+    return any(
+        all(part in marking.cells or not QUANTITIES[part].formulas for part in formula.inputs)
+        for formula in QUANTITIES[name].formulas
+    )
 
 
 def _noun(fit: Fit, name: str, position: int | None) -> str:

@@ -14,16 +14,15 @@ from analyses.digits import as_typed, figure
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Variable
 from analyses.notices import Refusal
+from analyses.report.derivation.working import LINE_DIGITS, TYPED_DIGITS
 from analyses.report.hints import in_words
-from analyses.report.labels import digits_to_resolve
+from analyses.report.labels import digits_to_resolve, on_fitted_scale
 from analyses.report.maths import has_letter, symbol, symbolic
 from analyses.report.typesetting import chained, related
 
 # Each part of the sheet, under the step that opens it.
 _PARTS = {"fitted": "How well it fits", "se_intercept": "Intervals"}
 _FIRST_PART = "The line"
-_TYPED_DIGITS = 15
-_SHOWN_DIGITS = 6
 
 
 @dataclass(frozen=True)
@@ -83,6 +82,11 @@ def box_id(name: str, position: int) -> str:
     return f"work-{name}-{position + 1}" if QUANTITIES[name].per_row else f"work-{name}"
 
 
+def heading(variable: Variable, letter: str) -> str:
+    name = on_fitted_scale(variable)
+    return name if name.lower() == letter else f"{name} ({letter})"
+
+
 def data_rows(fit: Fit) -> list[DataRow]:
     x_digits, y_digits = map(_digits_of, (fit.predictors[0], fit.response))
     return [DataRow(row.number, figure(row.x[0], x_digits), figure(row.y, y_digits)) for row in fit.sums.rows]
@@ -90,8 +94,8 @@ def data_rows(fit: Fit) -> list[DataRow]:
 
 def _digits_of(variable: Variable) -> int:
     if variable.transform or variable.kind == "date":
-        return digits_to_resolve(variable.low, variable.high, _SHOWN_DIGITS)
-    return _TYPED_DIGITS
+        return digits_to_resolve(variable.low, variable.high, LINE_DIGITS)
+    return TYPED_DIGITS
 
 
 def parts(fit: Fit, route: Route, notation: Notation, typed: Typed, marking: Marking | None) -> dict[str, list[Block]]:
@@ -145,7 +149,7 @@ def right_value(exercise: Exercise, name: str, position: int) -> str:
     if value is None:
         return "does not exist"
     exact = Figure(value[position] if QUANTITIES[name].per_row else value)
-    if exact.length <= _TYPED_DIGITS and name != "p":
-        return f"is {figure(exact.value, _TYPED_DIGITS)}"
+    if exact.length <= TYPED_DIGITS and name != "p":
+        return f"is {figure(exact.value, TYPED_DIGITS)}"
     fraction = f"{figure(exact.value.numerator)}/{exact.value.denominator}, or " if exact.is_short_fraction else ""
-    return f"is {fraction}about {figure(exact.value, _SHOWN_DIGITS)}"
+    return f"is {fraction}about {figure(exact.value, LINE_DIGITS)}"

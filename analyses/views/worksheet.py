@@ -21,7 +21,6 @@ from analyses.forms import View, ViewForm
 from analyses.notices import Refusal
 from analyses.report import hints
 from analyses.report import worksheet as sheet
-from analyses.report.labels import on_fitted_scale
 from analyses.report.listings import left_out_lines
 from analyses.storage import load_outline
 from analyses.views.common import render_in_place
@@ -71,8 +70,8 @@ def _blank_sheet(request: HttpRequest, opened: Opened, view: View, at: str) -> d
         "practice_link": request.build_absolute_uri(f"{results}&practice=1"),
         "routes": list(Route),
         "notations": list(Notation),
-        "x_name": on_fitted_scale(fit.predictors[0]),
-        "y_name": on_fitted_scale(fit.response),
+        "x_heading": sheet.heading(fit.predictors[0], "x"),
+        "y_heading": sheet.heading(fit.response, "y"),
         "rows": sheet.data_rows(fit),
         "has_rows": exercise.has_rows,
         "left_out": left_out_lines(fit, {}),

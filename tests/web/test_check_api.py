@@ -53,6 +53,13 @@ def test_homework_gets_its_diagnosis(client, data, case):
     assert marked["verdicts"] == dict.fromkeys(case["answers"], "right") | verdicts
 
 
+@pytest.mark.parametrize(
+    ("working", "advice"), [({}, "Enter the steps"), ({"sxy": "50", "sxx": "26"}, "work it again")]
+)
+def test_an_unexplained_value_asks_for_the_working_if_none_is_shown(client, working, advice):
+    assert advice in check(client, {**working, "slope": "3.7"}).json()["first_error"]["message"]
+
+
 def test_cells_get_verdicts_of_their_own_and_the_hint_gives_no_value(client):
     marked = check(client, {"products": ["-42", "", None, "-8", "18"]}).json()
     assert marked["cells"] == {"products": ["wrong", None, None, "right", "right"]}

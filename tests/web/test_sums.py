@@ -38,7 +38,7 @@ def test_means_deviations_and_r_give_the_line_without_n(client):
     assert summary_of(steps["prediction"]) == "x0=73yˆ0=176.1"
     assert summary_of(steps["r_squared"]) == "R2=0.2209"
     assert "p" not in steps
-    assert re.search(r"the test of the slope, [^.]*, add the number of rows\.", page)
+    assert re.search(r"Add the number of rows to get [^.]*the test of the slope", page)
 
 
 def test_n_and_r_alone_give_the_test(client):
@@ -50,7 +50,7 @@ def test_n_and_r_alone_give_the_test(client):
 def test_without_the_squares_of_y_it_says_what_they_would_add(client):
     page = text_of(client, RAW.removesuffix("&sum_y2=35650"))
     assert "intercept" in steps_in(page)
-    assert re.search(r"For the correlation, [^.]*, add the sum of the squares of y\.", page)
+    assert re.search(r"Add the sum of the squares of y to get the correlation, ", page)
 
 
 def test_long_sums_keep_every_digit(client):
@@ -98,3 +98,9 @@ def test_impossible_figures_are_refused_beside_their_field(client, query, field,
     assert reason in html.unescape(re.search(rf'id="error-{field}"[^>]*>([^<]*)', page)[1])
     assert f'value="{html.escape(dict(pair.split("=") for pair in query.split("&"))[field])}"' in page
     assert not steps_in(page)
+
+
+def test_figures_that_give_nothing_yet_ask_only_for_what_the_line_needs(client):
+    assert re.findall(r"<p>Add (.*?)</p>", text_of(client, "n=5&sum_x=25&sum_y=420&sum_xy=2150")) == [
+        "the sum of the squares of x to get the slope and the intercept."
+    ]

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.web.site import CLASS_LIST, refit, upload, words_of
+from tests.web.site import CLASS_LIST, create, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 
@@ -21,6 +21,10 @@ def test_the_worksheet_shows_the_data_and_no_result(client, address):
     assert "3 5 95" in words_of(response)
     assert "keeps no secret" in words_of(response)
     assert not [figure for figure in RESULTS if figure in response.content.decode()]
+
+
+def test_columns_called_x_and_y_are_not_named_twice(client):
+    assert "Predict y from x." in words_of(client.get(create(client, text="x,y\n1,2\n2,3\n3,5\n")["url"] + "work/"))
 
 
 def test_the_link_sets_the_route_the_notation_and_the_x_to_predict_at(client):

@@ -33,8 +33,8 @@ EXPLANATIONS = {
     ),
     "covariance": (
         "Covariance",
-        "The covariance is the average of those products. We divide by n − 1, not n, because once the mean is known only "
-        "n − 1 of the deviations are free to vary.",
+        "The covariance is the average of those products. We divide by n − 1, not n, because once the mean is known "
+        "only n − 1 of the deviations are free to vary.",
     ),
     "variance": (
         "Variance of x",
@@ -115,8 +115,8 @@ EXPLANATIONS = {
     ),
     "critical": (
         "Critical value of t",
-        "The middle {level} of the t distribution lies within this distance of 0. Look it up by the degrees of freedom. "
-        "Each {level} interval reaches this many standard errors either side of its estimate.",
+        "The middle {level} of the t distribution lies within this distance of 0. Look it up by the degrees of "
+        "freedom. Each {level} interval reaches this many standard errors either side of its estimate.",
     ),
     "slope_interval": (
         "{level} interval for the slope",

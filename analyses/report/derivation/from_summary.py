@@ -27,7 +27,7 @@ _ANSWERS = {
     "standard error of the slope": ("se_slope",),
     "test of the slope": ("t", "p"),
     "{level} interval for the slope": ("slope_ci_low", "slope_ci_high"),
-    "prediction": ("prediction",),
+    "prediction": ("at", "prediction"),
     "{level} interval for the mean": ("ci_low", "ci_high"),
     "{level} prediction interval": ("pi_low", "pi_high"),
 }
@@ -55,10 +55,10 @@ def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: N
         else:
             waiting.setdefault(still_needed(reached[-1], given, route), []).append(f"the {question.format_map(names)}")
     open_questions = [
-        f"For {listed(questions, len(questions))}, add "
-        f"{listed([f'the {QUANTITIES[name].in_words()}' for name in needed], len(needed))}."
+        f"Add {listed([f'the {QUANTITIES[name].in_words()}' for name in needed], len(needed))} "
+        f"to get {listed(questions, len(questions))}."
         for needed, questions in waiting.items()
-    ]
+    ][: None if answers else 1]
     equation = next((step.result_html for step in steps if step.key == "equation"), "")
     return Summary(equation, answers, open_questions, Derivation(steps))
 
