@@ -7,7 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
@@ -28,6 +28,12 @@ def migrate() -> None:
                 raise
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+
+
+def require_tables() -> None:
+    """A command that is run without the server's settings finds a new, empty database."""
+    if "analyses_analysis" not in connection.introspection.table_names():
+        raise CommandError("Showfit has not used this database. Check SHOWFIT_DATA_DIR and SHOWFIT_DATABASE_URL.")
 
 
 def keep_checkpointing() -> None:

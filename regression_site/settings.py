@@ -61,7 +61,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "regression_site.middleware.headers.HeadersMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "regression_site.middleware.addresses.AddressMiddleware",
     "regression_site.middleware.intake.IntakeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -148,6 +148,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 AXES_FAILURE_LIMIT = env["LOGIN_ATTEMPTS"]
 AXES_COOLOFF_TIME = timedelta(minutes=env["LOGIN_LOCKOUT_MINUTES"])
+AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 AXES_ENABLE_RETRY_AFTER_HEADER = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 
@@ -158,5 +159,8 @@ LOGGING = {
     "filters": {"hide_secrets": {"()": "regression_site.logs.HideSecrets"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["hide_secrets"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}},  # Its warnings are one for every 4xx.
+    "loggers": {
+        "django": {"level": "ERROR"},  # Its warnings are one for every 4xx.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # Scanners cause these; the page says what to set.
+    },
 }

@@ -4,6 +4,7 @@ import ctypes
 import gc
 import multiprocessing
 import os
+import re
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -26,6 +27,7 @@ from filelock import FileLock
 from regression_site import traffic
 
 DISCARD_SECONDS = 30
+_CHARSETS = re.compile(r";\s*(charset|[^;=]*\*)\s*=[^;]*", re.IGNORECASE)
 SAMPLE = ("x,y\n" + "".join(f"{x},{x + x * x % 7}.5\n" for x in range(40))).encode()
 
 
@@ -56,6 +58,8 @@ def start(address: str, crew: Crew) -> WSGIApplication:
 
 
 def _answer(application: WSGIHandler, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    # Fields are UTF-8. Django would use whichever of Python's codecs the sender named, and fail on some.
+    environ["CONTENT_TYPE"] = _CHARSETS.sub("", environ.get("CONTENT_TYPE", ""))
     response = application(environ, start_response)
     return _then_discard(response, environ["wsgi.input"]) if response.status_code in (413, 429, 507) else response
 

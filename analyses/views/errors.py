@@ -18,7 +18,7 @@ _HEADINGS = {
     "withdrawn": "Withdrawn",
     "not_found": "Nothing here",
 }
-_BAD_REQUESTS = {
+_BAD_REQUESTS: dict[type[Exception], str] = {
     DisallowedHost: "Showfit is not set up to answer at this address. Whoever runs it must set SHOWFIT_PUBLIC_URL.",
     TooManyFieldsSent: "The request has too many fields. Send fewer.",
 }

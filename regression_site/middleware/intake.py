@@ -32,7 +32,6 @@ class IntakeMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        request.encoding = "utf-8"  # Django would take any of Python's codecs that the sender named.
         try:
             traffic.count_request(request.META["REMOTE_ADDR"])
             # Large bodies wait on disk, so that only those being worked on take memory.

@@ -37,6 +37,12 @@ def test_removing_needs_an_age_of_a_day_or_more():
         call_command("remove_old", days=0)
 
 
+def test_removing_with_the_wrong_settings_says_which_to_check(monkeypatch):
+    monkeypatch.setattr(connection.introspection, "table_names", list)
+    with pytest.raises(CommandError, match="SHOWFIT_DATA_DIR"):
+        call_command("remove_old", days=30)
+
+
 def test_a_full_disk_stops_a_start_only_if_there_is_something_to_migrate(monkeypatch):
     def full_disk(*arguments, **options):
         raise OperationalError("database or disk is full")

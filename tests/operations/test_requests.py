@@ -159,6 +159,14 @@ def test_large_work_is_refused_when_the_machine_stays_busy(client, settings):
     assert [(refusal.status_code, refusal.get("Retry-After")) for refusal in refusals] == [(429, "30")] * 3
 
 
+def test_a_small_table_with_many_categories_is_large_work(client, settings):
+    settings.SHOWFIT_HEAVY_JOBS, settings.SHOWFIT_HEAVY_WAIT_SECONDS = 1, 0.1
+    fields = {"text": "x,y\n" + "".join(f"{row % 40},{row % 7}\n" for row in range(8000)), "x": "x", "y": "y"}
+    with FileLock(settings.SHOWFIT_TEMP_DIR / "heavy-0.lock"):
+        assert client.post("/api/analyses/", fields).status_code == 201
+        assert client.post("/api/analyses/", fields | {"categorical": "x"}).status_code == 429
+
+
 def test_a_logged_path_loses_its_id_and_token():
     record = logging.makeLogRecord({"msg": "Error: %s", "args": (f"/a/{'c0' * 12}/own/{'9f' * 24}/",)})
     HideSecrets().filter(record)

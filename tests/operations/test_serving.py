@@ -6,6 +6,7 @@ import socket
 import sqlite3
 import stat
 from contextlib import closing
+from urllib.parse import urlencode
 
 import pytest
 from filelock import FileLock
@@ -140,3 +141,10 @@ def test_links_stay_out_of_the_log(server):
     server.get(f"/a/{analysis['id']}/own/{analysis['edit_token']}/")
     server.get(f"/a/{analysis['id']}/nothing/")
     assert analysis["id"] not in server.log.read_text()
+
+
+@pytest.mark.parametrize("charset", ["charset=hex", "charset=ISO-8859-1", "charset*=x''%41"])
+def test_fields_are_read_whatever_charset_is_declared(server, charset):
+    headers = {"Content-Type": f"{FORM['Content-Type']}; {charset}"}
+    answer = server.request("POST", "/api/analyses/?confidence=0.9", urlencode({"text": line(slope=2)}), headers)
+    assert estimates(answer.json) == [3, 2]

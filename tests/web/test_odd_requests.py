@@ -90,13 +90,7 @@ def test_any_method_at_any_address(client, places, method):
     [
         ("multipart/form-data", b"text"),
         ("multipart/form-data; boundary=b", b"--b\r\nContent-Disposition: form-data; name=\xff\r\n\r\n\xff"),
-        (
-            "multipart/form-data; boundary=b; charset=utf-7",
-            b"--b\r\nContent-Disposition: form-data; name=text\r\n\r\nx+2AA-,y\n1,2\n2,5\r\n--b--",
-        ),
-        ("multipart/form-data; boundary=b; charset=hex", b"--b\r\nContent-Disposition: form-data; name=a\r\n\r\n1"),
         ("multipart/form-data; boundary=b", b"--b\r\nContent-Disposition: form-data; filename*=x''%41\r\n\r\n1"),
-        (f"{FORM}; charset=utf-16", b"text=1"),
         (FORM, b"text=\xff\xfe"),
         (FORM, b"x=1&" * 30_000),
         ("application/json", b"\xff"),
@@ -116,3 +110,14 @@ def test_any_body(client, places, content_type, body):
 def test_any_header(client, places, header, value):
     posts = {"/": {"text": HOURS}, "/api/analyses/": {"from": id_of(places["url"])}, "/admin/login/": {"username": "a"}}
     assert failures((path, client.post(path, form, headers={header: value})) for path, form in posts.items()) == []
+
+
+def test_a_wrong_method_or_host_is_explained(client, places):
+    wrong_method, wrong_host = client.get(f"{places['url']}rename/"), client.get("/", headers={"Host": "example.edu"})
+    assert (wrong_method.status_code, wrong_method["Allow"]) == (405, "POST") and "Go back" in wrong_method.text
+    assert wrong_host.status_code == 400 and "SHOWFIT_PUBLIC_URL" in wrong_host.text
+    assert client.get("/healthz", headers={"Host": "example.edu"}).status_code == 200
+
+
+def test_a_post_without_the_last_slash_keeps_its_data(client):
+    assert client.post("/api/analyses", {"text": HOURS}, follow=True).json()["rows"]["used"] == 5

@@ -7,8 +7,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from analyses.models import Analysis
-from regression_site.database import back_up
+from regression_site.database import back_up, require_tables
 
 
 class Command(BaseCommand):
@@ -29,10 +28,7 @@ class Command(BaseCommand):
         if path.exists():
             raise CommandError(f"{path} exists already. Name a new file.")
         try:
-            if Analysis._meta.db_table not in connection.introspection.table_names():
-                raise CommandError(
-                    "Showfit has not used this database. Check SHOWFIT_DATA_DIR and SHOWFIT_DATABASE_URL."
-                )
+            require_tables()
             back_up(path)
         except (OSError, DatabaseError, CalledProcessError) as error:
             raise CommandError(f"No backup was made: {error}") from None

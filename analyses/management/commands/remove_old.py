@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from analyses.models import Analysis
 from analyses.services.deletion import delete_analyses, purge_drafts
+from regression_site.database import require_tables
 
 
 class Command(BaseCommand):
@@ -18,6 +19,7 @@ class Command(BaseCommand):
     def handle(self, *, days: int, dry_run: bool, **options: Any) -> str:
         if not 1 <= days <= 36_500:
             raise CommandError("--days must be from 1 to 36500.")
+        require_tables()
         old = Analysis.objects.filter(created_at__lt=timezone.now() - timedelta(days=days))
         if dry_run:
             return f"Analyses that would be deleted: {old.count()}"
