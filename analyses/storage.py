@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
 from pydantic import TypeAdapter
 
 from analyses.fitting import fit_from_json
@@ -63,6 +64,11 @@ def load_table(dataset: Dataset, names: Collection[str]) -> Table:
     contents = dict(dataset.columns.filter(name__in=names).values_list("name", "content"))
     columns = (column_from_bytes(info, bytes(contents[info.name])) for info in outline.columns if info.name in contents)
     return Table(tuple(columns), outline.reading)
+
+
+def columns_used_by(analyses: QuerySet[Analysis]) -> list[str]:
+    lists = analyses.order_by("-created_at").values_list("used_columns", flat=True)
+    return list(dict.fromkeys(name for names in lists for name in names))
 
 
 def text_rows(table: Table, limit: int) -> list[tuple[str, ...]]:

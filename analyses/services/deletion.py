@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, Tombstone
 from analyses.services.space import instalments, lock_sources, recount
-from analyses.storage import Outline, OwnerDetails, as_json, load_outline, load_table
+from analyses.storage import Outline, OwnerDetails, as_json, columns_used_by, load_outline, load_table
 from analyses.tables import column_to_bytes, for_viewer
 from analyses.tables.table import Reading
 
@@ -56,7 +56,7 @@ def erase_unused(*, source: Source) -> None:
 
 
 def _keep_used_values(dataset: Dataset) -> None:
-    used = {name for names in dataset.analyses.values_list("used_columns", flat=True) for name in names}
+    used = columns_used_by(dataset.analyses.all())
     dataset.columns.exclude(name__in=used).delete()
     outline, infos = load_outline(dataset), []
     for info in outline.columns:

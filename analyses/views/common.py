@@ -27,11 +27,6 @@ def goal_of(request: HttpRequest) -> str:
     return goal if goal in GOALS else ""
 
 
-def viewer_query(request: HttpRequest) -> str:
-    """What links must carry for an owner to go on seeing things as a viewer does."""
-    return "?as=viewer" if request.GET.get("as") == "viewer" else ""
-
-
 def open_new(request: HttpRequest, analysis: Analysis) -> HttpResponse:
     """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice."""
     before = QueryDict(request.headers.get("Referer", "").partition("?")[2])

@@ -15,6 +15,7 @@ from analyses.fields import title_from
 from analyses.models import Analysis
 from analyses.report.sentences import default_title
 from analyses.services import deletion, ownership
+from analyses.storage import columns_used_by
 from analyses.views.common import render_in_place
 
 DATASETS_A_PAGE = 20
@@ -55,9 +56,9 @@ def delete(request: HttpRequest, analysis_id: str) -> HttpResponse:
         counts = {"sibling_count": siblings.count(), "other_count": of_the_data.count() - 1}
         return render(request, "manage/delete.html", {"analysis": analysis, **counts})
     deletion.delete_analyses(analyses=siblings if request.POST.get("all") else siblings.filter(pk=analysis.pk))
-    left = of_the_data.count()
+    data_stays = of_the_data.exists()
     messages.info(
-        request, f"Deleted. Its data stays, for {left:,} more of its analyses." if left else "Deleted, with its data."
+        request, "Deleted. Another analysis still uses its data." if data_stays else "Deleted, with its data."
     )
     return redirect("mine")
 
@@ -66,7 +67,9 @@ def delete(request: HttpRequest, analysis_id: str) -> HttpResponse:
 def erase(request: HttpRequest, analysis_id: str) -> HttpResponse:
     analysis = access.open_owned(request, analysis_id).analysis
     if request.method != "POST":
-        return render(request, "manage/erase.html", {"analysis": analysis})
+        of_the_data = analysis.source.analyses.all()
+        context = {"analysis": analysis, "kept": columns_used_by(of_the_data), "other_count": of_the_data.count() - 1}
+        return render(request, "manage/erase.html", context)
     deletion.erase_unused(source=analysis.source)
     messages.info(request, "The original file and the unused columns are erased.")
     return redirect(analysis)

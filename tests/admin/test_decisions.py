@@ -4,9 +4,10 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from analyses.models import Analysis, Original, Review, Source, StoredColumn
+from analyses.models import Analysis, Original, Review, Source, StoredColumn, Tombstone
+from analyses.services import space
 from tests.admin.desk import QUEUE, choose, confirm, id_of, listed, page_of, status_of
-from tests.web.site import refit, upload, words_of
+from tests.web.site import PAGES, made, refit, upload, words_of
 
 
 def decide(reviewer, url, decision, note=""):
@@ -43,7 +44,10 @@ def test_withdrawal_stops_every_link_of_the_data_until_it_is_restored(client, re
     url, unrelated = upload(client), upload(client)
     sibling = refit(client, url, degree="2")
     api = f"/api/analyses/{id_of(sibling)}/"
-    links = [url, sibling, f"{url}work/", api, f"{api}data.csv", f"{api}predict/?x=3"]
+    batch = made(client.post(f"{url}calibration/", {"action": "save", "unknowns": "80"}))
+    links = [sibling, batch, f"{batch}unknowns.csv", *(url + page for page in (*PAGES, "reading/", "edit-data/"))]
+    links += [api + page for page in ("", "data.csv", "predict/?x=3")]
+    links += [f"/api/analyses/{id_of(url)}/inverse/?y=80"]
     assert "Withdrew 2 analyses" in decide(reviewer, url, "withdraw")
     assert {client.get(link).status_code for link in links} == {410}
     assert client.post(f"{url}refit/", {"degree": "3"}).status_code == 410
@@ -90,7 +94,7 @@ def test_select_all_covers_the_whole_filtered_list_in_a_few_queries(reviewer):
     listed("fine")
     with CaptureQueriesContext(connection) as captured:
         done = choose(reviewer, "approve", [one.pk], "?attention=needed", select_across=1)
-    assert "Approved 1,200 analyses" in done.text and len(captured) < 25
+    assert "Approved 1,200 analyses" in done.text and len(captured) < 35
     assert Review.objects.count() == Analysis.objects.filter(review_status="approved", title="warned").count() == 1200
 
 
@@ -135,3 +139,27 @@ def test_not_even_a_superuser_can_add_or_edit(client, superuser):
     superuser.post(page_of(url), {"title": "Edited", "n": 9, "_save": "Save"})
     superuser.post(page_of(url), {"title": "Edited", "n": 9, "decision": "approve"})
     assert Analysis.objects.values_list("title", "n").get() == ("As saved", 5)
+
+
+def test_a_deletion_is_recorded_with_who_and_when_and_the_record_cannot_be_removed(client, superuser):
+    url, own, log = upload(client, title="Spam"), upload(client), "/admin/analyses/tombstone/"
+    client.post(f"{own}delete/")
+    before = timezone.now()
+    confirm(superuser, choose(superuser, "delete", [id_of(url)]), note="Asked for by the dean")
+    assert before <= Tombstone.objects.get(pk=id_of(url)).deleted_at <= timezone.now()
+    words = words_of(superuser.get(log))
+    assert f"{id_of(url)} admin" in words and "Asked for by the dean" in words
+    assert id_of(own) not in words and "Spam" not in words
+    assert superuser.post(f"{log}{id_of(url)}/delete/", {"post": "yes"}).status_code == 403
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_large_decision_lets_go_of_the_database_between_instalments(superuser, monkeypatch):
+    pauses = []
+    monkeypatch.setattr(space, "INSTALMENT", 2)
+    monkeypatch.setattr(
+        space.time, "sleep", lambda _: pauses.append((connection.in_atomic_block, Review.objects.count()))
+    )
+    one = listed(*"abcde")[0]
+    assert "Approved 5 analyses" in choose(superuser, "approve", [one.pk], select_across=1).text
+    assert pauses == [(False, 2), (False, 4)]

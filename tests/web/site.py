@@ -12,6 +12,22 @@ CLASS_LIST = (
     "Zebedee,2,70,90210\nYolanda,3,85,10573\nXavier,5,95,60614\nWinifred,4,expelled,73301\n"
     "Vikram,7,80,94110\nUrsula,8,90,30305\n"
 )
+# Under a permalink, and open to anyone.
+PAGES = [
+    "",
+    "?practice=1",
+    "options/",
+    "options/?where=pupil",
+    "options/?where=score",
+    "work/",
+    "calibration/",
+    "charts/scatter.json",
+    "charts/order.json",
+    "data.csv",
+    "left-out.csv",
+    "regression.py",
+    "regression.R",
+]
 
 
 def as_file(content, name="data.csv"):

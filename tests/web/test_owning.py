@@ -6,7 +6,7 @@ from django.test import Client
 from django.utils import timezone
 
 from analyses.models import Analysis, Dataset, Original, Source, StoredColumn
-from tests.web.site import HOURS, as_file, create, refit, upload, words_of
+from tests.web.site import HOURS, as_file, bearer, create, made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 
@@ -87,3 +87,42 @@ def test_an_unfinished_upload_is_private_and_short_lived(client):
     Source.objects.update(created_at=timezone.now() - timedelta(days=2))
     client.post("/", {"file": as_file("x,y\n1,2\n")})
     assert client.get(draft).status_code == 404
+
+
+def second_device(client, url):
+    laptop = Client()
+    laptop.get(re.search(r"http://testserver(\S+/own/\w+/)", client.post(f"{url}edit-link/").text)[1])
+    return laptop
+
+
+def test_deleting_all_takes_a_forgotten_browsers_analyses_too(client):
+    url = refit(client, upload(client), exclude=1)
+    laptop = second_device(client, url)
+    client.post("/mine/forget/")
+    assert Original.objects.exists()
+    assert "Deleted, with its data." in words_of(laptop.post(f"{url}delete/", {"all": "1"}, follow=True))
+    assert not Source.objects.exists()
+
+
+def test_deleting_all_spares_another_browsers_analyses_and_says_so(client):
+    first = upload(client)
+    url = refit(client, first, exclude=1)
+    page = second_device(client, url).post(f"{url}delete/", {"all": "1"}, follow=True)
+    assert "Another analysis still uses its data." in words_of(page)
+    assert owns(client, first) and Original.objects.exists()
+
+
+def test_the_owner_can_delete_withdrawn_data_through_the_api(client):
+    answer = create(client, text=HOURS)
+    Source.objects.update(withdrawn=True)
+    assert client.delete(f"/api/analyses/{answer['id']}/", headers=bearer(answer)).status_code == 204
+    assert not Source.objects.exists()
+
+
+def test_saved_batches_count_as_stored_until_they_are_deleted(client):
+    url = upload(client)
+    before = Source.objects.get().stored_bytes
+    batch = made(client.post(f"{url}calibration/", {"action": "save", "unknowns": f"{'w' * 50},80\n" * 20}))
+    assert Source.objects.get().stored_bytes > before + 50
+    client.post(f"{batch}delete/")
+    assert Source.objects.get().stored_bytes == before

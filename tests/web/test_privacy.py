@@ -1,30 +1,21 @@
 """A class list with names in it must be safe to share."""
 
+import io
 import re
 
 import pytest
 from django.test import Client
+from openpyxl import Workbook
 
-from analyses.models import Analysis, Dataset, Original, Result, StoredColumn
-from tests.web.site import CLASS_LIST, refit, upload, words_of
+from analyses.access import Denied
+from analyses.models import Analysis, Dataset, Original, Result, Source, StoredColumn
+from analyses.services.creation import analyse
+from analyses.services.data import from_original
+from analyses.storage import load_table, text_rows
+from tests.web.site import CLASS_LIST, PAGES, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 PRIVATE = re.compile("Zebedee|Winifred|pupil|postcode|90210|expelled|Oakfield|register", re.IGNORECASE)
-PAGES = [
-    "",
-    "?practice=1",
-    "options/",
-    "options/?where=pupil",
-    "options/?where=score",
-    "work/",
-    "calibration/",
-    "charts/scatter.json",
-    "charts/order.json",
-    "data.csv",
-    "left-out.csv",
-    "regression.py",
-    "regression.R",
-]
 OWNERS_PAGES = ["reading/", "edit-data/", "delete/", "erase/", "edit-link/"]
 
 
@@ -83,11 +74,61 @@ def test_settings_of_a_column_that_is_no_longer_used_are_dropped(client, url):
     assert not PRIVATE.search(answer.content.decode())
 
 
-def test_erasing_leaves_only_the_used_columns(client, url):
-    client.post(f"{url}erase/")
-    assert not Original.objects.exists()
+def everything_stored():
+    rows = [list(model.objects.values_list()) for model in (Original, Dataset, Result, Analysis)]
+    table = load_table(Dataset.objects.get(), StoredColumn.objects.values_list("name", flat=True))
+    return repr([rows, [column.info for column in table.columns], text_rows(table, 10)])
+
+
+@pytest.fixture
+def workbook_url(client):
+    workbook, file = Workbook(), io.BytesIO()
+    workbook.active.title = "Oakfield leavers"
+    for line in CLASS_LIST.splitlines():
+        workbook.active.append(line.split(","))
+    workbook.create_sheet("Oakfield staff")
+    workbook.save(file)
+    return upload(client, file.getvalue(), "register.xlsx", sheet="Oakfield leavers")
+
+
+def test_a_viewer_gets_no_sheets_name(workbook_url):
+    viewer = Client()
+    answers = [viewer.get(workbook_url + page) for page in PAGES]
+    answers += [viewer.post(f"{workbook_url}refit/", {"sheet": "none"}), viewer.get(refit(viewer, workbook_url))]
+    assert not PRIVATE.search(" ".join(answer.text for answer in answers))
+
+
+def test_erasing_leaves_only_the_values_of_the_used_columns(client, workbook_url):
+    assert "expelled" in everything_stored()
+    client.post(f"{workbook_url}erase/")
+    assert not Original.objects.exists() and not PRIVATE.search(everything_stored())
     assert sorted(StoredColumn.objects.values_list("name", flat=True)) == ["hours", "score"]
-    stored = [Dataset.objects.get().outline, Result.objects.get().owner_details]
-    stored += [bytes(column.content) for column in StoredColumn.objects.all()]
-    assert not re.search("Zebedee|pupil|postcode|Oakfield", repr(stored))
-    assert "score = 74.38" in words_of(client.get(refit(client, url))).replace("≈", "=")
+    words = words_of(client.get(refit(client, workbook_url)))
+    assert "score = 74.38" in words.replace("≈", "=") and "1 row was left out" in words
+
+
+def test_the_erase_page_names_the_columns_that_earlier_analyses_keep(client, url):
+    words = words_of(client.get(f"{refit(client, refit(client, url, x='postcode'), x='hours')}erase/"))
+    assert "postcode" in words and "has 2 more" in words and "pupil" not in words
+
+
+def test_a_file_read_again_is_not_saved_after_it_was_erased(client, url):
+    data = from_original(Source.objects.get(), {})
+    client.post(f"{url}erase/")
+    with pytest.raises(Denied, match="erased"):
+        analyse(data=data, fields={}, owner_digest="any")
+
+
+def test_forgetting_the_last_owner_erases_what_only_owners_could_see(client, url):
+    client.post("/mine/forget/")
+    assert not PRIVATE.search(everything_stored())
+    assert Client().get(url).status_code == 200
+
+
+@pytest.mark.parametrize("page", ["", "?practice=1", "work/", "options/", "calibration/"])
+def test_the_preview_lasts_through_every_link_and_form(client, url, page):
+    html = client.get(f"{url}{page}{'&' if '?' in page else '?'}as=viewer").text
+    addresses = re.findall(rf'(?:href|hx-get|method="post" action)="({url}[^"]*)"(?!>Back to your own view)', html)
+    same_for_all = re.compile(r"data\.csv|regression\.|charts/")
+    lost = {address for address in addresses if "as=viewer" not in address and not same_for_all.search(address)}
+    assert addresses and lost == set()
