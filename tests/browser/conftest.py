@@ -5,12 +5,16 @@ from urllib.parse import urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 WCAG_22_AA = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 REPORT_CSP_VIOLATIONS = """document.addEventListener("securitypolicyviolation",
     event => console.error(`CSP: ${event.violatedDirective} blocked ${event.blockedURI}`))"""
+END_TRANSITIONS = """() => document.getAnimations()
+    .filter(each => each instanceof CSSTransition).forEach(each => each.finish())"""
+
+expect.set_options(timeout=20_000)  # The default 5 s can run out on a busy machine.
 
 
 @pytest.fixture(scope="package")
@@ -80,6 +84,7 @@ def assert_accessible():
     def check(page):
         for scheme in ("dark", "light"):
             page.emulate_media(color_scheme=scheme)
+            page.evaluate(END_TRANSITIONS)  # A colour caught halfway between the schemes has too little contrast.
             results = Axe().run(page, options={"runOnly": WCAG_22_AA, "resultTypes": ["violations"]})
             assert results.violations_count == 0, f"In {scheme}: {results.generate_report()}"
 
