@@ -97,10 +97,13 @@ def parts(expression: Expression) -> Iterator[Expression]:
         yield from parts(operand)
 
 
-def substituted(expression: Expression, name: str, replacement: Expression) -> Expression:
-    if isinstance(expression, Apply):
-        return Apply(expression.op, tuple(substituted(each, name, replacement) for each in expression.operands))
-    return replacement if expression == Ref(name) else expression
+def rewritten(formula: Expression, change: Callable[[Any], Expression | None]) -> Expression:
+    """The formula with every part that `change` has a replacement for replaced."""
+    if (replacement := change(formula)) is not None:
+        return replacement
+    if not isinstance(formula, Apply):
+        return formula
+    return Apply(formula.op, tuple(rewritten(operand, change) for operand in formula.operands))
 
 
 def square_root(value: Fraction) -> Fraction:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from analyses.by_hand import formulas as q
 from analyses.by_hand.exact import Sums
-from analyses.by_hand.expressions import Apply, Expression, Op, Ref, apply, root, square, t_critical, value_or_none
+from analyses.by_hand.expressions import Expression, Op, Ref, apply, rewritten, root, square, t_critical, value_or_none
 from analyses.by_hand.formulas import QUANTITIES, work_out
 from analyses.by_hand.notation import Route
 from analyses.by_hand.solution import line_totals
@@ -38,15 +38,6 @@ _TURNED_ROUND: dict[str, tuple[tuple[str, Expression], ...]] = {
     "r": (("slope", q.slope * q.sd_x / q.sd_y), ("r_squared", root(q.r_squared) * q.sxy / root(square(q.sxy)))),
     "ss_residual": (("r_squared", (q.one - q.r_squared) * q.syy), ("ss_regression", q.syy - q.ss_regression)),
 }
-
-
-def rewritten(formula: Expression, change: Callable[[Expression], Expression | None]) -> Expression:
-    """The formula with every part that `change` has a replacement for replaced."""
-    if (replacement := change(formula)) is not None:
-        return replacement
-    if not isinstance(formula, Apply):
-        return formula
-    return Apply(formula.op, tuple(rewritten(operand, change) for operand in formula.operands))
 
 
 @dataclass(frozen=True)

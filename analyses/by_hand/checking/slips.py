@@ -8,9 +8,21 @@ from functools import cache
 import numpy as np
 
 from analyses.by_hand import formulas as q
-from analyses.by_hand.checking.exercise import NORMAL_DF, rewritten
+from analyses.by_hand.checking.exercise import NORMAL_DF
 from analyses.by_hand.checking.floats import FLOATS
-from analyses.by_hand.expressions import Apply, Constant, Expression, Op, Ref, apply, evaluate, root, square, total
+from analyses.by_hand.expressions import (
+    Apply,
+    Constant,
+    Expression,
+    Op,
+    Ref,
+    apply,
+    evaluate,
+    rewritten,
+    root,
+    square,
+    total,
+)
 from analyses.by_hand.formulas import QUANTITIES, work_out
 
 

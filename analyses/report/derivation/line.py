@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from analyses.by_hand.expressions import Apply, Expression, substituted
+from analyses.by_hand.expressions import Apply, Expression, Ref, rewritten
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
 from analyses.report.derivation.common import equation_step, explained, model_step, p_step
@@ -111,7 +111,7 @@ def _step(working: Working, key: str, reached: Sequence[str], route: Route, name
     if key == "p":
         return p_step(working, names)
     if key == "se":  # Textbooks write n − 2 here, and name it in the next step.
-        spelt_out = substituted(working.formulas["se_slope"], "df", working.formulas["df"])
+        spelt_out = rewritten(working.formulas["se_slope"], {Ref("df"): working.formulas["df"]}.get)
         working.formulas = {**working.formulas, "se_slope": spelt_out}
     step = explained(working, key, reached[::-1] if key == "prediction" else reached, names)
     if key == "products" and route is Route.SUMS:

@@ -9,7 +9,7 @@ from typing import Any
 
 from analyses.by_hand import formulas as line
 from analyses.by_hand.exact import Row
-from analyses.by_hand.expressions import Expression, Ref, substituted, total, value_or_none
+from analyses.by_hand.expressions import Expression, Ref, rewritten, total, value_or_none
 from analyses.by_hand.model_formulas import coefficient, model_formulas, model_totals, std_error
 from analyses.by_hand.notation import Notation
 from analyses.digits import as_typed, figure
@@ -45,10 +45,7 @@ _LONGEST_LABEL = 32
 
 def _like(name: str, **in_place: Expression) -> Expression:
     """A formula of the straight line, applied to every term."""
-    formula = line.QUANTITIES[name].formulas[0]
-    for old, new in in_place.items():
-        formula = substituted(formula, old, new)
-    return formula
+    return rewritten(line.QUANTITIES[name].formulas[0], {Ref(old): new for old, new in in_place.items()}.get)
 
 
 _FOLLOWING = {

@@ -57,7 +57,7 @@ class Working:
 
     def step(self, key: str, title: str, why: str, names: Sequence[str], **extras: Any) -> Step:
         """As on paper: one row worked, then the table of them all, then what follows from its totals."""
-        fresh = sorted(self._unwritten(names), key=self._is_list, reverse=True)
+        fresh = sorted(self._unwritten(names), key=lambda name: (not self._is_list(name), name in names))
         lines = [self.line(name) for name in fresh if self._has_line(name)]
         if len(lines) == 1 and lines[0].words.lower() == title.lower():
             lines = [replace(lines[0], words="")]
