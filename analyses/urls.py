@@ -14,6 +14,16 @@ one_analysis = [
     path("erase/", manage.erase, name="erase"),
     path("edit-link/", manage.edit_link, name="edit_link"),
     path("own/<str:token>/", manage.claim, name="claim"),
+    path("work/", worksheet.worksheet, name="worksheet"),
+    path("calibration/", calibration.calibration, name="calibration"),
+    path("calibration/<str:batch_id>/", calibration.batch, name="batch"),
+    path("calibration/<str:batch_id>/unknowns.csv", calibration.batch, {"as_csv": True}, name="batch_csv"),
+    path("calibration/<str:batch_id>/delete/", calibration.remove_batch, name="delete_batch"),
+    path("data.csv", exports.data_csv, name="data_csv"),
+    path("left-out.csv", exports.left_out_csv, name="left_out_csv"),
+    path("regression.py", exports.script, {"name": "regression.py"}, name="python_script"),
+    path("regression.R", exports.script, {"name": "regression.R"}, name="r_script"),
+    path("charts/<str:name>.json", exports.chart_json, name="chart"),
 ]
 
 urlpatterns = [
@@ -22,9 +32,6 @@ urlpatterns = [
     path("mine/", manage.mine, name="mine"),
     path("mine/forget/", manage.forget, name="forget"),
     path("a/<str:analysis_id>/", include(one_analysis)),
-    path("", include(calibration)),
-    path("", include(exports)),
-    path("", include(sums)),
-    path("", include(worksheet)),
+    path("sums/", sums.sums, name="sums"),
     path("api/", api.urls),
 ]

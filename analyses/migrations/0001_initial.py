@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
@@ -77,7 +78,13 @@ class Migration(migrations.Migration):
             name="Tombstone",
             fields=[
                 ("id", models.CharField(max_length=24, primary_key=True, serialize=False)),
+                ("deleted_at", models.DateTimeField(default=django.utils.timezone.now, verbose_name="deleted (UTC)")),
+                ("deleted_by", models.CharField(blank=True, max_length=150)),
+                ("note", models.TextField(blank=True)),
             ],
+            options={
+                "verbose_name": "deletion",
+            },
         ),
         migrations.CreateModel(
             name="Result",

@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analyses.access import Denied, Opened, open_analysis, open_owned
@@ -145,11 +145,3 @@ def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dic
         "lack_of_fit": wording.lack_of_fit_verdict(fit),
         "chart": chart(fit, "scatter", view.confidence),
     }
-
-
-urlpatterns = [
-    path("a/<str:analysis_id>/calibration/", calibration, name="calibration"),
-    path("a/<str:analysis_id>/calibration/<str:batch_id>/", batch, name="batch"),
-    path("a/<str:analysis_id>/calibration/<str:batch_id>/unknowns.csv", batch, {"as_csv": True}, name="batch_csv"),
-    path("a/<str:analysis_id>/calibration/<str:batch_id>/delete/", remove_batch, name="delete_batch"),
-]

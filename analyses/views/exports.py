@@ -1,10 +1,9 @@
 """Downloads, and the charts that a page fetches on demand. All but the owner's left-out cells is open to a viewer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.urls import path
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
@@ -15,6 +14,8 @@ from analyses.report import downloads, scripts
 from analyses.report.charts import chart, chart_names
 from analyses.storage import load_table
 from analyses.tables.table import Table
+
+_SCRIPTS = {"regression.py": scripts.python_script, "regression.R": scripts.r_script}
 
 
 def download(content: bytes | str, filename: str) -> HttpResponse:
@@ -49,10 +50,10 @@ def left_out_csv(request: HttpRequest, analysis_id: str) -> HttpResponse:
 
 
 @require_safe
-def script(request: HttpRequest, analysis_id: str, write: Callable[[scripts.Recipe], str], name: str) -> HttpResponse:
+def script(request: HttpRequest, analysis_id: str, name: str) -> HttpResponse:
     opened, view = open_analysis(request, analysis_id), ViewForm(request.GET).view_or_refusal()
     with _used_table(opened) as table:
-        return download(write(scripts.Recipe.of(table, opened.fit, view.confidence)), name)
+        return download(_SCRIPTS[name](scripts.Recipe.of(table, opened.fit, view.confidence)), name)
 
 
 @require_safe
@@ -61,19 +62,3 @@ def chart_json(request: HttpRequest, analysis_id: str, name: str) -> HttpRespons
     if name not in chart_names(fit):
         raise not_found()
     return JsonResponse(vars(chart(fit, name, ViewForm(request.GET).view_or_refusal().confidence)))
-
-
-urlpatterns = [
-    path("a/<str:analysis_id>/data.csv", data_csv, name="data_csv"),
-    path("a/<str:analysis_id>/left-out.csv", left_out_csv, name="left_out_csv"),
-    path(
-        "a/<str:analysis_id>/regression.py",
-        script,
-        {"write": scripts.python_script, "name": "regression.py"},
-        name="python_script",
-    ),
-    path(
-        "a/<str:analysis_id>/regression.R", script, {"write": scripts.r_script, "name": "regression.R"}, name="r_script"
-    ),
-    path("a/<str:analysis_id>/charts/<str:name>.json", chart_json, name="chart"),
-]

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from analyses.by_hand.formulas import QUANTITIES
@@ -85,6 +84,3 @@ def _figure(text: str, name: str) -> Fraction:
     if len(re.sub(r"[eE].*|\D", "", text).strip("0")) > TYPED_DIGITS:
         raise Refusal("not_a_number", "Type a figure as long as this with only its digits and a decimal point.")
     return as_typed(number)
-
-
-urlpatterns = [path("sums/", sums, name="sums")]

@@ -5,7 +5,6 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
@@ -97,6 +96,3 @@ def _feedback(marking: Marking, fit: Fit, view: View, *, reveal: bool) -> dict[s
             "right_value": reveal and sheet.right_value(marking.exercise, name, position),
         }
     return feedback
-
-
-urlpatterns = [path("a/<str:analysis_id>/work/", worksheet, name="worksheet")]
