@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from analyses.tables import cells as look
 from analyses.tables.arrays import flags, joined, matches, rewritten
 from analyses.tables.rows import Profile, Row
+from analyses.tables.sampling import later_lines
 
 _TOKEN = r'"[^"]*"|[^ ]+'
 _PHRASE = r"[^ ]+(?: [^ ]+)*"
@@ -29,8 +30,6 @@ _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
 _WIDEST_GAP = 40
-_WIDEST_LABEL = 200
-_has_letter = re.compile(r"[^\W\d]").search
 
 Span = tuple[int, int]
 
@@ -48,7 +47,9 @@ def to_tabs(text: bytes, top: list[Row], profile: Profile) -> bytes:
     start = profile.block[0].line
     body = [_spaced(row.text) for row in profile.block[:: 1 + len(profile.block) // _SAMPLE]]
     above = [row.text for row in top if 0 < len(row.cells) <= 10 * profile.usual_length and row.line < start]
-    plan = _plan(body, [_spaced(line) for line in above[-4:]], aligned=b"\t" not in text)
+    aligned = b"\t" not in text
+    frame = _printed_frame(body, later_lines(text, 3), above[-1]) if aligned and above else None
+    plan = frame or _plan(body, [_spaced(line) for line in above[-4:]], aligned=aligned)
 
     lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
     tabbed = _split(pc.replace_substring(lines, "\t", "  ") if b"\t" in text else lines, plan)
@@ -75,10 +76,10 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
     indent = max(label.end() for label in labels)
     # R and pandas put no name over their row labels.
     names |= {len(line.split()) + 1 for line in headings if line[:indent].isspace()}
+    names |= {len(_spans(_TOKEN, line)) + 1 for line in headings if line.startswith('"')}
     labels_repeat = 2 * len({label[0] for label in labels}) <= len(labels)
-    by_width = _labels_by_width(body, headings) if aligned else []
-    names |= {len(line.split()) + 1 for line in headings[-1:] if by_width}
-    for cell in (_TOKEN, *by_width, *_CELLS[1:], *[_NUMBERED_LABEL] * labels_repeat):
+    quoted = any(line.startswith('"') for line in headings[-1:]) and all(line.startswith('"') for line in body)
+    for cell in _CELLS[:2] if quoted else (*_CELLS, *[_NUMBERED_LABEL] * labels_repeat):
         cuts = [_spans(cell, line) for line in body]
         rows = [Row(line[start:end].strip('"') for start, end in cut) for line, cut in zip(body, cuts, strict=True)]
         shapes = [tuple(kind is not look.Cell.WORD for kind in row.kinds) for row in rows]
@@ -100,14 +101,25 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
     return max(scored, key=lambda pair: pair[0])[1]
 
 
-def _labels_by_width(body: list[str], headings: list[str]) -> list[str]:
-    """Row labels such as Hornet 4 Drive, with no name over them, end at the last clear gap before the first name."""
-    if not headings or any(line.startswith(" ") for line in body):
-        return []
-    indent = min(len(headings[-1]) - len(headings[-1].lstrip()), _WIDEST_LABEL)
-    clear = "".join(" " if all(line[at : at + 1] == " " for line in body) else "x" for at in range(indent))
-    width = clear.rfind("x ") + 1
-    return [f"^.{{{width}}}[^ ]*|{_TOKEN}"] if width and _has_letter(body[0][:width]) else []
+def _printed_frame(body: list[str], later: list[str], heading: str) -> _Plan | None:
+    """R and pandas print unnamed row labels on the left, and end every other cell where its name ends."""
+    if not heading.startswith(" ") or any(line.startswith(" ") or len(line) != len(heading) for line in body):
+        return None
+    body = body + [line for line in later if len(line) == len(heading) and line[0].isdecimal()]  # longer row numbers
+    used = "".join(" " if set(column) == {" "} else "x" for column in zip(*body, strict=True)) + " "
+    ends = [
+        end for _, end in _spans(_TOKEN, heading) if used[end] == " " and all(line[end - 1] != " " for line in body)
+    ]
+    labels = used[: len(heading) - len(heading.lstrip())]
+    # Hornet 4 Drive reaches to the last gap before the first name; a row number to the first.
+    label_end = (labels.find if body[0].split()[0].isdecimal() else labels.rfind)("x ") + 1
+    if not label_end or ends[-1:] != [len(heading)]:
+        return None
+    spans = list(pairwise([0, label_end, *ends]))
+    rows = [Row(line[start:end] for start, end in spans[1:]) for line in body[:10]]
+    if not rows[0].values or all(map(_joins_numbers, rows)):
+        return None
+    return _Plan(_TOKEN, len(spans), rows[0].values[-1] + 2, spans, [label_end, *ends[:-1]])
 
 
 def _clearest(start: int, end: int, lines: list[str]) -> int:

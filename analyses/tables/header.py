@@ -40,7 +40,7 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
         start = _top_of_data(rows[: rows.index(start) + 1], profile)
         header = Header(start.line, titles=[row for row in rows if row.filled and row.line < start.line])
     else:
-        header = _read_names(rows, names, profile, remarks)
+        header = _read_names(rows, names, profile, remarks, chosen=bool(chosen))
     above = header.titles
     remarks.skip([row.text for row in above], "above the header" if names else "above the data")
     if names and above:
@@ -59,7 +59,7 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
     return header
 
 
-def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks) -> Header:
+def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks, *, chosen: bool) -> Header:
     at = rows.index(names)
     above = [row for row in rows[:at] if row.filled]
     below = annotations(names, rows[at + 1 :], profile)
@@ -69,8 +69,9 @@ def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks)
     units = next((row for row in below if gives_units(row)), None)
     header.units = [unit_of(cell) for cell in units.cells] if units else []
     header.stacked = [row for row in (names, *below[:1]) if row is not units]
+    alike = [_is_another_row_of_names(row, names) for row in rows[max(0, at - 2) : at]]
     # Three such rows are a small table of settings, and then the header.
-    if [_is_another_row_of_names(row, names) for row in rows[max(0, at - 2) : at]] in ([True], [False, True]):
+    if not chosen and alike in ([True], [False, True]):
         header.stacked.append(rows[at - 1])
         header.names = _name_from_both(rows[at - 1], header.names)
     if at and (_name_groups(header.names, rows[at - 1], profile) or rows[at - 1] in header.stacked):

@@ -82,6 +82,8 @@ def _has_row_names(columns: list[pa.Array], header: Header, profile: Profile, se
     if first.null_count or len(first.unique()) < len(first):
         return False
     quoted = all(row.text.startswith('"') for row in block)
+    if quoted and separator == " ":
+        return True
     if 0 in profile.values:
         counting = first.to_pylist() == [str(number + 1) for number in range(len(first))]
         whole = all(row.cells[0].isdecimal() for row in block) and not all(row.text.endswith('"') for row in block)

@@ -31,7 +31,7 @@ def for_viewer(column: Column) -> Column:
     """The same values without the file's other text. Unread cells become empty strings, so they still count."""
     notes = tuple(replace(note, private_detail="") for note in column.info.notes)
     unread = None if column.unread is None else pc.if_else(column.unread.is_valid(), "", None)
-    return Column(replace(column.info, notes=notes), column.values, unread)
+    return Column(replace(column.info, notes=notes, aliases=()), column.values, unread)
 
 
 def cell_texts(column: Column, positions: Sequence[int]) -> list[str]:

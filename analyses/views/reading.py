@@ -32,7 +32,7 @@ _SETTINGS = {
     "decimal": ("Decimal mark", {"point": "point (1,234.5)", "comma": "comma (1.234,5)"}),
     "date_order": ("Date order", {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}),
     "encoding": ("Encoding", None),
-    "totals": ("Rows that look like totals", {"keep": "keep them as data"}),
+    "totals": ("Rows of totals", {"keep": "keep as data"}),
 }
 
 
@@ -90,7 +90,10 @@ def _preview(table: Table, outline: Outline) -> dict[str, Any]:
         "outline": outline,
         "row_count": table.row_count,
         "preview_columns": [column.info for column in shown.columns],
-        "preview_rows": text_rows(shown, PREVIEW_ROWS),
+        "preview_rows": [
+            [(cell, column.info.kind) for cell, column in zip(row, shown.columns, strict=True)]
+            for row in text_rows(shown, PREVIEW_ROWS)
+        ],
     }
 
 
@@ -107,5 +110,8 @@ def _reading_page(
             value, outcome = one(asked, name) or "", one(found, name) or ""
             automatic = f"Automatic: {(choices or {}).get(outcome, outcome)}" if outcome and not value else "Automatic"
             controls.append({"name": name, "label": label, "choices": choices, "value": value, "automatic": automatic})
+    if context.get("answers"):
+        # The buttons take the place of the last sentence, which tells a program what to set.
+        context["question"] = context["refusal"].message.rsplit(" Set ", 1)[0]
     status = 422 if "refusal" in context and request.method == "POST" else 200
     return render(request, "reading.html", context | {"controls": controls, "next": goal_of(request)}, status=status)

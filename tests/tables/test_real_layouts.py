@@ -31,6 +31,8 @@ FILES = {  # the text, and the names under which A and B must come
         "a",
         "b",
     ),
+    "R's cells with spaces in": ("     fold   a b\n1  R on L 1.5 2\n2 Neither 2.5 4\n3  L on R 3.5 7\n", "a", "b"),
+    "R's write.table": ('"a" "b" "seed"\n"1" 1.5 2 "301"\n"15" 2.5 4 "301"\n"29" 3.5 7 "303"\n', "a", "b"),
     "R Markdown": ("> head(d)\n##     a b\n## 1 1.5 2\n## 2 2.5 4\n## 3 3.5 7\n", "a", "b"),
     "R's wrapped columns": ("    a b\n1 1.5 2\n2 2.5 4\n3 3.5 7\n    c d\n1 9.5 1\n2 8.5 3\n3 6.5 2\n", "a", "b"),
     "monthly, then annual": (f"Monthly factors\n\na,b\n{ROWS}\nAnnual factors\na,b\n30.5,9\n35.5,8\n", "a", "b"),
@@ -104,6 +106,10 @@ def test_either_row_of_a_survey_header_names_a_column():
 )
 def test_dates_as_agencies_and_forms_spell_them(cell, moment):
     assert contents(f"date,y\n{cell},1\n{cell},2\n")["date"] == [moment, moment]
+
+
+def test_a_chosen_header_row_is_not_mixed_with_the_one_above():
+    assert list(contents(f"Time,Position,Speed\nt,x,v\n{THIRD}", header_row=2)) == ["t", "x", "v"]
 
 
 def test_pupils_numbers_are_not_months():
