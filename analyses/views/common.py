@@ -7,10 +7,11 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from analyses.access import remember_browser
+from analyses.access import Opened, remember_browser
 from analyses.fields import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
-from analyses.models import Analysis
 from analyses.notices import Option, Refusal
+from analyses.services.creation import Created
+from analyses.views.results_page import results_context
 
 # The `next` field: where a new analysis opens, by URL name.
 GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration"}
@@ -27,11 +28,18 @@ def goal_of(request: HttpRequest) -> str:
     return goal if goal in GOALS else ""
 
 
-def open_new(request: HttpRequest, analysis: Analysis) -> HttpResponse:
+def open_new(request: HttpRequest, created: Created) -> HttpResponse:
     """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice."""
     before = QueryDict(request.headers.get("Referer", "").partition("?")[2])
     kept = {name: before[name] for name in _LASTING_VIEWS if name in before}
-    return remember_browser(request, redirect(reverse(GOALS[goal_of(request)], args=[analysis.pk], query=kept)))
+    url = reverse(GOALS[goal_of(request)], args=[created.analysis.pk], query=kept)
+    if "HX-Request" not in request.headers or request.GET or url != created.analysis.get_absolute_url():
+        return remember_browser(request, redirect(url))
+    # htmx can show the page and set its address in one answer, which spares a request and reading the fit back.
+    context = results_context(request, Opened(created.analysis, is_owner=True), created.fit)
+    response = render(request, "results/page.html", context)
+    response["HX-Push-Url"] = url
+    return remember_browser(request, response)
 
 
 def answers_to(refusal: Refusal, asked: Fields) -> list[Option]:

@@ -1,8 +1,5 @@
 """The home page: data in."""
 
-import csv
-import io
-
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,16 +9,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from analyses.access import Denied, browser_digest, open_owned, remember_browser
 from analyses.examples import EXAMPLES
 from analyses.fields import pairs_of
-from analyses.models import Dataset
+from analyses.grid import GRID_COLUMNS, GRID_ROWS, fits_in_grid, grid_text, reading_fields
 from analyses.notices import Refusal
 from analyses.services.creation import analyse, keep_draft
 from analyses.services.data import Upload, from_upload
 from analyses.services.revision import carried_over
-from analyses.storage import load_outline, load_table, text_rows
+from analyses.storage import load_outline, load_table
 from analyses.views.common import asked_fields, goal_of, open_new
-
-GRID_ROWS = 500
-GRID_COLUMNS = 20
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -40,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
         draft = keep_draft(upload=upload, owner_digest=browser_digest(request))
         query = [(name, value) for name, value in (*pairs_of(fields), ("next", goal_of(request))) if value]
         return remember_browser(request, redirect(reverse("draft", args=[draft.pk], query=query)))
-    return open_new(request, created.analysis)
+    return open_new(request, created)
 
 
 @require_safe
@@ -50,15 +44,7 @@ def edit_data(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if not fits_in_grid(analysis.dataset, len(names)):
         message = f"The grid holds {GRID_ROWS} rows by {GRID_COLUMNS} columns. Edit the file and upload it again."
         raise Denied(422, "too_large_for_grid", message)
-    text = io.StringIO()
-    table = load_table(analysis.dataset, names)
-    header = [f"{c.info.name} ({c.info.unit})" if c.info.unit else c.info.name for c in table.columns]
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows([header, *text_rows(table, GRID_ROWS)])
-    return _home_page(request, editing=analysis.pk, grid_text=text.getvalue())
-
-
-def fits_in_grid(dataset: Dataset, column_count: int) -> bool:
-    return dataset.row_count <= GRID_ROWS and column_count <= GRID_COLUMNS
+    return _home_page(request, editing=analysis.pk, grid_text=grid_text(load_table(analysis.dataset, names)))
 
 
 def _sent(request: HttpRequest) -> tuple[str, Upload, dict[str, list[str]]]:
@@ -68,9 +54,7 @@ def _sent(request: HttpRequest) -> tuple[str, Upload, dict[str, list[str]]]:
     if (text := request.POST.get("text")) is not None:
         return "text", Upload("Pasted data", text), asked_fields(request)
     if (text := request.POST.get("grid")) is not None:
-        # The grid's first row holds names even when they look like numbers. What did not fit in it comes as it was.
-        from_cells = "\t" in text.partition("\n")[0] and text.count("\n") <= GRID_ROWS + 1
-        return "grid", Upload("Typed data", text), {"header_row": ["1"], "separator": ["tab"]} if from_cells else {}
+        return "grid", Upload("Typed data", text), reading_fields(text)
     file = request.FILES.get("file")
     return "file", Upload(file.name or "", file.read()) if file else Upload("", b""), asked_fields(request)
 

@@ -47,7 +47,7 @@ def draft(request: HttpRequest, source_id: str) -> HttpResponse:
             data = from_original(source, fields)
             if request.method == "POST":
                 created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
-                return open_new(request, created.analysis)
+                return open_new(request, created)
             fit_data(data, fields)
     except Denied:
         raise
@@ -72,9 +72,7 @@ def reading(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if request.method == "POST":
         fields = asked_fields(request)
         try:
-            return open_new(
-                request, revise(opened=opened, changes=fields, owner_digest=browser_digest(request)).analysis
-            )
+            return open_new(request, revise(opened=opened, changes=fields, owner_digest=browser_digest(request)))
         except Denied:
             raise
         except Refusal as refusal:

@@ -196,3 +196,9 @@ def test_the_widest_model_and_the_widest_table_make_a_small_page(client, rows, c
     url = upload(client, table.to_csv(index=False), y=table.columns[-1], x=list(table.columns[:predictors]))
     assert len(client.get(url).content) < 300_000
     assert f"<option>{table.columns[-2]}</option>" in client.get(f"{url}?columns=all").content.decode()
+
+
+def test_the_page_that_answers_an_upload_in_place_is_the_permalinks_page(client):
+    answer = client.post("/", {"file": as_file(f"{WIDE}8,x,b,\n")}, headers={"HX-Request": "true"})
+    token = re.compile('"csrfmiddlewaretoken" value="\\w+"')
+    assert token.sub("", answer.text) == token.sub("", client.get(answer["HX-Push-Url"]).text)

@@ -181,7 +181,7 @@ class Plot:
             "layout": {
                 "xaxis": self.x.layout(),
                 "yaxis": self.y.layout(),
-                "margin": {"l": 62, "r": 12, "t": 10, "b": 50},
+                "margin": {"l": 72, "r": 12, "t": 10, "b": 54},  # outgrowing these makes Plotly draw twice
                 "font": {"color": MUTED, "size": 13},
                 "hoverlabel": {"bgcolor": "var(--surface)", "bordercolor": MUTED, "font": {"color": INK}},
                 "hovermode": "closest",
