@@ -1,5 +1,6 @@
 """Figures as people read them: by significant digits, with a true minus sign."""
 
+import math
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
@@ -8,7 +9,7 @@ MINUS = "−"
 UNDEFINED = "—"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 PLAIN_EXPONENTS = range(-5, 15)
-WHOLE_DIGITS_KEPT = 15
+TYPED_DIGITS = 15  # the most that a double is sure to keep
 _MOST_ALIGNED_PLACES = 8
 
 
@@ -33,17 +34,22 @@ def figure(value: float | Fraction | None, digits: int = 4) -> str:
     if exponent not in PLAIN_EXPONENTS:
         mantissa = f"{short:e}".partition("e")[0]
         return f"{mantissa} × 10{superscript(exponent)}".replace("-", MINUS)
-    return f"{rounded(value, max(digits, min(exponent + 1, WHOLE_DIGITS_KEPT))):f}".replace("-", MINUS)
+    return f"{rounded(value, max(digits, min(exponent + 1, TYPED_DIGITS))):f}".replace("-", MINUS)
+
+
+def figure_in_full(value: float | Fraction) -> str:
+    """A value from the data or a form, with every digit that was typed."""
+    return figure(value, TYPED_DIGITS)
 
 
 def aligned(values: Sequence[float | None], most_places: int | None = None) -> list[str]:
     """A column of figures with their decimal points in line, and no more places than any of them needs."""
-    numbers = [None if value is None else rounded(value, WHOLE_DIGITS_KEPT) for value in values]
+    numbers = [None if value is None else rounded(value, TYPED_DIGITS) for value in values]
     present = [number for number in numbers if number]
     places = max((-int(number.as_tuple().exponent) for number in present), default=0)
     places = max(0, places if most_places is None else min(places, most_places))
-    if places > _MOST_ALIGNED_PLACES or any(number.adjusted() + places >= WHOLE_DIGITS_KEPT for number in present):
-        return [figure(value, WHOLE_DIGITS_KEPT if most_places is None else 6) for value in values]
+    if places > _MOST_ALIGNED_PLACES or any(number.adjusted() + places >= TYPED_DIGITS for number in present):
+        return [figure(value, TYPED_DIGITS if most_places is None else 6) for value in values]
     with localcontext(rounding=ROUND_HALF_UP):
         return [UNDEFINED if number is None else f"{number:z.{places}f}".replace("-", MINUS) for number in numbers]
 
@@ -73,3 +79,32 @@ def share(value: float | None, digits: int = 4) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def percent(part: float, digits: int = 10) -> str:
+    """Digits are added until a part short of the whole no longer reads as 100%."""
+    while part < 1 and rounded(part, digits) == 1:
+        digits += 1
+    return f"{figure(as_typed(part) * 100, digits)}%"
+
+
+def digits_to_resolve(low: float, high: float, digits: int) -> int:
+    """Significant digits that give this many within a range, however far from 0 the range lies."""
+    if low == high:
+        return TYPED_DIGITS
+    return min(17, digits + max(0, math.floor(math.log10(max(abs(low), abs(high)) / (high - low)))))
+
+
+def digits_to_tell_apart(first: float | None, second: float | None) -> int:
+    """Enough significant digits to show two of the difference between two figures."""
+    if first is None or second is None or first == second:
+        return 4 if first is None else 10
+    shared = math.log10(max(abs(first), abs(second))) - math.log10(abs(first / 2 - second / 2) or math.ulp(0))
+    return min(max(4, math.ceil(shared) + 2), 16)
+
+
+def interval_text(low: float | None, high: float | None, digits: int) -> str | None:
+    """One end may be missing, where a transformed value has none that far out."""
+    if low is None:
+        return None if high is None else f"below {figure(high, digits)}"
+    return f"above {figure(low, digits)}" if high is None else f"{figure(low, digits)} to {figure(high, digits)}"

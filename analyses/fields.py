@@ -8,10 +8,10 @@ from analyses.fitting.typed import typed_number
 from analyses.notices import Refusal
 from analyses.tables import find_column
 from analyses.tables.table import ColumnInfo, Kind, ReadOptions
+from analyses.wording import MAX_TITLE_LENGTH
 
 Fields = Mapping[str, Sequence[str]]
 
-MAX_TITLE_LENGTH = 200
 MAX_REASON_LENGTH = 500
 _TRANSFORMS = ", ".join(Transform)
 

@@ -6,9 +6,9 @@ from typing import Any, Literal
 from django import forms
 
 from analyses.by_hand.notation import Notation, Route
+from analyses.digits import percent
 from analyses.fitting.typed import typed_number
 from analyses.notices import Refusal
-from analyses.report.labels import percent
 
 CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))

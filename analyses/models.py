@@ -7,6 +7,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from analyses.wording import MAX_TITLE_LENGTH
+
 
 def new_id() -> str:
     """96 random bits, in characters that survive being pasted into mail, chat and a shell."""
@@ -77,7 +79,7 @@ class Analysis(models.Model):
     id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="analyses", db_index=False)
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="analyses")
-    title = models.CharField(max_length=200)
+    title = models.CharField(max_length=MAX_TITLE_LENGTH)
     created_at = models.DateTimeField("date", auto_now_add=True, db_index=True)
     used_columns = models.JSONField()
     equation = models.CharField(max_length=300)
@@ -159,7 +161,7 @@ class Batch(models.Model):
 
     id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
     analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="batches")
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=MAX_TITLE_LENGTH)
     unknowns = models.JSONField()
     created_at = models.DateTimeField(auto_now_add=True)
 

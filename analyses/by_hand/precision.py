@@ -8,7 +8,7 @@ from functools import cache, lru_cache, reduce
 from typing import Any, NamedTuple
 
 from analyses.by_hand.expressions import Arithmetic, Constant, Expression, Op, evaluate, t_critical, two_tails
-from analyses.digits import WHOLE_DIGITS_KEPT
+from analyses.digits import TYPED_DIGITS
 
 # A value that ends within this many more digits is printed whole. So none is ever rounded from exactly half way.
 _DIGITS_TO_FINISH = 3
@@ -64,7 +64,7 @@ class Figure:
     def to(self, digits: int) -> Shown:
         if not self._top:
             return Shown(_ZERO, True, _ZERO)
-        if digits <= self.exponent < WHOLE_DIGITS_KEPT:
+        if digits <= self.exponent < TYPED_DIGITS:
             digits = self.exponent + 1
         if self.length <= digits + _DIGITS_TO_FINISH:
             return Shown(self._decimal, True, _half_unit(self.exponent + 1 - max(digits, int(self.length))))

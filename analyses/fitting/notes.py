@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from analyses.by_hand.exact import Sums
-from analyses.digits import count, figure
+from analyses.digits import count, figure_in_full
 from analyses.fitting.data import ModelData
 from analyses.fitting.result import ModelRow, Term
 from analyses.fitting.selection import numbers_in
 from analyses.fitting.typed import number_text
 from analyses.fitting.variables import cells_at
-from analyses.fitting.wording import listed
 from analyses.notices import Note, Option
 from analyses.tables import suspected_missing_codes
 from analyses.tables.table import Kind, Table
+from analyses.wording import listed
 
 _HIGH_VIF = 10
 _ROUNDING_SHARE = 1e-26  # of the total sum of squares: scatter in about the fourteenth digit
@@ -31,7 +31,7 @@ def _missing_codes(table: Table, data: ModelData) -> Iterator[Note]:
         modelled = name in (spec.y, *spec.x, spec.weight_column) and name not in spec.categorical
         for code in suspected_missing_codes(column) if modelled and column.info.kind is Kind.NUMBER else ():
             if rows := int((numbers_in(cells_at(column, data.rows - 1)) == code).sum()):
-                shown = figure(code, 15)
+                shown = figure_in_full(code)
                 yield Note(
                     "suspected_missing_code",
                     f"{name} is {shown} in {count(rows, 'row')}, far from its other values. That is often a code for "
@@ -94,7 +94,7 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
     if inflated := [term.name for term in terms if term.level is None and (term.vif or 0) > _HIGH_VIF]:
         yield Note(
             "high_vif",
-            f"{listed(inflated)} can be largely predicted from the other predictors (VIF above {_HIGH_VIF}). "
+            f"{listed(inflated, 4)} can be largely predicted from the other predictors (VIF above {_HIGH_VIF}). "
             "That widens the intervals of separate coefficients, but does not harm predictions near the data.",
             warning=True,
         )

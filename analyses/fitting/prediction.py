@@ -29,8 +29,8 @@ from analyses.fitting.typed import (
     typed_number,
 )
 from analyses.fitting.variables import level_index, no_such_level
-from analyses.fitting.wording import listed
 from analyses.notices import Refusal
+from analyses.wording import listed_in_quotes
 
 _CURVE_POINTS = 100
 _ROUND_TIMES = (timedelta(days=1), timedelta(hours=1), timedelta(minutes=1), timedelta(seconds=1), MICROSECOND)
@@ -75,7 +75,7 @@ def new_row_weights(fit: Fit, x: Floats) -> Floats:
 def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | None = None) -> Prediction:
     """`values` are as typed, one for each predictor. `weight` is the new row's, where weights come from a column."""
     if len(values) != len(fit.predictors):
-        names = listed([f"“{variable.name}”" for variable in fit.predictors], 8)
+        names = listed_in_quotes(fit.spec.x)
         message = f"Give {count(len(fit.predictors), 'value')} of x, for {names}, not {len(values)}."
         raise Refusal("bad_option", message, field="x")
     if weight is not None and not 0 < weight < math.inf:
@@ -132,7 +132,7 @@ def _typed_value(variable: Variable, text: str) -> Fraction:
             raise Refusal("no_such_level", no_such_level(variable.name, variable.levels, text), field="x")
         return Fraction(level)
     if variable.kind == "date" and not number_readings(text):
-        elapsed = typed_moment(text, variable.name, "x") - datetime.fromisoformat(variable.origin or "")
+        elapsed = typed_moment(text, variable.name, "x") - variable.origin_moment
         return Fraction(elapsed // MICROSECOND, MICROSECONDS_A_DAY)
     return as_typed(typed_number(text, variable.name, "x", (variable.low, variable.high)))
 
@@ -221,7 +221,7 @@ def _default_value(variable: Variable, *, alone: bool) -> str:
     if variable.kind == "category":
         return variable.levels[0]
     if variable.kind == "date":
-        origin = datetime.fromisoformat(variable.origin or "")
+        origin = variable.origin_moment
         middle = origin + timedelta(days=variable.mean)
         day = datetime(middle.year, middle.month, middle.day)
         moments = (middle - (middle - day) % step for step in _ROUND_TIMES)

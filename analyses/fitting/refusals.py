@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from analyses.digits import count, figure
+from analyses.digits import count, figure_in_full
 from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.result import LeftOut, Variable
 from analyses.fitting.selection import Mask, Positions
 from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.fitting.terms import Slot
 from analyses.fitting.typed import number_text
-from analyses.fitting.wording import listed, rows_named
 from analyses.notices import Option, Refusal
 from analyses.tables import require_settled
 from analyses.tables.table import Kind, Table
+from analyses.wording import listed, rows_named
 
 _MOST_ROWS_TO_EXCLUDE = 10
 _MOST_REMOVALS_OFFERED = 3
@@ -68,7 +68,7 @@ def unusable_values(code: str, field: str, need: str, name: str, values: Floats,
     """Names the rows and offers to leave them out: one by one if they are few, else by a rule."""
     numbers, shown = rows[bad], values[bad]
     which = "this row" if len(numbers) == 1 else f"these {len(numbers):,} rows"
-    what = figure(shown[0], 15) if (shown == shown[0]).all() else "0 or less" if shown.max() == 0 else "negative"
+    what = figure_in_full(shown[0]) if (shown == shown[0]).all() else "0 or less" if shown.max() == 0 else "negative"
     message = f"{need}, but “{name}” is {what} in {rows_named(numbers)}."
     if bad.all():
         return Refusal(code, f"{message} No row is left to fit.", field=field, options=(undo(field),))
@@ -120,8 +120,8 @@ def collinear(spec: ModelSpec, predictors: Sequence[Variable], slots: Sequence[S
         return constant(spec, names[0])
     return Refusal(
         "collinear",
-        f"{listed([*others, last], len(names))} are collinear: {last}{_level_of(slots[-1], predictors)} follows "
-        f"{'exactly' if exactly else 'to within rounding'} from {listed(others, len(others))}, so their effects "
+        f"{listed([*others, last])} are collinear: {last}{_level_of(slots[-1], predictors)} follows "
+        f"{'exactly' if exactly else 'to within rounding'} from {listed(others)}, so their effects "
         "cannot be told apart. Remove one of them.",
         field="x",
         options=tuple(_without(spec, name) for name in names[::-1][:_MOST_REMOVALS_OFFERED]),

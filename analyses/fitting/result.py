@@ -1,6 +1,7 @@
 """A finished fit. All of it is stored, and anyone with the link may see all of it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from analyses.by_hand.exact import Exact, Solution, Sums
@@ -22,6 +23,10 @@ class Variable:
     mean: float = 0
     origin: str | None = None  # the earliest date used, in ISO form
     levels: tuple[str, ...] = ()  # baseline first
+
+    @property
+    def origin_moment(self) -> datetime:
+        return datetime.fromisoformat(self.origin or "")
 
     @property
     def origin_text(self) -> str:

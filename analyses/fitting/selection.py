@@ -13,9 +13,9 @@ from analyses.digits import count
 from analyses.fitting.result import LeftOut
 from analyses.fitting.spec import Filter, ModelSpec
 from analyses.fitting.typed import microseconds, number_text, typed_moment, typed_number
-from analyses.fitting.wording import shortened
 from analyses.notices import Option, Refusal
 from analyses.tables.table import Column, Kind, Table
+from analyses.wording import shortened
 
 MICROSECONDS_A_DAY = 86_400 * 10**6
 
@@ -107,7 +107,7 @@ def _unusable(table: Table, spec: ModelSpec) -> Iterator[tuple[_Reason, Mask]]:
         yield ("missing_code", name, reason), numbers_in(table[name].values) == code
     if spec.weight_column:
         name = spec.weight_column
-        yield ("zero_weight", name, f"the weight, {name}, is 0"), numbers_in(table[name].values) == 0
+        yield ("zero_weight", name, f"the weight, {shortened(name)}, is 0"), numbers_in(table[name].values) == 0
 
 
 def _passes(column: Column, kept: Filter) -> Mask:

@@ -20,9 +20,9 @@ from analyses.fitting.selection import MICROSECONDS_A_DAY, Positions, numbers_in
 from analyses.fitting.spec import MAX_TERMS, ModelSpec
 from analyses.fitting.transforms import transformed
 from analyses.fitting.typed import EPOCH, MICROSECOND, microseconds, moment_text, number_readings, number_text
-from analyses.fitting.wording import listed
 from analyses.notices import Refusal
 from analyses.tables.table import Column, Kind
+from analyses.wording import listed_in_quotes
 
 _SMALLEST_UNIT = 1e-300
 
@@ -96,7 +96,7 @@ def observe_as(variable: Variable, cells: pa.Array) -> Observed:
         values = positions[coded.indices.to_numpy()]
         return Observed(variable, values, Series(values))
     if variable.kind == "date":
-        elapsed = numbers_in(cells) - microseconds(datetime.fromisoformat(variable.origin or ""))
+        elapsed = numbers_in(cells) - microseconds(variable.origin_moment)
         step = int(np.gcd.reduce(elapsed)) or 1
         days = elapsed / MICROSECONDS_A_DAY
         return Observed(variable, days, Series(days, Decimals(elapsed // step, Fraction(step, MICROSECONDS_A_DAY))))
@@ -114,9 +114,7 @@ def level_index(levels: tuple[str, ...], text: str) -> int | None:
 
 
 def no_such_level(name: str, levels: tuple[str, ...], text: str) -> str:
-    return (
-        f"“{name}” has no category “{text}” in the rows used. It has {listed([f'“{level}”' for level in levels], 8)}."
-    )
+    return f"“{name}” has no category “{text}” in the rows used. It has {listed_in_quotes(levels)}."
 
 
 def _level_name(value: str | float | datetime) -> str:

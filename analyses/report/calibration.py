@@ -3,15 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from analyses.digits import MINUS, UNDEFINED, count, figure, p_statement
+from analyses.digits import (
+    MINUS,
+    TYPED_DIGITS,
+    UNDEFINED,
+    count,
+    digits_to_resolve,
+    figure,
+    figure_in_full,
+    interval_text,
+    p_statement,
+    percent,
+)
 from analyses.fitting.calibration.standards import Standard
 from analyses.fitting.calibration.unknowns import Measured
 from analyses.fitting.result import Fit
-from analyses.report.labels import axis_title, digits_to_resolve, percent, quantity, shape_name, with_unit
-from analyses.report.listings import interval_text
+from analyses.report.labels import axis_title, quantity, shape_name, with_unit
 from analyses.report.spreadsheet import csv_bytes
 
-_AS_TYPED = 15
 _LACK_OF_FIT_P = 0.05
 _ERROR_IN_FULL = 1e5
 
@@ -44,7 +53,7 @@ def standard_rows(fit: Fit, standards: Sequence[Standard], limit: float) -> list
     digits = _digits(fit)
     return [
         StandardRow(
-            *(one.row, figure(one.x, _AS_TYPED), figure(one.y, _AS_TYPED), figure(one.back_calculated, digits)),
+            *(one.row, figure_in_full(one.x), figure_in_full(one.y), figure(one.back_calculated, digits)),
             *(_error_text(one.error_percent, limit), one.within_limit),
         )
         for one in standards
@@ -54,7 +63,7 @@ def standard_rows(fit: Fit, standards: Sequence[Standard], limit: float) -> list
 def standards_verdict(fit: Fit, standards: Sequence[Standard], limit: float) -> str:
     judged = [one for one in standards if one.within_limit is not None]
     failed = [one for one in judged if not one.within_limit]
-    within = f"within {figure(limit, _AS_TYPED)}%"
+    within = f"within {figure_in_full(limit)}%"
     if not failed:
         return (
             f"{'The one standard reads' if len(judged) == 1 else f'All {len(judged):,} standards read'} back {within}."
@@ -66,7 +75,7 @@ def standards_verdict(fit: Fit, standards: Sequence[Standard], limit: float) -> 
         how += "high" if worst.error_percent > 0 else "low"
     return (
         f"{len(failed):,} of {count(len(judged), 'standard')} {'does' if len(failed) == 1 else 'do'} not read back "
-        f"{within}. The one at {with_unit(figure(worst.x, _AS_TYPED), fit.predictors[0].unit)} {how}."
+        f"{within}. The one at {with_unit(figure_in_full(worst.x), fit.predictors[0].unit)} {how}."
     )
 
 
@@ -119,9 +128,9 @@ def _digits(fit: Fit) -> int:
 
 def _unknown_row(one: Measured, digits: int) -> UnknownRow:
     interval = interval_text(one.ci_low, one.ci_high, digits) or UNDEFINED
-    signals = ", ".join(figure(signal, _AS_TYPED) for signal in one.signals)
+    signals = ", ".join(figure_in_full(signal) for signal in one.signals)
     flags = [flag.label for flag in one.flags]
-    return UnknownRow(one.name, signals, figure(one.dilution, _AS_TYPED), figure(one.estimate, digits), interval, flags)
+    return UnknownRow(one.name, signals, figure_in_full(one.dilution), figure(one.estimate, digits), interval, flags)
 
 
 def _error_text(error: float | None, limit: float) -> str:
@@ -129,6 +138,6 @@ def _error_text(error: float | None, limit: float) -> str:
     if error is None:
         return UNDEFINED
     size = abs(error)
-    places = next((at for at in range(1, _AS_TYPED) if (round(size, at) <= limit) == (size <= limit)), _AS_TYPED)
+    places = next((at for at in range(1, TYPED_DIGITS) if (round(size, at) <= limit) == (size <= limit)), TYPED_DIGITS)
     text = f"{size:.{places}f}" if size < _ERROR_IN_FULL else figure(size)
     return f"{'' if not round(size, places) else '+' if error > 0 else MINUS}{text}%"

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from analyses.digits import MINUS, count, figure, rounded
+from analyses.digits import MINUS, TYPED_DIGITS, count, figure, rounded
 from analyses.fitting.result import Fit
 from analyses.fitting.spec import Transform
 from analyses.report.labels import on_fitted_scale, quantity, term_label
@@ -68,7 +68,7 @@ def digits_needed(fit: Fit) -> list[int]:
     sums, coefficients = fit.sums, fit.solution.coefficients
     variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2
     if variance <= 0:
-        return [15 if sums.intercept else _FEWEST_DIGITS] * len(coefficients)
+        return [TYPED_DIGITS if sums.intercept else _FEWEST_DIGITS] * len(coefficients)
     allowed = _ROUNDING_ALLOWED * _root(variance) / len(coefficients)
     sizes = [Decimal(1)] * sums.intercept + [_root(row[j] / sums.total_weight) for j, row in enumerate(sums.xx)]
     return [

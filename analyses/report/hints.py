@@ -8,7 +8,8 @@ from analyses.by_hand.checking.slips import Slip
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.digits import count
 from analyses.fitting.result import Fit
-from analyses.report.labels import listed, on_fitted_scale
+from analyses.report.labels import on_fitted_scale
+from analyses.wording import listed
 
 _SLIPS = {
     Slip.SIGN: (

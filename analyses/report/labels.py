@@ -1,25 +1,20 @@
 """The user's columns and values, as sentences, charts and exports name them."""
 
-import math
 import re
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-from analyses.digits import as_typed, figure, rounded, superscript
+from analyses.digits import digits_to_resolve, figure, superscript
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Transform
 from analyses.fitting.typed import moment_text
-from analyses.fitting.wording import listed, shortened
+from analyses.wording import listed, shortened
 
 _SECONDS_A_DAY = 86_400
 _CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
 
 
 def predictor_names(fit: Fit) -> str:
-    return listed([shortened(predictor.name) for predictor in fit.predictors])
-
-
-def origin_of(variable: Variable) -> datetime:
-    return datetime.fromisoformat(variable.origin or "")
+    return listed([shortened(predictor.name) for predictor in fit.predictors], 4)
 
 
 def quantity(variable: Variable) -> str:
@@ -85,18 +80,11 @@ def with_unit(number: str, unit: str | None) -> str:
     return number if not unit else f"{number}%" if unit == "%" else f"{number} {unit}"
 
 
-def digits_to_resolve(low: float, high: float, digits: int) -> int:
-    """Significant digits that give this many within a range, however far from 0 the range lies."""
-    if low == high:
-        return 15
-    return min(17, digits + max(0, math.floor(math.log10(max(abs(low), abs(high)) / (high - low)))))
-
-
 def value_text(variable: Variable, value: float, digits: int = 4) -> str:
     """A value in original units, with its unit; a date, no more finely than its column's range calls for."""
     if variable.kind != "date":
         return with_unit(figure(value, digits_to_resolve(variable.low, variable.high, digits)), variable.unit)
-    moment = origin_of(variable) + timedelta(seconds=round(value * _SECONDS_A_DAY))
+    moment = variable.origin_moment + timedelta(seconds=round(value * _SECONDS_A_DAY))
     return moment.date().isoformat() if variable.high - variable.low > 10 else moment_text(moment)
 
 
@@ -105,10 +93,3 @@ def shape_name(fit: Fit) -> str:
     if not fit.has_one_numeric_x:
         return "model"
     return "curve" if fit.spec.degree > 1 or fit.predictors[0].transform or fit.response.transform else "line"
-
-
-def percent(part: float, digits: int = 10) -> str:
-    """Digits are added until a part short of the whole no longer reads as 100%."""
-    while part < 1 and rounded(part, digits) == 1:
-        digits += 1
-    return f"{figure(as_typed(part) * 100, digits)}%"

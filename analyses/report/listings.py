@@ -1,19 +1,18 @@
 """The rows of the results page's tables, and the lines that say what was left out."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median
 from typing import Literal, NamedTuple
 
-from analyses.digits import aligned, count, figure, rounded
+from analyses.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
 from analyses.fitting.inference import SlopeTest, slope_test, term_interval
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Filter
 from analyses.fitting.typed import moment_text
-from analyses.report.labels import origin_of, term_label
+from analyses.report.labels import term_label
 
 ROWS_NAMED = 12
 COMPARED_DIGITS = 12
@@ -40,14 +39,14 @@ def coefficient_rows(
     rows = []
     for term in fit.terms:
         low, high = term_interval(fit, term, confidence) or (None, None)
-        digits = _digits_to_tell_apart(low, high)
+        digits = digits_to_tell_apart(low, high)
         test = None if term.predictor is None else slope_test(fit, term, null_value, alternative)
         rows.append(CoefficientRow(term, figure(term.estimate, digits), interval_text(low, high, digits), test))
     return rows
 
 
 def predicted(prediction: Prediction) -> dict[str, str | None]:
-    digits = _digits_to_tell_apart(prediction.ci_low, prediction.ci_high)
+    digits = digits_to_tell_apart(prediction.ci_low, prediction.ci_high)
     return {
         "estimate": figure(prediction.estimate, digits),
         "mean": interval_text(prediction.ci_low, prediction.ci_high, digits),
@@ -68,23 +67,6 @@ def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
         )
         for row in fit.cross_check.comparisons
     ]
-
-
-def _digits_to_tell_apart(first: float | None, second: float | None) -> int:
-    """Enough significant digits to show two of the difference between two figures."""
-    if first is None or second is None or first == second:
-        return 4 if first is None else 10
-    shared = math.log10(max(abs(first), abs(second))) - math.log10(abs(first / 2 - second / 2) or math.ulp(0))
-    return min(max(4, math.ceil(shared) + 2), 16)
-
-
-def interval_text(low: float | None, high: float | None, digits: int) -> str | None:
-    """One end may be missing, where a transformed y has no value that far out."""
-    if low is None or high is None:
-        return (
-            None if low == high else f"below {figure(high, digits)}" if low is None else f"above {figure(low, digits)}"
-        )
-    return f"{figure(low, digits)} to {figure(high, digits)}"
 
 
 def data_rows(fit: Fit) -> list[DataRow]:
@@ -134,7 +116,7 @@ def slope_shifts(fit: Fit) -> list[str]:
     lines = []
     for term, before in slopes[:_SHIFTS_NAMED]:
         name = "The slope" if fit.model.df_model == 1 else f"The coefficient of {term_label(fit, term)}"
-        digits = _digits_to_tell_apart(before, term.estimate)
+        digits = digits_to_tell_apart(before, term.estimate)
         old, new = figure(before, digits), figure(term.estimate, digits)
         lines.append(f"{name} stayed at {new}." if old == new else f"{name} moved from {old} to {new}.")
     if len(slopes) > len(lines):
@@ -146,5 +128,7 @@ def _typed_cells(variable: Variable, values: Sequence[float]) -> list[str]:
     if variable.kind == "category":
         return [variable.levels[int(value)] for value in values]
     if variable.kind == "date":
-        return [moment_text(origin_of(variable) + timedelta(milliseconds=round(days * 86_400_000))) for days in values]
+        return [
+            moment_text(variable.origin_moment + timedelta(milliseconds=round(days * 86_400_000))) for days in values
+        ]
     return aligned(values)

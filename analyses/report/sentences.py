@@ -2,33 +2,24 @@
 
 import math
 
-from analyses.digits import MINUS, count, figure, p_statement, share
+from analyses.digits import MINUS, count, digits_to_resolve, figure, p_statement, percent, share
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import term_interval
 from analyses.fitting.result import Fit
 from analyses.report.associations import association
 from analyses.report.equations import equation, equation_in_original_units
-from analyses.report.labels import (
-    digits_to_resolve,
-    in_prose,
-    on_fitted_scale,
-    percent,
-    predictor_names,
-    shape_name,
-    shortened,
-    value_text,
-)
+from analyses.report.labels import in_prose, on_fitted_scale, predictor_names, shape_name, value_text
+from analyses.wording import MAX_TITLE_LENGTH, shortened
 
 __all__ = ["apa_sentence", "default_title", "equation", "equation_in_original_units", "reading"]
 
-_LONGEST_TITLE = 200
 _USUAL_LEVEL = 0.05
 _FEW_RESIDUAL_DF = 8
 _MOST_PLACES = 6
 
 
 def default_title(fit: Fit) -> str:
-    return shortened(f"{shortened(fit.response.name)} against {predictor_names(fit)}", _LONGEST_TITLE)
+    return shortened(f"{shortened(fit.response.name)} against {predictor_names(fit)}", MAX_TITLE_LENGTH)
 
 
 def reading(fit: Fit, confidence: float) -> tuple[str, ...]:

@@ -10,13 +10,13 @@ from analyses.by_hand.checking.work import Typed
 from analyses.by_hand.formulas import QUANTITIES, WORKSHEETS, formula_for
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.precision import Figure
-from analyses.digits import as_typed, figure
+from analyses.digits import TYPED_DIGITS, as_typed, digits_to_resolve, figure, figure_in_full
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Variable
 from analyses.notices import Refusal
-from analyses.report.derivation.working import LINE_DIGITS, TYPED_DIGITS
+from analyses.report.derivation.working import LINE_DIGITS
 from analyses.report.hints import in_words
-from analyses.report.labels import digits_to_resolve, on_fitted_scale
+from analyses.report.labels import on_fitted_scale
 from analyses.report.maths import has_letter, symbol, symbolic
 from analyses.report.typesetting import chained, related
 
@@ -150,6 +150,6 @@ def right_value(exercise: Exercise, name: str, position: int) -> str:
         return "does not exist"
     exact = Figure(value[position] if QUANTITIES[name].per_row else value)
     if exact.length <= TYPED_DIGITS and name != "p":
-        return f"is {figure(exact.value, TYPED_DIGITS)}"
+        return f"is {figure_in_full(exact.value)}"
     fraction = f"{figure(exact.value.numerator)}/{exact.value.denominator}, or " if exact.is_short_fraction else ""
     return f"is {fraction}about {figure(exact.value, LINE_DIGITS)}"

@@ -7,11 +7,12 @@ from dataclasses import asdict
 from django.db import transaction
 
 from analyses import access
-from analyses.fields import MAX_TITLE_LENGTH, one_line
+from analyses.fields import one_line
 from analyses.fitting.calibration.unknowns import Unknown
 from analyses.models import Analysis, Batch
 from analyses.notices import Refusal
 from analyses.services.space import lock_sources, recount, require_room
+from analyses.wording import MAX_TITLE_LENGTH
 
 MAX_BATCHES = 500
 

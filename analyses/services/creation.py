@@ -12,13 +12,13 @@ from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
 from analyses.notices import Note
-from analyses.report.labels import shortened
 from analyses.report.sentences import default_title, equation
 from analyses.services.data import Data, Upload, fit_in_turn
 from analyses.services.deletion import purge_drafts
 from analyses.services.space import require_room
 from analyses.storage import OwnerDetails, as_json
 from analyses.tables import cell_texts, column_to_bytes, guess_columns
+from analyses.wording import shortened
 
 UNREAD_CELLS_KEPT = 50
 CORRELATIONS_KEPT = 50

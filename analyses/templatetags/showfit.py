@@ -2,7 +2,7 @@ from django import template
 from django.conf import settings
 
 from analyses import digits
-from analyses.report.labels import shortened
+from analyses.wording import shortened
 
 register = template.Library()
 register.filter("figure", digits.figure)

@@ -15,6 +15,7 @@ from analyses.fitting.calibration.curve import Calibration, Limits, calibration_
 from analyses.fitting.calibration.pasted import Layout, read_unknowns
 from analyses.fitting.calibration.standards import DEFAULT_LIMIT_PERCENT, back_calculate, weighting_offers
 from analyses.fitting.calibration.unknowns import Measured, measure
+from analyses.fitting.typed import number_text
 from analyses.forms import TypedNumber, View, ViewForm
 from analyses.notices import Refusal
 from analyses.report import calibration as wording
@@ -120,14 +121,14 @@ def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
 def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
     fit, view, limit, limits = opened.fit, form.view(), form.limit_percent, calibrated.limits
     standards = back_calculate(fit, calibrated.curve, limit)
-    chosen = {name: f"{value:.15g}" for name in ("limit", "confidence") if (value := form.cleaned_data.get(name))}
+    chosen = {name: number_text(value) for name in ("limit", "confidence") if (value := form.cleaned_data.get(name))}
     return {
         "analysis": opened.analysis,
         "fit": fit,
         "is_owner": opened.is_owner,
         "form": form,
         "view": view,
-        "limit": f"{limit:.15g}",
+        "limit": number_text(limit),
         "query": f"?{urlencode(chosen)}" if chosen else "",
         "layouts": LAYOUTS,
         "x": fit.predictors[0],

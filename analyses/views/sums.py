@@ -11,12 +11,11 @@ from django.views.decorators.http import require_safe
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.summary import STARTS
-from analyses.digits import MINUS, as_typed
+from analyses.digits import MINUS, TYPED_DIGITS, as_typed
 from analyses.fitting.typed import typed_number
 from analyses.forms import ViewForm
 from analyses.notices import Refusal
 from analyses.report.derivation.from_summary import derive_from_summary
-from analyses.report.derivation.working import TYPED_DIGITS
 from analyses.report.maths import symbol
 
 _STARTS = {

@@ -16,7 +16,7 @@ from analyses.fitting.observations import observe
 from analyses.fitting.result import ModelRow, Term, Variable
 from analyses.fitting.row_measures import measure_rows
 from analyses.fitting.spec import ModelSpec
-from analyses.fitting.wording import shortened
+from analyses.wording import shortened
 
 _FEWEST_DF = 3  # with fewer, rounded values line up by chance too often
 

@@ -13,8 +13,8 @@ from analyses.fitting.evidence import Check, Verdict
 from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.row_measures import largest
 from analyses.fitting.selection import Positions
-from analyses.fitting.wording import rows_named
 from analyses.notices import Option
+from analyses.wording import rows_named
 
 _MOST_NAMED = 5
 # An outlier starts to matter at any one of these, and is a problem at five times as much.

@@ -9,7 +9,7 @@ from analyses.digits import count
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.evidence import Check, Verdict
-from analyses.fitting.wording import rows_named
+from analyses.wording import rows_named
 
 # Stricter than the customary 0.05, at which five tests would fault one sound fit in four.
 DOUBTFUL_P = 0.01

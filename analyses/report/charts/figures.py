@@ -13,10 +13,12 @@ from typing import Any
 
 import numpy as np
 
+from analyses.digits import digits_to_resolve
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import MICROSECONDS_A_DAY
-from analyses.report.labels import axis_title, digits_to_resolve, origin_of, shortened
+from analyses.report.labels import axis_title
+from analyses.wording import shortened
 
 Json = dict[str, Any]
 Values = Sequence[float] | Sequence[float | None]
@@ -69,7 +71,7 @@ class Axis:
     def of(cls, variable: Variable) -> "Axis":
         """A column in its original units."""
         if variable.kind == "date":
-            return cls(shortened(variable.name), origin=np.datetime64(origin_of(variable), "us"))
+            return cls(shortened(variable.name), origin=np.datetime64(variable.origin_moment, "us"))
         if variable.kind == "category":
             return cls(shortened(variable.name), digits=4, levels=variable.levels)
         return cls.spanning(axis_title(variable), (variable.low, variable.high), _DIGITS_OF_DATA)

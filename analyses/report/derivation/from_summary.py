@@ -10,12 +10,12 @@ from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.precision import Figure
 from analyses.by_hand.summary import from_summary, still_needed
-from analyses.fitting.wording import listed
+from analyses.digits import percent
 from analyses.report.derivation.common import why_undefined
 from analyses.report.derivation.line import line_steps
 from analyses.report.derivation.steps import Derivation
 from analyses.report.derivation.working import SUMMARY_DIGITS, Working
-from analyses.report.labels import percent
+from analyses.wording import listed
 
 # What a question may ask for, and the quantities that answer it.
 _ANSWERS = {
@@ -55,8 +55,7 @@ def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: N
         else:
             waiting.setdefault(still_needed(reached[-1], given, route), []).append(f"the {question.format_map(names)}")
     open_questions = [
-        f"Add {listed([f'the {QUANTITIES[name].in_words()}' for name in needed], len(needed))} "
-        f"to get {listed(questions, len(questions))}."
+        f"Add {listed([f'the {QUANTITIES[name].in_words()}' for name in needed])} to get {listed(questions)}."
         for needed, questions in waiting.items()
     ][: None if answers else 1]
     equation = next((step.result_html for step in steps if step.key == "equation"), "")

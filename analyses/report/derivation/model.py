@@ -22,9 +22,10 @@ from analyses.report.derivation.t_curve import t_curve
 from analyses.report.derivation.tables import Rows, shown_rows
 from analyses.report.derivation.working import Working
 from analyses.report.equations import digits_needed
-from analyses.report.labels import shortened, term_label
+from analyses.report.labels import term_label
 from analyses.report.maths import coefficient_symbol, letter
 from analyses.report.typesetting import added, beside, negative, numeral, over, raised, related, rooted, sigma
+from analyses.wording import shortened
 
 _WORDS = {
     "coefficient": "a term's coefficient",

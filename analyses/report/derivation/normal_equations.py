@@ -9,12 +9,12 @@ from analyses.by_hand.exact import Sums
 from analyses.by_hand.expressions import Ref, total
 from analyses.by_hand.model_formulas import coefficient
 from analyses.by_hand.precision import Figure
-from analyses.digits import count
+from analyses.digits import TYPED_DIGITS, count
 from analyses.fitting.spec import MAX_DEGREE
 from analyses.report.derivation.common import Terms, heading, term_with
 from analyses.report.derivation.steps import Line, Step, Table
 from analyses.report.derivation.tables import head_html, latex_array, row_html
-from analyses.report.derivation.working import CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS, Working, equals
+from analyses.report.derivation.working import CELL_DIGITS, SUMMARY_DIGITS, Working, equals
 from analyses.report.maths import letter
 from analyses.report.typesetting import (
     Binding,

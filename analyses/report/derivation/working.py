@@ -7,6 +7,7 @@ from typing import Any
 from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
 from analyses.by_hand.notation import Notation
 from analyses.by_hand.precision import IN_FULL, Figure, Shown, TailArea, all_exact, settle, show
+from analyses.digits import TYPED_DIGITS
 from analyses.report.derivation.steps import Line, Step, Table
 from analyses.report.derivation.tables import Column, Rows, cell_text, working_table
 from analyses.report.maths import has_letter, symbol, symbolic
@@ -22,7 +23,7 @@ from analyses.report.typesetting import (
     typeset,
 )
 
-LINE_DIGITS, CELL_DIGITS, SUMMARY_DIGITS, TYPED_DIGITS = 6, 5, 4, 15
+LINE_DIGITS, CELL_DIGITS, SUMMARY_DIGITS = 6, 5, 4
 _MOST_TERMS_WRITTEN = 12
 _MOST_IN_SUMMARY = 5
 _BALANCED = ("dev_x", "dev_y", "residuals")  # columns whose total is a check

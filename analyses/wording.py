@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+MAX_TITLE_LENGTH = 200
 _MOST_ROWS_NAMED = 6
+_MOST_CHOICES_NAMED = 8
 _LONGEST_NAME = 80
 
 
@@ -17,11 +19,15 @@ def shortened(text: str, limit: int = _LONGEST_NAME) -> str:
     return f"{head.rpartition(' ')[0] or head} … {tail.partition(' ')[2] or tail}"
 
 
-def listed(names: Sequence[str], limit: int = 4) -> str:
-    """`a, b and c`, or `a, b, c and 7 others`."""
-    if len(names) > limit:
+def listed(names: Sequence[str], limit: int | None = None) -> str:
+    """`a, b and c`, or past the limit `a, b, c and 7 others`."""
+    if limit and len(names) > limit:
         names = [*names[: limit - 1], f"{len(names) - limit + 1:,} others"]
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
+
+
+def listed_in_quotes(names: Sequence[str]) -> str:
+    return listed([f"“{name}”" for name in names], _MOST_CHOICES_NAMED)
 
 
 def rows_named(numbers: Sequence[int] | NDArray[np.int64]) -> str:
@@ -29,4 +35,4 @@ def rows_named(numbers: Sequence[int] | NDArray[np.int64]) -> str:
     first = [str(number) for number in numbers[:_MOST_ROWS_NAMED]]
     if len(numbers) > len(first):
         first[-1] = f"{len(numbers) - len(first) + 1:,} others"
-    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(first, len(first))}"
+    return f"{'row' if len(numbers) == 1 else 'rows'} {listed(first)}"
