@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.arrays import Floats
 from analyses.fitting.least_squares import standard_errors
 from analyses.fitting.result import Basis
 from analyses.fitting.terms import Slot

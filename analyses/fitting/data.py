@@ -9,10 +9,10 @@ import numpy as np
 from analyses.by_hand.exact import Sums
 from analyses.by_hand.sums import exact_sums
 from analyses.fitting import refusals
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.doubles import FARTHEST, out_of_range
-from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.result import Variable
-from analyses.fitting.selection import Positions, Selection, numbers_in
+from analyses.fitting.selection import Selection, numbers_in
 from analyses.fitting.spec import MAX_TERMS, ModelSpec
 from analyses.fitting.terms import Slot, slots_of
 from analyses.fitting.transforms import requirement

@@ -5,17 +5,15 @@ from fractions import Fraction
 
 import numpy as np
 
-from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.arrays import Floats
 from analyses.notices import Refusal
 
 FARTHEST = 1e300  # leaves room to add and scale before a double overflows
+_SMALLEST, _LARGEST = Fraction(sys.float_info.min), Fraction(sys.float_info.max)
 
 
 def first_if_finite(array: Floats | None) -> float | None:
     return float(array[0]) if array is not None and np.isfinite(array[0]) else None
-
-
-_SMALLEST, _LARGEST = Fraction(sys.float_info.min), Fraction(sys.float_info.max)
 
 
 def out_of_range(subject: str, *, too_large: bool, field: str | None = None) -> Refusal:

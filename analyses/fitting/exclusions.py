@@ -8,12 +8,12 @@ import numpy as np
 
 from analyses.by_hand.elimination import solve_normal_equations
 from analyses.by_hand.exact import Sums
+from analyses.fitting.arrays import Positions
 from analyses.fitting.basis import mean_and_error
 from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import double
 from analyses.fitting.evidence import ALL_OBSERVATIONS_UP_TO
 from analyses.fitting.result import Basis, ExcludedPoint
-from analyses.fitting.selection import Positions
 from analyses.notices import Refusal
 from analyses.tables.table import Table
 

@@ -11,12 +11,13 @@ from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.residuals import exact_residuals
 from analyses.by_hand.solution import solve
 from analyses.fitting import refusals, summary
+from analyses.fitting.arrays import Floats
 from analyses.fitting.cross_check import cross_check
 from analyses.fitting.data import ModelData, model_data
 from analyses.fitting.design import Design, design_of
 from analyses.fitting.diagnostics import examine
 from analyses.fitting.exclusions import estimates_with, excluded_points
-from analyses.fitting.fitted_rows import FittedRows, Floats
+from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.least_squares import LeastSquares, least_squares, leverages
 from analyses.fitting.notes import notes_on
 from analyses.fitting.result import Basis, Fit

@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-from numpy.typing import NDArray
+from analyses.fitting.arrays import Floats, Positions
 
-Floats = NDArray[np.float64]
+PINNED_LEVERAGE = 1 - 1e-10  # above it, the fit must pass through the row
 
 
 @dataclass(frozen=True)
 class FittedRows:
-    rows: NDArray[np.int64]  # data row numbers, from 1
+    rows: Positions  # data row numbers, from 1
     x: tuple[Floats, ...]  # a predictor each: original units, days for a date, a level's index
     y: Floats  # original units
     design: Floats  # a column a term, intercept first, centred and scaled as `Basis` describes

@@ -8,8 +8,8 @@ from scipy.linalg.lapack import dgeqrf
 from statsmodels.regression.linear_model import OLS
 
 from analyses.by_hand.decimals import blocks
+from analyses.fitting.arrays import Floats
 from analyses.fitting.design import Design
-from analyses.fitting.fitted_rows import Floats
 
 _ROWS_FITTED_DIRECTLY = 2000
 

@@ -10,17 +10,17 @@ import numpy as np
 
 from analyses.by_hand.expressions import t_critical
 from analyses.digits import as_typed, count, figure, rounded
+from analyses.fitting.arrays import Floats
 from analyses.fitting.basis import mean_and_error
 from analyses.fitting.data import weights_from
 from analyses.fitting.doubles import FARTHEST, first_if_finite
-from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.result import Fit, Variable
-from analyses.fitting.selection import MICROSECONDS_A_DAY
 from analyses.fitting.spec import Transform
 from analyses.fitting.terms import Slot, slots_of
 from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
 from analyses.fitting.typed import (
     MICROSECOND,
+    MICROSECONDS_A_DAY,
     moment_text,
     number_readings,
     number_text,

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from analyses.digits import count, figure_in_full
-from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.arrays import Floats, Mask, Positions
 from analyses.fitting.result import LeftOut, Variable
-from analyses.fitting.selection import Mask, Positions
 from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.fitting.terms import Slot
 from analyses.fitting.typed import number_text

@@ -6,10 +6,10 @@ import numpy as np
 
 from analyses.by_hand.decimals import blocks
 from analyses.fitting import refusals
+from analyses.fitting.arrays import Floats
 from analyses.fitting.design import Design
-from analyses.fitting.fitted_rows import FittedRows, Floats
+from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
 from analyses.fitting.least_squares import LeastSquares, orthonormal_columns, standard_errors, triangle
-from analyses.fitting.row_measures import PINNED_LEVERAGE
 
 _ROUNDING = 1e-13  # of the ordinary error; a group with no scatter has a robust error of 0, give or take this
 

@@ -10,17 +10,14 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analyses.digits import count
+from analyses.fitting.arrays import Mask, Positions
 from analyses.fitting.result import LeftOut
 from analyses.fitting.spec import Filter, ModelSpec
-from analyses.fitting.typed import microseconds, number_text, typed_moment, typed_number
+from analyses.fitting.typed import MICROSECONDS_A_DAY, microseconds, number_text, typed_moment, typed_number
 from analyses.notices import Option, Refusal
 from analyses.tables.table import Column, Kind, Table
 from analyses.wording import shortened
 
-MICROSECONDS_A_DAY = 86_400 * 10**6
-
-Mask = NDArray[np.bool_]
-Positions = NDArray[np.int64]
 _Reason = tuple[str, str | None, str]  # as in LeftOut: code, column, reason
 
 

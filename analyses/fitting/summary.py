@@ -4,9 +4,9 @@ from fractions import Fraction
 
 from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.expressions import square_root, two_tails
+from analyses.fitting.arrays import Floats
 from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import double, out_of_range
-from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.inference import f_tail
 from analyses.fitting.result import ModelRow, Term
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.arrays import Floats
 from analyses.fitting.spec import Transform
 
 

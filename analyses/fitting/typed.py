@@ -12,6 +12,7 @@ from analyses.tables.numerals import COMMA, POINT, read_numerals
 
 EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)
+MICROSECONDS_A_DAY = 86_400 * 10**6
 
 _is_plain = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?").fullmatch
 

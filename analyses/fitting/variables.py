@@ -14,12 +14,20 @@ from numpy.typing import NDArray
 
 from analyses.by_hand.decimals import Decimals, typed_decimals
 from analyses.fitting import refusals
-from analyses.fitting.fitted_rows import Floats
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.result import Variable
-from analyses.fitting.selection import MICROSECONDS_A_DAY, Positions, numbers_in
+from analyses.fitting.selection import numbers_in
 from analyses.fitting.spec import MAX_TERMS, ModelSpec
 from analyses.fitting.transforms import transformed
-from analyses.fitting.typed import EPOCH, MICROSECOND, microseconds, moment_text, number_readings, number_text
+from analyses.fitting.typed import (
+    EPOCH,
+    MICROSECOND,
+    MICROSECONDS_A_DAY,
+    microseconds,
+    moment_text,
+    number_readings,
+    number_text,
+)
 from analyses.notices import Refusal
 from analyses.tables.table import Column, Kind
 from analyses.wording import listed_in_quotes

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
-from analyses.by_hand.summary import STARTS
+from analyses.by_hand.summary_statistics import STARTS
 from analyses.digits import MINUS, TYPED_DIGITS, as_typed
 from analyses.fitting.typed import typed_number
 from analyses.forms import ViewForm

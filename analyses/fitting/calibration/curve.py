@@ -10,9 +10,9 @@ import numpy as np
 
 from analyses.by_hand.expressions import square_root, t_critical
 from analyses.digits import as_typed, figure
+from analyses.fitting.arrays import Floats
 from analyses.fitting.basis import mean_and_error
 from analyses.fitting.doubles import FARTHEST, first_if_finite
-from analyses.fitting.fitted_rows import Floats
 from analyses.fitting.prediction import new_row_weights
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.spec import Transform

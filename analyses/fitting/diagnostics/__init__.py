@@ -8,13 +8,13 @@ from analyses.fitting.diagnostics.influence import check_influence
 from analyses.fitting.diagnostics.lack_of_fit import lack_of_fit
 from analyses.fitting.diagnostics.linearity import allow_for_drift, check_linearity
 from analyses.fitting.diagnostics.normality import check_normality
+from analyses.fitting.diagnostics.observations import kept_observations
+from analyses.fitting.diagnostics.row_measures import measure_rows
 from analyses.fitting.diagnostics.spread import check_spread
 from analyses.fitting.diagnostics.verdicts import soften, unexamined
 from analyses.fitting.evidence import Check, LackOfFit, Observations, Verdict
 from analyses.fitting.fitted_rows import FittedRows
-from analyses.fitting.observations import observe
 from analyses.fitting.result import ModelRow, Term, Variable
-from analyses.fitting.row_measures import measure_rows
 from analyses.fitting.spec import ModelSpec
 from analyses.wording import shortened
 
@@ -33,7 +33,7 @@ def examine(
     y, *x = (replace(variable, name=shortened(variable.name)) for variable in (response, *predictors))
     case = Case(rows, measures, spec, y, tuple(x), terms, model)
     checks = _checks(case) if measures.scatters and model.df_residual >= _FEWEST_DF else unexamined(case)
-    return observe(rows, measures, spec.intercept), checks, lack_of_fit(case)
+    return kept_observations(rows, measures, spec.intercept), checks, lack_of_fit(case)
 
 
 def _checks(case: Case) -> tuple[Check, ...]:

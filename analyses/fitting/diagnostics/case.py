@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
+from analyses.fitting.arrays import Positions
+from analyses.fitting.diagnostics.row_measures import RowMeasures
 from analyses.fitting.diagnostics.sample import Sample
-from analyses.fitting.fitted_rows import FittedRows
+from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
 from analyses.fitting.result import ModelRow, Term, Variable
-from analyses.fitting.row_measures import PINNED_LEVERAGE, RowMeasures
-from analyses.fitting.selection import Positions
 from analyses.fitting.spec import ModelSpec
 from analyses.fitting.transforms import transformed_name
 

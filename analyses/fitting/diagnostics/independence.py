@@ -7,13 +7,13 @@ from scipy.special import chdtrc
 from statsmodels.stats.stattools import durbin_watson
 
 from analyses.digits import figure
+from analyses.fitting.arrays import Floats
 from analyses.fitting.diagnostics import verdicts
 from analyses.fitting.diagnostics.case import Case
-from analyses.fitting.diagnostics.sample import orthonormal, rescaled
+from analyses.fitting.diagnostics.row_measures import SAMPLE_ROWS
+from analyses.fitting.diagnostics.sample import is_sorted, orthonormal, rescaled
 from analyses.fitting.diagnostics.verdicts import INDEPENDENCE, Finding
 from analyses.fitting.evidence import Check
-from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.row_measures import SAMPLE_ROWS
 
 _CORRELATIONS = (0.2, 0.4)
 _FREE_CURVE_POWERS = 6
@@ -67,10 +67,6 @@ def _breusch_godfrey(case: Case, residuals: Floats) -> float:
 
 def _lag_correlation(residuals: Floats) -> float:
     return float(residuals[1:] @ residuals[:-1] / (residuals @ residuals))
-
-
-def is_sorted(values: Floats) -> bool:
-    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
 
 
 def _outlasts_a_free_curve(case: Case, ordering: list[int]) -> bool:

@@ -6,13 +6,12 @@ import numpy as np
 from scipy.special import stdtr
 
 from analyses.digits import figure
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.diagnostics import verdicts
 from analyses.fitting.diagnostics.case import Case
+from analyses.fitting.diagnostics.row_measures import largest
 from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P, INFLUENCE, Finding
 from analyses.fitting.evidence import Check, Verdict
-from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.row_measures import largest
-from analyses.fitting.selection import Positions
 from analyses.notices import Option
 from analyses.wording import rows_named
 

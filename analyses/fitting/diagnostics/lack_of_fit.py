@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.evidence import LackOfFit
-from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.selection import Positions
 
 _ALWAYS_UP_TO_ROWS = 50_000
 _MOST_LEVELS_BEYOND = 1000  # in more rows than that, values of x that merely collide are not replicates

@@ -5,13 +5,12 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import fdtrc
 
+from analyses.fitting.arrays import Floats
 from analyses.fitting.diagnostics import remedies, verdicts
 from analyses.fitting.diagnostics.case import Case
-from analyses.fitting.diagnostics.independence import is_sorted
-from analyses.fitting.diagnostics.sample import Sample, orthonormal
+from analyses.fitting.diagnostics.sample import Sample, is_sorted, orthonormal
 from analyses.fitting.diagnostics.verdicts import LINEARITY, Finding
 from analyses.fitting.evidence import Check, Verdict
-from analyses.fitting.fitted_rows import Floats
 from analyses.notices import Option
 
 _SHARES = (0.02, 0.10)  # of the residual sum of squares, taken up by the bend

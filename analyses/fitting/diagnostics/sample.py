@@ -5,8 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.selection import Positions
+from analyses.fitting.arrays import Floats, Positions
 
 _NEGLIGIBLE = 1e-9  # of a column's length: what is left below this is rounding
 
@@ -90,3 +89,7 @@ def orthonormal(columns: Floats) -> Floats:
     """A basis for columns of at most unit length, leaving out directions that are only rounding."""
     directions, sizes, _ = np.linalg.svd(columns, full_matrices=False)
     return directions[:, sizes > _NEGLIGIBLE]
+
+
+def is_sorted(values: Floats) -> bool:
+    return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import chdtrc
 
 from analyses.digits import figure
+from analyses.fitting.arrays import Positions
 from analyses.fitting.diagnostics import remedies, verdicts
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample, orthonormal, rescaled, unit_columns
 from analyses.fitting.diagnostics.verdicts import EQUAL_SPREAD, Finding
 from analyses.fitting.evidence import Check, Verdict
-from analyses.fitting.selection import Positions
 from analyses.notices import Option
 
 _LOG_RATIOS = (log(1.5), log(2))  # of the typical residual in the widest quarter of the rows to that in the narrowest

@@ -16,7 +16,7 @@ import numpy as np
 from analyses.digits import digits_to_resolve
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
-from analyses.fitting.selection import MICROSECONDS_A_DAY
+from analyses.fitting.typed import MICROSECONDS_A_DAY
 from analyses.report.labels import axis_title
 from analyses.wording import shortened
 

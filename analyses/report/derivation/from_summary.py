@@ -9,7 +9,7 @@ from typing import Any
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.precision import Figure
-from analyses.by_hand.summary import from_summary, still_needed
+from analyses.by_hand.summary_statistics import from_summary, still_needed
 from analyses.digits import percent
 from analyses.report.derivation.common import why_undefined
 from analyses.report.derivation.line import line_steps

@@ -3,18 +3,18 @@
 import numpy as np
 from scipy.special import ndtri
 
-from analyses.fitting.density import density
+from analyses.fitting.arrays import Floats, Positions
+from analyses.fitting.diagnostics.density import density
+from analyses.fitting.diagnostics.row_measures import RowMeasures, even_sample, largest
 from analyses.fitting.evidence import ALL_OBSERVATIONS_UP_TO, Observations
-from analyses.fitting.fitted_rows import FittedRows, Floats
-from analyses.fitting.row_measures import RowMeasures, even_sample, largest
-from analyses.fitting.selection import Positions
+from analyses.fitting.fitted_rows import FittedRows
 
 _BY_RESIDUAL = 25  # on each side
 _BY_LEVERAGE = 20
 _BY_COOKS_DISTANCE = 30
 
 
-def observe(rows: FittedRows, measures: RowMeasures, intercept: bool) -> Observations:
+def kept_observations(rows: FittedRows, measures: RowMeasures, intercept: bool) -> Observations:
     total = len(rows.rows)
     kept, extreme = np.arange(total), np.arange(0)
     scatter_density = residual_density = None

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.evidence import Density
-from analyses.fitting.fitted_rows import Floats
-from analyses.fitting.selection import Positions
 
 COLUMNS, ROWS = 72, 48
 _POINTS = 50  # the most rows shown from lonely cells, and again from beyond the grid

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyses.fitting.fitted_rows import FittedRows, Floats
-from analyses.fitting.selection import Positions
+from analyses.fitting.arrays import Floats, Positions
+from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
 
 SAMPLE_ROWS = 5000  # the most for which Shapiro–Wilk has a p-value
-PINNED_LEVERAGE = 1 - 1e-10
 
 
 @dataclass(frozen=True)
