@@ -1,7 +1,6 @@
 """Who may see or change what. An owner is whoever holds a secret whose hash is among an analysis's keys."""
 
 import hashlib
-import re
 import secrets
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,13 +9,12 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from analyses.fitting.result import Fit
-from analyses.models import Analysis, Source, Tombstone
+from analyses.models import ID_PATTERN, Analysis, Source, Tombstone
 from analyses.notices import Refusal
 from analyses.storage import load_fit
 
 OWNER_COOKIE = "showfit_owner"
 OWNER_COOKIE_DAYS = 400  # the longest that browsers allow; renewed on each use
-_ID = re.compile(r"[0-9a-f]{24}")
 
 
 class Denied(Refusal):
@@ -82,7 +80,7 @@ def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpRespon
 
 
 def open_with_secret(analysis_id: str, secret: str | None, *, even_withdrawn: bool = False) -> Opened:
-    if not _ID.fullmatch(analysis_id):
+    if not ID_PATTERN.fullmatch(analysis_id):
         raise not_found()
     analysis = Analysis.objects.select_related("source").filter(pk=analysis_id).first()
     if analysis is None:
@@ -128,7 +126,7 @@ def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = Fal
 
 def open_draft(request: HttpRequest, source_id: str) -> Source:
     drafts = Source.objects.filter(draft_digest=browser_digest(request))
-    source = drafts.filter(pk=source_id).first() if _ID.fullmatch(source_id) else None
+    source = drafts.filter(pk=source_id).first() if ID_PATTERN.fullmatch(source_id) else None
     if source is None:
         raise Denied(404, "not_found", "This upload is no longer waiting. If you finished it, it is in My analyses.")
     return source

@@ -1,12 +1,13 @@
 """Ways of looking at a stored result. They come in the query string and store nothing."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
 from django import forms
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.digits import percent
+from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
 from analyses.fitting.typed import typed_number
 from analyses.notices import Refusal
 
@@ -16,12 +17,12 @@ ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), (
 
 @dataclass(frozen=True)
 class View:
-    confidence: float = 0.95
+    confidence: float = DEFAULT_CONFIDENCE
     route: Route = Route.COVARIANCE
     notation: Notation = Notation.BETA
     at: tuple[str, ...] = ()
     weight: float | None = None
-    alternative: Literal["two-sided", "less", "greater"] = "two-sided"
+    alternative: Alternative = "two-sided"
     null_value: float = 0.0
 
     @property

@@ -1,5 +1,6 @@
 """Source (the private original) -> Dataset (one reading of it) -> Analysis. Blobs have tables of their own."""
 
+import re
 import secrets
 
 from django.conf import settings
@@ -8,6 +9,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from analyses.wording import MAX_TITLE_LENGTH
+
+ID_PATTERN = re.compile(r"\b[0-9a-f]{24}\b")
 
 
 def new_id() -> str:

@@ -1,6 +1,5 @@
 """The queue of analyses, and the page on which one is reviewed."""
 
-import re
 from typing import Any
 
 from django.contrib import admin, messages
@@ -16,7 +15,8 @@ from analyses.admin.decisions import DECISIONS, NoteForm, bulk_action
 from analyses.admin.filters import AttentionFilter, LatestFilter
 from analyses.digits import share
 from analyses.fitting.evidence import Verdict
-from analyses.models import Analysis
+from analyses.fitting.inference import DEFAULT_CONFIDENCE
+from analyses.models import ID_PATTERN, Analysis
 from analyses.notices import Refusal
 from analyses.report.charts import chart
 from analyses.services.data import room_to_load
@@ -24,8 +24,6 @@ from analyses.services.verification import verify
 from analyses.storage import PREVIEW_ROWS, load_fit, load_table, text_rows
 from analyses.tables import for_viewer
 from analyses.tables.table import Table
-
-_ID = re.compile(r"\b[0-9a-f]{24}\b")
 
 
 class ReviewDesk(admin.ModelAdmin):
@@ -83,7 +81,7 @@ class ReviewDesk(admin.ModelAdmin):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Analysis], search_term: str
     ) -> tuple[QuerySet[Analysis], bool]:
-        if ids := _ID.findall(search_term):
+        if ids := ID_PATTERN.findall(search_term):
             return queryset.filter(pk__in=ids), False
         return super().get_search_results(request, queryset, search_term)
 
@@ -141,7 +139,7 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
     return {
         "analysis": analysis,
         "fit": fit,
-        "charts": [chart(fit, name, 0.95) for name in ("scatter", "residuals")],
+        "charts": [chart(fit, name, DEFAULT_CONFIDENCE) for name in ("scatter", "residuals")],
         "warnings": warnings + [check.message for check in fit.checks if check.verdict is Verdict.PROBLEM],
         "columns": [column.info.name for column in preview.columns],
         "rows": text_rows(preview, PREVIEW_ROWS),

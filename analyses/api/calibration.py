@@ -14,7 +14,7 @@ from pydantic import ConfigDict
 from analyses.access import open_for_api
 from analyses.api.analyses import VIEW_FIELDS, query_parameters
 from analyses.api.schemas import REFUSALS
-from analyses.fitting.calibration.curve import Limits, calibration_of
+from analyses.fitting.calibration.curve import DetectionLimits, calibration_of
 from analyses.fitting.calibration.pasted import Layout, Pasted, read_unknowns
 from analyses.fitting.calibration.standards import Standard, back_calculate, weighting_offers
 from analyses.fitting.calibration.unknowns import (
@@ -56,7 +56,7 @@ class CalibrationOut(Schema):
     limit_percent: float
     standards: list[Standard]
     weighting: list[Option] = Field(description="Refits that would read the low standards better")
-    limits: Limits | None
+    limits: DetectionLimits | None
     why_no_limits: str | None
     lack_of_fit: LackOfFit | None
 
@@ -118,13 +118,13 @@ def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, A
     fit, form = open_for_api(request, analysis_id).fit, CalibrationForm(request.GET)
     form.view_or_refusal()
     calibration = calibration_of(fit)
-    standards, limits = back_calculate(fit, calibration.curve, form.limit_percent), calibration.limits
+    standards = back_calculate(fit, calibration.curve, form.limit_percent)
     return {
         "limit_percent": form.limit_percent,
         "standards": standards,
         "weighting": weighting_offers(calibration, standards),
-        "limits": limits if isinstance(limits, Limits) else None,
-        "why_no_limits": limits if isinstance(limits, str) else None,
+        "limits": calibration.limits,
+        "why_no_limits": calibration.why_no_limits,
         "lack_of_fit": fit.lack_of_fit,
     }
 

@@ -12,6 +12,7 @@ from analyses.by_hand.checking.marking import Marking, Verdict, mark
 from analyses.by_hand.checking.slips import Slip
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Route
+from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.result import Fit
 from analyses.forms import ViewForm
 from analyses.notices import Refusal
@@ -51,7 +52,11 @@ class MarkingOut(Schema):
 
 @router.post("/{analysis_id}/check/", response={200: MarkingOut, **REFUSALS})
 def check_work(
-    request: HttpRequest, analysis_id: str, work: WorkIn, confidence: str = "0.95", route: Route | None = None
+    request: HttpRequest,
+    analysis_id: str,
+    work: WorkIn,
+    confidence: str = str(DEFAULT_CONFIDENCE),
+    route: Route | None = None,
 ) -> dict[str, Any]:
     """Stores nothing. Every route is accepted; `route` only says whether r was worked before or after the slope."""
     fit, view = open_for_api(request, analysis_id).fit, ViewForm({"confidence": confidence}).view_or_refusal()

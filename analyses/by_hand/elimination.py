@@ -39,13 +39,8 @@ def solve_normal_equations(sums: Sums) -> Solved:
 
 def _augmented(sums: Sums) -> NDArray[Any]:
     """[X y]ᵀ W [X y]."""
-    rows = [
-        [sums.total_weight, *sums.x, sums.y],
-        *([x, *xx, xy] for x, xx, xy in zip(sums.x, sums.xx, sums.xy, strict=True)),
-        [sums.y, *sums.xy, sums.yy],
-    ]
-    table = np.array(rows, dtype=object)
-    return table if sums.intercept else table[1:, 1:]
+    rows = [[*row, side] for row, side in zip(sums.normal_matrix, sums.right_sides, strict=True)]
+    return np.array([*rows, [*sums.right_sides, sums.yy]], dtype=object)
 
 
 def _swept(original: NDArray[Any], negligible: Any) -> NDArray[Any]:

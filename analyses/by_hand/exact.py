@@ -46,6 +46,18 @@ class Sums:
     rows: tuple[Row, ...]  # every row up to ALL_ROWS_UP_TO, else the first and the last few
     exact: bool = True  # False where a column spans so many orders of magnitude that its smallest values were rounded
 
+    @property
+    def normal_matrix(self) -> list[list[Fraction]]:
+        """XᵀWX, with the intercept first where there is one."""
+        if not self.intercept:
+            return [list(row) for row in self.xx]
+        return [[self.total_weight, *self.x], *([total, *row] for total, row in zip(self.x, self.xx, strict=True))]
+
+    @property
+    def right_sides(self) -> list[Fraction]:
+        """XᵀWy, in the same order."""
+        return [self.y, *self.xy] if self.intercept else list(self.xy)
+
 
 @dataclass(frozen=True)
 class Solution:

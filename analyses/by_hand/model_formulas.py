@@ -43,5 +43,5 @@ def model_totals(sums: Sums) -> dict[str, Any]:
         "total_weight": sums.total_weight,
         "weighted_y" if sums.weighted else "sum_y": sums.y,
         "weighted_y2" if sums.weighted else "sum_y2": sums.yy,
-        "right_side": [sums.y, *sums.xy] if sums.intercept else list(sums.xy),
+        "right_side": sums.right_sides,
     }

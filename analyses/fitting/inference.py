@@ -12,6 +12,9 @@ from analyses.digits import as_typed
 from analyses.fitting.doubles import double
 from analyses.fitting.result import Fit, Term
 
+DEFAULT_CONFIDENCE = 0.95
+CUSTOMARY_P = 0.05
+
 Alternative = Literal["two-sided", "less", "greater"]
 
 

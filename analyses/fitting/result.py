@@ -1,5 +1,6 @@
 """A finished fit. All of it is stored, and anyone with the link may see all of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
@@ -140,9 +141,13 @@ class Fit:
     @property
     def has_one_numeric_x(self) -> bool:
         """Whether the fit can be drawn as a line or curve through a scatter."""
-        return len(self.predictors) == 1 and self.predictors[0].kind != "category"
+        return is_one_numeric_x(self.predictors)
 
     @property
     def is_textbook_line(self) -> bool:
         """An unweighted straight line with an intercept, perhaps in transformed values."""
         return self.has_one_numeric_x and self.spec.degree == 1 and self.spec.intercept and self.spec.weights is None
+
+
+def is_one_numeric_x(predictors: Sequence[Variable]) -> bool:
+    return len(predictors) == 1 and predictors[0].kind != "category"

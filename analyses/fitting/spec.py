@@ -47,6 +47,11 @@ class ModelSpec:
         return None if self.weights in RECIPROCAL_WEIGHTS else self.weights
 
     @property
+    def is_curved(self) -> bool:
+        """In the original units of x and y."""
+        return bool(self.degree > 1 or self.x_transform or self.y_transform)
+
+    @property
     def columns(self) -> tuple[str, ...]:
         """Every column that the analysis uses, which is all that a viewer may get."""
         weights = () if self.weight_column is None else (self.weight_column,)

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.digits import figure, percent
+from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Transform
@@ -114,7 +115,7 @@ def _course_of_curve(fit: Fit) -> str:
     name, predicted = shortened(x.name), f"predicted {shortened(y.name)}"
     if not any(term.estimate for term in fit.terms if term.predictor is not None):
         return f"The {predicted} is the same at every value of {name}."
-    drawn = curve(fit, 0.95)
+    drawn = curve(fit, DEFAULT_CONFIDENCE)
     steps = np.diff(drawn.y)
     # An inverse can jump across a pole, which is neither a rise nor a fall.
     if Transform.INVERSE in (x.transform, y.transform) or not np.isfinite(steps).all() or not steps.any():

@@ -17,11 +17,11 @@ from analyses.digits import (
 )
 from analyses.fitting.calibration.standards import Standard
 from analyses.fitting.calibration.unknowns import Measured
+from analyses.fitting.inference import CUSTOMARY_P
 from analyses.fitting.result import Fit
 from analyses.report.labels import axis_title, quantity, shape_name, with_unit
 from analyses.report.spreadsheet import csv_bytes
 
-_LACK_OF_FIT_P = 0.05
 _ERROR_IN_FULL = 1e5
 
 
@@ -86,7 +86,7 @@ def lack_of_fit_verdict(fit: Fit) -> str:
     if lack.p is None:
         return "The repeated standards are identical, so there is no scatter among them to compare with."
     test = f"F({lack.df_lack_of_fit:,}, {lack.df_pure_error:,}) = {figure(lack.f)}, {p_statement(lack.p)}"
-    if lack.p < _LACK_OF_FIT_P:
+    if lack.p < CUSTOMARY_P:
         return (
             f"The standards miss the {shape} by more than their repeats differ: {test}. "
             f"The {shape} may be the wrong shape, or the repeats may share errors of preparation."

@@ -92,4 +92,4 @@ def shape_name(fit: Fit) -> str:
     """What the fit looks like on the main chart."""
     if not fit.has_one_numeric_x:
         return "model"
-    return "curve" if fit.spec.degree > 1 or fit.predictors[0].transform or fit.response.transform else "line"
+    return "curve" if fit.spec.is_curved else "line"

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 from statistics import median
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from analyses.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
-from analyses.fitting.inference import SlopeTest, slope_test, term_interval
+from analyses.fitting.inference import Alternative, SlopeTest, slope_test, term_interval
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.fitting.spec import Filter
@@ -33,9 +33,7 @@ class DataRow(NamedTuple):
     values: tuple[float | None, ...]  # the predictors, y, the fitted value and the residual
 
 
-def coefficient_rows(
-    fit: Fit, confidence: float, null_value: float, alternative: Literal["two-sided", "less", "greater"]
-) -> list[CoefficientRow]:
+def coefficient_rows(fit: Fit, confidence: float, null_value: float, alternative: Alternative) -> list[CoefficientRow]:
     rows = []
     for term in fit.terms:
         low, high = term_interval(fit, term, confidence) or (None, None)

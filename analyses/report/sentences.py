@@ -4,7 +4,7 @@ import math
 
 from analyses.digits import MINUS, count, digits_to_resolve, figure, p_statement, percent, share
 from analyses.fitting.evidence import Verdict
-from analyses.fitting.inference import term_interval
+from analyses.fitting.inference import CUSTOMARY_P, term_interval
 from analyses.fitting.result import Fit
 from analyses.report.associations import association
 from analyses.report.equations import equation, equation_in_original_units
@@ -13,7 +13,6 @@ from analyses.wording import MAX_TITLE_LENGTH, shortened
 
 __all__ = ["apa_sentence", "default_title", "equation", "equation_in_original_units", "reading"]
 
-_USUAL_LEVEL = 0.05
 _FEW_RESIDUAL_DF = 8
 _MOST_PLACES = 6
 
@@ -62,8 +61,8 @@ def _evidence(fit: Fit, confidence: float) -> str:
     p, rows = fit.model.p, count(fit.model.n, "row")
     if p is None:
         return "These rows allow no test of whether the pattern is more than chance."
-    if p >= min(_USUAL_LEVEL, 1 - confidence):
-        if p < _USUAL_LEVEL:
+    if p >= min(CUSTOMARY_P, 1 - confidence):
+        if p < CUSTOMARY_P:
             return f"The evidence is too weak for the {percent(confidence)} confidence asked for ({p_statement(p)})."
         return f"The evidence is weak: with {rows}, chance alone could give a pattern this strong ({p_statement(p)})."
     # Without an intercept the test is against y = 0, which any y far from 0 passes, related to x or not.

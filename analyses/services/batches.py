@@ -9,7 +9,7 @@ from django.db import transaction
 from analyses import access
 from analyses.fields import one_line
 from analyses.fitting.calibration.unknowns import Unknown
-from analyses.models import Analysis, Batch
+from analyses.models import ID_PATTERN, Analysis, Batch
 from analyses.notices import Refusal
 from analyses.services.space import lock_sources, recount, require_room
 from analyses.wording import MAX_TITLE_LENGTH
@@ -34,7 +34,7 @@ def save_batch(*, analysis: Analysis, name: str, unknowns: Sequence[Unknown]) ->
 
 
 def find_batch(analysis: Analysis, batch_id: str) -> Batch:
-    batch = analysis.batches.filter(pk=batch_id).first() if batch_id.isalnum() else None
+    batch = analysis.batches.filter(pk=batch_id).first() if ID_PATTERN.fullmatch(batch_id) else None
     if batch is None:
         raise access.Denied(404, "not_found", "There is no such batch. It may have been deleted.")
     return batch

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analyses.access import Denied, Opened, open_analysis, open_owned
-from analyses.fitting.calibration.curve import Calibration, Limits, calibration_of
+from analyses.fitting.calibration.curve import Calibration, calibration_of
 from analyses.fitting.calibration.pasted import Layout, read_unknowns
 from analyses.fitting.calibration.standards import DEFAULT_LIMIT_PERCENT, back_calculate, weighting_offers
 from analyses.fitting.calibration.unknowns import Measured, measure
@@ -119,7 +119,7 @@ def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
 
 
 def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
-    fit, view, limit, limits = opened.fit, form.view(), form.limit_percent, calibrated.limits
+    fit, view, limit = opened.fit, form.view(), form.limit_percent
     standards = back_calculate(fit, calibrated.curve, limit)
     chosen = {name: number_text(value) for name in ("limit", "confidence") if (value := form.cleaned_data.get(name))}
     return {
@@ -142,7 +142,8 @@ def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dic
         "all_pass": all(one.within_limit is not False for one in standards),
         "verdict": wording.standards_verdict(fit, standards, limit),
         "offers": weighting_offers(calibrated, standards),
-        "limits" if isinstance(limits, Limits) else "why_no_limits": limits,
+        "limits": calibrated.limits,
+        "why_no_limits": calibrated.why_no_limits,
         "lack_of_fit": wording.lack_of_fit_verdict(fit),
         "chart": chart(fit, "scatter", view.confidence),
     }

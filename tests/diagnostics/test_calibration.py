@@ -124,7 +124,8 @@ def test_two_standards_give_an_estimate_but_no_interval_or_limits():
     calibration = calibrated({"x": [0, 10], "y": [1, 3]})
     found = calibration.inverse([2], 0.95)
     assert (found.estimate, found.ci_low, found.ci_high) == (5, None, None)
-    assert "no scatter" in calibration.limits
+    assert calibration.limits is None
+    assert "no scatter" in calibration.why_no_limits
 
 
 def test_a_slope_that_could_be_flat_is_remarked_on():

@@ -36,7 +36,7 @@ class Inverse:
 
 
 @dataclass(frozen=True)
-class Limits:
+class DetectionLimits:
     at: float  # the standard at which sd and slope are taken
     sd: float  # of one signal, on the fitted scale
     slope: float  # its size: signal on the fitted scale, per original unit of x
@@ -118,32 +118,42 @@ class Calibration:
             remarks.append(f"In the units of {x.name}, the interval is open-ended.")
         if fit.spec.weight_column and not given:
             remarks.append("An unknown's weight is interpolated between those of the standards on either side.")
-        if self.is_weak(confidence):
+        if self._is_weak(confidence):
             remarks.append(
                 f"The standards show no clear effect of {x.name} on {fit.response.name}, "
                 "so the true uncertainty is greater than the interval shows."
             )
         return Inverse(estimate, low, high, extrapolated, below, tuple(remarks))
 
-    def is_weak(self, confidence: float) -> bool:
+    def _is_weak(self, confidence: float) -> bool:
         """When a flat line is plausible, the exact (Fieller) interval has no ends."""
         return self.fit.model.p is not None and self.fit.model.p > 1 - confidence
 
     @cached_property
-    def limits(self) -> Limits | str:
-        """Or why there are none. A weighted fit's residual SD is not in units of the signal until it meets a weight."""
+    def limits(self) -> DetectionLimits | None:
+        """A weighted fit's residual SD is not in units of the signal until it meets a weight."""
         fit, x = self.fit, self.curve.x
-        if not fit.model.residual_sd:
-            return "The standards show no scatter from which to estimate the limits."
-        if x.low < 0 or x.kind == "date":
-            return f"Limits are measured from none at all, and {x.name} is not an amount that starts at 0."
+        if not fit.model.residual_sd or not self._is_an_amount:
+            return None
         at = min(value for value in fit.observations.x[0] if value > 0) if x.transform and not x.low else x.low
         t = as_typed(transformed(x.transform, np.array([at]))[0])
         slope = abs(float(self.curve.slope(t))) / _stretch(x.transform, at)
         sd = fit.model.residual_sd / math.sqrt(self._weight_at(at))
         if not sd < slope * FARTHEST:
-            return "The curve is flat at the lowest standard, so there are no limits."
-        return Limits(at, sd, slope, DETECTION_FACTOR * sd / slope, QUANTITATION_FACTOR * sd / slope)
+            return None
+        return DetectionLimits(at, sd, slope, DETECTION_FACTOR * sd / slope, QUANTITATION_FACTOR * sd / slope)
+
+    @property
+    def why_no_limits(self) -> str | None:
+        if not self.fit.model.residual_sd:
+            return "The standards show no scatter from which to estimate the limits."
+        if not self._is_an_amount:
+            return f"Limits are measured from none at all, and {self.curve.x.name} is not an amount that starts at 0."
+        return None if self.limits else "The curve is flat at the lowest standard, so there are no limits."
+
+    @property
+    def _is_an_amount(self) -> bool:
+        return self.curve.x.low >= 0 and self.curve.x.kind != "date"
 
     def _on_fitted_scale(self, signals: Sequence[float]) -> list[Fraction]:
         y = self.fit.response

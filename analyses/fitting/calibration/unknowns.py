@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from statistics import mean
 
-from analyses.fitting.calibration.curve import Calibration, Inverse, Limits
+from analyses.fitting.calibration.curve import Calibration, Inverse
 from analyses.fitting.doubles import FARTHEST
 from analyses.notices import Refusal
 
@@ -67,12 +67,20 @@ def _measured(calibration: Calibration, unknown: Unknown, confidence: float) -> 
     if found.extrapolated:
         flags.append(Flag.BELOW_RANGE if found.below else Flag.ABOVE_RANGE)
     limits = calibration.limits
-    if found.estimate is not None and isinstance(limits, Limits):
-        flags += [Flag.BELOW_DETECTION] * (found.estimate < limits.detection)
-        flags += [Flag.BELOW_QUANTITATION] * (found.estimate < limits.quantitation)
+    if found.estimate is not None and limits:
+        if found.estimate < limits.detection:
+            flags.append(Flag.BELOW_DETECTION)
+        if found.estimate < limits.quantitation:
+            flags.append(Flag.BELOW_QUANTITATION)
     return Measured(
-        *(unknown.name, unknown.signals, unknown.dilution, mean(unknown.signals)),
-        *(found.estimate, estimate, low, high),
+        name=unknown.name,
+        signals=unknown.signals,
+        dilution=unknown.dilution,
+        mean_signal=mean(unknown.signals),
+        as_measured=found.estimate,
+        estimate=estimate,
+        ci_low=low,
+        ci_high=high,
         flags=tuple(flags),
         remarks=found.remarks,
     )

@@ -9,7 +9,7 @@ from analyses.fitting.arrays import Positions
 from analyses.fitting.diagnostics.row_measures import RowMeasures
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
-from analyses.fitting.result import ModelRow, Term, Variable
+from analyses.fitting.result import ModelRow, Term, Variable, is_one_numeric_x
 from analyses.fitting.spec import ModelSpec
 from analyses.fitting.transforms import transformed_name
 
@@ -32,14 +32,14 @@ class Case:
 
     @property
     def has_one_numeric_x(self) -> bool:
-        return len(self.predictors) == 1 and self.predictors[0].kind != "category"
+        return is_one_numeric_x(self.predictors)
 
     @property
     def shape(self) -> str:
         """What to call the model in a sentence."""
         if not self.has_one_numeric_x:
             return "fit"
-        return "curve" if self.spec.degree > 1 or self.spec.x_transform or self.spec.y_transform else "line"
+        return "curve" if self.spec.is_curved else "line"
 
     @property
     def y(self) -> str:

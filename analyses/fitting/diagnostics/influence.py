@@ -12,6 +12,7 @@ from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.row_measures import largest
 from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P, INFLUENCE, Finding
 from analyses.fitting.evidence import Check, Verdict
+from analyses.fitting.inference import CUSTOMARY_P
 from analyses.notices import Option
 from analyses.wording import rows_named
 
@@ -116,7 +117,7 @@ def _pulling(case: Case, check: Check, position: int) -> Check | None:
     positions = np.array([position])
     if case.measures.cooks_distance[position] < _PULLING_DISTANCE or not _stands_out(case, position):
         return None
-    if _studentized(case, positions)[1][0] >= verdicts.CUSTOMARY_P:
+    if _studentized(case, positions)[1][0] >= CUSTOMARY_P:
         return None
     message = f"pulls the {case.shape} hard: without it, predictions of {case.response.name} would differ clearly."
     return _about(case, replace(check, verdict=Verdict.DOUBTFUL), positions, message)

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import fdtrc
 
 from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.evidence import LackOfFit
+from analyses.fitting.inference import f_tail
 
 _ALWAYS_UP_TO_ROWS = 50_000
 _MOST_LEVELS_BEYOND = 1000  # in more rows than that, values of x that merely collide are not replicates
@@ -32,7 +32,7 @@ def lack_of_fit(case: Case) -> LackOfFit | None:
     if lack < 1e-20:
         lack = 0.0
     f = (lack / df_lack) / (pure / df_pure) if pure else None
-    p = None if f is None else float(fdtrc(df_lack, df_pure, f))
+    p = f_tail(f, df_lack, df_pure)
     return LackOfFit(lack * case.scale * case.scale, pure * case.scale * case.scale, df_lack, df_pure, f, p)
 
 

@@ -58,7 +58,7 @@ def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
 def reciprocal_weights(case: Case) -> Iterator[Trial]:
     """A column of weights is the user's own knowledge, and is left alone."""
     x = case.predictors[0]
-    if not case.has_one_numeric_x or x.low <= 0 or case.spec.weights not in (None, "1/x", "1/x^2"):
+    if not case.has_one_numeric_x or x.low <= 0 or case.spec.weight_column:
         return
     reciprocal = x.low / case.rows.x[0][case.sample.positions]
     for weights, shown, roots in (("1/x", "", np.sqrt(reciprocal)), ("1/x^2", "²", reciprocal)):

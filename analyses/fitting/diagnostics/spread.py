@@ -13,6 +13,7 @@ from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample, orthonormal, rescaled, unit_columns
 from analyses.fitting.diagnostics.verdicts import EQUAL_SPREAD, Finding
 from analyses.fitting.evidence import Check, Verdict
+from analyses.fitting.inference import CUSTOMARY_P
 from analyses.notices import Option
 
 _LOG_RATIOS = (log(1.5), log(2))  # of the typical residual in the widest quarter of the rows to that in the narrowest
@@ -30,9 +31,7 @@ class _Fan(Finding):
     @property
     def verdict(self) -> Verdict:
         """The test is weak on few rows, so a glaring fan needs less evidence."""
-        glaring = (
-            self.p < verdicts.CUSTOMARY_P and self.size >= _GLARING_LOG_RATIO and len(self.wide) >= _STEADY_QUARTER
-        )
+        glaring = self.p < CUSTOMARY_P and self.size >= _GLARING_LOG_RATIO and len(self.wide) >= _STEADY_QUARTER
         return Verdict.DOUBTFUL if glaring and super().verdict is Verdict.FINE else super().verdict
 
 

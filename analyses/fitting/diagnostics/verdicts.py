@@ -9,12 +9,12 @@ from analyses.digits import count
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.evidence import Check, Verdict
+from analyses.fitting.inference import CUSTOMARY_P
 from analyses.wording import rows_named
 
 # Stricter than the customary 0.05, at which five tests would fault one sound fit in four.
 DOUBTFUL_P = 0.01
 PROBLEM_P = 0.001
-CUSTOMARY_P = 0.05
 _ENOUGH_DF = 6  # with fewer, finding nothing means nothing
 _AMPLE_DF = 20
 

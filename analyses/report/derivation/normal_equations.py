@@ -39,7 +39,7 @@ _LEFT_SIDE = total(Ref("entry") * coefficient)
 
 def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str, str]) -> Iterator[Step]:
     """`working` has a row for each term."""
-    matrix, right = _matrix(sums), working.figure("right_side")
+    matrix, right = sums.normal_matrix, working.figure("right_side")
     weight = "W" * sums.weighted
     statement = Line("in matrix form", _product(f"Xᵀ{weight}X", terms), (related("=", _product(f"Xᵀ{weight}y")),))
     legend = [
@@ -55,12 +55,6 @@ def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str,
         yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels), lines_above_table=1)
         matrix = []
     yield _solution(working, matrix, terms, names)
-
-
-def _matrix(sums: Sums) -> list[list[Fraction]]:
-    if not sums.intercept:
-        return [list(row) for row in sums.xx]
-    return [[sums.total_weight, *sums.x], *([first, *row] for first, row in zip(sums.x, sums.xx, strict=True))]
 
 
 def _product(factors: str, terms: Terms = ()) -> Math:
