@@ -7,12 +7,19 @@ from django import forms
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.digits import percent
+from analyses.fitting.calibration.pasted import Layout
+from analyses.fitting.calibration.standards import DEFAULT_LIMIT_PERCENT
 from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
 from analyses.fitting.typed import typed_number
 from analyses.notices import Refusal
 
 CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))
+LAYOUTS = (
+    (Layout.REPLICATES, "Replicates"),
+    (Layout.DILUTION, "Signals, then a dilution factor"),
+    (Layout.SEPARATE, "Separate unknowns"),
+)
 
 
 @dataclass(frozen=True)
@@ -80,6 +87,28 @@ class ViewForm(forms.Form):
         return View(**given)
 
     def view_or_refusal(self) -> View:
-        for name, errors in self.errors.items():
-            raise Refusal("bad_option", f"{name}: {errors[0]}", field=name)
+        if name := next(iter(self.errors), None):
+            raise Refusal("bad_option", f"{name}: {self.errors[name][0]}", field=name)
         return self.view()
+
+
+class CalibrationForm(ViewForm):
+    """Of the ways of looking, calibration has only the confidence level."""
+
+    limit = TypedNumber(required=False, error_messages={"invalid": "Give a percentage, such as 15."})
+    layout = forms.TypedChoiceField(choices=LAYOUTS, coerce=Layout, empty_value=None, required=False)
+
+    def clean_limit(self) -> float | None:
+        limit = self.cleaned_data["limit"]
+        if limit is not None and limit <= 0:
+            raise forms.ValidationError("Give a percentage above 0, such as 15.")
+        return limit
+
+    def view(self) -> View:
+        self.is_valid()
+        return View(self.cleaned_data.get("confidence") or View.confidence)
+
+    @property
+    def limit_percent(self) -> float:
+        self.is_valid()
+        return self.cleaned_data.get("limit") or DEFAULT_LIMIT_PERCENT

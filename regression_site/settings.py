@@ -68,7 +68,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
-    "analyses.views.errors.RefusalMiddleware",
+    "analyses.errors.RefusalMiddleware",
 ]
 
 TEMPLATES = [

@@ -5,8 +5,8 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
 from analyses.api import analyses, calibration, check, exports
+from analyses.errors import problem_response, refusal_response
 from analyses.notices import Refusal
-from analyses.views.errors import problem_response, refusal_response
 
 api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.")
 api.add_router("/analyses/", analyses.router)

@@ -8,8 +8,9 @@ from django.urls import reverse
 from ninja import Router, Status
 
 from analyses.access import digest_of, new_secret, open_for_api
+from analyses.api.parameters import CONFIDENCE_FIELD, form_body, query_parameters
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
-from analyses.fields import MODEL_FIELDS, READING_FIELDS, REPEATING, Fields, one, several
+from analyses.fields import MODEL_FIELDS, READING_FIELDS, Fields, one, several
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Term
@@ -28,13 +29,13 @@ DATA_FIELDS = {
     "from": "An analysis's id: its used columns, or all of them with its bearer token.",
 }
 VIEW_FIELDS = {
-    "confidence": "The level of every interval; 0.95 by default.",
+    **CONFIDENCE_FIELD,
     "null_value": "What each slope is compared with in its `test`; 0 by default.",
     "alternative": "two-sided, less or greater, for each slope's `test`.",
 }
 PREDICT_FIELDS = {
     "x": "One value for each predictor, in order.",
-    "confidence": VIEW_FIELDS["confidence"],
+    **CONFIDENCE_FIELD,
     "weight": "The new point's weight, where weights came from a column.",
 }
 _BODY_FIELDS = DATA_FIELDS | MODEL_FIELDS | READING_FIELDS
@@ -42,33 +43,14 @@ _BODY_FIELDS = DATA_FIELDS | MODEL_FIELDS | READING_FIELDS
 router = Router(tags=["analyses"])
 
 
-def _field_schema(name: str) -> dict[str, Any]:
-    """Without an empty example, the docs page's "Try it out" sends the word "string" in every field."""
-    if name in REPEATING:
-        return {"type": "array", "items": {"type": "string"}, "example": []}
-    return {"type": "string", "format": "binary"} if name == "file" else {"type": "string", "example": ""}
-
-
-def query_parameters(fields: dict[str, str]) -> dict[str, Any]:
-    return {
-        "parameters": [
-            {"name": name, "in": "query", "description": text, "schema": _field_schema(name)}
-            for name, text in fields.items()
-        ]
-    }
-
-
-def _form_body() -> dict[str, Any]:
-    properties = {name: _field_schema(name) | {"description": text} for name, text in _BODY_FIELDS.items()}
-    body = {"schema": {"type": "object", "properties": properties}}
-    return {"requestBody": {"content": {"multipart/form-data": body, "application/x-www-form-urlencoded": body}}}
-
-
-@router.post("/", response={201: CreatedOut, **REFUSALS}, openapi_extra=_form_body() | query_parameters(VIEW_FIELDS))
+@router.post(
+    "/", response={201: CreatedOut, **REFUSALS}, openapi_extra=form_body(_BODY_FIELDS) | query_parameters(VIEW_FIELDS)
+)
 def create_analysis(request: HttpRequest) -> Status:
     """Send the data as one of `file`, `text` and `from`."""
     # A misspelt option that was passed over would give a confident answer to another question.
-    for name in request.POST.keys() - _BODY_FIELDS.keys() - VIEW_FIELDS.keys():
+    if unknown := request.POST.keys() - _BODY_FIELDS.keys() - VIEW_FIELDS.keys():
+        name = min(unknown)
         raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_BODY_FIELDS)}.", field=name)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     token = new_secret()

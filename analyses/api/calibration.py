@@ -12,7 +12,7 @@ from ninja import Field, Router, Schema, Status
 from pydantic import ConfigDict
 
 from analyses.access import open_for_api
-from analyses.api.analyses import VIEW_FIELDS, query_parameters
+from analyses.api.parameters import CONFIDENCE_FIELD, query_parameters
 from analyses.api.schemas import REFUSALS
 from analyses.fitting.calibration.curve import DetectionLimits, calibration_of
 from analyses.fitting.calibration.pasted import Layout, Pasted, read_unknowns
@@ -28,14 +28,12 @@ from analyses.fitting.calibration.unknowns import (
 from analyses.fitting.evidence import LackOfFit
 from analyses.fitting.result import Fit
 from analyses.fitting.typed import settled_remarks, typed_number
-from analyses.forms import ViewForm
+from analyses.forms import CalibrationForm, ViewForm
 from analyses.models import Batch
 from analyses.notices import Option, Refusal
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
-from analyses.views.calibration import CalibrationForm
 
-_CONFIDENCE = {"confidence": VIEW_FIELDS["confidence"]}
-_INVERSE_FIELDS = _CONFIDENCE | {
+_INVERSE_FIELDS = CONFIDENCE_FIELD | {
     "y": "The measured signal. Repeat it for replicates.",
     "weight": "The weight of one signal, where weights came from a column.",
 }
@@ -130,7 +128,9 @@ def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, A
 
 
 @router.post(
-    "/{analysis_id}/unknowns/", response={200: MeasuredOut, **REFUSALS}, openapi_extra=query_parameters(_CONFIDENCE)
+    "/{analysis_id}/unknowns/",
+    response={200: MeasuredOut, **REFUSALS},
+    openapi_extra=query_parameters(CONFIDENCE_FIELD),
 )
 def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -> dict[str, Any]:
     """Stores nothing, and needs no token."""
@@ -140,7 +140,7 @@ def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -
 
 
 @router.post(
-    "/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=query_parameters(_CONFIDENCE)
+    "/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=query_parameters(CONFIDENCE_FIELD)
 )
 def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Status:
     """Needs `Authorization: Bearer <edit_token>`. Anyone with the batch's own link can then read it."""
@@ -161,7 +161,7 @@ def read_batches(request: HttpRequest, analysis_id: str) -> list[dict[str, Any]]
 @router.get(
     "/{analysis_id}/batches/{batch_id}/",
     response={200: BatchOut, **REFUSALS},
-    openapi_extra=query_parameters(_CONFIDENCE),
+    openapi_extra=query_parameters(CONFIDENCE_FIELD),
 )
 def read_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)

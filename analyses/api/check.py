@@ -65,7 +65,8 @@ def check_work(
         for name, answer in work.answers.items()
     }
     marking = mark(exercise_of(fit, work.at, view.confidence, route), typed)
-    for (name, position), problem in marking.unread.items():
+    if marking.unread:
+        (name, position), problem = next(iter(marking.unread.items()))
         row = _place(fit, name, position)["row"]
         raise Refusal("unreadable_answer", f"{name}{f', row {row}' if row else ''}: {problem}", field="answers")
     return {

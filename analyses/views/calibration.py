@@ -3,7 +3,6 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -11,47 +10,19 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analyses.access import Denied, Opened, open_analysis, open_owned
+from analyses.attachments import download
 from analyses.fitting.calibration.curve import Calibration, calibration_of
-from analyses.fitting.calibration.pasted import Layout, read_unknowns
-from analyses.fitting.calibration.standards import DEFAULT_LIMIT_PERCENT, back_calculate, weighting_offers
+from analyses.fitting.calibration.pasted import read_unknowns
+from analyses.fitting.calibration.standards import back_calculate, weighting_offers
 from analyses.fitting.calibration.unknowns import Measured, measure
 from analyses.fitting.typed import number_text
-from analyses.forms import TypedNumber, View, ViewForm
+from analyses.forms import LAYOUTS, CalibrationForm
 from analyses.notices import Refusal
-from analyses.report import calibration as wording
+from analyses.report import calibration as report
 from analyses.report import labels, listings, sentences
 from analyses.report.charts import chart
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
 from analyses.views.common import render_in_place
-from analyses.views.exports import download
-
-LAYOUTS = (
-    (Layout.REPLICATES, "Replicates"),
-    (Layout.DILUTION, "Signals, then a dilution factor"),
-    (Layout.SEPARATE, "Separate unknowns"),
-)
-
-
-class CalibrationForm(ViewForm):
-    """Of the ways of looking, calibration has only the confidence level."""
-
-    limit = TypedNumber(required=False, error_messages={"invalid": "Give a percentage, such as 15."})
-    layout = forms.TypedChoiceField(choices=LAYOUTS, coerce=Layout, empty_value=None, required=False)
-
-    def clean_limit(self) -> float | None:
-        limit = self.cleaned_data["limit"]
-        if limit is not None and limit <= 0:
-            raise forms.ValidationError("Give a percentage above 0, such as 15.")
-        return limit
-
-    def view(self) -> View:
-        self.is_valid()
-        return View(self.cleaned_data.get("confidence") or View.confidence)
-
-    @property
-    def limit_percent(self) -> float:
-        self.is_valid()
-        return self.cleaned_data.get("limit") or DEFAULT_LIMIT_PERCENT
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -106,15 +77,15 @@ def remove_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> HttpR
 
 
 def _download(opened: Opened, results: list[Measured], confidence: float) -> HttpResponse:
-    return download(wording.unknowns_csv(opened.fit, results, confidence), "unknowns.csv")
+    return download(report.unknowns_csv(opened.fit, results, confidence), "unknowns.csv")
 
 
 def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
     return {
-        "unknowns": wording.unknown_rows(opened.fit, results),
+        "unknowns": report.unknown_rows(opened.fit, results),
         "flagged": sum(bool(one.flags) for one in results),
         "diluted": any(one.dilution != 1 for one in results),
-        "remarks": wording.remarks_on(results),
+        "remarks": report.remarks_on(results),
     }
 
 
@@ -132,18 +103,18 @@ def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dic
         "query": f"?{urlencode(chosen)}" if chosen else "",
         "layouts": LAYOUTS,
         "x": fit.predictors[0],
-        "x_heading": wording.x_heading(fit),
+        "x_heading": report.x_heading(fit),
         "y_heading": labels.axis_title(fit.response),
         "signal": labels.on_fitted_scale(fit.response),
         "equation": sentences.equation(fit),
         "left_out": listings.left_out_lines(fit, {}),
         "can_put_back": [point.row for point in fit.excluded if point.residual is not None and point.x[0]],
-        "standards": wording.standard_rows(fit, standards, limit),
+        "standards": report.standard_rows(fit, standards, limit),
         "all_pass": all(one.within_limit is not False for one in standards),
-        "verdict": wording.standards_verdict(fit, standards, limit),
+        "verdict": report.standards_verdict(fit, standards, limit),
         "offers": weighting_offers(calibrated, standards),
         "limits": calibrated.limits,
         "why_no_limits": calibrated.why_no_limits,
-        "lack_of_fit": wording.lack_of_fit_verdict(fit),
+        "lack_of_fit": report.lack_of_fit_verdict(fit),
         "chart": chart(fit, "scatter", view.confidence),
     }

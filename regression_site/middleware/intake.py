@@ -14,8 +14,8 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
 from analyses import capacity
+from analyses.errors import problem_response, refusal_response
 from analyses.notices import Refusal, TooLarge
-from analyses.views.errors import problem_response, refusal_response
 from regression_site import traffic
 
 FORM_FIELDS_BYTES = 2**20  # Room in a body for what comes with the data.
