@@ -58,18 +58,19 @@ sxy = _define(
     sum_xy - sum_x * sum_y / n,
     sum_xy - n * mean_x * mean_y,
 )
-sxx, syy = (
-    _define(
-        name,
-        f"sum of the squared deviations of {column}",
-        total(squares),
-        of_squares - square(plain) / n,
-        of_squares - n * square(mean),
-    )
-    for name, column, squares, of_squares, plain, mean in (
-        ("sxx", "{x}", squares_x, sum_x2, sum_x, mean_x),
-        ("syy", "{y}", squares_y, sum_y2, sum_y, mean_y),
-    )
+sxx = _define(
+    "sxx",
+    "sum of the squared deviations of {x}",
+    total(squares_x),
+    sum_x2 - square(sum_x) / n,
+    sum_x2 - n * square(mean_x),
+)
+syy = _define(
+    "syy",
+    "sum of the squared deviations of {y}",
+    total(squares_y),
+    sum_y2 - square(sum_y) / n,
+    sum_y2 - n * square(mean_y),
 )
 covariance = _define("covariance", "covariance of {x} and {y}", sxy / (n - 1))
 variance_x = _define("variance_x", "variance of {x}", sxx / (n - 1))

@@ -53,14 +53,12 @@ def formulas_from(given: Collection[str], route: Route) -> dict[str, Expression]
 
 def from_summary(given: Mapping[str, Fraction], route: Route) -> tuple[dict[str, Any], dict[str, Expression]]:
     """Every value that the figures determine, and the formula for each. Refuses figures that no data could have."""
-    for field, reason in _impossible_figures(given):
-        raise Refusal("impossible_figures", reason, field=field)
+    _refuse_first(_impossible_figures(given))
     values: dict[str, Any] = {"k": 1, **given}
     formulas = formulas_from(given, route)
     for name, formula in formulas.items():
         values[name] = value_or_none(formula, values)
-    for field, reason in _impossible_together(values, route):
-        raise Refusal("impossible_figures", reason, field=field)
+    _refuse_first(_impossible_together(values, route))
     return values, formulas
 
 
@@ -68,7 +66,13 @@ def still_needed(name: str, given: Collection[str], route: Route) -> tuple[str, 
     """The fewest further figures that would determine a quantity."""
     blank = [each for each in (*STARTS[route], "at") if each not in given]
     choices = (more for size in range(len(blank) + 1) for more in combinations(blank, size))
-    return next(more for more in choices if name in (known := [*given, *more]) or name in formulas_from(known, route))
+    return next(more for more in choices if name in (*given, *more, *formulas_from([*given, *more], route)))
+
+
+def _refuse_first(faults: Iterator[tuple[str, str]]) -> None:
+    if fault := next(faults, None):
+        field, reason = fault
+        raise Refusal("impossible_figures", reason, field=field)
 
 
 def _impossible_figures(given: Mapping[str, Fraction]) -> Iterator[tuple[str, str]]:

@@ -30,10 +30,14 @@ class Design:
     root_weights: Floats | None  # of weights divided by the largest
     largest_weight: float
 
+    @property
+    def has_intercept(self) -> bool:
+        return self.slots[0].predictor is None
+
     @cached_property
     def expansion(self) -> list[dict[int, Fraction]]:
         """Each column as a sum of the model's own terms, by their positions."""
-        intercept = self.slots[0].predictor is None
+        intercept = self.has_intercept
         columns = [{0: Fraction(1)}] if intercept else []
         for position, (centre, scale) in enumerate(zip(self.centres, self.scales, strict=True), intercept):
             if self.slots[position].power == 1:

@@ -1,6 +1,7 @@
 """From a table and a model to a finished fit."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -133,9 +134,10 @@ def _basis(
     spec: ModelSpec, solution: Solution, design: Design, floating: LeastSquares, rows: FittedRows
 ) -> tuple[Basis, Robust | None]:
     coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
-    basis = partial(Basis, design.centres, design.scales, tuple(coefficients.tolist()))
+    basis = Basis(design.centres, design.scales, tuple(coefficients.tolist()), covariance_root=None)
     if solution.residual_sd is None:
-        return basis(None), None
+        return basis, None
     root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
     robust = hc3(design, floating, rows, coefficients, root) if spec.robust and solution.ss_residual else None
-    return basis(tuple(map(tuple, (robust.covariance_root if robust else root).tolist()))), robust
+    reported = robust.covariance_root if robust else root
+    return replace(basis, covariance_root=tuple(map(tuple, reported.tolist()))), robust

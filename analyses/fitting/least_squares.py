@@ -37,7 +37,7 @@ def least_squares(design: Design) -> LeastSquares:
         results = model.fit(method="qr")
     except np.linalg.LinAlgError:  # It also inverts RᵀR, which can round to a singular matrix where R is sound.
         results = model.fit(method="pinv")
-    if design.slots[0].predictor is None:
+    if design.has_intercept:
         ones = columns[:, 0]
         response = response - ones * (ones @ response / (ones @ ones))
     return LeastSquares(

@@ -97,7 +97,11 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
         raise _too_far()
     used_weight = first_if_finite(weights) if fit.spec.weights else None
     return Prediction(
-        *(estimate, ci_low, ci_high, pi_low, pi_high),
+        estimate,
+        ci_low,
+        ci_high,
+        pi_low,
+        pi_high,
         extrapolated=any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True)),
         x=tuple(map(float, x)),
         exact_x=tuple(row[fit.spec.intercept :]),

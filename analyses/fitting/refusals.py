@@ -67,7 +67,8 @@ def unusable_values(code: str, field: str, need: str, name: str, values: Floats,
     """Names the rows and offers to leave them out: one by one if they are few, else by a rule."""
     numbers, shown = rows[bad], values[bad]
     which = "this row" if len(numbers) == 1 else f"these {len(numbers):,} rows"
-    what = figure_in_full(shown[0]) if (shown == shown[0]).all() else "0 or less" if shown.max() == 0 else "negative"
+    in_general = "0 or less" if shown.max() == 0 else "negative"
+    what = figure_in_full(shown[0]) if (shown == shown[0]).all() else in_general
     message = f"{need}, but “{name}” is {what} in {rows_named(numbers)}."
     if bad.all():
         return Refusal(code, f"{message} No row is left to fit.", field=field, options=(undo(field),))
@@ -82,7 +83,7 @@ def unusable_values(code: str, field: str, need: str, name: str, values: Floats,
 
 
 def too_few_rows(spec: ModelSpec, used: int, needed: int, left_out: Sequence[LeftOut]) -> Refusal:
-    there = "there are none" if used == 0 else "there is only 1" if used == 1 else f"there are only {used}"
+    there = {0: "there are none", 1: "there is only 1"}.get(used, f"there are only {used}")
     reasons = [f" {count(group.count, 'row').capitalize()} left out because {group.reason}." for group in left_out[:3]]
     remedy = "Add more rows." if needed == 2 else "Add more rows, or use fewer terms."
     asked = {"filter": spec.filters, "exclude": spec.exclude, "degree": spec.degree > 1 and used > 1}

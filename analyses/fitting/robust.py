@@ -35,7 +35,7 @@ def hc3(
     errors, ordinary = (
         standard_errors(design.to_terms(each / design.response_scale)) for each in (root, ordinary_root)
     )
-    slopes = slice(design.slots[0].predictor is None, None)
+    slopes = slice(int(design.has_intercept), None)
     f = _wald_f(coefficients[slopes], root[slopes], standard_errors(ordinary_root[slopes]))
     return Robust(root, np.where(errors > _ROUNDING * ordinary, errors, 0), f)
 

@@ -46,8 +46,9 @@ def typed_number(text: str, name: str, field: str, within: tuple[float, float] =
 
 def settled_remarks(text: str, value: float) -> list[str]:
     """Says which reading was taken of a number that has two."""
-    is_open = "," in text and len(number_readings(text)) > 1
-    return [f"“{text.strip()}” is read as {number_text(value)}, to suit the size of the data."] * is_open
+    if "," not in text or len(number_readings(text)) < 2:
+        return []
+    return [f"“{text.strip()}” is read as {number_text(value)}, to suit the size of the data."]
 
 
 def typed_moment(text: str, name: str, field: str) -> datetime:

@@ -53,8 +53,12 @@ def standard_rows(fit: Fit, standards: Sequence[Standard], limit: float) -> list
     digits = _digits(fit)
     return [
         StandardRow(
-            *(one.row, figure_in_full(one.x), figure_in_full(one.y), figure(one.back_calculated, digits)),
-            *(_error_text(one.error_percent, limit), one.within_limit),
+            row=one.row,
+            x=figure_in_full(one.x),
+            y=figure_in_full(one.y),
+            back_calculated=figure(one.back_calculated, digits),
+            error=_error_text(one.error_percent, limit),
+            within_limit=one.within_limit,
         )
         for one in standards
     ]
@@ -140,4 +144,5 @@ def _error_text(error: float | None, limit: float) -> str:
     size = abs(error)
     places = next((at for at in range(1, TYPED_DIGITS) if (round(size, at) <= limit) == (size <= limit)), TYPED_DIGITS)
     text = f"{size:.{places}f}" if size < _ERROR_IN_FULL else figure(size)
-    return f"{'' if not round(size, places) else '+' if error > 0 else MINUS}{text}%"
+    sign = "+" if error > 0 else MINUS
+    return f"{sign if round(size, places) else ''}{text}%"

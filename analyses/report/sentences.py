@@ -50,9 +50,10 @@ def _closeness(fit: Fit) -> str:
         forced = "is forced through the origin" if fit.has_one_numeric_x else "has no intercept"
         return f"The {shape} {forced}."  # A note says why its R² is not comparable.
     r_squared = fit.model.r_squared
-    part = "none" if r_squared == 0 else "less than 0.1%" if r_squared < 0.001 else percent(r_squared, 2)
-    if r_squared == 1:
-        part = "almost all"
+    if r_squared < 0.001:
+        part = "less than 0.1%" if r_squared else "none"
+    else:
+        part = "almost all" if r_squared == 1 else percent(r_squared, 2)
     variation = "weighted variation" if fit.spec.weights else "variation"
     return f"The {shape} accounts for {part} of the {variation} in {in_prose(fit.response)}."
 
@@ -128,4 +129,7 @@ def _apa_p(p: float) -> str:
 def _apa_share(value: float) -> str:
     if value < 0.01:
         return "< .01"
-    return "> .99" if value == 1 else f"= {share(value, 2) if value > 0.99 else f'{value:.2f}'}".replace("0.", ".")
+    if value == 1:
+        return "> .99"
+    text = share(value, 2) if value > 0.99 else f"{value:.2f}"
+    return f"= {text.removeprefix('0')}"

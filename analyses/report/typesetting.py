@@ -83,7 +83,8 @@ def _held(part: Math, binding: Binding) -> Math:
 
 
 def _joined(left: Math, sign: str, right: Math, binding: Binding) -> Math:
-    operator = sign and f"{_BREAK * (binding is Binding.SUM)}<mo>{sign}</mo>"
+    may_wrap = _BREAK if binding is Binding.SUM else ""
+    operator = f"{may_wrap}<mo>{sign}</mo>" if sign else ""
     return Math(
         left.mathml + operator + right.mathml,
         " ".join(filter(None, (left.latex, _LATEX_SIGNS.get(sign, sign), right.latex))),

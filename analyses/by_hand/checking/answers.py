@@ -73,7 +73,9 @@ def _share(text: str, name: str) -> list[Answer]:
         return _signed(text)
     readings = _signed(text.removesuffix("%"))
     percent = readings[0].times(0.01)
-    return [percent] if text.endswith("%") else [*readings, percent] if abs(readings[0].value) > 1 else readings
+    if text.endswith("%"):
+        return [percent]
+    return [*readings, percent] if abs(readings[0].value) > 1 else readings
 
 
 def _signed(text: str) -> list[Answer]:

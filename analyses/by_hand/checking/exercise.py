@@ -80,7 +80,8 @@ class Exercise:
         return steps
 
     def right_answers(self, name: str) -> Values:
-        from_tables = [t_critical(self.confidence, line) for line in self._table_lines() if name == "t_critical"]
+        lines = self._table_lines() if name == "t_critical" else []
+        from_tables = [t_critical(self.confidence, line) for line in lines]
         return np.append(self.truth[name], [from_tables], axis=1) if from_tables else self.truth[name]
 
     def in_convention(self, name: str, formula: Expression) -> Expression:

@@ -71,13 +71,13 @@ def _has_fewer_faults(other: Exercise, usual: Exercise, work: Mapping[str, Writt
         return False
     last = max(usual.steps.index(name) for name in ("slope", "r"))
     early = {name: work[name] for name in usual.steps[: last + 1] if name in work}
-    this, that = (
+    in_other, in_usual = (
         Counter(chain.from_iterable(_mark_steps(convention, early, diagnose=False)[0].values()))
         for convention in (other, usual)
     )
-    if that[Verdict.WRONG]:
-        return this[Verdict.WRONG] < that[Verdict.WRONG]
-    return not this[Verdict.WRONG] and this[Verdict.RIGHT] > that[Verdict.RIGHT]
+    if in_usual[Verdict.WRONG]:
+        return in_other[Verdict.WRONG] < in_usual[Verdict.WRONG]
+    return not in_other[Verdict.WRONG] and in_other[Verdict.RIGHT] > in_usual[Verdict.RIGHT]
 
 
 def _mark_steps(

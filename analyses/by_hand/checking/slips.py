@@ -44,9 +44,10 @@ class Slip(StrEnum):
 
 Slipped = tuple[Slip, Expression]
 
-_TWINS = "x y x2 y2 sum_x sum_y sum_x2 sum_y2 mean_x mean_y dev_x dev_y squares_x squares_y sxx syy"
-_TWIN_NAMES = f"{_TWINS} variance_x variance_y sd_x sd_y".split()
-_MIRROR: dict[Expression, Expression] = {Ref(name): Ref(_TWIN_NAMES[i ^ 1]) for i, name in enumerate(_TWIN_NAMES)}
+_NAMES_FOR_X = ("x", "x2", "sum_x", "sum_x2", "mean_x", "dev_x", "squares_x", "sxx", "variance_x", "sd_x")
+_X_TO_Y: dict[Expression, Expression] = {Ref(name): Ref(name.replace("x", "y")) for name in _NAMES_FOR_X}
+_MIRROR = _X_TO_Y | {y: x for x, y in _X_TO_Y.items()}
+# As well as swapping the columns, this takes the line and its residuals to be those of x on y.
 _MIRRORED_LINE = dict(_MIRROR)
 for _name, _formula in (("slope", 0), ("intercept", 0), ("ss_residual", 2)):
     _MIRRORED_LINE[Ref(_name)] = rewritten(QUANTITIES[_name].formulas[_formula], _MIRRORED_LINE.get)

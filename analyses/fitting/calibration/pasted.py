@@ -179,7 +179,8 @@ def _laid_out(lines: list[_Line], layout: Layout) -> tuple[list[_Line], str]:
         else line
         for line in lines
     ]
-    return diluted, f"The last number on a line was read as its dilution factor{' where marked as one' * marked}."
+    where = " where marked as one" if marked else ""
+    return diluted, f"The last number on a line was read as its dilution factor{where}."
 
 
 def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[_Line], str]:

@@ -49,7 +49,7 @@ def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tup
     if len(levels) < len(fit.terms) or sum(bool(standard.x) for standard in standards) <= len(fit.terms):
         return ()
     blanks = tuple(("exclude", str(standard.row)) for standard in standards if not standard.x)
-    aside = f", without the blank{'s' * (len(blanks) > 1)}" if blanks else ""
+    aside = f", without the blank{'s' if len(blanks) > 1 else ''}" if blanks else ""
     offers = []
     for weights, shown, power in (("1/x", "1/x", 1), ("1/x^2", "1/x²", 2)):
         worst = _worst(back_calculate(fit, _weighted_curve(fit, power), 0))
@@ -63,7 +63,9 @@ def _error_percent(found: float | None, x: float) -> float | None:
     if found is None or not x:
         return None
     error = 100 * (as_typed(found) - as_typed(x)) / abs(as_typed(x))
-    return None if abs(error) > FARTHEST else 0.0 if abs(error) < _ROUNDING_PERCENT else float(error)
+    if abs(error) > FARTHEST:
+        return None
+    return 0.0 if abs(error) < _ROUNDING_PERCENT else float(error)
 
 
 def _worst(standards: list[Standard]) -> float:

@@ -73,7 +73,7 @@ def _outlasts_a_free_curve(case: Case, ordering: list[int]) -> bool:
     """Whether neighbours are still alike once a flexible curve has taken out every smooth bend."""
     run = case.sample_of(np.arange(min(case.model.n, SAMPLE_ROWS)))
     how_many = min(_FREE_CURVE_POWERS, max(2, run.df // (5 * len(ordering))))
-    powers = [run.powers(rescaled(run.terms[:, column], True), run.degree + 1, how_many) for column in ordering]
+    powers = [run.powers(rescaled(run.terms[:, column], centre=True), run.degree + 1, how_many) for column in ordering]
     curve = orthonormal(run.beyond_model(np.column_stack(powers)))
     left = run.residuals - curve @ (curve.T @ run.residuals)
     noticeable = max(_CORRELATIONS[0], 1.5 / len(left) ** 0.5)

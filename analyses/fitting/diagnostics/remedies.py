@@ -49,7 +49,7 @@ def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
     if x_allowed and of_x_alone:
         yield Option(f"Take logs of {x_name}", (x_field,)), _log_x(case, _whole_response(sample))
     if spec.y_transform is None and case.response.low > 0:
-        logged = replace(_whole_response(sample), response=rescaled(np.log(case.rows.y[sample.positions]), True))
+        logged = replace(_whole_response(sample), response=rescaled(np.log(case.rows.y[sample.positions]), centre=True))
         yield Option(f"Take logs of {case.response.name}", (y_field,)), logged
         if x_allowed:
             yield Option(f"Take logs of {case.response.name} and {x_name}", (x_field, y_field)), _log_x(case, logged)
@@ -69,7 +69,9 @@ def reciprocal_weights(case: Case) -> Iterator[Trial]:
 
 def _whole_response(sample: Sample) -> Sample:
     """For new terms, which no longer span the old trend."""
-    return replace(sample, response=rescaled(sample.trend + sample.response, True), trend=np.zeros_like(sample.trend))
+    return replace(
+        sample, response=rescaled(sample.trend + sample.response, centre=True), trend=np.zeros_like(sample.trend)
+    )
 
 
 def _log_x(case: Case, sample: Sample) -> Sample:
@@ -77,5 +79,5 @@ def _log_x(case: Case, sample: Sample) -> Sample:
     for column, term in enumerate(case.slopes):
         if term.level is None:
             values = case.rows.x[case.predictor_of(column)][sample.positions]
-            terms[:, column] = rescaled(np.log(values), True) ** term.power
+            terms[:, column] = rescaled(np.log(values), centre=True) ** term.power
     return replace(sample, terms=terms)

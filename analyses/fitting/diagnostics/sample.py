@@ -53,7 +53,7 @@ class Sample:
         return self.unexplained(unit_columns(self.whiten(columns)))
 
     def powers(self, values: Floats, first: int, how_many: int) -> Floats:
-        return np.vander(rescaled(values, self.intercept), first + how_many, increasing=True)[:, first:]
+        return np.vander(rescaled(values, centre=self.intercept), first + how_many, increasing=True)[:, first:]
 
     def without(self, positions: Positions) -> "Sample":
         keep = ~np.isin(self.positions, positions)
@@ -67,7 +67,7 @@ class Sample:
         )
 
 
-def rescaled(values: Floats, centre: bool) -> Floats:
+def rescaled(values: Floats, *, centre: bool) -> Floats:
     """Within ±1, so that powers neither overflow nor all look alike."""
     if centre:
         values = values - values[0]  # makes a constant column exactly 0, which its mean might not

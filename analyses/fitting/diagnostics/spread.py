@@ -42,11 +42,11 @@ def check_spread(case: Case) -> Check:
         return verdicts.cannot_tell(EQUAL_SPREAD, "All the scatter is in one place, so there is nothing to compare.")
     check = verdicts.tested_on_sample(case, EQUAL_SPREAD, finding)
     scatter = f"{'weighted ' if case.spec.weights else ''}scatter of {case.y}"
-    even = f"the {scatter} is not clearly wider in one part of the data than in another"
+    even = f"{scatter} is not clearly wider in one part of the data than in another"
     if not finding.verdict.is_alarm:
-        return verdicts.all_clear(case, check, f"T{even[1:]}.")
+        return verdicts.all_clear(case, check, f"The {even}.")
     if verdicts.strays_explain(case, measure_fan):
-        return verdicts.apart_from_strays(case, check, Verdict.FINE, even)
+        return verdicts.apart_from_strays(case, check, Verdict.FINE, f"the {even}")
     ratio = "many" if finding.size >= log(_GREATEST_RATIO) else f"about {figure(exp(finding.size), 2)}"
     trials = (*remedies.reciprocal_weights(case), *remedies.logs(case, of_x_alone=False))
     check = replace(

@@ -15,7 +15,7 @@ from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.report.derivation.common import why_undefined
 from analyses.report.derivation.line import line_steps, route_formulas
-from analyses.report.derivation.model import Model, prediction_values
+from analyses.report.derivation.model import ModelSteps, prediction_values
 from analyses.report.derivation.steps import Derivation, Step
 from analyses.report.derivation.tables import shown_rows
 from analyses.report.derivation.working import LINE_DIGITS, Working
@@ -31,7 +31,9 @@ def derive(
     x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
     names = {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
     given: dict[str, Any] = {"confidence": as_typed(confidence)}
-    model = partial(Model, fit, notation, names, given | (prediction_values(fit, prediction) if prediction else {}))
+    model = partial(
+        ModelSteps, fit, notation, names, given | (prediction_values(fit, prediction) if prediction else {})
+    )
     if not fit.is_textbook_line:
         whole = model()
         steps = [*whole.fitting(), *whole.inference()]

@@ -57,7 +57,9 @@ def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: N
     open_questions = [
         f"Add {listed([f'the {QUANTITIES[name].in_words()}' for name in needed])} to get {listed(questions)}."
         for needed, questions in waiting.items()
-    ][: None if answers else 1]
+    ]
+    if not answers:  # The nearest answer is enough to start on.
+        del open_questions[1:]
     equation = next((step.result_html for step in steps if step.key == "equation"), "")
     return Summary(equation, answers, open_questions, Derivation(steps))
 

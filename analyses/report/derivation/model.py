@@ -42,25 +42,30 @@ _WORDS = {
     "weighted_y2": "weighted sum of the squares of y",
 }
 _LONGEST_LABEL = 32
+_HC3_OF_A_ROW = over(beside(letter("a", "ji"), letter("e", "i")), added([numeral(1), negative(letter("h", "i"))]))
+_HC3 = rooted(sigma(raised(_HC3_OF_A_ROW, numeral(2))))
 
 
-def _like(name: str, **in_place: Expression) -> Expression:
-    """A formula of the straight line, applied to every term."""
+def _line_formula(name: str, **in_place: Expression) -> Expression:
+    """A formula of the straight line, with any of its quantities replaced."""
     return rewritten(line.QUANTITIES[name].formulas[0], {Ref(old): new for old, new in in_place.items()}.get)
 
 
 _FOLLOWING = {
-    "term_p": _like("p", t=Ref("term_t")),
-    "t_critical": _like("t_critical"),
-    **{f"term_ci_{end}": _like(f"slope_ci_{end}", slope=coefficient, se_slope=std_error) for end in ("low", "high")},
+    "term_p": _line_formula("p", t=Ref("term_t")),
+    "t_critical": _line_formula("t_critical"),
+    **{
+        f"term_ci_{end}": _line_formula(f"slope_ci_{end}", slope=coefficient, se_slope=std_error)
+        for end in ("low", "high")
+    },
 }
 _PREDICTING = {
     "prediction": total(coefficient * Ref("term_value")),
-    **{name: _like(name) for name in ("ci_low", "ci_high", "pi_low", "pi_high")},
+    **{name: _line_formula(name) for name in ("ci_low", "ci_high", "pi_low", "pi_high")},
 }
 
 
-class Model:
+class ModelSteps:
     """Its Working has a row for each term."""
 
     def __init__(self, fit: Fit, notation: Notation, names: Mapping[str, str], given: Mapping[str, Any]) -> None:
@@ -91,11 +96,12 @@ class Model:
         fit, names = self.fit, self.names
         legend = [(letter("y"), f"{names['y']}, the response")]
         legend += [(of, term_label(fit, term)) for term, (_, of) in zip(fit.terms, self.terms, strict=True) if of]
-        legend += [(self.terms[0][0], "the intercept")] * fit.sums.intercept
+        if fit.sums.intercept:
+            legend.append((self.terms[0][0], "the intercept"))
         legend += [(self.working.symbol("coefficient"), "the coefficient of term j, for each of the terms above")]
         legend += [(letter("w"), f"the row's weight, {shortened(fit.spec.weights)}")] if fit.spec.weights else []
         levels = any(term.level is not None for term in fit.terms)
-        note = "A term for a category is 1 in the rows that have that category, and 0 in the rest." * levels
+        note = "A term for a category is 1 in the rows that have that category, and 0 in the rest." if levels else ""
         yield replace(model_step(self.terms, legend, names, slope_first=False), note=note)
         data, residuals = self._row_steps()
         yield data
@@ -104,7 +110,7 @@ class Model:
         if "prediction" in self.working.values:
             yield self._step("prediction", "prediction")
         yield residuals
-        note = "Each squared residual is multiplied by its row's weight. " * fit.sums.weighted
+        note = "Each squared residual is multiplied by its row's weight. " if fit.sums.weighted else ""
         note += "The normal equations give this total without going through the rows."
         yield self._step("rss", "ss_residual", note=note, draws_squares=fit.has_one_numeric_x)
 
@@ -152,13 +158,13 @@ class Model:
             parts.append(Ref(f"b{j}") * Ref(f"x{j}_") if of else Ref(f"b{j}"))
             if of:
                 values[f"x{j}_"], symbols[f"x{j}_"] = [row.x[j - sums.intercept] for row in rows], of
-        formulas = {"fitted": sum(parts[1:], parts[0]), "residuals": _like("residuals")}
+        formulas = {"fitted": sum(parts[1:], parts[0]), "residuals": _line_formula("residuals")}
         values["fitted"] = _fitted(self.fit, rows)
         values["residuals"] = value_or_none(formulas["residuals"], values)
         working = Working(values, formulas, self._words, self.working.notation, str, labels, symbols)
         columns = [name for name in symbols if name.startswith("x")][:MOST_WRITTEN_OUT]
-        table = working.table([*columns, "y", *["weight"] * sums.weighted], {})
-        note = f"The table shows the first {MOST_WRITTEN_OUT} terms." * (len(sums.x) > MOST_WRITTEN_OUT)
+        table = working.table([*columns, "y", "weight"] if sums.weighted else [*columns, "y"], {})
+        note = f"The table shows the first {MOST_WRITTEN_OUT} terms." if len(sums.x) > MOST_WRITTEN_OUT else ""
         data = explained(working, "terms", ["n"], self.names, table=table, note=note)
         title, why = heading("residuals", self.names)
         if wide:  # The prediction step already shows one such long sum.
@@ -195,7 +201,3 @@ def prediction_values(fit: Fit, prediction: Prediction) -> dict[str, Any]:
     errors = {"se_mean": prediction.se_mean, "se_prediction": prediction.se_prediction}
     given = {name: None if error is None else as_typed(error) for name, error in errors.items()}
     return {**given, "term_value": [Fraction(1)] * fit.sums.intercept + list(prediction.exact_x)}
-
-
-_SHARE = over(beside(letter("a", "ji"), letter("e", "i")), added([numeral(1), negative(letter("h", "i"))]))
-_HC3 = rooted(sigma(raised(_SHARE, numeral(2))))

@@ -40,17 +40,18 @@ _LEFT_SIDE = total(Ref("entry") * coefficient)
 def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str, str]) -> Iterator[Step]:
     """`working` has a row for each term."""
     matrix, right = sums.normal_matrix, working.figure("right_side")
-    weight = "W" * sums.weighted
+    weight = "W" if sums.weighted else ""
     statement = Line("in matrix form", _product(f"Xᵀ{weight}X", terms), (related("=", _product(f"Xᵀ{weight}y")),))
-    legend = [
-        (letter("X"), "the data, with a column for each term" + " and one of 1s for the intercept" * sums.intercept)
-    ]
-    legend += [(letter("W"), "the weights w, on a diagonal")] * sums.weighted
+    ones = " and one of 1s for the intercept" if sums.intercept else ""
+    legend = [(letter("X"), f"the data, with a column for each term{ones}")]
+    if sums.weighted:
+        legend.append((letter("W"), "the weights w, on a diagonal"))
     title, why = heading("normal", names)
     step = Step("normal", title, count(len(terms), "equation"), why, (statement,), tuple(legend))
     if len(terms) <= MOST_WRITTEN_OUT:
         lines = [line for j, row in enumerate(matrix) for line in _equation(j, row, right[j], terms, sums)]
-        yield replace(step, lines=(statement, *lines), note=_SOLVED_IN_FULL * any("≈" in line.html for line in lines))
+        is_rounded = any("≈" in line.html for line in lines)
+        yield replace(step, lines=(statement, *lines), note=_SOLVED_IN_FULL if is_rounded else "")
     else:
         yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels), lines_above_table=1)
         matrix = []
@@ -74,7 +75,8 @@ def _sum_of(left: Math | None, right: Math | None, sums: Sums) -> Math:
         factors = [POWERS[sum(POWERS.index(factor) + 1 for factor in factors) - 1]]
     elif left and left == right:
         factors = [raised(left, numeral(2))]
-    factors = [letter("w")] * sums.weighted + factors
+    if sums.weighted:
+        factors = [letter("w"), *factors]
     return sigma(reduce(beside, factors)) if factors else letter("n")
 
 
@@ -99,7 +101,8 @@ def _as_table(
         texts, cells = zip(*(plain_numeral(cell.number) for cell in shown), strict=True)
         exact = exact and all(cell.exact for cell in shown)
         body.append(row_html(labels[j], texts, blanks=j))
-        latex.append(rf"\multicolumn{{{j}}}{{c}}{{}}&" * bool(j) + "&".join(cells))
+        blanks = rf"\multicolumn{{{j}}}{{c}}{{}}&" if j else ""
+        latex.append(blanks + "&".join(cells))
     content = f"{head_html('Equation', [sign.inline for sign in headings])}<tbody>{''.join(body)}</tbody>"
     footnote = (
         "Each row is one equation, with its right side last. An empty cell equals its mirror across the diagonal."
@@ -119,9 +122,10 @@ def _solution(working: Working, matrix: Sequence[Sequence[Fraction]], terms: Ter
         chained(sign, equals(figure.to(SUMMARY_DIGITS))).inline
         for (sign, _), figure in zip(terms[:3], solved, strict=False)
     ]
-    result = "".join(f"<span>{each}</span>" for each in results) + "<span>…</span>" * (len(terms) > 3)
+    result = "".join(f"<span>{each}</span>" for each in results) + ("<span>…</span>" if len(terms) > 3 else "")
     title, why = heading("solution", names)
     columns = ("coefficient", "inverse_diagonal")
     legend = tuple((working.symbol(name), working.words(name)) for name in ("right_side", *columns))
-    why += " As a check, put the solution back into the equations." * bool(lines)
+    if lines:
+        why += " As a check, put the solution back into the equations."
     return Step("solution", title, result, why, tuple(lines), legend, working.table(columns, {}))

@@ -65,7 +65,8 @@ def head_html(first: str, headings_html: Sequence[str]) -> str:
 
 def row_html(label: str, cells: Sequence[str], blanks: int = 0) -> str:
     """HTML needs no end tags here, and with 50 terms they would be a tenth of the derivation."""
-    return f'<tr><th scope="row">{escape(label)}{f"<td colspan={blanks}>" * bool(blanks)}<td>{"<td>".join(cells)}'
+    gap = f"<td colspan={blanks}>" if blanks else ""
+    return f'<tr><th scope="row">{escape(label)}{gap}<td>{"<td>".join(cells)}'
 
 
 def latex_array(headings: Sequence[Math], rows: Sequence[str]) -> str:

@@ -91,7 +91,7 @@ class Working:
             return Line(words, subject, tuple(links), f"This does not exist. {self.why_undefined(name)}")
         figures = {each: self.figure(each) for each in (name, *formula.inputs)}
         if self._is_list(name):
-            words = f"{words}, for {'row ' * self.rows.same_units}{self.rows.labels[0]}"
+            words = f"{words}, for {'row ' if self.rows.same_units else ''}{self.rows.labels[0]}"
             figures = {each: value[0] if isinstance(value, list) else value for each, value in figures.items()}
         elif self.rows.skipped and _is_total(formula):
             return Line(words, subject, (*links, equals(figures[name].to(self._digits(name, LINE_DIGITS)))))
@@ -162,7 +162,7 @@ class Working:
         if self._is_list(name):
             cells = show(self.figure(name)[:_MOST_IN_SUMMARY], self._digits(name, SUMMARY_DIGITS))
             texts = [cell_text(cell)[0] for cell in cells]
-            more = ", …" * (len(self.rows.labels) > len(cells))
+            more = ", …" if len(self.rows.labels) > len(cells) else ""
             return f"{sign.inline} <span>{'=' if all_exact(cells) else '≈'} {', '.join(texts)}{more}</span>"
         figure = self.figure(name)
         fraction = [equals(figure.in_full())] if figure.is_short_fraction and name not in _WORKED_IN_DECIMALS else []

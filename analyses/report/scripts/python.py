@@ -58,11 +58,11 @@ def python_script(recipe: Recipe) -> str:
     centred, intercept = recipe.needs_centring, recipe.fit.spec.intercept
     return paragraphs(
         '"""Reproduces a Showfit regression. Needs: pip install pandas statsmodels"""',
-        "import math\n" * centred + "from pathlib import Path\n" * (not recipe.embeds_data),
+        ("import math\n" if centred else "") + ("" if recipe.embeds_data else "from pathlib import Path\n"),
         "import numpy as np\nimport pandas as pd\nimport statsmodels.api as sm\nfrom scipy import stats",
         _data(recipe),
         _design(recipe),
-        centred * (_CENTRED.format(powers=recipe.powers) + (_WITH_INTERCEPT if intercept else _THROUGH_ORIGIN)),
+        _CENTRED.format(powers=recipe.powers) + (_WITH_INTERCEPT if intercept else _THROUGH_ORIGIN) if centred else "",
         _fit(recipe),
         _REPORT.format(confidence=recipe.confidence),
     )
@@ -111,7 +111,7 @@ def _design(recipe: Recipe) -> str:
     fit, weights = recipe.fit, recipe.fit.spec.weights
     lines = [f"{symbol} = {_TRANSFORMS[v.transform].format(_original(v))}" for symbol, v in recipe.variables]
     if weights in RECIPROCAL_WEIGHTS:
-        lines.append(f"weights = 1 / {_original(fit.predictors[0])}{' ** 2' * weights.endswith('2')}")
+        lines.append(f"weights = 1 / {_original(fit.predictors[0])}{'' if weights == '1/x' else ' ** 2'}")
     elif weights:
         lines.append(f"weights = data[{weights!r}]")
     lines.append(f"labels = [{wrapped((repr(term.name) for term in fit.terms), _INDENT)}]")
@@ -123,10 +123,12 @@ def _fit(recipe: Recipe) -> str:
     spec, shifted = recipe.fit.spec, recipe.needs_centring and recipe.fit.spec.intercept
     y = "y.to_numpy() - shift" if shifted else "y.to_numpy()"
     model = f"WLS({y}, design, weights=weights" if spec.weights else f"OLS({y}, design"
-    robust = ', cov_type="HC3", use_t=True' * spec.robust
+    robust = ', cov_type="HC3", use_t=True' if spec.robust else ""
     lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{robust})']
     if recipe.needs_centring:
         lines.append("estimate, std_error = back @ fit.params, np.sqrt(np.diag(back @ fit.cov_params() @ back.T))")
     else:
         lines.append("estimate, std_error = fit.params, fit.bse")
-    return "\n".join([*lines, *["estimate[0] += shift"] * shifted, "f = float(fit.fvalue)"])
+    if shifted:
+        lines.append("estimate[0] += shift")
+    return "\n".join([*lines, "f = float(fit.fvalue)"])

@@ -80,9 +80,9 @@ def r_script(recipe: Recipe) -> str:
     return paragraphs(
         "# Reproduces a Showfit regression. Needs no package.",
         _data(recipe),
-        _DAYS * any(variable.kind == "date" for _, variable in recipe.variables),
+        _DAYS if any(variable.kind == "date" for _, variable in recipe.variables) else "",
         _variables(recipe),
-        _centring(recipe) * recipe.needs_centring,
+        _centring(recipe) if recipe.needs_centring else "",
         _fit(recipe),
         _REPORT.format(confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model),
     )
@@ -125,7 +125,7 @@ def _variables(recipe: Recipe) -> str:
     weights = recipe.fit.spec.weights
     lines = [f"{symbol} <- {_TRANSFORMS[v.transform].format(_original(v))}" for symbol, v in recipe.variables]
     if weights in RECIPROCAL_WEIGHTS:
-        lines.append(f"w <- 1 / {_original(recipe.fit.predictors[0])}{'^2' * weights.endswith('2')}")
+        lines.append(f"w <- 1 / {_original(recipe.fit.predictors[0])}{'' if weights == '1/x' else '^2'}")
     elif weights:
         lines.append(f"w <- data[[{_literal(weights)}]]")
     # A formula is deparsed, which would mangle a level's text, so each level gets a variable first.
@@ -158,7 +158,9 @@ def _fit(recipe: Recipe) -> str:
     spec = recipe.fit.spec
     if recipe.needs_centring:
         call = ("y - shift ~ design[, -1]" if spec.intercept else "y ~ 0 + design") + ", tol = 1e-14"
-        estimates = "estimate <- drop(back %*% coef(fit))\n" + "estimate[1] <- estimate[1] + shift\n" * spec.intercept
+        estimates = "estimate <- drop(back %*% coef(fit))\n"
+        if spec.intercept:
+            estimates += "estimate[1] <- estimate[1] + shift\n"
         estimates += "std_error <- sqrt(diag(back %*% covariance %*% t(back)))"
     else:
         call = "y ~ " + " + ".join(_columns(recipe)[1:] if spec.intercept else ["0", *_columns(recipe)])
