@@ -119,6 +119,8 @@ def spec_from(fields: Fields, columns: Sequence[ColumnInfo], y: str, x: tuple[st
     exclude = tuple(sorted({_whole(row, "exclude") for row in several(fields, "exclude")}))
     reason = one_line(one(fields, "exclude_reason") or "", "exclude_reason", MAX_REASON_LENGTH)
     categorical = (find_column(columns, name, "categorical") for name in several(fields, "categorical"))
+    filters = _filters(fields, columns)
+    used = (y, *x, weights, *(kept.column for kept in filters))
     return ModelSpec(
         y=y,
         x=x,
@@ -130,11 +132,11 @@ def spec_from(fields: Fields, columns: Sequence[ColumnInfo], y: str, x: tuple[st
         robust=_flag(fields, "robust", default=False),
         exclude=exclude,
         exclude_reason=reason if exclude else "",
-        filters=_filters(fields, columns),
+        filters=filters,
         missing_codes=tuple(
             (name, typed_number(value, name, "missing"))
             for name, value in _assignments(fields, "missing", columns)
-            if name in (y, *x, weights)  # a code in a column that is no longer used would give away that column's name
+            if name in used  # a code in a column that is no longer used would give away that column's name
         ),
         categorical=tuple(name for name in categorical if name in x),
         baselines=tuple((name, level) for name, level in _assignments(fields, "baseline", columns) if name in x),

@@ -156,3 +156,9 @@ def test_the_schema_describes_the_form_fields(client):
     assert {"file", "from", "degree", "date_order"} <= set(
         body["content"]["multipart/form-data"]["schema"]["properties"]
     )
+
+
+def test_a_missing_code_in_a_filters_column_does_not_pass_the_filter(client):
+    text = "x,y,age\n1,2,50\n2,5,-999\n3,7,60\n4,8,70\n5,12,90\n"
+    answer = create(client, text=text, x="x", y="y", filter="age=..80", missing="age=-999")
+    assert {group["code"]: group["rows"] for group in answer["left_out"]} == {"filtered": [5], "missing_code": [2]}
