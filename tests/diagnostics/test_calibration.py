@@ -171,3 +171,10 @@ def test_the_offer_leaves_out_a_blank():
 
 def test_no_weighting_is_offered_when_only_a_high_standard_fails():
     assert offers_for({"x": [10, 11, 12, 13, 14, 15, 16], "y": [10, 11, 12, 13, 14, 19, 16]}) == ()
+
+
+@pytest.mark.parametrize("unit", [1e-170, 1e170])
+def test_limits_follow_the_unit_of_an_inverted_x_whose_square_no_double_holds(unit):
+    doses, model = np.array([1, 2, 3, 4]), {"x_transform": Transform.INVERSE}
+    plain, scaled = (calibrated({"dose": x, "signal": [2, 5, 7, 8]}, **model) for x in (doses, doses * unit))
+    assert scaled.limits.detection / unit == approx(plain.limits.detection)

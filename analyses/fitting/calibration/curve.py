@@ -12,7 +12,7 @@ from analyses.by_hand.expressions import square_root, t_critical
 from analyses.digits import as_typed, figure
 from analyses.fitting.arrays import Floats
 from analyses.fitting.basis import mean_and_error
-from analyses.fitting.doubles import FARTHEST, first_if_finite
+from analyses.fitting.doubles import FARTHEST, double, first_if_finite
 from analyses.fitting.prediction import new_row_weights
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.spec import Transform
@@ -137,7 +137,7 @@ class Calibration:
             return None
         at = min(value for value in fit.observations.x[0] if value > 0) if x.transform and not x.low else x.low
         t = as_typed(transformed(x.transform, np.array([at]))[0])
-        slope = abs(float(self.curve.slope(t))) / _stretch(x.transform, at)
+        slope = double(abs(self.curve.slope(t)) / _stretch(x.transform, at), "The slope at the lowest standard")
         sd = fit.model.residual_sd / math.sqrt(self._weight_at(at))
         if not sd < slope * FARTHEST:
             return None
@@ -207,12 +207,13 @@ def _refusal(message: str, *options: Option) -> Refusal:
     return Refusal("not_invertible", message, options=options)
 
 
-def _stretch(transform: Transform | None, x: float) -> float:
-    """Original units of x to one unit of the fitted scale, at x."""
+def _stretch(transform: Transform | None, x: float) -> Fraction:
+    """Original units of x to one unit of the fitted scale, at x. Exact, since x² can be beyond a double."""
+    exact = Fraction(x)
     stretches = {
-        Transform.LN: x,
-        Transform.LOG10: x * math.log(10),
-        Transform.SQRT: 2 * math.sqrt(x),
-        Transform.INVERSE: x * x,
+        Transform.LN: exact,
+        Transform.LOG10: exact * Fraction(math.log(10)),
+        Transform.SQRT: 2 * square_root(exact),
+        Transform.INVERSE: exact**2,
     }
-    return stretches[transform] if transform else 1
+    return stretches[transform] if transform else Fraction(1)
