@@ -1,11 +1,15 @@
 """Changing a model, which makes another analysis: of the same dataset for its owner, of a copy for anyone else."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from analyses.access import Opened
 from analyses.fields import Fields, fields_of_spec, merged, several
 from analyses.fitting.spec import RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.report.sentences import default_title
 from analyses.services.creation import Created, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
+from analyses.storage import load_outline
 
 
 def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
@@ -20,10 +24,31 @@ def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
 
 def carried_over(opened: Opened, data: Data, *, same_rows: bool) -> dict[str, list[str]]:
     """As much of a model as still means the same once its data has been edited or read another way."""
-    if not set(opened.fit.spec.columns) <= {info.name for info in data.outline.columns}:
+    names = {info.name for info in data.outline.columns}
+    # The grid has no row of units, so it hands a column back with its unit in its name.
+    before = load_outline(opened.analysis.dataset).columns
+    with_units = {info.name: f"{info.name} ({info.unit})" for info in before if info.unit and info.name not in names}
+    spec = _renamed(opened.fit.spec, with_units)
+    if not names.issuperset(spec.columns):
         return {}
-    fields = _present(opened)
+    fields = _present(opened) | fields_of_spec(spec)
     return fields if same_rows else fields | {"exclude": []}
+
+
+def _renamed(spec: ModelSpec, new_names: Mapping[str, str]) -> ModelSpec:
+    def new(name: str) -> str:
+        return new_names.get(name, name)
+
+    return replace(
+        spec,
+        y=new(spec.y),
+        x=tuple(map(new, spec.x)),
+        weights=spec.weights and new(spec.weights),
+        filters=tuple(replace(kept, column=new(kept.column)) for kept in spec.filters),
+        missing_codes=tuple((new(name), code) for name, code in spec.missing_codes),
+        categorical=tuple(map(new, spec.categorical)),
+        baselines=tuple((new(name), level) for name, level in spec.baselines),
+    )
 
 
 def _present(opened: Opened) -> dict[str, list[str]]:

@@ -5,6 +5,7 @@ import re
 from django.contrib.auth.models import Group, User
 
 from analyses.models import Analysis, Dataset, Source
+from tests.web.site import id_of
 
 QUEUE = "/admin/analyses/analysis/"
 
@@ -13,10 +14,6 @@ def new_reviewer(name="reviewer", password=None):
     user = User.objects.create_user(name, password=password, is_staff=True)
     user.groups.add(Group.objects.get(name="Reviewers"))
     return user
-
-
-def id_of(url):
-    return url.split("/")[2]
 
 
 def page_of(url):

@@ -7,8 +7,8 @@ from django.core.management import call_command
 from django.db.models import F
 from django.test import Client
 
-from tests.admin.desk import QUEUE, choose, id_of, new_reviewer, page_of, status_of
-from tests.web.site import upload
+from tests.admin.desk import QUEUE, choose, new_reviewer, page_of, status_of
+from tests.web.site import id_of, upload
 
 pytestmark = pytest.mark.django_db
 PASSWORD = "a long pass phrase"

@@ -6,8 +6,8 @@ from django.utils import timezone
 
 from analyses.models import Analysis, Original, Review, Source, StoredColumn, Tombstone
 from analyses.services import space
-from tests.admin.desk import QUEUE, choose, confirm, id_of, listed, page_of, status_of
-from tests.web.site import PAGES, made, refit, upload, words_of
+from tests.admin.desk import QUEUE, choose, confirm, listed, page_of, status_of
+from tests.web.site import PAGES, id_of, made, refit, upload, words_of
 
 
 def decide(reviewer, url, decision, note=""):

@@ -8,8 +8,8 @@ from analyses.fitting import fit_to_json
 from analyses.models import Analysis, Result, Review, StoredColumn
 from analyses.storage import load_fit, load_table
 from analyses.tables import column_to_bytes
-from tests.admin.desk import QUEUE, choose, id_of, page_of
-from tests.web.site import CLASS_LIST, HOURS, upload, words_of
+from tests.admin.desk import QUEUE, choose, page_of
+from tests.web.site import CLASS_LIST, HOURS, id_of, upload, words_of
 
 LINE = "x,y\n1,2\n2,4\n3,5\n4,4\n5,5\n"  # y = 2.2 + 0.6x
 

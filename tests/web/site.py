@@ -54,8 +54,12 @@ def create(client, **fields):
     return response.json()
 
 
+def id_of(url):
+    return url.split("/")[2]
+
+
 def figures(client, url, query=""):
-    return client.get(f"/api/analyses/{url.split('/')[2]}/{query}").json()
+    return client.get(f"/api/analyses/{id_of(url)}/{query}").json()
 
 
 def bearer(answer):

@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from analyses.models import Analysis, OwnerKey, Source
-from tests.web.site import CLASS_LIST, HOURS, as_file, bearer, create, upload
+from tests.web.site import CLASS_LIST, HOURS, as_file, bearer, create, id_of, upload
 
 pytestmark = pytest.mark.django_db
 REGIONS = "x,region,y\n1,N,2\n2,N,4\n3,N,7\n4,N,8\n1,S,9\n2,S,1\n3,S,-999\n"
@@ -133,7 +133,7 @@ def test_deleting_needs_this_analysiss_token_and_leaves_a_410(client):
 
 def test_the_api_ignores_cookies(client):
     url = upload(client)
-    assert client.delete(f"/api/analyses/{url.split('/')[2]}/").status_code == 401
+    assert client.delete(f"/api/analyses/{id_of(url)}/").status_code == 401
     assert Analysis.objects.count() == 1
 
 

@@ -7,8 +7,8 @@ from django.contrib.auth.models import User
 from django.test import Client
 
 from analyses.fields import MODEL_FIELDS, READING_FIELDS
-from tests.admin.desk import QUEUE, id_of, page_of
-from tests.web.site import HOURS, as_file, upload
+from tests.admin.desk import QUEUE, page_of
+from tests.web.site import HOURS, as_file, id_of, upload
 
 pytestmark = pytest.mark.django_db
 FORM = "application/x-www-form-urlencoded"

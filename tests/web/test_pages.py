@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from analyses.examples import EXAMPLES
 from analyses.models import Analysis, Dataset, Source
-from tests.web.site import HOURS, as_file, figures, made, refit, upload, words_of
+from tests.web.site import HOURS, as_file, figures, id_of, made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 WIDE = "dose,age,site,response\n1,30,a,2\n2,41,b,4\n3,35,a,7\n4,52,b,8\n5,47,a,12\n6,33,b,11\n7,60,a,16\n"
@@ -119,7 +119,7 @@ def test_a_missing_value_code_is_left_out_with_one_click(client):
 def test_edited_data_keeps_its_model(client):
     url = upload(client, WIDE, x="age", y="dose")
     assert "1\t30\ta\t2\n" in client.get(f"{url}edit-data/").content.decode()
-    edited = made(client.post("/", {"grid": WIDE.replace(",", "\t"), "editing": url.split("/")[2]}))
+    edited = made(client.post("/", {"grid": WIDE.replace(",", "\t"), "editing": id_of(url)}))
     assert figures(client, edited)["x"] == ["age"]
 
 
@@ -202,3 +202,10 @@ def test_the_page_that_answers_an_upload_in_place_is_the_permalinks_page(client)
     answer = client.post("/", {"file": as_file(f"{WIDE}8,x,b,\n")}, headers={"HX-Request": "true"})
     token = re.compile('"csrfmiddlewaretoken" value="\\w+"')
     assert token.sub("", answer.text) == token.sub("", client.get(answer["HX-Push-Url"]).text)
+
+
+def test_editing_data_with_units_keeps_the_model(client):
+    url = upload(client, "price,mass\n$2,1 kg\n$5,2 kg\n$7,3 kg\n$8,4 kg\n", y="price", degree="2", filter="mass=1..")
+    grid = re.search(r'name="grid"[^>]*>\n(.*?)</textarea>', client.get(f"{url}edit-data/").text, re.DOTALL)[1]
+    edited = figures(client, made(client.post("/", {"grid": grid, "editing": id_of(url)})))["specification"]
+    assert (edited["y"], edited["degree"], edited["filters"][0]["column"]) == ("price ($)", 2, "mass (kg)")

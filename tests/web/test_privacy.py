@@ -12,7 +12,7 @@ from analyses.models import Analysis, Dataset, Original, Result, Source, StoredC
 from analyses.services.creation import analyse
 from analyses.services.data import from_original
 from analyses.storage import load_table, text_rows
-from tests.web.site import CLASS_LIST, PAGES, refit, upload, words_of
+from tests.web.site import CLASS_LIST, PAGES, id_of, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 PRIVATE = re.compile("Zebedee|Winifred|pupil|postcode|90210|expelled|Oakfield|register", re.IGNORECASE)
@@ -42,7 +42,7 @@ def test_a_viewer_is_told_which_row_was_left_out(url):
 
 
 def test_the_api_and_the_owners_preview_give_nothing_private(client, url):
-    assert not PRIVATE.search(client.get(f"/api/analyses/{url.split('/')[2]}/").content.decode())
+    assert not PRIVATE.search(client.get(f"/api/analyses/{id_of(url)}/").content.decode())
     assert not PRIVATE.search(client.get(f"{url}?as=viewer").content.decode())
 
 
@@ -70,7 +70,7 @@ def test_a_viewer_cannot_refit_their_way_to_other_columns(url, fields):
 
 def test_settings_of_a_column_that_is_no_longer_used_are_dropped(client, url):
     coded = refit(client, url, x="postcode", missing="postcode=90210")
-    answer = client.get(f"/api/analyses/{refit(client, coded, x='hours').split('/')[2]}/")
+    answer = client.get(f"/api/analyses/{id_of(refit(client, coded, x='hours'))}/")
     assert not PRIVATE.search(answer.content.decode())
 
 
