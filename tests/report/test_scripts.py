@@ -52,6 +52,7 @@ def r_errors(folders):
 
 
 @pytest.mark.parametrize("kind", ORDINARY)
+@pytest.mark.filterwarnings("error::DeprecationWarning")
 def test_the_python_script_gives_the_figures_on_the_page(kind, folders):
     made, fit = runpy.run_path(str(folders[kind] / "regression.py")), example(kind)[1]
     figures = [*made["coefficients"].to_numpy().ravel(), *made["model"]]

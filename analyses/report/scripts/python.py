@@ -84,9 +84,9 @@ def _data(recipe: Recipe) -> str:
 # Download data.csv from the same page, and keep it beside this script.
 columns = {{{types}}}
 data = pd.read_csv(
-    Path(__file__).with_name("data.csv"), header=0, names=list(columns), dtype=columns,
-    usecols=range(1, len(columns) + 1), keep_default_na=False, float_precision="round_trip",
-)
+    Path(__file__).with_name("data.csv"), header=0, names=list(columns), dtype=object,
+    usecols=range(1, len(columns) + 1), keep_default_na=False,
+).astype(columns)  # Before 3.1, pandas' own parser misrounds some decimals.
 assert len(data) == {recipe.fit.model.n}, "This data.csv belongs to another analysis."
 """
 
