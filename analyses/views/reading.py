@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from analyses.access import Denied, browser_digest, open_draft, open_owned
-from analyses.capacity import heavy_work
+from analyses.capacity import TryLater, heavy_work
 from analyses.fields import Fields, fields_of_options, one, several
 from analyses.models import Original
 from analyses.notices import Refusal
@@ -49,7 +49,7 @@ def draft(request: HttpRequest, source_id: str) -> HttpResponse:
                 created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
                 return open_new(request, created)
             fit_data(data, fields)
-    except Denied:
+    except (Denied, TryLater):
         raise
     except Refusal as refusal:
         context |= {"refusal": refusal, "answers": answers_to(refusal, fields)}
@@ -73,7 +73,7 @@ def reading(request: HttpRequest, analysis_id: str) -> HttpResponse:
         fields = asked_fields(request)
         try:
             return open_new(request, revise(opened=opened, changes=fields, owner_digest=browser_digest(request)))
-        except Denied:
+        except (Denied, TryLater):
             raise
         except Refusal as refusal:
             context |= {"refusal": refusal, "answers": answers_to(refusal, fields)}
