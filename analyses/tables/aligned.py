@@ -26,6 +26,7 @@ _CELLS = (
     rf"{_WORD}(?:(?: [^ ]+)* {_WORD})?|[^ ]+",
 )
 _NUMBERED_LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+ )?|[^ ]+"  # Trial 1, Trial 2
+_LISTED = r"[^ ,]+(?: [^ ,]+)*(?=, |,?$)"  # Year, Annual mean, Error
 _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
@@ -70,7 +71,7 @@ def _spans(cell: str, line: str) -> list[Span]:
 def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
     """The way of cutting that gives the most rows alike, and as many cells as a heading has names."""
     lines = [line for heading in headings for line in _with_and_without_label(heading)]
-    names = {len(_spans(name, line)) for line in lines for name in _NAMES[:3]}
+    names = {len(_spans(name, line)) for line in lines for name in (_LISTED, *_NAMES[:3])}
     scored: list[tuple[float, _Plan]] = []
     labels = [found for line in body if (found := re.search(_TOKEN, line))]
     indent = max(label.end() for label in labels)
@@ -143,7 +144,7 @@ def _heading(line: str, plan: _Plan) -> str:
     if line.startswith(("> ", ">>> ", "# A tibble")):
         return line
     line, bare = _with_and_without_label(line)
-    for name in _NAMES:
+    for name in (_LISTED, *_NAMES):
         for text in (bare,) if line.startswith("#   ") else (bare, line):
             if len(cut := _spans(name, text)) == plan.count:
                 return "\t".join(text[start:end] for start, end in cut)

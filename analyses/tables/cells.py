@@ -14,7 +14,7 @@ COMMENT_MARKS = ("#", "//")
 SPACE = "[ \u00a0\u202f\u2009]"
 SIGN = "[-+−–—‐‑－＋]"
 CURRENCY = (
-    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[₠-₿£¥￥¢฿৳֏ƒŁ]|Rs\.?|kr\.?|zł|Kč|円|元"
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[₠-₿£¥￥¢฿৳֏ƒЈ]|Rs\.?|kr\.?|zł|Kč|円|元"  # Ј is £ taken for Cyrillic
     r"|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
 )
 _SI_UNIT = r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|Wh|Ah|eV|bar|[Oo]hms?|cal|rad|[mgsLlNJWVAΩ])"
@@ -28,6 +28,7 @@ UNIT = rf"(?:{_SI_UNIT}|{_OTHER_UNIT})(?:[²³]|\^[23])?(?:[/·*](?:{_SI_UNIT}|{
 FOOTNOTE_MARK = r"[*#†‡§]+|[¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖʳ]+|(?:\[[\w ]{1,20}\])+|\((?:[A-Za-z]|est\.?)\)"
 FOOTNOTE_LETTER = "b[depu]{1,2}|d[epu]|e[pu]|[abcdepruEPR]"  # Eurostat runs its flags together
 OUT_OF = r"/ \d+"  # a mark in a quiz: 7 / 10
+FRACTION = r"[-−]?(?:(?:\d{1,6} )?[1-9]\d{0,2}/(?:[234568]|1[026]|20|32|64|128|10{2,4})|(?:\d{1,6} ?)?[¼½¾⅓⅔⅛⅜⅝⅞])"
 GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
 DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,]\d+)"
 EXPONENT = rf"(?:[eEdD]{SIGN}?\d+|{SPACE}?[x×*·]{SPACE}?10(?:\^{SIGN}?\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
@@ -88,9 +89,11 @@ names_a_label = re.compile(
 ).search
 
 _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
-_has_digit = re.compile(r"\d").search
+_has_digit = re.compile(r"[\d¼-¾⅓-⅞]").search
 _is_missing = re.compile(MISSING).fullmatch
-_as_value = re.compile(f"(?P<NUMBER>{NUMBER})|(?P<MEASURE>{MEASURE})|(?P<MOMENT>{MOMENT})|(?P<CLOCK>{CLOCK})").fullmatch
+_as_value = re.compile(
+    f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE})|(?P<MOMENT>{MOMENT})|(?P<CLOCK>{CLOCK})"
+).fullmatch
 
 
 def whole(pattern: str) -> str:

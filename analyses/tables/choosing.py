@@ -29,7 +29,8 @@ _PERSON = re.compile(
 )
 _BIRTH_DATE = re.compile(r"\b(dob|born|birth ?(date|day)?)\b")
 _STEP = re.compile(r"^(t|time|(second|minute|hour|day|week|month|year)s?|age|dose|conc|concentration)\b")
-_CALENDAR = re.compile(r"^(year|yr|yyyy|month|mo|mm|day|dd|hour|week|quarter|date|time|timestamp|decimal date)$")
+_CALENDAR = re.compile(r"^(year|yr|yyyy|month|mo|mm|day|dd|hour|week|quarter|date|time|timestamp|decimal)( date| 2)?$")
+_TIME = re.compile(r"^(t|time)\b")
 _YEAR = re.compile(r"^(year|yr|yy|yyyy)$")
 _PART_OF_A_YEAR = re.compile(r"^(month|mon?|mm|mn|day|dy|dd|hour|hr|hh|minute|week|quarter)( 2)?$")
 _RANK = re.compile(r"^(rank|rk|pos)$")
@@ -105,7 +106,9 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
     ranked = sorted(worth, key=worth.__getitem__)
     numbers = [column.info.name for column in free if column.info.kind is Kind.NUMBER]
     y = y or next((name for name in numbers if _is_called(name, "y")), None)
-    x = x or tuple(name for name in ranked if name != y and _is_called(name, "x"))[:1]
+    # After a column of times and with no y, x is a position.
+    if y or not _TIME.match(_words(infos[0].name)):
+        x = x or tuple(name for name in ranked if name != y and _is_called(name, "x"))[:1]
     if not y and not x:
         y, x = _customary_pair([name for name in numbers if worth[name] is _Worth.MEASURED])
     if not y:
@@ -136,9 +139,19 @@ def _bookkeeping(table: Table) -> set[str]:
         found |= {name for name in words if _SUBMITTED.match(words[name])}
     # pandas leaves its index unnamed. After a filter or a sort it no longer counts 0, 1, 2.
     unnamed = [name for name in words if re.fullmatch(r"Column \d+", name)]
+    if len(unnamed) > 1 and first.info.kind is Kind.NUMBER and 1700 < leading.min() <= leading.max() < 2200:
+        found |= {column.info.name for column in table.columns[1:4] if _refines(column, leading)} & set(unnamed)
     if unnamed == [first.info.name] and first.info.kind is Kind.NUMBER and not np.mod(leading, 1).any():
         found |= set() if 1700 < leading.min() < 2200 else {first.info.name}
     return found
+
+
+def _refines(column: Column, years: np.ndarray) -> bool:
+    """With no name to go by: the months of these years, or the years again with a fraction."""
+    values = column.values[: len(years)].to_numpy(zero_copy_only=False)
+    if column.info.kind is not Kind.NUMBER or len(np.unique(years)) == len(years):
+        return False
+    return bool(np.isin(values, range(1, 13)).all() or (np.floor(values) == years).all())
 
 
 def _customary_pair(names: list[str]) -> tuple[str | None, tuple[str, ...]]:

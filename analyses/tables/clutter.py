@@ -44,6 +44,7 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
     wordy = np.flatnonzero(keep & ((initials < ord("0")) | (initials > ord("9"))))
     valueless = _without_values(body, profile, wordy)
     keep[_rules(body, valueless)] = False
+    commented = _under_other_comment(body, header, profile, valueless)
     if comments := drop(_comments(body, keep, valueless, numeric=0 in profile.values), "a comment"):
         remarks.note("comments", f"Skipped among or below the data: {count(comments, 'comment line')}.")
     copies = [_copies(body, row) for row in header.repeatable]
@@ -53,7 +54,7 @@ def find_data_rows(body: Body, header: Header, profile: Profile, remarks: Remark
         message = f"Skipped {count(repeats, 'line')} where the header comes again. The parts are read as one table."
         remarks.note("repeated_header", message, warning=bool(len(titles)))
 
-    if second := second or _another_table(body, profile, keep, valueless[keep[valueless]]):
+    if second := second or commented or _another_table(body, profile, keep, valueless[keep[valueless]]):
         rows = drop(np.arange(second, len(body)), "another table")
         message = f"Another table starts on line {body.line_of(second):,}; its {count(rows, 'line')} were not read."
         remarks.note("another_table", f"{message} Set the header row to read it instead.", warning=True)
@@ -135,10 +136,23 @@ def _another_table(body: Body, profile: Profile, keep: np.ndarray, valueless: np
     for start in np.union1d(valueless[body.after_gap[valueless]], wraps)[:50].tolist():
         following = body.rows(start + np.flatnonzero(keep[start : start + 12]))
         for row, under in pairwise(following):
-            if profile.tally(row)[0]:
+            if profile.tally(row)[0] or _is_footnote(row.first):
                 break
             if starts_another_table(row, profile) and under.values and len(under.filled) <= len(row.filled) + 1:
                 return start
+    return None
+
+
+def _under_other_comment(body: Body, header: Header, profile: Profile, valueless: np.ndarray) -> int | None:
+    """Where the header is a comment, so is that of the next table."""
+    if not header.row or not header.row.is_comment:
+        return None
+    for row in body.rows(valueless[:_MOST_EXAMINED]):
+        named = row.is_comment and row.first not in look.COMMENT_MARKS and row.cells != header.row.cells
+        if named and profile.tally(row)[1] > 1 and row.line + 1 < len(body) and body.after_gap[: row.line + 1].any():
+            (under,) = body.rows(np.array([row.line + 1]))
+            if under.values and under.filled == row.filled:
+                return row.line
     return None
 
 

@@ -22,6 +22,7 @@ from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 _SAMPLE = 40
 _NO_BREAK_SPACE = "\u00a0"
 _DATE_NAME = re.compile(r"date|datum|day|fecha|time|yyyymm|month|period|日付|日期", re.IGNORECASE)
+_DAY_NAME = re.compile(r"\b(date|datum|day|fecha)\b|日付|日期", re.IGNORECASE)
 _is_compact_date = re.compile(look.COMPACT_DATE).fullmatch
 
 
@@ -96,7 +97,7 @@ def _draft(column: RawColumn, native: bool) -> tuple[pa.Array, Numerals | Dates 
         return cells, Cell.CLOCK
     if sample and not numbers:
         return cells, Cell.WORD
-    return cells, read_numerals(cells, sample, native=native)
+    return cells, read_numerals(cells, sample, native=native, fractions=not _DAY_NAME.search(column.name))
 
 
 def _are_compact_dates(name: str, sample: list[str]) -> bool:

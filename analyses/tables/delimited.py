@@ -18,7 +18,7 @@ from analyses.tables.rows import Profile, Row, find_profile, split_rows
 from analyses.tables.sampling import first_lines, later_lines
 from analyses.tables.separators import SEPARATORS, find_separator
 from analyses.tables.table import Column, Limits, ReadOptions
-from analyses.tables.totals import find_totals
+from analyses.tables.totals import find_subtotals, find_totals
 
 _WINDOWS = (60, 600, 6_000)
 _LINES_THAT_ARE_NOT_DATA = 10_000
@@ -62,9 +62,11 @@ def read_delimited(
     check_size(limits, columns=len(raw))
     columns, options = type_columns(raw, options, native=native)
 
-    if options.totals != "keep" and len(totals := find_totals(columns, body.after_gap[keep], remarks)):
-        remarks.skip(body.texts(np.flatnonzero(keep)[totals]), "a total or summary", len(totals))
-        columns = _without(columns, totals)
+    for find in (find_subtotals, find_totals) if options.totals != "keep" else ():
+        if len(totals := find(columns, body.after_gap[keep], remarks)):
+            in_body = np.flatnonzero(keep)[totals]
+            remarks.skip(body.texts(in_body), "a total or summary", len(totals))
+            columns, keep[in_body] = _without(columns, totals), False
     check_size(limits, rows=len(columns[0].values))
     if separator == " ":
         remarks.skipped = [(" ".join(line.split()), why) for line, why in remarks.skipped]

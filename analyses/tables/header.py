@@ -13,6 +13,7 @@ from analyses.tables.rows import Profile, Row
 from analyses.tables.units import annotations, describes, gives_units, names_the_index, unit_of
 
 _is_rule = re.compile(look.RULE).fullmatch
+_is_title = re.compile(r"(?i)title|libellé").fullmatch
 _MOST_HEADER_ROWS = 6
 
 
@@ -39,6 +40,9 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
     if names is None:
         start = _top_of_data(rows[: rows.index(start) + 1], profile)
         header = Header(start.line, titles=[row for row in rows if row.filled and row.line < start.line])
+        # Statistics offices put the title of each series over it, and then its codes and release dates.
+        titled = (row for row in header.titles if _is_title(row.first) and row.width == profile.usual_length)
+        header.names = next((list(row.cells) for row in titled if chosen is None and not row.values), [])
     else:
         header = _read_names(rows, names, profile, remarks, chosen=bool(chosen))
     above = header.titles
@@ -50,7 +54,8 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
 
     if names is None:
         skipped = f" Skipped {count(len(above), 'line')} above it." if above else ""
-        remarks.note("no_header", f"No row of names was found, so the data starts on line {start.line + 1}.{skipped}")
+        named = "The columns are named by their titles, and" if header.names else "No row of names was found, so"
+        remarks.note("no_header", f"{named} the data starts on line {start.line + 1}.{skipped}")
     elif not profile.tally(names)[1]:
         remarks.note("numeric_header", f"Line {names.line + 1} holds numbers, but is read as the names of the columns.")
     if sum(len(row.values) > 1 and _is_sound(row, profile) for row in above) > 1:
@@ -102,6 +107,11 @@ def _add_names(header: Header, row: Row, profile: Profile) -> bool:
     """Take from a row under the header any names that it holds."""
     if header.row and continues_in_years(row, header.row, profile):
         header.names = [year or name for year, name in zip_longest(row.cells, header.names, fillvalue="")]
+        return True
+    repeated = {name for name, times in Counter(header.names).items() if name and times > 1}
+    over = [name for name, cell in zip_longest(header.names, row.cells) if cell]
+    if row.filled[0] and not gives_units(row) and not describes(row) and repeated.issuperset(over):
+        header.names = [f"{name} {row.cell(place)}".strip() for place, name in enumerate(header.names)]
         return True
     if names_the_index(row, profile) or (row.cell(0) and not header.names[0] and not gives_units(Row(row.cells[:1]))):
         header.names[0], header.units[:1] = row.cells[0], [""]
@@ -169,9 +179,9 @@ def _stack(rows: list[Row], profile: Profile) -> list[Row]:
     """The rows of words that stand together above the data, top first."""
     stack = [rows[-1]]
     for row in reversed(rows[:-1]):
-        if profile.could_name(row) or (gives_units(row) and not row.values):
+        if profile.could_name(row) or (gives_units(row) and not row.values and len(row.cells) > 1):  # not a bare %
             stack.insert(0, row)
-        elif row.filled or not gives_units(stack[0]):
+        elif row.cell(0) or row.values or not gives_units(stack[0]):
             break
     return stack
 

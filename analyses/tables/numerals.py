@@ -10,7 +10,19 @@ import pyarrow.compute as pc
 
 from analyses.notices import Note
 from analyses.tables import cells as look
-from analyses.tables.arrays import NO_TEXT, blanked, commonest, flags, joined, matches, rewritten, shapes_of, translated
+from analyses.tables.arrays import (
+    NO_TEXT,
+    blanked,
+    commonest,
+    flags,
+    joined,
+    matches,
+    raw_bytes,
+    rewritten,
+    shapes_of,
+    translated,
+)
+from analyses.tables.fractions import without_fractions
 
 POINT, COMMA = "point", "comma"
 PLAIN = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
@@ -94,14 +106,22 @@ def finite(values: pa.Array) -> pa.Array:
     return blanked(values, flags(pc.invert(pc.is_finite(values))))
 
 
-def read_numerals(cells: pa.Array, sample: list[str], *, native: bool) -> Numerals:
+def read_numerals(cells: pa.Array, sample: list[str], *, native: bool, fractions: bool) -> Numerals:
     if plain := _cast(cells, sample):
         return Numerals(cells, plain=plain, native=native)
     dressed = ~matches(cells, _BARE) & flags(cells.is_valid())
     if not dressed.any():
         return Numerals(cells, native=native)
-    parts = _undress_by_shape(cells.filter(dressed))
+    written = cells.filter(dressed)
+    content = raw_bytes(written)[1].tobytes()
+    # Every fraction has a slash or a byte beyond ASCII, and looking for those is cheaper than a pattern.
+    divided = without_fractions(written) if fractions and (b"/" in content or not content.isascii()) else None
+    parts = _undress_by_shape(divided or written)
     bare, unit, notes = _agree_on_unit(parts, bare_count=len(cells) - cells.null_count - len(parts))
+    if divided:
+        notes += (Note("fractions", "Fractions are read as numbers: 1/2 is 0.5."),)
+    if b"-" in content and flags(pc.and_(pc.ends_with(written, "-"), pc.starts_with(bare, "-"))).any():
+        notes += (Note("trailing_minus", "A minus after a number is read as its sign: 5- is −5.", warning=True),)
     return Numerals(pc.replace_with_mask(cells, pa.array(dressed), bare), unit, notes, native=native)
 
 
@@ -141,7 +161,8 @@ def _undress(cells: pa.Array) -> pa.StructArray:
     prefix = pc.if_else(negative, "-", pc.if_else(pc.is_in(signs, pa.array(["", "+"])), "", NO_TEXT))
     digits = rewritten(digits, matches(digits, look.GROUP_MARK), _ungroup)
     unit = joined(before, after, pc.utf8_trim(close, ")-"))
-    return pa.StructArray.from_arrays([joined(prefix, digits), unit, pc.not_equal(mark, "")], _PARTS)
+    marked = pc.and_not(pc.not_equal(mark, ""), pc.starts_with(cells, "*"))  # **2** is Markdown's bold
+    return pa.StructArray.from_arrays([joined(prefix, digits), unit, marked], _PARTS)
 
 
 def _ungroup(digits: pa.Array) -> pa.Array:

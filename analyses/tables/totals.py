@@ -30,6 +30,8 @@ _MOST_ROWS_SET_APART = 3
 _NUMBER_COLUMNS = 30
 _TOLERANCE = 0.005
 _FEWEST_ROWS_FOR_A_BARE_SUM = 5
+_MOST_ROWS_WITH_SUBTOTALS = 5_000
+_LARGEST_GROUP = 400
 
 
 def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Remarks) -> np.ndarray:
@@ -46,8 +48,39 @@ def find_totals(columns: tuple[Column, ...], after_gap: np.ndarray, remarks: Rem
         return np.zeros(0, int)
     if not len(rows := _labelled_totals(numbers, labels, after_gap, remarks)):
         rows = _sums_set_apart(numbers, after_gap, remarks)
+    if not len(rows):
+        rows = _sum_and_working(columns[0].values, numbers, remarks)
     pointed_out = any(note.code == "possible_total" for note in remarks.notes)
     return rows if len(rows) or pointed_out else _unlabelled_total(columns, numbers, labels, remarks)
+
+
+def find_subtotals(columns: tuple[Column, ...], _after_gap: np.ndarray, remarks: Remarks) -> np.ndarray:
+    """Rows under any label, such as Q1, that each add up the rows since the last, all down the table."""
+    numbers = [column.values for column in columns if column.info.kind is Kind.NUMBER][:_NUMBER_COLUMNS]
+    if len(numbers) < 2 or columns[0].info.kind is Kind.NUMBER or len(numbers[0]) > _MOST_ROWS_WITH_SUBTOTALS:
+        return np.zeros(0, int)
+    values = np.nan_to_num(np.column_stack([column.to_numpy(zero_copy_only=False) for column in numbers]))
+    ends = [-1]
+    while size := _rows_added_up(values[ends[-1] + 1 :][:_LARGEST_GROUP]):
+        ends.append(ends[-1] + size + 1)
+    rows, largest, left = ends[1:], np.diff(ends).max(initial=0), len(values) - 1 - ends[-1]
+    # One sum may be chance, unless it is of several rows and the figures fall back after it.
+    alone = len(rows) == 1 and not (largest > 3 and left and (values[rows[0] + 1] < values[rows[0]]).all())
+    if not rows or alone or left > largest:
+        return np.zeros(0, int)
+    if left == 1 and _rows_added_up(values[[*rows, -1]]):
+        rows.append(len(values) - 1)
+    remarks.note("totals", f"Skipped {count(len(rows), 'row')} of subtotals, each the sum of rows above it.")
+    return np.array(rows)
+
+
+def _rows_added_up(values: np.ndarray) -> int:
+    """How many rows stand above the first that is their sum in every column, and larger than each in two; or 0."""
+    with np.errstate(all="ignore"):
+        is_sum = np.isclose(values[1:], values[:-1].cumsum(axis=0), 1e-9, 0).all(axis=1)
+    larger = (np.abs(values[1:]) > np.maximum.accumulate(np.abs(values[:-1]))).sum(axis=1) > 1
+    found = np.flatnonzero(is_sum & larger)
+    return int(found[0]) + 1 if len(found) else 0
 
 
 def _labelled_totals(
@@ -140,6 +173,18 @@ def _sums_set_apart(numbers: list[pa.Array], after_gap: np.ndarray, remarks: Rem
             return np.zeros(0, int)
     remarks.note("totals", f"Skipped {count(size - start, 'row')} of sums or means below the data.")
     return np.arange(start, size)
+
+
+def _sum_and_working(first: pa.Array, numbers: list[pa.Array], remarks: Remarks) -> np.ndarray:
+    """The first column stops a few rows early, at a row of sums with somebody's working under it."""
+    start = len(first) - first.null_count
+    if not 1 < first.null_count <= _MOST_ROWS_SET_APART <= start or first[:start].null_count:
+        return np.zeros(0, int)
+    owns = [(own, column[: start + 1]) for column in numbers if (own := column[start].as_py())]
+    if len(owns) < 2 or not all(_is_sum_of_the_rest(own, column, _TOLERANCE) for own, column in owns):
+        return np.zeros(0, int)
+    remarks.note("totals", f"Skipped {count(first.null_count, 'row')} of sums and working below the data.")
+    return np.arange(start, len(first))
 
 
 def _is_near(value: float, expected: float | None, tolerance: float = _TOLERANCE) -> bool:

@@ -31,7 +31,7 @@ UNREAD = {
     "a typo": (["1", "1O", "3"], "1O"),
     "a detection limit": (["1", "<0.5", "3"], "<0.5"),
     "a range": (["1", "2-3", "3"], "2-3"),
-    "a fraction": (["1", "1½", "3"], "1½"),
+    "a blood pressure": (["1", "120/80", "3"], "120/80"),
     "two numbers": (["1", "2 3", "3"], "2 3"),
     "infinity": (["1", "inf", "3"], "inf"),
     "too large for a double": (["1", "1e999", "3"], "1e999"),
@@ -166,3 +166,25 @@ def test_without_evidence_both_readings_are_offered_and_each_answer_gives_its_ow
     answered = [read(text, **dict(option.fields)) for option in asked.value.options]
     assert [again["y"].values[0].as_py() for again in answered] == firsts
     assert all(again["y"].info.question is None and again["x"] == table["x"] for again in answered)
+
+
+def test_simple_fractions_are_numbers_under_either_decimal_mark():
+    for decimal in ("0.25", "0,25"):
+        column = column_of(["1/2", "2 3/4", "-1/3", "1½", "3", decimal])
+        assert column.values.to_pylist() == [0.5, 2.75, -1 / 3, 1.5, 3, 0.25]
+        assert [note.code for note in column.info.notes] == ["fractions"]
+
+
+def test_days_and_test_marks_are_not_fractions():
+    for cells in (["3/4", "3/5", "3/7"], ["7/10", "8/10", "9/10"]):
+        assert column_of(cells).values.to_pylist() == cells
+    assert contents("Date,n\n1/2,5\n1/3,6\n1/4,8\n")["Date"] == ["1/2", "1/3", "1/4"]
+
+
+def test_bold_is_no_footnote_mark():
+    column = column_of(["1", "**2**", "3"])
+    assert (column.values.to_pylist(), column.info.notes) == ([1, 2, 3], ())
+
+
+def test_a_minus_after_a_number_is_pointed_out():
+    assert [note.code for note in column_of(["3", "1-", "2"]).info.notes if note.warning] == ["trailing_minus"]

@@ -80,6 +80,10 @@ def test_a_column_is_found_by_name_or_place():
         ([-900, -950, -999, -800], ()),
         ([199, 499, 799, 999], ()),
         ([-3, -9, 2, 5], ()),
+        ([*range(12), -200, -200, -200], (-200,)),
+        ([*range(20, 32), -1, -1, -1], (-1,)),
+        (range(-200, 3000, 200), ()),
+        ([*range(12), -1, -1, -1], ()),
     ],
 )
 def test_a_missing_value_code_is_one_that_stands_apart(cells, codes):

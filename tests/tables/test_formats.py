@@ -61,7 +61,8 @@ def parquet(**columns):
         ("cp1252", ["Température", "Durée"]),
         ("cp1252", ["Time (s)", "Temp (°C)"]),
         ("cp1252", ["Conc (µg/L)", "Area"]),
-        ("cp1250", ["Długość", "Ciężar"]),
+        ("cp1252", ["Area (m²)", "Price (£)"]),
+        ("cp1252", ["V (cm³)", "m (g)"]),
         ("cp1251", ["температура", "давление"]),
         ("cp932", ["身長", "体重"]),
     ],
@@ -77,6 +78,7 @@ def test_the_only_accent_may_come_late_in_a_long_file(encoding):
 
 def test_pounds_saved_by_excel_are_numbers():
     assert contents("price,qty\r\n£5.50,3\r\n£7.25,2\r\n".encode("cp1252"))["price"] == [5.5, 7.25]
+    assert contents("a;b\n£5;£6\n£7;£9\n£8;£9\n".encode("cp1252"))["a"] == [5, 7, 8]
 
 
 def test_the_users_encoding_is_used_and_a_wrong_one_is_named():

@@ -44,6 +44,20 @@ FILES = {  # the text, and the names under which A and B must come
     "a plate reader's results": (f"a,b,c\n{THIRD}\nResults\n,1,2\nA,0.5,0.6\n", "a", "b"),
     "sums and means set apart": (f"a,b\n{ROWS}\n7.5,13\n2.5,4.33\n", "a", "b"),
     "a total named on the right": ("a,b,note\n1.5,2,\n2.5,4,\n3.5,7,\n7.5,13,total\n", "a", "b"),
+    "names with commas over spaces": (
+        "% Mean for 1961 to 1990 was 9.1\n%\n% Low mark, Days open\n\n  1.5   2\n  2.5   4\n  3.5   7\n",
+        "Low mark",
+        "Days open",
+    ),
+    "a sparse row between names and units": (
+        "Yr,Mn,n,gas,gas\n,,,,filled\n,,[s],[ppm],[ppm]\n1990,1,5,1.5,2\n1990,2,6,2.5,4\n1990,3,8,3.5,7\n",
+        "gas",
+        "gas filled",
+    ),
+    "a series under its title": (f"Title,Rents\nCode,AB12\nUnit,pounds\nEdition,3\nNotes,\n{ROWS}", "Title", "Rents"),
+    "tables under comments": (f"#a,b\n{ROWS}\n#Part two\n#c,d\n9.5,1\n8.5,3\n", "a", "b"),
+    "remarks under a comment": ("#a,b\n1.5,2\n2.5,4\n#paused, then resumed\n3.5,7\n", "a", "b"),
+    "sums with working under them": ("n,a,b\n10,1.5,2\n20,2.5,4\n30,3.5,7\n,7.5,13\n,0.58,\n", "a", "b"),
     "a national total": (f"state,a,b\n{LABELLED}U.S. total,330,900\n", "a", "b"),
 }
 
@@ -52,6 +66,8 @@ GUESSES = {  # the text, y and x
     "a filtered pandas index": (",tv,radio\n0,1.5,2\n7,2.5,4\n19,3.5,7\n", "radio", "tv"),
     "unnamed years": (",tv,radio\n1990,1.5,2\n1997,2.5,4\n1999,3.5,7\n", "tv", "Column 1"),
     "a month beside its year": ("Month,Year,Level\n3,1990,1.5\n9,1991,2.5\n5,1993,3.5\n", "Level", "Year"),
+    "unnamed months": ("1990 11 1990.87 5.5\n1990 12 1990.96 7.5\n1991 1 1991.04 6.5\n", "Column 4", "Column 1"),
+    "a position in time": ("t (s),x (m),v (m/s)\n0.1,0.2,3.5\n0.2,0.5,7.5\n0.3,0.6,9.5\n", "x (m)", "t (s)"),
     "a form": (
         "Timestamp,Height,Shoe\n3/4/2020 10:11,170,40\n3/4/2020 10:12,180,44\n3/4/2020 10:13,160,38\n"
         "3/5/2020 9:00,175,41",
@@ -137,4 +153,9 @@ def test_south_dakota_does_not_hide_a_total():
 
 
 def test_an_unusual_encoding_is_named():
-    assert note_codes(read(f"Długość,Ciężar\n{ROWS}".encode("cp1250"))) == ["encoding"]
+    assert note_codes(read(f"температура,давление\n{ROWS}".encode("cp1251"))) == ["encoding"]
+
+
+def test_numbered_footnotes_are_no_second_table():
+    table = read(f"shop,a,b\n{LABELLED * 2}\nFootnotes:\n1,Rounded, see notes\n2,Revised\n")
+    assert (table.row_count, note_codes(table)) == (6, ["footnotes"])

@@ -11,6 +11,8 @@ DROPPED = {
     "a total with no label": f"{SHOPS},12,210\n",
     "a total in German": f"{SHOPS}Gesamt,12,210\n",
     "subtotals": "A,1,20\nB,2,40\nEast total,3,60\nC,4,70\nD,5,80\nWest total,9,150\nGrand Total,12,210\n",
+    "subtotals under any label": "A,1,20\nB,2,40\nQ1,3,60\nC,4,70\nD,5,80\nQ2,9,150\n2024,12,210\n",
+    "one subtotal of several rows": "A,1,20\nB,2,40\nC,4,70\nQ1,7,130\nD,5,80\n",
     "statistics": f"{SHOPS}Mean,3,52.5\nSD,1.8,27.5\nMin,1,20\nMax,5,80\nn,4,4\n",
     "statistics set apart": f"{SHOPS}\nMin,1,20\nMax,5,80\n",
     "a gradebook's full marks": f"Points Possible,10,100\n{SHOPS}",
@@ -23,6 +25,8 @@ KEPT = {
     "pupils called Min and Max": f"{SHOPS}Min,1,20\nMax,5,80\n",
     "South Dakota": f"{SHOPS}SD,2,27\n",
     "a row that happens to be the sum": "A,1,2\nB,2,4\nC,3,6\nD,6,12\n",
+    "an early row that happens to be a sum": "A,1,2\nB,2,4\nC,3,6\nD,1,3\nE,5,9\n",
+    "noughts and ones": "A,1,0\nB,0,1\nC,1,1\nD,0,0\nE,1,1\nF,1,1\n",
     "a level called mean": "mean,1,2\nmean,1,2\nmean,3,4\nmax,5,6\n",
 }
 
