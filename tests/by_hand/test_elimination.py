@@ -5,7 +5,7 @@ import pytest
 
 from analyses.by_hand.elimination import Collinear, solve_normal_equations
 from analyses.by_hand.solution import solve
-from tests.by_hand.test_exact_sums import sums_of
+from tests.by_hand.helpers import sums_of
 
 # Few terms are solved in fractions, and many in long decimals.
 both_ways = pytest.mark.parametrize("terms", [4, 40])

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyses.by_hand.decimals import BLOCK_ROWS, typed_decimals
+from analyses.by_hand.decimals import BLOCK_ROWS
 from analyses.by_hand.residuals import exact_residuals
-from analyses.by_hand.sums import exact_sums
+from tests.by_hand.helpers import decimals, sums_of
 
 RANDOM = np.random.default_rng(7)
 any_double = st.floats(allow_nan=False, allow_infinity=False)
@@ -21,15 +21,6 @@ number = st.one_of(
 
 def typed(values):
     return [Fraction(repr(float(value))) for value in values]
-
-
-def decimals(values):
-    return typed_decimals(np.array(values, float))
-
-
-def sums_of(x, y, weights=None, **options):
-    columns = [decimals(column) for column in x]
-    return exact_sums(columns, decimals(y), weights and decimals(weights), np.arange(1, len(y) + 1), **options)
 
 
 @pytest.mark.parametrize(

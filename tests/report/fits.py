@@ -5,9 +5,13 @@ import io
 from functools import cache
 
 import numpy as np
+from django.template.loader import render_to_string
 
+from analyses.by_hand.notation import Notation, Route
 from analyses.fitting import fit_table
+from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.spec import Filter, ModelSpec, Transform
+from analyses.report.derivation import derive
 from analyses.tables import read_table
 
 AWKWARD_NAMES = ("=1+1", "<b>x</b>", "100%{y}", 'a_b "c" \\d', "Größe 😀")
@@ -113,3 +117,10 @@ EVERY_KIND = ORDINARY | DEGENERATE
 def example(kind):
     columns, model = EVERY_KIND[kind]
     return analysed(columns(), **model)
+
+
+def page_of(fit, route=Route.COVARIANCE, notation=Notation.BETA, at=None):
+    """The derivation, as HTML."""
+    prediction = predict(fit, at or default_values(fit), 0.95)
+    derivation = derive(fit, route=route, notation=notation, confidence=0.95, prediction=prediction)
+    return render_to_string("derivation/steps.html", {"derivation": derivation})

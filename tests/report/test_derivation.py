@@ -3,13 +3,11 @@ from datetime import datetime
 
 import numpy as np
 import pytest
-from django.template.loader import render_to_string
 
 from analyses.by_hand.notation import Notation, Route
-from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.spec import Transform
-from analyses.report.derivation import derive
 from tests.fitting.helpers import HOURS, fit_of
+from tests.report.fits import page_of
 from tests.report.printed import chains_of, check_everything, columns_of, steps_in, summary_of
 
 TEST_SCORES = {"x": [1, 2, 3, 4, 5], "y": [2, 3, 5, 4, 6]}
@@ -36,12 +34,6 @@ WORKED = {
     "adjusted": (["≈0.0131670"], ["≈0.746667"]),
     "new_interval": (["≈52.0858", "≈119.760"], ["≈3.02982", "≈10.3702"]),
 }
-
-
-def page_of(fit, route=Route.COVARIANCE, notation=Notation.BETA, at=None):
-    prediction = predict(fit, at or default_values(fit), 0.95)
-    derivation = derive(fit, route=route, notation=notation, confidence=0.95, prediction=prediction)
-    return render_to_string("derivation/steps.html", {"derivation": derivation})
 
 
 def steps_of(columns, route=Route.COVARIANCE, at=None, **options):

@@ -11,8 +11,8 @@ from analyses.by_hand.notation import Route
 from analyses.fitting.spec import Transform
 from analyses.notices import Refusal
 from tests.fitting.helpers import HOURS, fit_of
+from tests.report.fits import page_of
 from tests.report.printed import chains_of, check_everything, number, steps_in
-from tests.report.test_derivation import page_of
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=40)
 SCALES = st.sampled_from([(0, 0), (0, 0), (-1, 0), (-3, 0), (-9, 0), (-30, 0), (20, 0), (0, 2000), (-3, 17 * 10**11)])

@@ -64,10 +64,9 @@ def test_long_sums_keep_every_digit(client):
 @pytest.mark.parametrize("figures", [RAW, CENTRED, "n=5&mean_x=5&mean_y=84&sd_x=2.55&sd_y=9.618&r=-1"])
 def test_any_choice_of_the_figures_gives_true_steps(client, figures):
     pairs = figures.split("&")
-    for choice in range(1, 64, 3):
-        check_everything(
-            text_of(client, "&".join([*(pair for j, pair in enumerate(pairs) if choice >> j & 1), "at=6"]))
-        )
+    choices = ([pair for j, pair in enumerate(pairs) if bits >> j & 1] for bits in range(1, 64, 3))
+    lines_checked = sum(check_everything(text_of(client, "&".join([*choice, "at=6"]))) for choice in choices)
+    assert lines_checked > 0
 
 
 @pytest.mark.parametrize(
