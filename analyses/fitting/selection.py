@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from analyses.digits import count
 from analyses.fitting.arrays import Mask, Positions
+from analyses.fitting.refusals import undo
 from analyses.fitting.result import LeftOut
 from analyses.fitting.spec import Filter, ModelSpec
 from analyses.fitting.typed import MICROSECONDS_A_DAY, microseconds, number_text, typed_moment, typed_number
-from analyses.notices import Option, Refusal
+from analyses.notices import Refusal
 from analyses.tables.table import Column, Kind, Table
 from analyses.wording import shortened
 
@@ -71,7 +72,7 @@ def _excluded(table: Table, spec: ModelSpec) -> Mask:
                 "no_such_row",
                 f"Row {row} cannot be excluded: the data has {count(table.row_count, 'row')}, numbered from 1.",
                 field="exclude",
-                options=(Option("Exclude no rows", (("exclude", ""),)),),
+                options=(undo("exclude"),),
             )
     excluded = np.zeros(table.row_count, bool)
     excluded[np.array(spec.exclude, np.int64) - 1] = True

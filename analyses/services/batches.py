@@ -11,7 +11,8 @@ from analyses.fields import one_line
 from analyses.fitting.calibration.unknowns import Unknown
 from analyses.models import ID_PATTERN, Analysis, Batch
 from analyses.notices import Refusal
-from analyses.services.space import lock_sources, recount, require_room
+from analyses.services.locks import lock_sources
+from analyses.services.space import recount, require_room
 from analyses.wording import MAX_TITLE_LENGTH
 
 MAX_BATCHES = 500

@@ -9,7 +9,7 @@ from django.db.models.functions import Coalesce
 
 from analyses.models import Analysis, Review, ReviewAction, ReviewStatus, Source
 from analyses.services.deletion import delete_analyses
-from analyses.services.space import instalments, lock_sources
+from analyses.services.locks import instalments, lock_sources
 
 # It is the data that is withdrawn or restored, and so every analysis of it.
 _OF_THE_DATA = (ReviewAction.WITHDRAWN, ReviewAction.RESTORED)

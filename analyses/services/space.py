@@ -1,8 +1,6 @@
-"""What all writes share: the count of stored bytes, and the database's locks."""
+"""The count of stored bytes, and the cap on it."""
 
-import time
-from collections.abc import Collection, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Collection
 
 from django.conf import settings
 from django.db.models import BigIntegerField, Expression, OuterRef, QuerySet, Subquery, Sum, TextField
@@ -10,24 +8,6 @@ from django.db.models.functions import Cast, Coalesce, Length
 
 from analyses.access import Denied
 from analyses.models import Batch, Original, Result, Source, StoredColumn
-
-INSTALMENT = 1000
-_PAUSE_SECONDS = 0.11  # A writer that waits for SQLite looks again every 0.1 s.
-
-T = TypeVar("T")
-
-
-def instalments(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """The parts of a long job, for a transaction each. New analyses are saved in the pauses between them."""
-    for start in range(0, len(items), INSTALMENT):
-        if start:
-            time.sleep(_PAUSE_SECONDS)
-        yield items[start : start + INSTALMENT]
-
-
-def lock_sources(source_ids: Collection[str]) -> None:
-    """Whatever changes a source or its analyses takes this lock first, and always in one order."""
-    list(Source.objects.select_for_update().filter(pk__in=source_ids).order_by("pk").values("pk"))
 
 
 def require_room(size: int) -> None:

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from analyses.models import Analysis, Original, Review, Source, StoredColumn, Tombstone
-from analyses.services import space
+from analyses.services import locks
 from tests.admin.desk import QUEUE, choose, confirm, listed, page_of, status_of
 from tests.web.site import PAGES, id_of, made, refit, upload, words_of
 
@@ -156,9 +156,9 @@ def test_a_deletion_is_recorded_with_who_and_when_and_the_record_cannot_be_remov
 @pytest.mark.django_db(transaction=True)
 def test_a_large_decision_lets_go_of_the_database_between_instalments(superuser, monkeypatch):
     pauses = []
-    monkeypatch.setattr(space, "INSTALMENT", 2)
+    monkeypatch.setattr(locks, "INSTALMENT", 2)
     monkeypatch.setattr(
-        space.time, "sleep", lambda _: pauses.append((connection.in_atomic_block, Review.objects.count()))
+        locks.time, "sleep", lambda _: pauses.append((connection.in_atomic_block, Review.objects.count()))
     )
     one = listed(*"abcde")[0]
     assert "Approved 5 analyses" in choose(superuser, "approve", [one.pk], select_across=1).text

@@ -1,22 +1,28 @@
-"""A pasted list of unknowns. Numbers go through the table reader; the layout does not, since every line counts here,
-lines may differ in length, and a name such as 007 must stay as typed."""
+"""The layout of a pasted list of unknowns.
+
+The table reader cannot find it, since here every line counts, lines may differ in length, and a name such as 007 must
+stay as typed.
+"""
 
 import csv
-import math
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-import pyarrow as pa
-
-from analyses.fitting.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
+from analyses.fitting.calibration.pasted_values import (
+    FOLD,
+    Line,
+    bad_unknowns,
+    factor_of,
+    factor_values,
+    is_number,
+    signal_values,
+    signals_of,
+)
+from analyses.fitting.calibration.unknowns import MAX_UNKNOWNS, Unknown
 from analyses.fitting.result import Variable
-from analyses.fitting.typed import settled_remarks
 from analyses.notices import Refusal
-from analyses.tables import Kind, ReadOptions
 from analyses.tables.cells import RULE, Cell, classify, quoted
-from analyses.tables.columns import RawColumn, type_columns
 
 MAX_CELLS_A_LINE = 50
 _MAX_LINE_LENGTH = 1000
@@ -32,8 +38,6 @@ _INNER_SPACE = re.compile(
     re.IGNORECASE,
 )
 _SPOILT = re.compile(r"^[<>≤≥]|\d[.,]\d")  # no number, but a signal rather than a word
-_TWO_WAYS = re.compile(r"\d[.,]\d{3}")
-_FOLD = re.compile(r"^1\s*[:/]\s*|^[x×]\s*|\s*(?:[x×]|-?fold)$", re.IGNORECASE)
 
 
 class Layout(StrEnum):
@@ -50,14 +54,6 @@ class Pasted:
     reading: str  # how the text was understood, or "" where it could mean only one thing
 
 
-@dataclass(frozen=True)
-class _Line:
-    number: int
-    name: str
-    signals: list[str]
-    dilution: str = ""
-
-
 def read_unknowns(text: str, signal: Variable, layout: Layout | None = None) -> Pasted:
     """Lines with the same name and dilution are replicates of one unknown."""
     rows, separator = _split(text)
@@ -67,22 +63,14 @@ def read_unknowns(text: str, signal: Variable, layout: Layout | None = None) -> 
         lines, reading = [_without_headings(number, cells, separator) for number, cells in rows.items()], ""
         if any(len(line.signals) > 1 for line in lines):
             lines, reading = _laid_out(lines, layout or _evident_layout(lines, signal, separator))
-    signals, remarks = _signal_values(lines, signal, separator)
-    factors = _factor_values(lines, separator)
+    signals, remarks = signal_values(lines, signal, separator)
+    factors = factor_values(lines, separator)
     merged: dict[tuple[str, float], list[float]] = {}
     for position, line in enumerate(lines, 1):
-        key = (line.name or f"Unknown {position}", _factor(line, factors))
-        merged.setdefault(key, []).extend(_signals(line, signals))
+        key = (line.name or f"Unknown {position}", factor_of(line, factors))
+        merged.setdefault(key, []).extend(signals_of(line, signals))
     unknowns = tuple(Unknown(name, tuple(values), factor) for (name, factor), values in merged.items())
     return Pasted(unknowns, " ".join([reading, *remarks]).strip())
-
-
-def _refusal(message: str, line: int | None = None) -> Refusal:
-    return Refusal("bad_unknowns", f"Line {line}: {message}" if line else message, field="unknowns")
-
-
-def _is_number(cell: str) -> bool:
-    return classify(cell) in (Cell.NUMBER, Cell.MEASURE)
 
 
 def _split(text: str) -> tuple[dict[int, list[str]], str]:
@@ -93,9 +81,9 @@ def _split(text: str) -> tuple[dict[int, list[str]], str]:
         if re.search(r"[^\s,;|\"]", line) and not re.fullmatch(RULE, line.strip()[:_MAX_LINE_LENGTH])
     }
     if not lines:
-        raise _refusal("Paste at least one measured signal.")
+        raise bad_unknowns("Paste at least one measured signal.")
     if len(lines) > MAX_UNKNOWNS or max(map(len, lines.values())) > _MAX_LINE_LENGTH:
-        raise _refusal(
+        raise bad_unknowns(
             f"A batch holds up to {MAX_UNKNOWNS:,} lines of {_MAX_LINE_LENGTH:,} characters. Split this one."
         )
     words = {
@@ -103,7 +91,7 @@ def _split(text: str) -> tuple[dict[int, list[str]], str]:
         for number, line in lines.items()
     }
     # A comma within a number is a decimal or thousands mark, unless some other comma shows that it parts cells.
-    commas = any("," in word and (word[-1] == "," or not _is_number(word)) for line in words.values() for word in line)
+    commas = any("," in word and (word[-1] == "," or not is_number(word)) for line in words.values() for word in line)
     separator = next((mark for mark in "\t;|" if mark in text), "," if commas else " ")
     if separator != " ":
         for number, line in lines.items():
@@ -111,7 +99,9 @@ def _split(text: str) -> tuple[dict[int, list[str]], str]:
             words[number] = [cell.strip() for cell in cells]
     for number, cells in words.items():
         if any(cells[MAX_CELLS_A_LINE:]):
-            raise _refusal(f"there are more than {MAX_CELLS_A_LINE} cells. Put each unknown on its own line.", number)
+            raise bad_unknowns(
+                f"there are more than {MAX_CELLS_A_LINE} cells. Put each unknown on its own line.", number
+            )
     return words, separator
 
 
@@ -124,30 +114,30 @@ def _are_headings(cells: list[str], y: str) -> bool:
     first, *rest = map(_folded, cells)
     if first in ("name", "sample", "id") and len(rest) > 1 and rest == [str(at + 1) for at in range(len(rest))]:
         return True
-    if any(_is_number(cell) or _SPOILT.search(cell) for cell in cells):
+    if any(is_number(cell) or _SPOILT.search(cell) for cell in cells):
         return False
     known = (_NAME, _DILUTION, _SIGNAL, re.compile(rf"^rep|^{re.escape(_folded(y))}"))
     telling = rest if rest and first[-1:].isdigit() else [first, *rest]
     return any(pattern.search(cell) for pattern in known for cell in telling)
 
 
-def _without_headings(number: int, cells: list[str], separator: str) -> _Line:
+def _without_headings(number: int, cells: list[str], separator: str) -> Line:
     cells = [cell for cell in cells if cell]
-    words = 0 if not cells or _is_number(cells[0]) else 1
+    words = 0 if not cells or is_number(cells[0]) else 1
     while separator == " " and 0 < words < len(cells) - 1 and classify(cells[words]) is Cell.WORD:
         if _SPOILT.search(cells[words]):
             break
         words += 1
-    return _Line(number, " ".join(cells[:words]).removesuffix(":"), cells[words:])
+    return Line(number, " ".join(cells[:words]).removesuffix(":"), cells[words:])
 
 
-def _evident_layout(lines: list[_Line], signal: Variable, separator: str) -> Layout:
+def _evident_layout(lines: list[Line], signal: Variable, separator: str) -> Layout:
     several = [line.signals for line in lines if len(line.signals) > 1]
-    if any(_FOLD.search(cells[-1]) for cells in several):
+    if any(FOLD.search(cells[-1]) for cells in several):
         return Layout.DILUTION
     reach = max(-signal.low, signal.high)
-    values, _ = _signal_values(lines, signal, separator)
-    rows = [row for line in lines if len(row := _signals(line, values)) > 1]
+    values, _ = signal_values(lines, signal, separator)
+    rows = [row for line in lines if len(row := signals_of(line, values)) > 1]
     alike = [max(row) <= _ALIKE * min(row) or max(row) - min(row) < reach / 50 for row in rows]
     replicates = 2 * sum(alike) > len(rows) or not rows
     round_factors = bool(rows) and all(re.fullmatch(r"(1|2|25|4|5)0*", f"{row[-1]:g}") for row in rows)
@@ -162,20 +152,20 @@ def _evident_layout(lines: list[_Line], signal: Variable, separator: str) -> Lay
     return Layout.DILUTION if diluted else Layout.REPLICATES
 
 
-def _laid_out(lines: list[_Line], layout: Layout) -> tuple[list[_Line], str]:
+def _laid_out(lines: list[Line], layout: Layout) -> tuple[list[Line], str]:
     if layout is Layout.REPLICATES:
         return lines, "The numbers on a line were read as replicates."
     if layout is Layout.SEPARATE:
         apart = [
-            _Line(line.number, line.name and f"{line.name} ({position})", [cell])
+            Line(line.number, line.name and f"{line.name} ({position})", [cell])
             for line in lines
             for position, cell in enumerate(line.signals or [""], 1)
         ]
         return apart, "Each number was read as a separate unknown."
-    marked = any(_FOLD.search(line.signals[-1]) for line in lines if line.signals)
+    marked = any(FOLD.search(line.signals[-1]) for line in lines if line.signals)
     diluted = [
-        _Line(line.number, line.name, line.signals[:-1], line.signals[-1])
-        if len(line.signals) > 1 and (not marked or _FOLD.search(line.signals[-1]))
+        Line(line.number, line.name, line.signals[:-1], line.signals[-1])
+        if len(line.signals) > 1 and (not marked or FOLD.search(line.signals[-1]))
         else line
         for line in lines
     ]
@@ -183,12 +173,12 @@ def _laid_out(lines: list[_Line], layout: Layout) -> tuple[list[_Line], str]:
     return diluted, f"The last number on a line was read as its dilution factor{where}."
 
 
-def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[_Line], str]:
+def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[Line], str]:
     headings = rows.pop(min(rows))
     lowered = list(map(_folded, headings))
     dilution = next((at for at, heading in enumerate(lowered) if _DILUTION.search(heading)), None)
     body = list(rows.values())
-    numeric = [at for at in range(len(headings)) if any(_is_number(row[at]) for row in body if at < len(row))]
+    numeric = [at for at in range(len(headings)) if any(is_number(row[at]) for row in body if at < len(row))]
     signals = _signal_columns(lowered, [at for at in numeric if at != dilution], y)
     others = [at for at in range(len(headings)) if at not in (*signals, dilution)]
     name = min(
@@ -202,9 +192,9 @@ def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[li
             line = _without_headings(number, cells, separator)
             cells = [line.name, *line.signals] if line.name else cells
         if any(cells[len(headings) :]):
-            raise _refusal("there are more cells than headings. Give every column a heading.", number)
+            raise bad_unknowns("there are more cells than headings. Give every column a heading.", number)
         cell = dict[int | None, str](enumerate(cells))
-        lines.append(_Line(number, cell.get(name, ""), [cell.get(at, "") for at in signals], cell.get(dilution, "")))
+        lines.append(Line(number, cell.get(name, ""), [cell.get(at, "") for at in signals], cell.get(dilution, "")))
     roles = {
         "Names": [] if name is None else [name],
         "Signals": signals,
@@ -229,62 +219,4 @@ def _signal_columns(headings: list[str], numeric: list[int], y: str) -> list[int
     ):
         if len(fitting) == 1:
             return fitting[0]
-    raise _refusal(f"It is not clear which column holds the signals. Give it the heading {quoted(y)}.")
-
-
-def _numbers(
-    cells: list[str], separator: str, *, decimal: str | None = None, beside: Sequence[str] = ()
-) -> tuple[dict[str, float], bool]:
-    """The value of each cell that has one, and whether the decimal mark is in doubt even with the cells `beside`."""
-    distinct, others = ([cell for cell in dict.fromkeys(group) if _is_number(cell)] for group in (cells, beside))
-    if not distinct:
-        return {}, False
-    options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None)
-    columns = [RawColumn("cells", pa.array(group)) for group in (distinct, others) if group]
-    column = type_columns(columns, options, native=False)[0][0]
-    values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
-    return {c: v for c, v in zip(distinct, values, strict=False) if v is not None}, bool(column.info.question)
-
-
-def _signal_values(lines: list[_Line], signal: Variable, separator: str) -> tuple[dict[str, float], list[str]]:
-    """Where nothing shows whether 1,250 is thousands, the size of the standards' signals does, with a remark."""
-    cells = [cell for line in lines for cell in line.signals]
-    values, in_doubt = _numbers(cells, separator)
-    if not in_doubt:
-        return values, []
-    reach = max(-signal.low, signal.high) or 1
-    readings = (_numbers(cells, separator, decimal=mark)[0] for mark in ("point", "comma"))
-    values = min(readings, key=lambda read: abs(math.log(max(map(abs, read.values())) / reach)))
-    return values, next(filter(None, (settled_remarks(cell, value) for cell, value in values.items())), [])
-
-
-def _factor_values(lines: list[_Line], separator: str) -> dict[str, float]:
-    """A factor has no likely size, so only the signals' own decimal mark can settle 1,000."""
-    cells = [_FOLD.sub("", line.dilution) for line in lines]
-    values, in_doubt = _numbers(cells, separator, beside=[cell for line in lines for cell in line.signals])
-    if in_doubt:
-        line = next(line for line in lines if _TWO_WAYS.search(line.dilution))
-        message = f"the dilution {quoted(line.dilution)} can be read in two ways. Write it as in 1000 or 2.5."
-        raise _refusal(message, line.number)
-    return values
-
-
-def _signals(line: _Line, values: dict[str, float]) -> list[float]:
-    present = [cell for cell in line.signals if classify(cell) not in (Cell.BLANK, Cell.MISSING)]
-    for cell in present:
-        if cell not in values:
-            raise _refusal(f"{quoted(cell)} is not a number like the others. Correct it or remove it.", line.number)
-    if not present:
-        raise _refusal(f"{quoted(line.name) if line.name else 'it'} has no signal. Add one or remove it.", line.number)
-    if len(line.name) > MAX_NAME_LENGTH:
-        raise _refusal(f"the name is longer than {MAX_NAME_LENGTH} characters. Shorten it.", line.number)
-    return [values[cell] for cell in present]
-
-
-def _factor(line: _Line, values: dict[str, float]) -> float:
-    if classify(line.dilution) in (Cell.BLANK, Cell.MISSING):
-        return 1.0
-    factor = values.get(_FOLD.sub("", line.dilution), 0)
-    if factor <= 0:
-        raise _refusal(f"{quoted(line.dilution)} is not a dilution factor. Write it as 10, 10x or 1:10.", line.number)
-    return factor
+    raise bad_unknowns(f"It is not clear which column holds the signals. Give it the heading {quoted(y)}.")
