@@ -22,7 +22,7 @@ def number_readings(text: str) -> list[float]:
     text = text.strip()
     if _is_plain(text):
         return [float(text)]
-    numerals = read_numerals(pa.array([text]), [text], native=False)
+    numerals = read_numerals(pa.array([text]), [text], native=False, fractions=False)
     if any(unicodedata.category(character).startswith("L") for character in numerals.unit or ""):
         return []  # "5k" is not 5.
     readings = [value for mark in (POINT, COMMA) if (value := numerals.values(mark)[0].as_py()) is not None]
