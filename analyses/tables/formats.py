@@ -38,10 +38,10 @@ _UNREADABLE = (
     ),
 )
 _ENOUGH_ASCII = 4096
-# Among digits, a Western file's ° µ £ ² and ³ score best as letters of these code pages.
+# Among digits, a Western file's ° and µ score best as Thai letters.
 _CANDIDATES: dict[str, Any] = {
     "encoding_era": chardet.EncodingEra.MODERN_WEB,
-    "exclude_encodings": ["cp874", "tis-620", "cp1250", "cp1257", "cp1258", "koi8-r", "koi8-u"],
+    "exclude_encodings": ["cp874", "tis-620"],
 }
 
 
