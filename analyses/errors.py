@@ -2,6 +2,7 @@
 
 import logging
 from http import HTTPStatus
+from urllib.parse import urlencode
 
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.db import DataError
@@ -11,6 +12,7 @@ from django.utils.deprecation import MiddlewareMixin
 
 from analyses.access import Denied
 from analyses.capacity import TryLater
+from analyses.fields import READING_FIELDS
 from analyses.notices import Refusal
 
 _HEADINGS = {
@@ -29,7 +31,7 @@ logger = logging.getLogger(__name__)
 def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if _is_api(request):
         options = [{"label": option.label, "fields": option.fields} for option in refusal.options]
-        error = {"code": refusal.code, "message": refusal.message, "field": refusal.field, "options": options}
+        error = {"code": refusal.code, "message": _for_programs(refusal), "field": refusal.field, "options": options}
         response: HttpResponse = JsonResponse({"error": error}, status=refusal.status)
     else:
         context = {"heading": _HEADINGS.get(refusal.code, "That could not be done"), "message": refusal.message}
@@ -46,6 +48,14 @@ def problem_response(request: HttpRequest, status: int, code: str, message: str)
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = _BAD_REQUESTS.get(type(exception), "The request could not be read. Check it and send it again.")
     return problem_response(request, 400, "bad_request", message)
+
+
+def _for_programs(refusal: Refusal) -> str:
+    """Where a page has a button for each reading of the data, a program is told the field to send."""
+    if refusal.field not in READING_FIELDS or not refusal.options:
+        return refusal.message
+    ways = (f"{urlencode(option.fields)} (“{option.label}”)" for option in refusal.options)
+    return f"{refusal.message} Send {' or '.join(ways)}."
 
 
 def _is_api(request: HttpRequest) -> bool:

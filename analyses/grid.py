@@ -5,7 +5,7 @@ import io
 
 from analyses.models import Dataset
 from analyses.storage import text_rows
-from analyses.tables.table import Table
+from analyses.tables.table import ColumnInfo, Table
 
 GRID_ROWS = 500
 GRID_COLUMNS = 20
@@ -15,9 +15,14 @@ def fits_in_grid(dataset: Dataset, column_count: int) -> bool:
     return dataset.row_count <= GRID_ROWS and column_count <= GRID_COLUMNS
 
 
+def heading(info: ColumnInfo) -> str:
+    """The grid has no row of units, so a column goes in, and comes back, with its unit in its name."""
+    return f"{info.name} ({info.unit})" if info.unit else info.name
+
+
 def grid_text(table: Table) -> str:
     text = io.StringIO()
-    header = [f"{c.info.name} ({c.info.unit})" if c.info.unit else c.info.name for c in table.columns]
+    header = [heading(column.info) for column in table.columns]
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows([header, *text_rows(table, GRID_ROWS)])
     return text.getvalue()
 

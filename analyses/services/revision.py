@@ -6,6 +6,7 @@ from dataclasses import replace
 from analyses.access import Opened
 from analyses.fields import Fields, fields_of_spec, merged, several
 from analyses.fitting.spec import RECIPROCAL_WEIGHTS, ModelSpec
+from analyses.grid import heading
 from analyses.report.sentences import default_title
 from analyses.services.creation import Created, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
@@ -25,9 +26,8 @@ def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
 def carried_over(opened: Opened, data: Data, *, same_rows: bool) -> dict[str, list[str]]:
     """As much of a model as still means the same once its data has been edited or read another way."""
     names = {info.name for info in data.outline.columns}
-    # The grid has no row of units, so it hands a column back with its unit in its name.
     before = load_outline(opened.analysis.dataset).columns
-    with_units = {info.name: f"{info.name} ({info.unit})" for info in before if info.unit and info.name not in names}
+    with_units = {info.name: heading(info) for info in before if info.unit and info.name not in names}
     spec = _renamed(opened.fit.spec, with_units)
     if not names.issuperset(spec.columns):
         return {}

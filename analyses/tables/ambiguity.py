@@ -70,10 +70,7 @@ class DecimalMarks:
 def _decimal_question(name: str, cell: str) -> Question:
     mark, other = (COMMA, POINT) if "," in cell else (POINT, COMMA)
     small, large = as_text(float(cell.replace(",", "."))), cell.replace(",", "").replace(".", "")
-    message = (
-        f"In column “{name}”, {quoted(cell)} could be {small} (a decimal {mark}) or {large} (a thousands mark). "
-        f"Set decimal to “{mark}” for the first or “{other}” for the second."
-    )
+    message = f"In column “{name}”, {quoted(cell)} could be {small} (a decimal {mark}) or {large} (a thousands mark)."
     options = (
         Option(f"{cell} is {small}: the {mark} marks decimals", (("decimal", mark),)),
         Option(f"{cell} is {large}: the {mark} marks thousands", (("decimal", other),)),
@@ -106,9 +103,6 @@ def _order_question(name: str, column: Dates, row: int) -> Question:
     cell = column.cells[row].as_py()
     moments = {order: column.readings[order][row].as_py() for order in column.orders}
     spelt = {order: f"{when.day} {when:%B %Y}" if when else "a mistake" for order, when in moments.items()}
-    message = (
-        f"In column “{name}”, {quoted(cell)} could be {spelt['dmy']} (day first) or {spelt['mdy']} (month first). "
-        "Set date_order to “dmy” for the first or “mdy” for the second."
-    )
+    message = f"In column “{name}”, {quoted(cell)} could be {spelt['dmy']} (day first) or {spelt['mdy']} (month first)."
     options = tuple(Option(f"{cell} is {spelt[order]}: {ORDERS[order]}", (("date_order", order),)) for order in spelt)
     return Question("ambiguous_date_order", "date_order", message, options)

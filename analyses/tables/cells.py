@@ -13,8 +13,9 @@ COMMENT_MARKS = ("#", "//")
 
 SPACE = "[ \u00a0\u202f\u2009]"
 SIGN = "[-+−–—‐‑－＋]"
+# Ł and Ј are the byte of £ in other code pages.
 CURRENCY = (
-    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[₠-₿£¥￥¢฿৳֏ƒŁЈ]|Rs\.?|kr\.?|zł|Kč|円|元"  # Ł and Ј are the byte of £ in other code pages
+    r"(?:US|AU|CA|NZ|HK|[ACRS])?\$|[₠-₿£¥￥¢฿৳֏ƒŁЈ]|Rs\.?|kr\.?|zł|Kč|円|元"
     r"|USD|EUR|GBP|CHF|JPY|INR|CAD|AUD|SEK|NOK|DKK|PLN"
 )
 _SI_UNIT = r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|Wh|Ah|eV|bar|[Oo]hms?|cal|rad|[mgsLlNJWVAΩ])"

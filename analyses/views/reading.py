@@ -108,8 +108,5 @@ def _reading_page(
             value, outcome = one(asked, name) or "", one(found, name) or ""
             automatic = f"Automatic: {(choices or {}).get(outcome, outcome)}" if outcome and not value else "Automatic"
             controls.append({"name": name, "label": label, "choices": choices, "value": value, "automatic": automatic})
-    if context.get("answers"):
-        # The buttons take the place of the last sentence, which tells a program what to set.
-        context["question"] = context["refusal"].message.rsplit(" Set ", 1)[0]
     status = 422 if "refusal" in context and request.method == "POST" else 200
     return render(request, "reading.html", context | {"controls": controls, "next": goal_of(request)}, status=status)

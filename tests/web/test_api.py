@@ -100,7 +100,7 @@ def test_a_bad_option_is_refused_by_name_and_nothing_is_stored(client, fields, c
 def test_an_ambiguous_column_names_the_field_that_settles_it(client):
     text = "x\ty\n1\t1,250\n2\t2,375\n3\t3,125\n"
     error = client.post("/api/analyses/", {"text": text}).json()["error"]
-    assert error["field"] == "decimal" and "decimal" in error["message"]
+    assert error["field"] == "decimal" and "decimal=comma" in error["message"]
     assert create(client, text=text, decimal="comma")["terms"][1]["estimate"] == 0.9375
 
 
