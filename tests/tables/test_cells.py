@@ -162,7 +162,7 @@ def test_without_evidence_both_readings_are_offered_and_each_answer_gives_its_ow
     require_settled(table["x"])
     with pytest.raises(Refusal) as asked:
         require_settled(table["y"])
-    assert asked.value.field in asked.value.message
+    assert {name for option in asked.value.options for name, _ in option.fields} == {asked.value.field}
     answered = [read(text, **dict(option.fields)) for option in asked.value.options]
     assert [again["y"].values[0].as_py() for again in answered] == firsts
     assert all(again["y"].info.question is None and again["x"] == table["x"] for again in answered)

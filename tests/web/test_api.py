@@ -162,3 +162,9 @@ def test_a_missing_code_in_a_filters_column_does_not_pass_the_filter(client):
     text = "x,y,age\n1,2,50\n2,5,-999\n3,7,60\n4,8,70\n5,12,90\n"
     answer = create(client, text=text, x="x", y="y", filter="age=..80", missing="age=-999")
     assert {group["code"]: group["rows"] for group in answer["left_out"]} == {"filtered": [5], "missing_code": [2]}
+
+
+def test_ambiguous_dates_name_both_ways_to_settle_them(client):
+    text = "date,y\n01/02/2024,1\n03/04/2024,2\n05/09/2024,3\n"
+    message = client.post("/api/analyses/", {"text": text}).json()["error"]["message"]
+    assert "date_order=dmy" in message and "date_order=mdy" in message
