@@ -1,4 +1,4 @@
-"""Times the review queue with many analyses: python benchmarks/admin_queue.py [number of analyses]
+"""Times the review queue with many analyses: python -m benchmarks.admin_queue [number of analyses]
 
 It fills a temporary SQLite database, and exits with 1 if any list takes half a second or more.
 """
