@@ -35,6 +35,7 @@ class Source(models.Model):
 
 class Original(models.Model):
     source = models.OneToOneField(Source, primary_key=True, on_delete=models.CASCADE)
+    size = models.BigIntegerField()  # before compression
     content = models.BinaryField()
 
     def __str__(self) -> str:

@@ -142,6 +142,7 @@ class Migration(migrations.Migration):
                         to="analyses.source",
                     ),
                 ),
+                ("size", models.BigIntegerField()),
                 ("content", models.BinaryField()),
             ],
         ),

@@ -1,5 +1,6 @@
 """Fitting data and saving the analysis. All slow work is done before the transaction opens."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from django.db import transaction
@@ -46,7 +47,10 @@ def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
 
 def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
     title = title_from(fields)
-    fit, details = fit_data(data, fields)
+    # Writing is the slowest part of a large upload. Compressing beside the fit halves what is written.
+    with ThreadPoolExecutor(1) as background:
+        blobs = background.submit(_compressed, data)
+        fit, details = fit_data(data, fields)
     analysis = Analysis(
         source=data.source,
         title=title or default_title(fit),
@@ -58,7 +62,7 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
         warning_count=_warning_count(fit),
     )
     result = Result(format_version=FORMAT_VERSION, fit=fit_to_json(fit), owner_details=as_json(details))
-    _save(data, analysis, result, owner_digest)
+    _save(data, *blobs.result(), analysis, result, owner_digest)
     return Created(analysis, fit, details)
 
 
@@ -66,15 +70,16 @@ def _warning_count(fit: Fit) -> int:
     return sum(note.warning for note in fit.notes) + sum(check.verdict is Verdict.PROBLEM for check in fit.checks)
 
 
-@transaction.atomic
 def keep_draft(*, upload: Upload, owner_digest: str) -> Source:
     """Holds data that raised a question, so that answering it needs no second upload."""
-    purge_drafts()
-    source, content = upload.as_source(), upload.as_bytes()
-    require_room(len(content))
-    source.draft_digest, source.stored_bytes = owner_digest, len(content)
-    source.save(force_insert=True)
-    Original.objects.create(source=source, content=content)
+    source = upload.as_source()
+    original = upload.as_original(source)
+    source.draft_digest, source.stored_bytes = owner_digest, len(original.content)
+    with transaction.atomic():
+        purge_drafts()
+        require_room(source.stored_bytes)
+        source.save(force_insert=True)
+        original.save(force_insert=True)
     return source
 
 
@@ -91,10 +96,21 @@ def _set_private_text_apart(data: Data, fit: Fit, details: OwnerDetails) -> tupl
     return replace(fit, notes=public), replace(details, unread_cells=tuple(cells), notes=private)
 
 
-def _save(data: Data, analysis: Analysis, result: Result, owner_digest: str) -> None:
-    original = data.upload.as_bytes() if data.upload else b""
+def _compressed(data: Data) -> tuple[Original | None, dict[str, bytes]]:
+    """The original and the columns, where they are not stored already."""
     columns = {} if data.dataset else {column.info.name: column_to_bytes(column) for column in data.table.columns}
-    size = len(original) + sum(map(len, columns.values())) + len(result.fit)
+    return data.upload.as_original(data.source) if data.upload else None, columns
+
+
+def _save(
+    data: Data,
+    original: Original | None,
+    columns: dict[str, bytes],
+    analysis: Analysis,
+    result: Result,
+    owner_digest: str,
+) -> None:
+    size = len(original.content if original else b"") + sum(map(len, columns.values())) + len(result.fit)
     with transaction.atomic():
         require_room(size)
         if data.source._state.adding:
@@ -103,7 +119,7 @@ def _save(data: Data, analysis: Analysis, result: Result, owner_digest: str) -> 
         else:
             _add_to_source(data, analysis, size)
         if original:
-            Original.objects.create(source=data.source, content=original)
+            original.save(force_insert=True)
         analysis.dataset = data.dataset or _new_dataset(data, columns)
         analysis.save(force_insert=True)
         result.analysis = analysis

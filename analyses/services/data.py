@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
+import pyarrow as pa
 from django.conf import settings
 
 from analyses.access import Opened
@@ -26,6 +27,8 @@ from analyses.tables import Limits, for_viewer, read_table
 from analyses.tables.table import Kind, Reading, ReadOptions, Table
 
 _NAME_LENGTH = 255
+_COMPRESSION = "zstd"
+_BYTES_A_CELL = 4
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,10 @@ class Upload:
     def as_source(self) -> Source:
         return Source(name=self.name.replace("\0", "")[:_NAME_LENGTH])
 
-    def as_bytes(self) -> bytes:
+    def as_original(self, source: Source) -> Original:
         """Text gets a byte-order mark, so that its encoding is never in doubt when it is read again."""
-        return self.content if isinstance(self.content, bytes) else self.content.encode("utf-8-sig")
+        content = self.content if isinstance(self.content, bytes) else self.content.encode("utf-8-sig")
+        return Original(source=source, size=len(content), content=pa.compress(content, _COMPRESSION, asbytes=True))
 
 
 @dataclass(frozen=True)
@@ -56,6 +60,11 @@ def room_to_load(dataset: Dataset) -> AbstractContextManager[None]:
     return heavy_work(cells=dataset.row_count * len(dataset.outline["columns"]))
 
 
+def room_to_read(source: Source) -> AbstractContextManager[None]:
+    size = Original.objects.filter(source=source).values_list("size", flat=True).first() or 0
+    return heavy_work(cells=size // _BYTES_A_CELL)
+
+
 def fit_in_turn(table: Table, spec: ModelSpec) -> Fit:
     """A small table can make a large model, since each power and each category is a column of it."""
     categories = [name for name in spec.x if table[name].info.kind is Kind.TEXT or name in spec.categorical]
@@ -70,10 +79,11 @@ def from_upload(upload: Upload, fields: Fields) -> Data:
 
 
 def from_original(source: Source, fields: Fields) -> Data:
-    content = Original.objects.filter(source=source).values_list("content", flat=True).first()
-    if content is None:
+    original = Original.objects.filter(source=source).first()
+    if original is None:
         raise _cannot_read_again("The original file is not kept with this analysis")
-    return Data(*_read(bytes(content), read_options_from(fields)), source)
+    content = pa.decompress(original.content, original.size, _COMPRESSION, asbytes=True)
+    return Data(*_read(content, read_options_from(fields)), source)
 
 
 def from_analysis(opened: Opened, fields: Fields) -> Data:

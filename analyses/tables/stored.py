@@ -14,9 +14,7 @@ def column_to_bytes(column: Column) -> bytes:
     """A stored format: an Arrow IPC stream with the field `values` and, where some cells are unread, `unread`."""
     arrays = {"values": column.values} | ({} if column.unread is None else {"unread": column.unread})
     batch = pa.record_batch(arrays)
-    # Text shrinks by half or more for little work. Measured numbers hardly do.
-    has_text = pa.string() in batch.schema.types
-    options = pa.ipc.IpcWriteOptions(compression="lz4" if has_text else None, use_threads=False)
+    options = pa.ipc.IpcWriteOptions(compression="lz4", use_threads=False)
     sink = pa.BufferOutputStream()
     with pa.ipc.new_stream(sink, batch.schema, options=options) as writer:
         writer.write_batch(batch)

@@ -8,20 +8,19 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from analyses.access import Denied, browser_digest, open_draft, open_owned
-from analyses.capacity import TryLater, heavy_work
+from analyses.capacity import TryLater
 from analyses.fields import Fields, fields_of_options, one, several
 from analyses.models import Original
 from analyses.notices import Refusal
 from analyses.report.listings import left_out_lines
 from analyses.services.creation import analyse, fit_data
-from analyses.services.data import from_original, room_to_load
+from analyses.services.data import from_original, room_to_load, room_to_read
 from analyses.services.revision import revise
 from analyses.storage import PREVIEW_ROWS, Outline, load_outline, load_owner_details, load_table, text_rows
 from analyses.tables.table import Table
 from analyses.views.common import answers_to, asked_fields, goal_of, open_new
 
 PREVIEW_COLUMNS = 30
-_BYTES_A_CELL = 4
 _SETTINGS = {
     "sheet": ("Sheet", {}),
     "header_row": ("Header row (0 for none)", None),
@@ -43,7 +42,7 @@ def draft(request: HttpRequest, source_id: str) -> HttpResponse:
     context: dict[str, Any] = {"source": source, "can_read_again": True, "is_draft": True}
     data = None
     try:
-        with heavy_work(cells=source.stored_bytes // _BYTES_A_CELL):
+        with room_to_read(source):
             data = from_original(source, fields)
             if request.method == "POST":
                 created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
