@@ -22,7 +22,7 @@ VENDOR_FILES = {
     "SourceSerifPro-Regular.ttf": ("font_source_serif_pro", "files"),
     "SourceSerifPro-Semibold.ttf": ("font_source_serif_pro", "files"),
 }
-UNUSED = [".*", "*.map", "redoc*", "*-4.js", "*-4.min.js", "i18n"]
+UNUSED = [".*", "*.map", "*-4.js", "*-4.min.js", "i18n"]
 
 
 class VendorFinder(finders.BaseFinder):

@@ -5,10 +5,11 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
 from analyses.api import analyses, calibration, check, exports
+from analyses.api.reference import Reference
 from analyses.errors import problem_response, refusal_response
 from analyses.notices import Refusal
 
-api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.")
+api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.", docs=Reference())
 api.add_router("/analyses/", analyses.router)
 api.add_router("/analyses/", exports.router)
 api.add_router("/analyses/", check.router)

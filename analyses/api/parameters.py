@@ -23,7 +23,6 @@ def form_body(fields: dict[str, str]) -> dict[str, Any]:
 
 
 def _field_schema(name: str) -> dict[str, Any]:
-    """Without an empty example, the docs page's "Try it out" sends the word "string" in every field."""
     if name in REPEATING:
-        return {"type": "array", "items": {"type": "string"}, "example": []}
-    return {"type": "string", "format": "binary"} if name == "file" else {"type": "string", "example": ""}
+        return {"type": "array", "items": {"type": "string"}}
+    return {"type": "string", "format": "binary"} if name == "file" else {"type": "string"}

@@ -1,5 +1,9 @@
+import re
+
 from django import template
 from django.conf import settings
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
 
 from analyses import digits
 from analyses.wording import shortened
@@ -16,3 +20,9 @@ register.filter("count", digits.count)
 @register.simple_tag
 def contact_url() -> str:
     return settings.SHOWFIT_CONTACT_URL
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """Marks up what a description has between backticks."""
+    return mark_safe(re.sub("`(.+?)`", r"<code>\1</code>", escape(text)))

@@ -172,7 +172,7 @@ def test_every_page_is_accessible_and_fits_a_phone(new_page, assert_accessible):
     choose(page, "x\ty\n1\t1,250\n2\t2,375\n3\t3,125\n")
     page.wait_for_url("**/upload/*/")
     others = (result + part for part in ("", "options/?where=hours", "reading/", "edit-data/", "delete/", "erase/"))
-    for url in (page.url, *others, "/", "/mine/", "/mine/forget/", "/nothing/"):
+    for url in (page.url, *others, "/", "/mine/", "/mine/forget/", "/api/docs", "/nothing/"):
         page.goto(url)
         page.evaluate("() => document.querySelectorAll('details').forEach(fold => { fold.open = true })")
         assert_accessible(page)

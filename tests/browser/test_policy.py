@@ -13,10 +13,11 @@ def test_an_inline_script_does_not_run(page, browser_faults):
     browser_faults.clear()
 
 
-def test_the_api_docs_work_under_the_policy(page):
+def test_the_api_docs_lead_from_a_request_to_the_shape_of_its_answer(page):
     page.goto("/api/docs")
-    page.locator(".opblock-post .opblock-summary-control").first.click()
-    expect(page.get_by_role("button", name="Try it out")).to_be_visible()
+    expect(page.get_by_role("row", name="date_order")).to_contain_text("dmy, mdy or ymd")
+    page.get_by_role("link", name="CreatedOut").click()
+    expect(page.get_by_role("rowheader", name="edit_token")).to_be_visible()
 
 
 def test_an_admin_can_log_in_under_the_policy(page, admin_user):

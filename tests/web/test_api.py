@@ -168,3 +168,9 @@ def test_ambiguous_dates_name_both_ways_to_settle_them(client):
     text = "date,y\n01/02/2024,1\n03/04/2024,2\n05/09/2024,3\n"
     message = client.post("/api/analyses/", {"text": text}).json()["error"]["message"]
     assert "date_order=dmy" in message and "date_order=mdy" in message
+
+
+def test_the_docs_page_gives_each_request_with_its_description(client):
+    page = client.get("/api/docs").text
+    assert "<strong>DELETE</strong> /api/analyses/{analysis_id}/" in page
+    assert "<code>Authorization: Bearer &lt;edit_token&gt;</code>" in page
