@@ -30,7 +30,6 @@ _CELL_LENGTH = 60
 class Created:
     analysis: Analysis
     fit: Fit
-    details: OwnerDetails
 
 
 def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
@@ -63,7 +62,7 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
     )
     result = Result(format_version=FORMAT_VERSION, fit=fit_to_json(fit), owner_details=as_json(details))
     _save(data, *blobs.result(), analysis, result, owner_digest)
-    return Created(analysis, fit, details)
+    return Created(analysis, fit)
 
 
 def _warning_count(fit: Fit) -> int:
