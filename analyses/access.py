@@ -10,19 +10,11 @@ from django.http import HttpRequest, HttpResponse
 
 from analyses.fitting.result import Fit
 from analyses.models import ID_PATTERN, Analysis, Source, Tombstone
-from analyses.notices import Refusal
+from analyses.notices import Denied
 from analyses.storage import load_fit
 
 OWNER_COOKIE = "showfit_owner"
 OWNER_COOKIE_DAYS = 400  # the longest that browsers allow; renewed on each use
-
-
-class Denied(Refusal):
-    """The request cannot be served at all, whatever its other fields say."""
-
-    def __init__(self, status: int, code: str, message: str) -> None:
-        super().__init__(code, message)
-        self.status = status
 
 
 def not_found() -> Denied:

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.db import connection
 from filelock import BaseFileLock, FileLock, Timeout
 
-from analyses.notices import Refusal
+from analyses.notices import Denied
 
 HEAVY_CELLS = 250_000
 # For one process. More than a few threads at work only fight over the interpreter and the database.
@@ -20,12 +20,10 @@ _ordinary_turns = threading.Semaphore(ORDINARY_TURNS)
 _queue_places = threading.Semaphore(QUEUE_PLACES)
 
 
-class TryLater(Refusal):
-    status = 429
-
+class TryLater(Denied):
     def __init__(self, code: str, message: str, seconds: int) -> None:
-        super().__init__(code, message)
-        self.retry_after = seconds
+        super().__init__(429, code, message)
+        self.headers["Retry-After"] = str(seconds)
 
 
 class _Held(threading.local):

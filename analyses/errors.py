@@ -2,18 +2,17 @@
 
 import logging
 from http import HTTPStatus
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.exceptions import DisallowedHost, TooManyFieldsSent
 from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from analyses.access import Denied
-from analyses.capacity import TryLater
 from analyses.fields import READING_FIELDS
-from analyses.notices import Refusal
+from analyses.notices import Denied, Refusal
 
 _HEADINGS = {
     "deleted": "Deleted",
@@ -32,13 +31,13 @@ def refusal_response(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if _is_api(request):
         options = [{"label": option.label, "fields": option.fields} for option in refusal.options]
         error = {"code": refusal.code, "message": _for_programs(refusal), "field": refusal.field, "options": options}
-        response: HttpResponse = JsonResponse({"error": error}, status=refusal.status)
-    else:
-        context = {"heading": _HEADINGS.get(refusal.code, "That could not be done"), "message": refusal.message}
-        response = render(request, "problem.html", context, status=refusal.status)
-    if isinstance(refusal, TryLater):
-        response["Retry-After"] = refusal.retry_after
-    return response
+        return JsonResponse({"error": error}, status=refusal.status, headers=refusal.headers)
+    context = {"heading": _HEADINGS.get(refusal.code, "That could not be done"), "message": refusal.message}
+    return refusal_page(request, refusal, "problem.html", context)
+
+
+def refusal_page(request: HttpRequest, refusal: Refusal, template: str, context: dict[str, Any]) -> HttpResponse:
+    return HttpResponse(render_to_string(template, context, request), status=refusal.status, headers=refusal.headers)
 
 
 def problem_response(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:

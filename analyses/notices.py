@@ -33,7 +33,16 @@ class Refusal(Exception):
         self.message = message
         self.field = field
         self.options = options
+        self.headers: dict[str, str] = {}
 
 
 class TooLarge(Refusal):
     status = 413
+
+
+class Denied(Refusal):
+    """The request cannot be served at all, whatever its other fields say."""
+
+    def __init__(self, status: int, code: str, message: str) -> None:
+        super().__init__(code, message)
+        self.status = status

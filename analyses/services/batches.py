@@ -10,7 +10,7 @@ from analyses import access
 from analyses.fields import one_line
 from analyses.fitting.calibration.unknowns import Unknown
 from analyses.models import ID_PATTERN, Analysis, Batch
-from analyses.notices import Refusal
+from analyses.notices import Denied, Refusal
 from analyses.services.locks import lock_sources
 from analyses.services.space import recount, require_room
 from analyses.wording import MAX_TITLE_LENGTH
@@ -37,7 +37,7 @@ def save_batch(*, analysis: Analysis, name: str, unknowns: Sequence[Unknown]) ->
 def find_batch(analysis: Analysis, batch_id: str) -> Batch:
     batch = analysis.batches.filter(pk=batch_id).first() if ID_PATTERN.fullmatch(batch_id) else None
     if batch is None:
-        raise access.Denied(404, "not_found", "There is no such batch. It may have been deleted.")
+        raise Denied(404, "not_found", "There is no such batch. It may have been deleted.")
     return batch
 
 

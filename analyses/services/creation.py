@@ -12,7 +12,7 @@ from analyses.fitting import FORMAT_VERSION, fit_to_json
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
-from analyses.notices import Note
+from analyses.notices import Denied, Note
 from analyses.report.sentences import default_title, equation
 from analyses.services.data import Data, Upload, fit_in_turn
 from analyses.services.deletion import purge_drafts
@@ -139,7 +139,7 @@ def _add_to_source(data: Data, analysis: Analysis, size: int) -> None:
     else:
         erased = not Original.objects.filter(source=data.source).exists()
     if erased:
-        raise access.Denied(410, "erased", "That data was erased a moment ago, so nothing was saved.")
+        raise Denied(410, "erased", "That data was erased a moment ago, so nothing was saved.")
 
 
 def _new_dataset(data: Data, columns: dict[str, bytes]) -> Dataset:

@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db.models import BigIntegerField, Expression, OuterRef, QuerySet, Subquery, Sum, TextField
 from django.db.models.functions import Cast, Coalesce, Length
 
-from analyses.access import Denied
 from analyses.models import Batch, Original, Result, Source, StoredColumn
+from analyses.notices import Denied
 
 
 def require_room(size: int) -> None:

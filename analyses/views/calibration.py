@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from analyses.access import Denied, Opened, open_analysis, open_owned
+from analyses.access import Opened, open_analysis, open_owned
 from analyses.attachments import download
 from analyses.fitting.calibration.curve import Calibration, calibration_of
 from analyses.fitting.calibration.pasted import read_unknowns
@@ -17,7 +17,7 @@ from analyses.fitting.calibration.standards import back_calculate, weighting_off
 from analyses.fitting.calibration.unknowns import Measured, measure
 from analyses.fitting.typed import number_text
 from analyses.forms import LAYOUTS, CalibrationForm
-from analyses.notices import Refusal
+from analyses.notices import Denied, Refusal
 from analyses.report import calibration as report
 from analyses.report import labels, listings, sentences
 from analyses.report.charts import chart

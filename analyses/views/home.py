@@ -6,11 +6,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from analyses.access import Denied, browser_digest, open_owned, remember_browser
+from analyses.access import browser_digest, open_owned, remember_browser
+from analyses.errors import refusal_page
 from analyses.examples import EXAMPLES
 from analyses.fields import pairs_of
 from analyses.grid import GRID_COLUMNS, GRID_ROWS, fits_in_grid, grid_text, reading_fields
-from analyses.notices import Refusal
+from analyses.notices import Denied, Refusal
 from analyses.services.creation import analyse, keep_draft
 from analyses.services.data import Upload, from_upload
 from analyses.services.revision import carried_over
@@ -21,7 +22,7 @@ from analyses.views.common import asked_fields, goal_of, open_new
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _home_page(request)
+        return render(request, "home/page.html", _home_context(request))
     way, upload, fields = _sent(request)
     try:
         data = from_upload(upload, fields)
@@ -30,7 +31,8 @@ def home(request: HttpRequest) -> HttpResponse:
         created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
     except Refusal as refusal:
         if not _reading_page_can_help(way, refusal):
-            return _home_page(request, refusal.status, errors={way: refusal.message})
+            context = _home_context(request) | {"errors": {way: refusal.message}}
+            return refusal_page(request, refusal, "home/page.html", context)
         draft = keep_draft(upload=upload, owner_digest=browser_digest(request))
         query = [(name, value) for name, value in (*pairs_of(fields), ("next", goal_of(request))) if value]
         return remember_browser(request, redirect(reverse("draft", args=[draft.pk], query=query)))
@@ -44,7 +46,8 @@ def edit_data(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if not fits_in_grid(analysis.dataset, len(names)):
         message = f"The grid holds {GRID_ROWS} rows by {GRID_COLUMNS} columns. Edit the file and upload it again."
         raise Denied(422, "too_large_for_grid", message)
-    return _home_page(request, editing=analysis.pk, grid_text=grid_text(load_table(analysis.dataset, names)))
+    editing = {"editing": analysis.pk, "grid_text": grid_text(load_table(analysis.dataset, names))}
+    return render(request, "home/page.html", _home_context(request) | editing)
 
 
 def _sent(request: HttpRequest) -> tuple[str, Upload, dict[str, list[str]]]:
@@ -64,9 +67,9 @@ def _reading_page_can_help(way: str, refusal: Refusal) -> bool:
     return refusal.status == 422 and (bool(refusal.options) or (way == "file" and refusal.field != "file"))
 
 
-def _home_page(request: HttpRequest, status: int = 200, **context: object) -> HttpResponse:
+def _home_context(request: HttpRequest) -> dict[str, object]:
     goal = goal_of(request)
-    page = {
+    return {
         "next": goal,
         "examples": {key: example for key, example in EXAMPLES.items() if goal in example.goals},
         "text": request.POST.get("text", ""),
@@ -74,4 +77,3 @@ def _home_page(request: HttpRequest, status: int = 200, **context: object) -> Ht
         "grid_text": request.POST.get("grid", ""),
         "max_bytes": settings.SHOWFIT_TABLE_LIMITS["max_bytes"],
     }
-    return render(request, "home/page.html", page | context, status=status)

@@ -7,11 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from analyses.access import Denied, browser_digest, open_draft, open_owned
-from analyses.capacity import TryLater
+from analyses.access import browser_digest, open_draft, open_owned
 from analyses.fields import Fields, fields_of_options, one, several
 from analyses.models import Original
-from analyses.notices import Refusal
+from analyses.notices import Denied, Refusal
 from analyses.report.listings import left_out_lines
 from analyses.services.creation import analyse, fit_data
 from analyses.services.data import from_original, room_to_load, room_to_read
@@ -48,7 +47,7 @@ def draft(request: HttpRequest, source_id: str) -> HttpResponse:
                 created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
                 return open_new(request, created)
             fit_data(data, fields)
-    except (Denied, TryLater):
+    except Denied:
         raise
     except Refusal as refusal:
         context |= {"refusal": refusal, "answers": answers_to(refusal, fields)}
@@ -72,7 +71,7 @@ def reading(request: HttpRequest, analysis_id: str) -> HttpResponse:
         fields = asked_fields(request)
         try:
             return open_new(request, revise(opened=opened, changes=fields, owner_digest=browser_digest(request)))
-        except (Denied, TryLater):
+        except Denied:
             raise
         except Refusal as refusal:
             context |= {"refusal": refusal, "answers": answers_to(refusal, fields)}

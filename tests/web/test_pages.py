@@ -209,3 +209,13 @@ def test_editing_data_with_units_keeps_the_model(client):
     grid = re.search(r'name="grid"[^>]*>\n(.*?)</textarea>', client.get(f"{url}edit-data/").text, re.DOTALL)[1]
     edited = figures(client, made(client.post("/", {"grid": grid, "editing": id_of(url)})))["specification"]
     assert (edited["y"], edited["degree"], edited["filters"][0]["column"]) == ("price ($)", 2, "mass (kg)")
+
+
+def test_a_busy_site_says_when_to_refit_or_paste_again_and_keeps_the_text(client, settings, monkeypatch):
+    url = upload(client)
+    monkeypatch.setattr("analyses.capacity.HEAVY_CELLS", 1)  # so that a small fit counts as heavy
+    monkeypatch.setattr("regression_site.middleware.intake.BYTES_PER_CELL", 10**9)  # but not its request
+    settings.SHOWFIT_HEAVY_WAIT_SECONDS = 0
+    refitted, pasted = client.post(f"{url}refit/", {"exclude": 1}), client.post("/", {"text": HOURS})
+    assert [(answer.status_code, answer.get("Retry-After")) for answer in (refitted, pasted)] == [(429, "30")] * 2
+    assert HOURS in pasted.text
