@@ -8,7 +8,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from analyses.wording import MAX_TITLE_LENGTH
+from analyses.text.wording import MAX_TITLE_LENGTH
 
 ID_PATTERN = re.compile(r"\b[0-9a-f]{24}\b")
 

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from analyses.fitting import fit_table
-from analyses.fitting.spec import ModelSpec
+from analyses.model.spec import ModelSpec
 from analyses.tables import read_table
 from tests.fitting import nist
 

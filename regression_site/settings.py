@@ -67,7 +67,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
-    "analyses.errors.RefusalMiddleware",
+    "analyses.web.problems.RefusalMiddleware",
 ]
 
 TEMPLATES = [
@@ -80,7 +80,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "analyses.access.preview_context",
+                "analyses.services.access.preview_context",
             ],
         },
     },

@@ -11,7 +11,7 @@ from multiprocessing.sharedctypes import RawArray
 
 from django.conf import settings
 
-from analyses.capacity import TryLater
+from analyses.services.capacity import TryLater
 from regression_site.middleware.proxy import parse_address
 
 MINUTE, DAY = 60, 86_400

@@ -11,4 +11,4 @@ urlpatterns = [
     path("", include("analyses.urls")),
 ]
 
-handler400 = "analyses.errors.bad_request"
+handler400 = "analyses.web.problems.bad_request"

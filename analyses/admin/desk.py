@@ -13,17 +13,17 @@ from django.utils.html import format_html
 
 from analyses.admin.decisions import DECISIONS, NoteForm, bulk_action
 from analyses.admin.filters import AttentionFilter, LatestFilter
-from analyses.digits import share
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.models import ID_PATTERN, Analysis
-from analyses.notices import Refusal
 from analyses.report.charts import chart
 from analyses.services.data import room_to_load
+from analyses.services.loading import PREVIEW_ROWS, load_fit, load_table, text_rows
 from analyses.services.verification import verify
-from analyses.storage import PREVIEW_ROWS, load_fit, load_table, text_rows
 from analyses.tables import for_viewer
 from analyses.tables.table import Table
+from analyses.text.digits import share
+from analyses.text.notices import Refusal
 
 
 class ReviewDesk(admin.ModelAdmin):

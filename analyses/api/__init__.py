@@ -6,8 +6,8 @@ from ninja.errors import HttpError, ValidationError
 
 from analyses.api import analyses, calibration, check, exports
 from analyses.api.reference import Reference
-from analyses.errors import problem_response, refusal_response
-from analyses.notices import Refusal
+from analyses.text.notices import Refusal
+from analyses.web.problems import problem_response, refusal_response
 
 api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.", docs=Reference())
 api.add_router("/analyses/", analyses.router)

@@ -7,21 +7,21 @@ from django.http import HttpRequest
 from django.urls import reverse
 from ninja import Router, Status
 
-from analyses.access import digest_of, new_secret, open_for_api
 from analyses.api.parameters import CONFIDENCE_FIELD, form_body, query_parameters
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
-from analyses.fields import MODEL_FIELDS, READING_FIELDS, Fields, one, several
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Term
-from analyses.forms import View, ViewForm
 from analyses.models import Analysis
-from analyses.notices import Refusal
 from analyses.report import sentences
 from analyses.report.listings import left_out_lines
+from analyses.services.access import digest_of, new_secret, open_for_api
 from analyses.services.creation import Created, analyse
 from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
 from analyses.services.deletion import delete_analyses
+from analyses.text.notices import Refusal
+from analyses.web.fields import MODEL_FIELDS, READING_FIELDS, Fields, one, several
+from analyses.web.looking import View, ViewForm
 
 DATA_FIELDS = {
     "file": "The data as a file.",

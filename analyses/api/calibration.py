@@ -11,13 +11,12 @@ from django.urls import reverse
 from ninja import Field, Router, Schema, Status
 from pydantic import ConfigDict
 
-from analyses.access import open_for_api
 from analyses.api.parameters import CONFIDENCE_FIELD, query_parameters
 from analyses.api.schemas import REFUSALS
-from analyses.fitting.calibration.curve import DetectionLimits, calibration_of
-from analyses.fitting.calibration.pasted import Layout, Pasted, read_unknowns
-from analyses.fitting.calibration.standards import Standard, back_calculate, weighting_offers
-from analyses.fitting.calibration.unknowns import (
+from analyses.calibration.curve import DetectionLimits, calibration_of
+from analyses.calibration.pasted import Layout, Pasted, read_unknowns
+from analyses.calibration.standards import Standard, back_calculate, weighting_offers
+from analyses.calibration.unknowns import (
     MAX_NAME_LENGTH,
     MAX_REPLICATES,
     MAX_UNKNOWNS,
@@ -28,10 +27,11 @@ from analyses.fitting.calibration.unknowns import (
 from analyses.fitting.evidence import LackOfFit
 from analyses.fitting.result import Fit
 from analyses.fitting.typed import settled_remarks, typed_number
-from analyses.forms import CalibrationForm, ViewForm
 from analyses.models import Batch
-from analyses.notices import Option, Refusal
+from analyses.services.access import open_for_api
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
+from analyses.text.notices import Option, Refusal
+from analyses.web.looking import CalibrationForm, ViewForm
 
 _INVERSE_FIELDS = CONFIDENCE_FIELD | {
     "y": "The measured signal. Repeat it for replicates.",

@@ -6,18 +6,18 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema
 from pydantic import ConfigDict
 
-from analyses.access import open_for_api
 from analyses.api.schemas import REFUSALS
-from analyses.by_hand.checking.marking import Marking, Verdict, mark
-from analyses.by_hand.checking.slips import Slip
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Route
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.result import Fit
-from analyses.forms import ViewForm
-from analyses.notices import Refusal
-from analyses.report.hints import hint, row_number
-from analyses.report.worksheet import exercise_of
+from analyses.marking.hints import hint, row_number
+from analyses.marking.marking import Marking, Verdict, mark
+from analyses.marking.slips import Slip
+from analyses.marking.worksheet import exercise_of
+from analyses.services.access import open_for_api
+from analyses.text.notices import Refusal
+from analyses.web.looking import ViewForm
 
 router = Router(tags=["check my work"])
 

@@ -3,8 +3,8 @@
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
 
-from analyses.access import open_for_api
-from analyses.attachments import data_download
+from analyses.services.access import open_for_api
+from analyses.web.downloads import data_download
 
 router = Router(tags=["exports"])
 _CSV_ANSWER = {"responses": {200: {"description": "OK", "content": {"text/csv": {"schema": {"type": "string"}}}}}}

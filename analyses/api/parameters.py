@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from analyses.fields import REPEATING
+from analyses.web.fields import REPEATING
 
 CONFIDENCE_FIELD = {"confidence": "The level of every interval; 0.95 by default."}
 

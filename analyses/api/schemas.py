@@ -4,8 +4,8 @@ from ninja import Field, Schema
 
 from analyses.fitting.evidence import Check, LackOfFit
 from analyses.fitting.result import CrossCheck, LeftOut, ModelRow
-from analyses.fitting.spec import ModelSpec
-from analyses.notices import Option
+from analyses.model.spec import ModelSpec
+from analyses.text.notices import Option
 
 
 class Problem(Schema):

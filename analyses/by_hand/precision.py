@@ -8,7 +8,7 @@ from functools import cache, lru_cache, reduce
 from typing import Any, NamedTuple
 
 from analyses.by_hand.expressions import Arithmetic, Constant, Expression, Op, evaluate, t_critical, two_tails
-from analyses.digits import TYPED_DIGITS
+from analyses.text.digits import TYPED_DIGITS
 
 # A value that ends within this many more digits is printed whole. So none is ever rounded from exactly half way.
 _DIGITS_TO_FINISH = 3

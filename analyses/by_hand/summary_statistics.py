@@ -8,8 +8,8 @@ from typing import Any
 from analyses.by_hand import formulas as line
 from analyses.by_hand.expressions import Expression, square, value_or_none
 from analyses.by_hand.notation import Route
-from analyses.digits import figure, share
-from analyses.notices import Refusal
+from analyses.text.digits import figure, share
+from analyses.text.notices import Refusal
 
 # The figures that each route starts from.
 STARTS = {

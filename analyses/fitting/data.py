@@ -13,12 +13,12 @@ from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.doubles import FARTHEST, out_of_range
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import Selection, numbers_in
-from analyses.fitting.spec import MAX_TERMS, ModelSpec
 from analyses.fitting.terms import Slot, slots_of
 from analyses.fitting.transforms import requirement
 from analyses.fitting.variables import Observed, Series, cells_at, observe, observe_as
-from analyses.notices import Refusal
+from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.tables.table import Table
+from analyses.text.notices import Refusal
 
 _LARGEST_WEIGHT = 1e200
 

@@ -8,12 +8,12 @@ from functools import cached_property
 
 import numpy as np
 
-from analyses.digits import as_typed
 from analyses.fitting.arrays import Floats
 from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import double
 from analyses.fitting.terms import Slot
 from analyses.fitting.variables import Series
+from analyses.text.digits import as_typed
 
 
 @dataclass(frozen=True)

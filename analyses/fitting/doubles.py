@@ -6,7 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.fitting.arrays import Floats
-from analyses.notices import Refusal
+from analyses.text.notices import Refusal
 
 FARTHEST = 1e300  # leaves room to add and scale before a double overflows
 _SMALLEST, _LARGEST = Fraction(sys.float_info.min), Fraction(sys.float_info.max)

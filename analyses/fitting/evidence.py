@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from analyses.notices import Option
+from analyses.text.notices import Option
 
 ALL_OBSERVATIONS_UP_TO = 1000
 

@@ -14,8 +14,8 @@ from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import double
 from analyses.fitting.evidence import ALL_OBSERVATIONS_UP_TO
 from analyses.fitting.result import Basis, ExcludedPoint
-from analyses.notices import Refusal
 from analyses.tables.table import Table
+from analyses.text.notices import Refusal
 
 
 def excluded_points(table: Table, data: ModelData, basis: Basis, positions: Positions) -> Iterator[ExcludedPoint]:

@@ -24,7 +24,7 @@ from analyses.fitting.notes import notes_on
 from analyses.fitting.result import Basis, Fit
 from analyses.fitting.robust import Robust, hc3
 from analyses.fitting.selection import select_rows
-from analyses.fitting.spec import ModelSpec
+from analyses.model.spec import ModelSpec
 from analyses.tables.table import Table
 
 _LEFT_OUT_ROWS_KEPT = 100

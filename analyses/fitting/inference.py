@@ -8,9 +8,9 @@ from typing import Literal
 from scipy.special import fdtrc, stdtr
 
 from analyses.by_hand.expressions import t_critical, two_tails
-from analyses.digits import as_typed
 from analyses.fitting.doubles import double
 from analyses.fitting.result import Fit, Term
+from analyses.text.digits import as_typed
 
 DEFAULT_CONFIDENCE = 0.95
 CUSTOMARY_P = 0.05

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from analyses.by_hand.exact import Sums
-from analyses.digits import count, figure_in_full
 from analyses.fitting.data import ModelData
 from analyses.fitting.result import ModelRow, Term
 from analyses.fitting.selection import numbers_in
 from analyses.fitting.typed import number_text
 from analyses.fitting.variables import cells_at
-from analyses.notices import Note, Option
 from analyses.tables import suspected_missing_codes
 from analyses.tables.table import Kind, Table
-from analyses.wording import listed
+from analyses.text.digits import count, figure_in_full
+from analyses.text.notices import Note, Option
+from analyses.text.wording import listed
 
 _HIGH_VIF = 10
 _ROUNDING_SHARE = 1e-26  # of the total sum of squares: scatter in about the fourteenth digit

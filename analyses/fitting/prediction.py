@@ -9,13 +9,11 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.by_hand.expressions import t_critical
-from analyses.digits import as_typed, count, figure, rounded
 from analyses.fitting.arrays import Floats
 from analyses.fitting.basis import mean_and_error
 from analyses.fitting.data import weights_from
 from analyses.fitting.doubles import FARTHEST, first_if_finite
 from analyses.fitting.result import Fit, Variable
-from analyses.fitting.spec import Transform
 from analyses.fitting.terms import Slot, slots_of
 from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
 from analyses.fitting.typed import (
@@ -29,8 +27,10 @@ from analyses.fitting.typed import (
     typed_number,
 )
 from analyses.fitting.variables import level_index, no_such_level
-from analyses.notices import Refusal
-from analyses.wording import listed_in_quotes
+from analyses.model.spec import Transform
+from analyses.text.digits import as_typed, count, figure, rounded
+from analyses.text.notices import Refusal
+from analyses.text.wording import listed_in_quotes
 
 _CURVE_POINTS = 100
 _ROUND_TIMES = (timedelta(days=1), timedelta(hours=1), timedelta(minutes=1), timedelta(seconds=1), MICROSECOND)

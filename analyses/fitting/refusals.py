@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from analyses.digits import count, figure_in_full
 from analyses.fitting.arrays import Floats, Mask, Positions
 from analyses.fitting.result import LeftOut, Variable
-from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.fitting.terms import Slot
 from analyses.fitting.typed import number_text
-from analyses.notices import Option, Refusal
+from analyses.model.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.tables import require_settled
 from analyses.tables.table import Kind, Table
-from analyses.wording import listed, rows_named
+from analyses.text.digits import count, figure_in_full
+from analyses.text.notices import Option, Refusal
+from analyses.text.wording import listed, rows_named
 
 _MOST_ROWS_TO_EXCLUDE = 10
 _MOST_REMOVALS_OFFERED = 3

@@ -7,8 +7,8 @@ from typing import Literal
 
 from analyses.by_hand.exact import Exact, Solution, Sums
 from analyses.fitting.evidence import Check, LackOfFit, Observations
-from analyses.fitting.spec import ModelSpec, Transform
-from analyses.notices import Note
+from analyses.model.spec import ModelSpec, Transform
+from analyses.text.notices import Note
 
 
 @dataclass(frozen=True)

@@ -9,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from analyses.digits import count
 from analyses.fitting.arrays import Mask, Positions
 from analyses.fitting.refusals import undo
 from analyses.fitting.result import LeftOut
-from analyses.fitting.spec import Filter, ModelSpec
 from analyses.fitting.typed import MICROSECONDS_A_DAY, microseconds, number_text, typed_moment, typed_number
-from analyses.notices import Refusal
+from analyses.model.spec import Filter, ModelSpec
 from analyses.tables.table import Column, Kind, Table
-from analyses.wording import shortened
+from analyses.text.digits import count
+from analyses.text.notices import Refusal
+from analyses.text.wording import shortened
 
 _Reason = tuple[str, str | None, str]  # as in LeftOut: code, column, reason
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analyses.fitting.result import Variable
-from analyses.fitting.spec import ModelSpec, Transform
 from analyses.fitting.transforms import transformed_name
+from analyses.model.spec import ModelSpec, Transform
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyses.fitting.arrays import Floats
-from analyses.fitting.spec import Transform
+from analyses.model.spec import Transform
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 
 import pyarrow as pa
 
-from analyses.notices import Refusal
-from analyses.tables.dates import read_dates
-from analyses.tables.numerals import COMMA, POINT, read_numerals
+from analyses.tables.cells.dates import read_dates
+from analyses.tables.cells.numerals import COMMA, POINT, read_numerals
+from analyses.text.notices import Refusal
 
 EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)

@@ -17,7 +17,6 @@ from analyses.fitting import refusals
 from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import numbers_in
-from analyses.fitting.spec import MAX_TERMS, ModelSpec
 from analyses.fitting.transforms import transformed
 from analyses.fitting.typed import (
     EPOCH,
@@ -28,9 +27,10 @@ from analyses.fitting.typed import (
     number_readings,
     number_text,
 )
-from analyses.notices import Refusal
+from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.tables.table import Column, Kind
-from analyses.wording import listed_in_quotes
+from analyses.text.notices import Refusal
+from analyses.text.wording import listed_in_quotes
 
 _SMALLEST_UNIT = 1e-300
 

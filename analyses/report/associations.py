@@ -5,13 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from analyses.digits import figure, percent
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.fitting.spec import Transform
+from analyses.model.spec import Transform
 from analyses.report.labels import in_prose, on_fitted_scale, quantity, value_text, with_unit
-from analyses.wording import shortened
+from analyses.text.digits import figure, percent
+from analyses.text.wording import shortened
 
 _LOG_OF_BASE = {Transform.LN: 1.0, Transform.LOG10: math.log(10)}
 _DAYS_IN = {"year": 365.25, "day": 1, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86_400}

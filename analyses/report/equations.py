@@ -4,10 +4,10 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
-from analyses.digits import MINUS, TYPED_DIGITS, count, figure, rounded
 from analyses.fitting.result import Fit
-from analyses.fitting.spec import Transform
+from analyses.model.spec import Transform
 from analyses.report.labels import on_fitted_scale, quantity, term_label
+from analyses.text.digits import MINUS, TYPED_DIGITS, count, figure, rounded
 
 SHORT_LENGTH = 300
 _FEWEST_DIGITS = 4

@@ -3,11 +3,11 @@
 import re
 from datetime import timedelta
 
-from analyses.digits import digits_to_resolve, figure, superscript
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.fitting.spec import Transform
 from analyses.fitting.typed import moment_text
-from analyses.wording import listed, shortened
+from analyses.model.spec import Transform
+from analyses.text.digits import digits_to_resolve, figure, superscript
+from analyses.text.wording import listed, shortened
 
 _SECONDS_A_DAY = 86_400
 _CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")

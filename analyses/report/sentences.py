@@ -2,14 +2,14 @@
 
 import math
 
-from analyses.digits import MINUS, count, digits_to_resolve, figure, p_statement, percent, share
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import CUSTOMARY_P, term_interval
 from analyses.fitting.result import Fit
 from analyses.report.associations import association
 from analyses.report.equations import equation, equation_in_original_units
 from analyses.report.labels import in_prose, on_fitted_scale, predictor_names, shape_name, value_text
-from analyses.wording import MAX_TITLE_LENGTH, shortened
+from analyses.text.digits import MINUS, count, digits_to_resolve, figure, p_statement, percent, share
+from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
 __all__ = ["apa_sentence", "default_title", "equation", "equation_in_original_units", "reading"]
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from analyses.by_hand.expressions import Apply, Constant, Expression, Op
-from analyses.digits import MINUS, PLAIN_EXPONENTS, superscript
+from analyses.text.digits import MINUS, PLAIN_EXPONENTS, superscript
 
 _BREAK = "\n"  # marks where a line may wrap: between the terms of a sum that is inside nothing else
 _WIDEST_PIECE = 18  # characters that fit beside a line's subject on a phone

@@ -6,20 +6,21 @@ from dataclasses import dataclass, replace
 from django.db import transaction
 from django.db.models import F
 
-from analyses import access
-from analyses.fields import Fields, named_columns, spec_from, title_from
 from analyses.fitting import FORMAT_VERSION, fit_to_json
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
+from analyses.model.guess import guess_columns
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
-from analyses.notices import Denied, Note
 from analyses.report.sentences import default_title, equation
+from analyses.services import access
 from analyses.services.data import Data, Upload, fit_in_turn
 from analyses.services.deletion import purge_drafts
+from analyses.services.loading import OwnerDetails, as_json
 from analyses.services.space import require_room
-from analyses.storage import OwnerDetails, as_json
-from analyses.tables import cell_texts, column_to_bytes, guess_columns
-from analyses.wording import shortened
+from analyses.tables import cell_texts, column_to_bytes
+from analyses.text.notices import Denied, Note
+from analyses.text.wording import shortened
+from analyses.web.fields import Fields, named_columns, spec_from, title_from
 
 UNREAD_CELLS_KEPT = 50
 CORRELATIONS_KEPT = 50

@@ -6,9 +6,17 @@ from dataclasses import dataclass
 import pyarrow as pa
 from django.conf import settings
 
-from analyses.access import Opened
-from analyses.capacity import heavy_work
-from analyses.fields import (
+from analyses.fitting import fit_table
+from analyses.fitting.result import Fit
+from analyses.model.spec import MAX_TERMS, ModelSpec
+from analyses.models import Dataset, Original, Source
+from analyses.services.access import Opened
+from analyses.services.capacity import heavy_work
+from analyses.services.loading import Outline, load_outline, load_table
+from analyses.tables import Limits, for_viewer, read_table
+from analyses.tables.table import Kind, Reading, ReadOptions, Table
+from analyses.text.notices import Refusal
+from analyses.web.fields import (
     READING_FIELDS,
     Fields,
     fields_of_options,
@@ -17,14 +25,6 @@ from analyses.fields import (
     read_options_from,
     spec_from,
 )
-from analyses.fitting import fit_table
-from analyses.fitting.result import Fit
-from analyses.fitting.spec import MAX_TERMS, ModelSpec
-from analyses.models import Dataset, Original, Source
-from analyses.notices import Refusal
-from analyses.storage import Outline, load_outline, load_table
-from analyses.tables import Limits, for_viewer, read_table
-from analyses.tables.table import Kind, Reading, ReadOptions, Table
 
 _NAME_LENGTH = 255
 _COMPRESSION = "zstd"

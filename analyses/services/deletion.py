@@ -9,9 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, Tombstone
+from analyses.services.loading import Outline, OwnerDetails, as_json, columns_used_by, load_outline, load_table
 from analyses.services.locks import instalments, lock_sources
 from analyses.services.space import recount
-from analyses.storage import Outline, OwnerDetails, as_json, columns_used_by, load_outline, load_table
 from analyses.tables import column_to_bytes, for_viewer
 from analyses.tables.table import Reading
 

@@ -1,7 +1,7 @@
 """Keys to an analysis, and the one thing about it that an owner may change."""
 
-from analyses.access import digest_of, new_secret
 from analyses.models import Analysis, OwnerKey, Source
+from analyses.services.access import digest_of, new_secret
 from analyses.services.deletion import erase_ownerless
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from analyses.access import Opened
-from analyses.fields import Fields, fields_of_spec, merged, several
-from analyses.fitting.spec import RECIPROCAL_WEIGHTS, ModelSpec
-from analyses.grid import heading
+from analyses.model.spec import RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.report.sentences import default_title
+from analyses.services.access import Opened
 from analyses.services.creation import Created, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
-from analyses.storage import load_outline
+from analyses.services.loading import load_outline
+from analyses.web.fields import Fields, fields_of_spec, merged, several
+from analyses.web.grid import heading
 
 
 def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:

@@ -7,7 +7,7 @@ from django.db.models import BigIntegerField, Expression, OuterRef, QuerySet, Su
 from django.db.models.functions import Cast, Coalesce, Length
 
 from analyses.models import Batch, Original, Result, Source, StoredColumn
-from analyses.notices import Denied
+from analyses.text.notices import Denied
 
 
 def require_room(size: int) -> None:

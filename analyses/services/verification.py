@@ -8,7 +8,7 @@ import numpy as np
 from analyses.fitting.result import Fit
 from analyses.models import Analysis
 from analyses.services.data import fit_in_turn, room_to_load
-from analyses.storage import load_fit, load_table
+from analyses.services.loading import load_fit, load_table
 
 # Far above what another machine's floating point changes, and below any digit that is shown.
 TOLERANCE = 1e-9

@@ -1,7 +1,7 @@
 """Bytes or text in, a Table of typed columns out, with notes on how it was read."""
 
-from analyses.tables.choosing import Guess, find_column, guess_columns, require_settled
-from analyses.tables.missing_codes import suspected_missing_codes
+from analyses.tables.cells.missing_codes import suspected_missing_codes
+from analyses.tables.lookup import find_column, require_settled
 from analyses.tables.read import read_table
 from analyses.tables.stored import cell_texts, column_from_bytes, column_to_bytes, for_viewer
 from analyses.tables.table import Column, ColumnInfo, Kind, Limits, Question, Reading, ReadOptions, Table
@@ -9,7 +9,6 @@ from analyses.tables.table import Column, ColumnInfo, Kind, Limits, Question, Re
 __all__ = [
     "Column",
     "ColumnInfo",
-    "Guess",
     "Kind",
     "Limits",
     "Question",
@@ -21,7 +20,6 @@ __all__ = [
     "column_to_bytes",
     "find_column",
     "for_viewer",
-    "guess_columns",
     "read_table",
     "require_settled",
     "suspected_missing_codes",

@@ -3,16 +3,16 @@
 from dataclasses import replace
 from typing import Any
 
-from analyses.notices import Refusal, TooLarge
-from analyses.tables.dates import ORDERS
-from analyses.tables.delimited import read_delimited
-from analyses.tables.formats import decode, packed_format, plain_lines
-from analyses.tables.lists import lists_to_tabs
-from analyses.tables.numerals import COMMA, POINT
-from analyses.tables.packed import FORMAT_NAMES, typed_columns, unpack
+from analyses.tables.cells.dates import ORDERS
+from analyses.tables.cells.numerals import COMMA, POINT
+from analyses.tables.formats.content import decode, packed_format, plain_lines
+from analyses.tables.formats.packed import FORMAT_NAMES, typed_columns, unpack
+from analyses.tables.layout.delimited import read_delimited
+from analyses.tables.layout.lists import lists_to_tabs
+from analyses.tables.layout.separators import SEPARATORS, unwrapped
 from analyses.tables.remarks import Remarks
-from analyses.tables.separators import SEPARATORS, unwrapped
 from analyses.tables.table import Column, Limits, Reading, ReadOptions, Table
+from analyses.text.notices import Refusal, TooLarge
 
 _USUAL_ENCODINGS = ("ascii", "utf", "windows-1252")
 _SPELLINGS = {
@@ -20,6 +20,7 @@ _SPELLINGS = {
     "decimal": {".": POINT, ",": COMMA, "dot": POINT},
     "date_order": {order: order for order in ORDERS},
     "totals": {"keep": "keep", "skip": "skip"},
+    "hidden": {"keep": "keep", "skip": "skip"},
 }
 
 

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from analyses.notices import Note, Refusal, TooLarge
 from analyses.tables.table import Limits
+from analyses.text.notices import Note, Refusal, TooLarge
 
 LINES_SHOWN = 20
 _LONGEST_TEXT = 300

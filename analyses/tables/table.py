@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import pyarrow as pa
 
-from analyses.notices import Note, Option
+from analyses.text.notices import Note, Option
 
 
 class Kind(StrEnum):
@@ -25,6 +25,10 @@ class ReadOptions:
     date_order: str | None = None  # dmy, mdy or ymd
     encoding: str | None = None
     totals: str | None = None  # keep, to read rows that look like totals as data; or skip
+    keep_line: tuple[int, ...] = ()  # lines or sheet rows, from 1, that are data whatever they look like
+    skip_line: tuple[int, ...] = ()  # those that are not
+    hidden: str | None = None  # keep or skip a sheet's hidden and filtered rows
+    read_as: tuple[str, ...] = ()  # "column=way": a column's type, or the answer to its question
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,15 @@ class Column:
 
 
 @dataclass(frozen=True)
+class UnusedLine:
+    """A line with numbers that did not become a row. `keep_line` puts it back."""
+
+    number: int  # the line or sheet row, from 1
+    text: str
+    why: str
+
+
+@dataclass(frozen=True)
 class Reading:
     """How the file was read. It quotes the file, so only the owner sees it."""
 
@@ -71,6 +84,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     skipped: tuple[tuple[str, str], ...] = ()  # (text, why) of lines above and below the data, bounded
     notes: tuple[Note, ...] = ()
+    unused: tuple[UnusedLine, ...] = ()
 
 
 @dataclass(frozen=True)

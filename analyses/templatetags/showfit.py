@@ -5,8 +5,8 @@ from django.conf import settings
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
-from analyses import digits
-from analyses.wording import shortened
+from analyses.text import digits
+from analyses.text.wording import shortened
 
 register = template.Library()
 register.filter("figure", digits.figure)

@@ -3,8 +3,8 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString
 
-from analyses.by_hand.checking.marking import Verdict
-from analyses.report.worksheet import Box
+from analyses.marking.marking import Verdict
+from analyses.marking.worksheet import Box
 
 register = template.Library()
 

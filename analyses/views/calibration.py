@@ -9,20 +9,20 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from analyses.access import Opened, open_analysis, open_owned
-from analyses.attachments import download
-from analyses.fitting.calibration.curve import Calibration, calibration_of
-from analyses.fitting.calibration.pasted import read_unknowns
-from analyses.fitting.calibration.standards import back_calculate, weighting_offers
-from analyses.fitting.calibration.unknowns import Measured, measure
+from analyses.calibration import listings as report
+from analyses.calibration.curve import Calibration, calibration_of
+from analyses.calibration.pasted import read_unknowns
+from analyses.calibration.standards import back_calculate, weighting_offers
+from analyses.calibration.unknowns import Measured, measure
 from analyses.fitting.typed import number_text
-from analyses.forms import LAYOUTS, CalibrationForm
-from analyses.notices import Denied, Refusal
-from analyses.report import calibration as report
 from analyses.report import labels, listings, sentences
 from analyses.report.charts import chart
+from analyses.services.access import Opened, open_analysis, open_owned
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
+from analyses.text.notices import Denied, Refusal
 from analyses.views.common import render_in_place
+from analyses.web.downloads import download
+from analyses.web.looking import LAYOUTS, CalibrationForm
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

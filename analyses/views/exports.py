@@ -3,11 +3,11 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
-from analyses.access import not_found, open_analysis
-from analyses.attachments import data_download, download, used_table
-from analyses.forms import ViewForm
 from analyses.report import downloads, scripts
 from analyses.report.charts import chart, chart_names
+from analyses.services.access import not_found, open_analysis
+from analyses.web.downloads import data_download, download, used_table
+from analyses.web.looking import ViewForm
 
 _SCRIPTS = {"regression.py": scripts.python_script, "regression.R": scripts.r_script}
 

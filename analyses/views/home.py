@@ -6,17 +6,17 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
-from analyses.access import browser_digest, open_owned, remember_browser
-from analyses.errors import refusal_page
-from analyses.examples import EXAMPLES
-from analyses.fields import pairs_of
-from analyses.grid import GRID_COLUMNS, GRID_ROWS, fits_in_grid, grid_text, reading_fields
-from analyses.notices import Denied, Refusal
+from analyses.services.access import browser_digest, open_owned, remember_browser
 from analyses.services.creation import analyse, keep_draft
 from analyses.services.data import Upload, from_upload
+from analyses.services.loading import load_outline, load_table
 from analyses.services.revision import carried_over
-from analyses.storage import load_outline, load_table
+from analyses.text.notices import Denied, Refusal
 from analyses.views.common import asked_fields, goal_of, open_new
+from analyses.views.examples import EXAMPLES
+from analyses.web.fields import pairs_of
+from analyses.web.grid import GRID_COLUMNS, GRID_ROWS, fits_in_grid, grid_text, reading_fields
+from analyses.web.problems import refusal_page
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

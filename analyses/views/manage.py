@@ -10,13 +10,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from analyses import access
-from analyses.fields import title_from
 from analyses.models import Analysis
 from analyses.report.sentences import default_title
-from analyses.services import deletion, ownership
-from analyses.storage import columns_used_by
+from analyses.services import access, deletion, ownership
+from analyses.services.loading import columns_used_by
 from analyses.views.common import render_in_place
+from analyses.web.fields import title_from
 
 DATASETS_A_PAGE = 20
 

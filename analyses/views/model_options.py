@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from analyses.access import open_analysis
-from analyses.fields import filter_values
-from analyses.fitting.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Transform
-from analyses.storage import load_outline, load_table
+from analyses.model.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Transform
+from analyses.services.access import open_analysis
+from analyses.services.loading import load_outline, load_table
 from analyses.tables import cell_texts
 from analyses.tables.table import Column, Kind
+from analyses.web.fields import filter_values
 
 LEVELS_OFFERED = 200
 _TRANSFORMS = {

@@ -7,17 +7,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from analyses.access import browser_digest, open_draft, open_owned
-from analyses.fields import Fields, fields_of_options, one, several
 from analyses.models import Original
-from analyses.notices import Denied, Refusal
 from analyses.report.listings import left_out_lines
+from analyses.services.access import browser_digest, open_draft, open_owned
 from analyses.services.creation import analyse, fit_data
 from analyses.services.data import from_original, room_to_load, room_to_read
+from analyses.services.loading import PREVIEW_ROWS, Outline, load_outline, load_owner_details, load_table, text_rows
 from analyses.services.revision import revise
-from analyses.storage import PREVIEW_ROWS, Outline, load_outline, load_owner_details, load_table, text_rows
 from analyses.tables.table import Table
+from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, goal_of, open_new
+from analyses.web.fields import Fields, fields_of_options, one, several
 
 PREVIEW_COLUMNS = 30
 _SETTINGS = {

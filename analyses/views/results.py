@@ -4,14 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from analyses.access import browser_digest, open_analysis
-from analyses.fields import fields_of_spec, several
 from analyses.fitting.result import Fit
-from analyses.notices import Denied, Refusal
+from analyses.services.access import browser_digest, open_analysis
 from analyses.services.revision import revise
+from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, open_new, render_in_place
 from analyses.views.results_page import results_context
 from analyses.views.worksheet import worksheet
+from analyses.web.fields import fields_of_spec, several
 
 
 @require_safe

@@ -6,21 +6,21 @@ from typing import Any
 from django.core.paginator import Paginator
 from django.http import HttpRequest
 
-from analyses.access import Opened
 from analyses.by_hand.notation import Notation, Route
-from analyses.fields import filter_values
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import anova
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
-from analyses.fitting.spec import ModelSpec
-from analyses.forms import ALTERNATIVES, View, ViewForm
-from analyses.grid import fits_in_grid
-from analyses.notices import Option, Refusal
+from analyses.model.spec import ModelSpec
 from analyses.report import listings, sentences
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.derivation import derive
-from analyses.storage import OwnerDetails, load_outline, load_owner_details
+from analyses.services.access import Opened
+from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
+from analyses.text.notices import Option, Refusal
+from analyses.web.fields import filter_values
+from analyses.web.grid import fits_in_grid
+from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
 ROWS_A_PAGE = 20
 # These two keep the page of a very wide table or model under 300 KB.

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.summary_statistics import STARTS
-from analyses.digits import MINUS, TYPED_DIGITS, as_typed
 from analyses.fitting.typed import typed_number
-from analyses.forms import ViewForm
-from analyses.notices import Refusal
 from analyses.report.derivation.from_summary import derive_from_summary
 from analyses.report.maths import symbol
+from analyses.text.digits import MINUS, TYPED_DIGITS, as_typed
+from analyses.text.notices import Refusal
+from analyses.web.looking import ViewForm
 
 _STARTS = {
     Route.SUMS: ("Raw sums", "n=5&sum_x=25&sum_y=420&sum_xy=2150&sum_x2=151&sum_y2=35650"),

@@ -8,21 +8,21 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
 
-from analyses.access import Opened, open_analysis
-from analyses.by_hand.checking.exercise import Exercise
-from analyses.by_hand.checking.marking import Marking, mark
-from analyses.by_hand.checking.work import Typed
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.prediction import default_values
 from analyses.fitting.result import Fit
-from analyses.forms import View, ViewForm
-from analyses.notices import Refusal
-from analyses.report import hints
-from analyses.report import worksheet as sheet
+from analyses.marking import hints
+from analyses.marking import worksheet as sheet
+from analyses.marking.exercise import Exercise
+from analyses.marking.marking import Marking, mark
+from analyses.marking.work import Typed
 from analyses.report.listings import left_out_lines
-from analyses.storage import load_outline
+from analyses.services.access import Opened, open_analysis
+from analyses.services.loading import load_outline
+from analyses.text.notices import Refusal
 from analyses.views.common import render_in_place
+from analyses.web.looking import View, ViewForm
 
 
 @csrf_exempt  # It changes nothing, and so needs no cookie.

@@ -13,9 +13,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
-from analyses import capacity
-from analyses.errors import problem_response, refusal_response
-from analyses.notices import Refusal, TooLarge
+from analyses.services import capacity
+from analyses.text.notices import Refusal, TooLarge
+from analyses.web.problems import problem_response, refusal_response
 from regression_site import traffic
 
 FORM_FIELDS_BYTES = 2**20  # Room in a body for what comes with the data.

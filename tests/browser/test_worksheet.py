@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-CASE = tomllib.loads((Path(__file__).parents[1] / "by_hand/checking/student-work.toml").read_text())["case"][0]
+CASE = tomllib.loads((Path(__file__).parents[1] / "marking/student-work.toml").read_text())["case"][0]
 PHONE = {"width": 360, "height": 740}
 
 

@@ -4,12 +4,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from analyses.fitting.calibration.curve import calibration_of
-from analyses.fitting.calibration.standards import back_calculate, weighting_offers
-from analyses.fitting.calibration.unknowns import Unknown, measure
-from analyses.fitting.spec import Transform
-from analyses.notices import Refusal
-from tests.diagnostics.data import MASSART, WIDE_RANGE, R, fit_of, offered
+from analyses.calibration.curve import calibration_of
+from analyses.calibration.standards import back_calculate, weighting_offers
+from analyses.calibration.unknowns import Unknown, measure
+from analyses.model.spec import Transform
+from analyses.text.notices import Refusal
+from tests.fitting.diagnostics.data import MASSART, WIDE_RANGE, R, fit_of, offered
 
 DOSES = {"dose": R["data"]["dose"], "signal": R["data"]["signal"]}
 MODELS = {

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyses.fitting.calibration.pasted import Layout, read_unknowns
+from analyses.calibration.pasted import Layout, read_unknowns
 from analyses.fitting.result import Variable
-from analyses.notices import Refusal
+from analyses.text.notices import Refusal
 
 TWO = [("A", (0.45,), 1), ("B", (0.6,), 1)]
 DUPLICATES = [("A", (0.45, 0.47), 1), ("B", (0.6, 0.61), 1)]

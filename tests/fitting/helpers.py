@@ -5,9 +5,9 @@ import pyarrow as pa
 import pytest
 
 from analyses.fitting import fit_table
-from analyses.fitting.spec import ModelSpec
-from analyses.notices import Refusal
+from analyses.model.spec import ModelSpec
 from analyses.tables import Column, ColumnInfo, Kind, Reading, ReadOptions, Table
+from analyses.text.notices import Refusal
 
 HOURS = {"x": [2, 3, 5, 7, 8], "y": [70, 85, 95, 80, 90]}
 

@@ -9,7 +9,7 @@ import pytest
 from analyses.fitting import fit_from_json, fit_to_json, fitted_rows
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
-from analyses.fitting.spec import Filter, Transform
+from analyses.model.spec import Filter, Transform
 from tests.fitting.helpers import close, fit_of, table_of
 
 R = json.loads(Path(__file__).with_name("r_reference.json").read_text())

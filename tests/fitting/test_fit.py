@@ -11,8 +11,8 @@ from statsmodels.regression.linear_model import OLS, WLS
 
 from analyses.fitting import fit_from_json, fit_table, fit_to_json, fitted_rows
 from analyses.fitting.inference import anova, slope_test, term_interval
-from analyses.fitting.spec import ModelSpec, Transform
-from analyses.notices import Note
+from analyses.model.spec import ModelSpec, Transform
+from analyses.text.notices import Note
 from tests.fitting.helpers import HOURS, close, estimates, fit_of, note_codes, refusal_of, table_of
 
 

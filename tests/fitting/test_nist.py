@@ -1,7 +1,7 @@
 import pytest
 
 from analyses.fitting import fit_table
-from analyses.fitting.spec import ModelSpec
+from analyses.model.spec import ModelSpec
 from analyses.tables import read_table
 from tests.fitting import nist
 from tests.shared_data import SHARED, needs_shared

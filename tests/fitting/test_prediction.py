@@ -6,9 +6,9 @@ import pytest
 
 from analyses.fitting import fit_table
 from analyses.fitting.prediction import curve, default_values, predict
-from analyses.fitting.spec import ModelSpec, Transform
-from analyses.notices import Refusal
+from analyses.model.spec import ModelSpec, Transform
 from analyses.tables import read_table
+from analyses.text.notices import Refusal
 from tests.fitting import nist
 from tests.fitting.helpers import HOURS, close, fit_of
 from tests.shared_data import SHARED, needs_shared

@@ -5,7 +5,7 @@ from decimal import Decimal
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from analyses.notices import Refusal
+from analyses.text.notices import Refusal
 from tests.fitting.helpers import close, estimates, fit_of
 
 quick = settings(derandomize=True, deadline=None, max_examples=40)

@@ -5,12 +5,12 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from analyses.fields import fields_of_spec, grouped, merged, spec_from
 from analyses.fitting import fit_table, left_out_rows
 from analyses.fitting.result import ExcludedPoint
-from analyses.fitting.spec import Filter, ModelSpec, Transform
-from analyses.notices import Refusal
+from analyses.model.spec import Filter, ModelSpec, Transform
 from analyses.tables import read_table
+from analyses.text.notices import Refusal
+from analyses.web.fields import fields_of_spec, grouped, merged, spec_from
 from tests.fitting.helpers import HOURS, close, estimates, fit_of, note_codes, refusal_of, table_of
 
 LETTERS = ["a", "b", "a", "b", "c"]

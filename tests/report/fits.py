@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting import fit_table
 from analyses.fitting.prediction import default_values, predict
-from analyses.fitting.spec import Filter, ModelSpec, Transform
+from analyses.model.spec import Filter, ModelSpec, Transform
 from analyses.report.derivation import derive
 from analyses.tables import read_table
 

@@ -5,7 +5,7 @@ import numpy as np
 import plotly.graph_objects as go
 import pytest
 
-from analyses.fitting.spec import Transform
+from analyses.model.spec import Transform
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart, chart_names
 from tests.report.fits import AWKWARD_NAMES, CLASSROOM_B, EVERY_KIND, example, fit_of
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from analyses.by_hand.notation import Notation, Route
-from analyses.fitting.spec import Transform
+from analyses.model.spec import Transform
 from tests.fitting.helpers import HOURS, fit_of
 from tests.report.fits import page_of
 from tests.report.printed import chains_of, check_everything, columns_of, steps_in, summary_of

@@ -8,8 +8,8 @@ from hypothesis import example, given, reject, settings
 from hypothesis import strategies as st
 
 from analyses.by_hand.notation import Route
-from analyses.fitting.spec import Transform
-from analyses.notices import Refusal
+from analyses.model.spec import Transform
+from analyses.text.notices import Refusal
 from tests.fitting.helpers import HOURS, fit_of
 from tests.report.fits import page_of
 from tests.report.printed import chains_of, check_everything, number, steps_in

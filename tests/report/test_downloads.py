@@ -3,7 +3,7 @@ import io
 
 import pytest
 
-from analyses.fitting.spec import Transform
+from analyses.model.spec import Transform
 from analyses.report.downloads import data_csv, left_out_csv
 from analyses.report.spreadsheet import csv_bytes
 from tests.report.fits import CLASSROOM_A, analysed, example

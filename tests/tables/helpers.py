@@ -1,7 +1,7 @@
 import pytest
 
-from analyses.notices import Refusal
 from analyses.tables import ReadOptions, read_table
+from analyses.text.notices import Refusal
 
 XY = {"x": [1, 2, 3, 4], "y": [2, 4, 7, 8]}
 

@@ -2,8 +2,8 @@ from datetime import datetime
 
 import pytest
 
-from analyses.notices import Refusal
 from analyses.tables import Kind, require_settled
+from analyses.text.notices import Refusal
 from tests.tables.helpers import cases, column_of, contents, read
 
 NUMBERS = {

@@ -12,8 +12,9 @@ import pyreadstat
 import pytest
 import xlwt
 
-from analyses.notices import TooLarge
-from analyses.tables import Limits, packed, read_table
+from analyses.tables import Limits, read_table
+from analyses.tables.formats import packed
+from analyses.text.notices import TooLarge
 from tests.tables.helpers import XY, contents, read, refusal
 
 TABLE = [["x", "y"], [1, 2], [2, 4], [3, 7], [4, 8]]

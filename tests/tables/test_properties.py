@@ -8,8 +8,9 @@ import pyarrow as pa
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyses.notices import Refusal
-from analyses.tables import Kind, ReadOptions, cell_texts, guess_columns, read_table, suspected_missing_codes
+from analyses.model.guess import guess_columns
+from analyses.tables import Kind, ReadOptions, cell_texts, read_table, suspected_missing_codes
+from analyses.text.notices import Refusal
 from tests.tables.helpers import contents
 from tests.tables.test_layout import OTHER_TABLES, SAME_TABLE
 

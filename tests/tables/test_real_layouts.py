@@ -4,7 +4,8 @@ from datetime import datetime
 
 import pytest
 
-from analyses.tables import find_column, guess_columns
+from analyses.model.guess import guess_columns
+from analyses.tables import find_column
 from tests.tables.helpers import cases, column_of, contents, note_codes, read
 
 A, B = [1.5, 2.5, 3.5], [2, 4, 7]

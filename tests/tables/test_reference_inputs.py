@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 from analyses.fitting import fit_table
-from analyses.fitting.spec import ModelSpec
-from analyses.notices import Refusal
-from analyses.tables import guess_columns, read_table
+from analyses.model.guess import guess_columns
+from analyses.model.spec import ModelSpec
+from analyses.tables import read_table
+from analyses.text.notices import Refusal
 from tests.shared_data import SHARED, needs_shared
 
 CASES = tomllib.loads(Path(__file__).with_name("inputs.toml").read_text(encoding="utf-8"))["case"]

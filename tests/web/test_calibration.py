@@ -6,7 +6,7 @@ from django.test import Client
 from pytest import approx
 
 from analyses.models import Batch
-from tests.diagnostics.data import MASSART, WIDE_RANGE
+from tests.fitting.diagnostics.data import MASSART, WIDE_RANGE
 from tests.report.fits import EVERY_KIND, csv_of, example
 from tests.web.site import bearer, create, made, refit, upload, words_of
 
@@ -168,7 +168,7 @@ def test_batches_are_saved_listed_and_deleted_only_with_the_token(client, create
 
 @pytest.mark.parametrize("kind", EVERY_KIND)
 def test_every_kind_of_fit_is_calibrated_or_told_why_not(client, page, kind, monkeypatch):
-    monkeypatch.setattr("analyses.access.load_fit", lambda analysis: example(kind)[1])
+    monkeypatch.setattr("analyses.services.access.load_fit", lambda analysis: example(kind)[1])
     response = client.post(page, {"unknowns": "0\n-3\n40\n1e-300\n1.7e308"})
     words = words_of(response)
     assert response.status_code == 200

@@ -8,7 +8,7 @@ from tests.web.site import HOURS, create
 
 pytestmark = pytest.mark.django_db
 
-FOLDER = Path(__file__).parents[1] / "by_hand/checking"
+FOLDER = Path(__file__).parents[1] / "marking"
 CASES = tomllib.loads((FOLDER / "student-work.toml").read_text())["case"]
 HOMEWORK = tomllib.loads((FOLDER / "homework.toml").read_text())
 MANY_ROWS = "x,y\n" + "".join(f"{x},{2 * x + x % 3}\n" for x in range(1, 151))

@@ -7,8 +7,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from analyses.examples import EXAMPLES
 from analyses.models import Analysis, Dataset, Source
+from analyses.views.examples import EXAMPLES
 from tests.web.site import HOURS, as_file, figures, id_of, made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
@@ -213,7 +213,7 @@ def test_editing_data_with_units_keeps_the_model(client):
 
 def test_a_busy_site_says_when_to_refit_or_paste_again_and_keeps_the_text(client, settings, monkeypatch):
     url = upload(client)
-    monkeypatch.setattr("analyses.capacity.HEAVY_CELLS", 1)  # so that a small fit counts as heavy
+    monkeypatch.setattr("analyses.services.capacity.HEAVY_CELLS", 1)  # so that a small fit counts as heavy
     monkeypatch.setattr("regression_site.middleware.intake.BYTES_PER_CELL", 10**9)  # but not its request
     settings.SHOWFIT_HEAVY_WAIT_SECONDS = 0
     refitted, pasted = client.post(f"{url}refit/", {"exclude": 1}), client.post("/", {"text": HOURS})

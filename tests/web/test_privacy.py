@@ -7,11 +7,11 @@ import pytest
 from django.test import Client
 from openpyxl import Workbook
 
-from analyses.access import Denied
 from analyses.models import Analysis, Dataset, Original, Result, Source, StoredColumn
+from analyses.services.access import Denied
 from analyses.services.creation import analyse
 from analyses.services.data import from_original
-from analyses.storage import load_table, text_rows
+from analyses.services.loading import load_table, text_rows
 from tests.web.site import CLASS_LIST, PAGES, id_of, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db

@@ -15,8 +15,8 @@ from analyses.fitting.diagnostics.verdicts import soften, unexamined
 from analyses.fitting.evidence import Check, LackOfFit, Observations, Verdict
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import ModelRow, Term, Variable
-from analyses.fitting.spec import ModelSpec
-from analyses.wording import shortened
+from analyses.model.spec import ModelSpec
+from analyses.text.wording import shortened
 
 _FEWEST_DF = 3  # with fewer, rounded values line up by chance too often
 

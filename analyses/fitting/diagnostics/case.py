@@ -10,8 +10,8 @@ from analyses.fitting.diagnostics.row_measures import RowMeasures
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
 from analyses.fitting.result import ModelRow, Term, Variable, is_one_numeric_x
-from analyses.fitting.spec import ModelSpec
 from analyses.fitting.transforms import transformed_name
+from analyses.model.spec import ModelSpec
 
 
 @dataclass(frozen=True)

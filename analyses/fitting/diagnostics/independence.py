@@ -6,7 +6,6 @@ import numpy as np
 from scipy.special import chdtrc
 from statsmodels.stats.stattools import durbin_watson
 
-from analyses.digits import figure
 from analyses.fitting.arrays import Floats
 from analyses.fitting.diagnostics import verdicts
 from analyses.fitting.diagnostics.case import Case
@@ -14,6 +13,7 @@ from analyses.fitting.diagnostics.row_measures import SAMPLE_ROWS
 from analyses.fitting.diagnostics.sample import is_sorted, orthonormal, rescaled
 from analyses.fitting.diagnostics.verdicts import INDEPENDENCE, Finding
 from analyses.fitting.evidence import Check
+from analyses.text.digits import figure
 
 _CORRELATIONS = (0.2, 0.4)
 _FREE_CURVE_POWERS = 6

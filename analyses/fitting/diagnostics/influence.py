@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import stdtr
 
-from analyses.digits import figure
 from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.diagnostics import verdicts
 from analyses.fitting.diagnostics.case import Case
@@ -13,8 +12,9 @@ from analyses.fitting.diagnostics.row_measures import largest
 from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P, INFLUENCE, Finding
 from analyses.fitting.evidence import Check, Verdict
 from analyses.fitting.inference import CUSTOMARY_P
-from analyses.notices import Option
-from analyses.wording import rows_named
+from analyses.text.digits import figure
+from analyses.text.notices import Option
+from analyses.text.wording import rows_named
 
 _MOST_NAMED = 5
 # An outlier starts to matter at any one of these, and is a problem at five times as much.

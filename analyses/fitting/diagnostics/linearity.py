@@ -11,7 +11,7 @@ from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample, is_sorted, orthonormal
 from analyses.fitting.diagnostics.verdicts import LINEARITY, Finding
 from analyses.fitting.evidence import Check, Verdict
-from analyses.notices import Option
+from analyses.text.notices import Option
 
 _SHARES = (0.02, 0.10)  # of the residual sum of squares, taken up by the bend
 _DF_FOR_TWO_POWERS = 6

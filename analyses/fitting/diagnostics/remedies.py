@@ -8,8 +8,8 @@ import numpy as np
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample, rescaled
 from analyses.fitting.diagnostics.verdicts import Finding, Measure, alarms
-from analyses.fitting.spec import MAX_DEGREE
-from analyses.notices import Option
+from analyses.model.spec import MAX_DEGREE
+from analyses.text.notices import Option
 
 Trial = tuple[Option, Sample]
 

@@ -6,7 +6,6 @@ from math import exp, log
 import numpy as np
 from scipy.special import chdtrc
 
-from analyses.digits import figure
 from analyses.fitting.arrays import Positions
 from analyses.fitting.diagnostics import remedies, verdicts
 from analyses.fitting.diagnostics.case import Case
@@ -14,7 +13,8 @@ from analyses.fitting.diagnostics.sample import Sample, orthonormal, rescaled, u
 from analyses.fitting.diagnostics.verdicts import EQUAL_SPREAD, Finding
 from analyses.fitting.evidence import Check, Verdict
 from analyses.fitting.inference import CUSTOMARY_P
-from analyses.notices import Option
+from analyses.text.digits import figure
+from analyses.text.notices import Option
 
 _LOG_RATIOS = (log(1.5), log(2))  # of the typical residual in the widest quarter of the rows to that in the narrowest
 _GLARING_LOG_RATIO = log(3)

@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analyses.digits import count
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.evidence import Check, Verdict
 from analyses.fitting.inference import CUSTOMARY_P
-from analyses.wording import rows_named
+from analyses.text.digits import count
+from analyses.text.wording import rows_named
 
 # Stricter than the customary 0.05, at which five tests would fault one sound fit in four.
 DOUBTFUL_P = 0.01

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from analyses.digits import count
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Fit
 from analyses.report.charts.figures import Json, Plot, Values
+from analyses.text.digits import count
 
 
 def cloud(fit: Fit, plot: Plot, x: Values, y: Values, density: Density | None, *, name: str = "") -> list[Json]:

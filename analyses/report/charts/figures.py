@@ -13,12 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from analyses.digits import digits_to_resolve
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
 from analyses.fitting.typed import MICROSECONDS_A_DAY
 from analyses.report.labels import axis_title
-from analyses.wording import shortened
+from analyses.text.digits import digits_to_resolve
+from analyses.text.wording import shortened
 
 Json = dict[str, Any]
 Values = Sequence[float] | Sequence[float | None]

@@ -5,14 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from analyses.digits import count, percent
 from analyses.fitting.prediction import Curve, curve, predict
 from analyses.fitting.result import Fit, Variable
 from analyses.report.charts.clouds import cloud, hollow, sample_note
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Json, Plot
 from analyses.report.labels import fitted_title, shape_name, value_text
 from analyses.report.sentences import default_title, equation
-from analyses.wording import shortened
+from analyses.text.digits import count, percent
+from analyses.text.wording import shortened
 
 _GOLDEN_RATIO = 0.6180339887
 _GROUP_WIDTH = 0.4

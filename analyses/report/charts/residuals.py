@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analyses.digits import count, figure
 from analyses.fitting.result import Fit
 from analyses.report.charts.clouds import cloud, hollow, joined, sample_note
 from analyses.report.charts.figures import MUTED, Axis, Chart, Json, Plot, Values, level_line
 from analyses.report.labels import axis_title, fitted_title, on_fitted_scale, term_label
+from analyses.text.digits import count, figure
 
 _STANDARDIZED = "Standardized residual"
 _STANDARDIZED_NOTE = "Standardized (internally studentized) residuals: each is divided by its own standard error."

@@ -10,7 +10,6 @@ from analyses.by_hand.exact import ALL_ROWS_UP_TO
 from analyses.by_hand.formulas import QUANTITIES, work_out
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.solution import line_totals
-from analyses.digits import as_typed, figure, percent
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.report.derivation.common import why_undefined
@@ -21,6 +20,7 @@ from analyses.report.derivation.tables import shown_rows
 from analyses.report.derivation.working import LINE_DIGITS, Working
 from analyses.report.equations import digits_needed
 from analyses.report.labels import on_fitted_scale, predictor_names, quantity
+from analyses.text.digits import as_typed, figure, percent
 
 _PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]
 

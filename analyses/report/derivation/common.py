@@ -5,13 +5,13 @@ from fractions import Fraction
 from typing import Any
 
 from analyses.by_hand.precision import Figure, Shown
-from analyses.digits import count
 from analyses.report.derivation.explanations import EXPLANATIONS
 from analyses.report.derivation.steps import Line, Step
 from analyses.report.derivation.t_curve import t_curve
 from analyses.report.derivation.working import Working
 from analyses.report.maths import FITTED, letter
 from analyses.report.typesetting import Math, added, beside, chained, negative, numeral, related
+from analyses.text.digits import count
 
 Terms = Sequence[tuple[Math, Math | None]]  # each coefficient's symbol, and that of what it multiplies
 _MOST_TERMS_IN_SUMMARY = 4

@@ -10,12 +10,12 @@ from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.precision import Figure
 from analyses.by_hand.summary_statistics import from_summary, still_needed
-from analyses.digits import percent
 from analyses.report.derivation.common import why_undefined
 from analyses.report.derivation.line import line_steps
 from analyses.report.derivation.steps import Derivation
 from analyses.report.derivation.working import SUMMARY_DIGITS, Working
-from analyses.wording import listed
+from analyses.text.digits import percent
+from analyses.text.wording import listed
 
 # What a question may ask for, and the quantities that answer it.
 _ANSWERS = {

@@ -12,7 +12,6 @@ from analyses.by_hand.exact import Row
 from analyses.by_hand.expressions import Expression, Ref, rewritten, total, value_or_none
 from analyses.by_hand.model_formulas import coefficient, model_formulas, model_totals, std_error
 from analyses.by_hand.notation import Notation
-from analyses.digits import as_typed, figure
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.report.derivation.common import Terms, equation_step, explained, heading, model_step, why_undefined
@@ -25,7 +24,8 @@ from analyses.report.equations import digits_needed
 from analyses.report.labels import term_label
 from analyses.report.maths import coefficient_symbol, letter
 from analyses.report.typesetting import added, beside, negative, numeral, over, raised, related, rooted, sigma
-from analyses.wording import shortened
+from analyses.text.digits import as_typed, figure
+from analyses.text.wording import shortened
 
 _WORDS = {
     "coefficient": "a term's coefficient",

@@ -9,8 +9,7 @@ from analyses.by_hand.exact import Sums
 from analyses.by_hand.expressions import Ref, total
 from analyses.by_hand.model_formulas import coefficient
 from analyses.by_hand.precision import Figure
-from analyses.digits import TYPED_DIGITS, count
-from analyses.fitting.spec import MAX_DEGREE
+from analyses.model.spec import MAX_DEGREE
 from analyses.report.derivation.common import Terms, heading, term_with
 from analyses.report.derivation.steps import Line, Step, Table
 from analyses.report.derivation.tables import head_html, latex_array, row_html
@@ -28,6 +27,7 @@ from analyses.report.typesetting import (
     related,
     sigma,
 )
+from analyses.text.digits import TYPED_DIGITS, count
 
 MOST_WRITTEN_OUT = 6  # a larger system is shown as a table
 POWERS = [letter("x"), *(raised(letter("x"), numeral(power)) for power in range(2, 2 * MAX_DEGREE + 1))]

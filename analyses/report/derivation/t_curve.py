@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from analyses.digits import MINUS, count, figure
+from analyses.text.digits import MINUS, count, figure
 
 _HALF_WIDTH, _BASELINE, _HEIGHT = 170, 100, 92  # in the template's viewBox, which is centred on t = 0
 _NARROWEST, _WIDEST = 4.0, 7.0

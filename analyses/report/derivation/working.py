@@ -7,7 +7,6 @@ from typing import Any
 from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
 from analyses.by_hand.notation import Notation
 from analyses.by_hand.precision import IN_FULL, Figure, Shown, TailArea, all_exact, settle, show
-from analyses.digits import TYPED_DIGITS
 from analyses.report.derivation.steps import Line, Step, Table
 from analyses.report.derivation.tables import Column, Rows, cell_text, working_table
 from analyses.report.maths import has_letter, symbol, symbolic
@@ -22,6 +21,7 @@ from analyses.report.typesetting import (
     times,
     typeset,
 )
+from analyses.text.digits import TYPED_DIGITS
 
 LINE_DIGITS, CELL_DIGITS, SUMMARY_DIGITS = 6, 5, 4
 _MOST_TERMS_WRITTEN = 12

@@ -1,8 +1,8 @@
 """A Python script that reproduces a fit with statsmodels."""
 
 from analyses.fitting.result import Term, Variable
-from analyses.fitting.spec import RECIPROCAL_WEIGHTS, Transform
 from analyses.fitting.typed import number_text
+from analyses.model.spec import RECIPROCAL_WEIGHTS, Transform
 from analyses.report.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 
 _INDENT = "    "

@@ -1,0 +1,219 @@
+"""x from a measured y, with its interval, and the smallest x that can be detected or quantified."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from analyses.by_hand.expressions import square_root, t_critical
+from analyses.fitting.arrays import Floats
+from analyses.fitting.basis import mean_and_error
+from analyses.fitting.doubles import FARTHEST, double, first_if_finite
+from analyses.fitting.prediction import new_row_weights
+from analyses.fitting.result import Fit, Variable
+from analyses.fitting.terms import slots_of
+from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
+from analyses.fitting.typed import number_text
+from analyses.model.spec import Transform
+from analyses.text.digits import as_typed, figure
+from analyses.text.notices import Option, Refusal
+
+DETECTION_FACTOR = 3.3
+QUANTITATION_FACTOR = 10
+
+
+@dataclass(frozen=True)
+class Inverse:
+    estimate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    extrapolated: bool
+    below: bool  # whether the signal is on the side of the low standards
+    remarks: tuple[str, ...]  # what was assumed, and why any figure is None
+
+
+@dataclass(frozen=True)
+class DetectionLimits:
+    at: float  # the standard at which sd and slope are taken
+    sd: float  # of one signal, on the fitted scale
+    slope: float  # its size: signal on the fitted scale, per original unit of x
+    detection: float
+    quantitation: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """y = a + bt + ct² on the fitted scales of x and y, exact, and rising or falling all across the standards."""
+
+    x: Variable
+    a: Fraction
+    b: Fraction
+    c: Fraction = Fraction(0)
+
+    @cached_property
+    def ends(self) -> list[Fraction]:
+        return [as_typed(end) for end in transformed(self.x.transform, np.array([self.x.low, self.x.high]))]
+
+    @cached_property
+    def _middle(self) -> tuple[Fraction, Fraction, Fraction]:
+        t = sum(self.ends, Fraction(0)) / 2
+        return t, self.height(t), self.slope(t)
+
+    def height(self, t: Fraction) -> Fraction:
+        return self.a + (self.b + self.c * t) * t
+
+    def slope(self, t: Fraction) -> Fraction:
+        return self.b + 2 * self.c * t
+
+    def is_low(self, y: Fraction) -> bool:
+        return abs(y - self.height(self.ends[0])) < abs(y - self.height(self.ends[1]))
+
+    def solve(self, y: Fraction) -> Fraction | None:
+        """On the standards' branch. Working from their middle avoids cancellation when c is small."""
+        t, height, slope = self._middle
+        squared_slope = slope**2 + 4 * self.c * (y - height)
+        if squared_slope < 0 or not slope:
+            return None
+        slope_there = square_root(squared_slope) * (1 if slope > 0 else -1) if self.c else slope
+        t += 2 * (y - height) / (slope + slope_there)
+        return t if abs(t) < FARTHEST else None
+
+    def in_original_units(self, t: Fraction | None) -> float | None:
+        """Past the pole of an inverse lies another branch, which the standards say nothing about."""
+        if t is None or (self.x.transform is Transform.INVERSE and t * self.ends[0] <= 0):
+            return None
+        return first_if_finite(restored(self.x.transform, np.array([float(t)]))) if self.x.transform else float(t)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    fit: Fit
+    curve: Curve
+
+    def inverse(self, signals: Sequence[float], confidence: float, weight: float | None = None) -> Inverse:
+        """From the mean of replicate signals, by the delta method. `weight` applies where weights are a column."""
+        fit, x = self.fit, self.curve.x
+        mean = sum(self._on_fitted_scale(signals), Fraction(0)) / len(signals)
+        t, below = self.curve.solve(mean), self.curve.is_low(mean)
+        estimate = self.curve.in_original_units(t)
+        if t is None or estimate is None:
+            return Inverse(None, None, None, True, below, (f"No {x.name} on this curve gives that signal.",))
+        extrapolated = not x.low <= estimate <= x.high
+        error = mean_and_error(fit.basis, slots_of(fit.spec, fit.predictors), [t])[1]
+        if error is None:
+            reason = f"There is no interval. {fit.undefined['residual_sd']}"
+            return Inverse(estimate, None, None, extrapolated, below, (reason,))
+
+        given = weight if fit.spec.weight_column else None
+        noise = (fit.model.residual_sd or 0) / math.sqrt(len(signals) * (given or self._weight_at(estimate)))
+        with np.errstate(all="ignore"):
+            reach = t_critical(confidence, fit.model.df_residual) * np.hypot(error, noise)
+            margin = reach / abs(float(self.curve.slope(t)))
+            low, high = map(first_if_finite, restored_interval(x.transform, np.array([float(t)]), margin))
+        remarks = [f"{x.name} is in days since {x.origin_text}."] if x.origin else []
+        if low is None or high is None:
+            remarks.append(f"In the units of {x.name}, the interval is open-ended.")
+        if fit.spec.weight_column and not given:
+            remarks.append("An unknown's weight is interpolated between those of the standards on either side.")
+        if self._is_weak(confidence):
+            remarks.append(
+                f"The standards show no clear effect of {x.name} on {fit.response.name}, "
+                "so the true uncertainty is greater than the interval shows."
+            )
+        return Inverse(estimate, low, high, extrapolated, below, tuple(remarks))
+
+    def _is_weak(self, confidence: float) -> bool:
+        """When a flat line is plausible, the exact (Fieller) interval has no ends."""
+        return self.fit.model.p is not None and self.fit.model.p > 1 - confidence
+
+    @cached_property
+    def limits(self) -> DetectionLimits | None:
+        """A weighted fit's residual SD is not in units of the signal until it meets a weight."""
+        fit, x = self.fit, self.curve.x
+        if not fit.model.residual_sd or not self._is_an_amount:
+            return None
+        at = min(value for value in fit.observations.x[0] if value > 0) if x.transform and not x.low else x.low
+        t = as_typed(transformed(x.transform, np.array([at]))[0])
+        slope = double(abs(self.curve.slope(t)) / _stretch(x.transform, at), "The slope at the lowest standard")
+        sd = fit.model.residual_sd / math.sqrt(self._weight_at(at))
+        if not sd < slope * FARTHEST:
+            return None
+        return DetectionLimits(at, sd, slope, DETECTION_FACTOR * sd / slope, QUANTITATION_FACTOR * sd / slope)
+
+    @property
+    def why_no_limits(self) -> str | None:
+        if not self.fit.model.residual_sd:
+            return "The standards show no scatter from which to estimate the limits."
+        if not self._is_an_amount:
+            return f"Limits are measured from none at all, and {self.curve.x.name} is not an amount that starts at 0."
+        return None if self.limits else "The curve is flat at the lowest standard, so there are no limits."
+
+    @property
+    def _is_an_amount(self) -> bool:
+        return self.curve.x.low >= 0 and self.curve.x.kind != "date"
+
+    def _on_fitted_scale(self, signals: Sequence[float]) -> list[Fraction]:
+        y = self.fit.response
+        values = transformed(y.transform, np.array(signals, float))
+        if y.transform and np.isnan(values).any():
+            signal = number_text(signals[int(np.isnan(values).argmax())])
+            message = f"{requirement(y.transform)}, so a signal of {signal} cannot be used."
+            raise Refusal("untransformable", message, field="y")
+        return [as_typed(value) for value in values]
+
+    def _weight_at(self, x: float) -> float:
+        """1/x and 1/x² say nothing at or below 0, where the lowest standard's weight stands in."""
+        if self.fit.spec.weight_column:
+            return 1 / float(np.interp(x, *self._variances))
+        lowest = self.curve.x.low
+        at, nearest = new_row_weights(self.fit, np.array([lowest if x <= 0 < lowest else x, lowest]))
+        return float(nearest if np.isnan(at) else at)
+
+    @cached_property
+    def _variances(self) -> tuple[Floats, Floats]:
+        """Each level of x, and the mean of 1/weight there."""
+        levels, groups = np.unique(self.fit.observations.x[0], return_inverse=True)
+        return levels, np.bincount(groups, 1 / np.array(self.fit.observations.weights)) / np.bincount(groups)
+
+
+def calibration_of(fit: Fit) -> Calibration:
+    """Refuses a fit on which a signal does not point to one x."""
+    x, y = fit.predictors[0], fit.response
+    if not fit.has_one_numeric_x:
+        raise _refusal(f"Calibration finds one number from {y.name}, so it needs a model with one numeric predictor.")
+    line, quadratic = Option("Fit a straight line", (("degree", "1"),)), Option("Fit a quadratic", (("degree", "2"),))
+    if fit.spec.degree > 2:
+        message = f"A polynomial of degree {fit.spec.degree} can give one {y.name} at several values of {x.name}."
+        raise _refusal(f"{message} Calibrate on a straight line or a quadratic.", line, quadratic)
+    for variable, field in ((x, "x_transform"), (y, "y_transform")):
+        if variable.transform is Transform.INVERSE and variable.low < 0 < variable.high:
+            message = f"{variable.name} lies on both sides of 0, where its inverse breaks the curve in two."
+            raise _refusal(message, Option("Remove the inverse", ((field, ""),)))
+    curve = Curve(x, *([] if fit.spec.intercept else [Fraction(0)]), *fit.solution.coefficients)
+    first, last = map(curve.slope, curve.ends)
+    if not first and not last:
+        raise _refusal(f"The fitted line is flat, so {y.name} says nothing about {x.name}.")
+    if first * last < 0:
+        turn = figure(curve.in_original_units(-curve.b / (2 * curve.c)))
+        message = f"The curve turns round where {x.name} is {turn}, so one {y.name} points to two values."
+        raise _refusal(f"{message} Use the standards on one side of the turn, or a straight line.", line)
+    return Calibration(fit, curve)
+
+
+def _refusal(message: str, *options: Option) -> Refusal:
+    return Refusal("not_invertible", message, options=options)
+
+
+def _stretch(transform: Transform | None, x: float) -> Fraction:
+    """Original units of x to one unit of the fitted scale, at x. Exact, since x² can be beyond a double."""
+    exact = Fraction(x)
+    stretches = {
+        Transform.LN: exact,
+        Transform.LOG10: exact * Fraction(math.log(10)),
+        Transform.SQRT: 2 * square_root(exact),
+        Transform.INVERSE: exact**2,
+    }
+    return stretches[transform] if transform else Fraction(1)

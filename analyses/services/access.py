@@ -1,0 +1,124 @@
+"""Who may see or change what. An owner is whoever holds a secret whose hash is among an analysis's keys."""
+
+import hashlib
+import secrets
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from analyses.fitting.result import Fit
+from analyses.models import ID_PATTERN, Analysis, Source, Tombstone
+from analyses.services.loading import load_fit
+from analyses.text.notices import Denied
+
+OWNER_COOKIE = "showfit_owner"
+OWNER_COOKIE_DAYS = 400  # the longest that browsers allow; renewed on each use
+
+
+def not_found() -> Denied:
+    return Denied(404, "not_found", "There is nothing at this address. Check that the link was copied whole.")
+
+
+def deleted() -> Denied:
+    return Denied(410, "deleted", "This analysis was deleted.")
+
+
+def withdrawn() -> Denied:
+    return Denied(410, "withdrawn", "This site's reviewers have withdrawn this analysis and its data.")
+
+
+@dataclass(frozen=True)
+class Opened:
+    analysis: Analysis
+    is_owner: bool
+
+    @cached_property
+    def fit(self) -> Fit:
+        return load_fit(self.analysis)
+
+
+def new_secret() -> str:
+    return secrets.token_hex(24)
+
+
+def digest_of(secret: str) -> str:
+    """A plain hash is enough, since the secrets are random and long."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def browser_secret(request: HttpRequest) -> str:
+    """This browser's secret, or a new one that `remember_browser` will hand to it."""
+    if not request.COOKIES.get(OWNER_COOKIE):
+        request.COOKIES[OWNER_COOKIE] = new_secret()
+    return request.COOKIES[OWNER_COOKIE]
+
+
+def browser_digest(request: HttpRequest) -> str:
+    return digest_of(browser_secret(request))
+
+
+def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    response.set_cookie(
+        OWNER_COOKIE,
+        browser_secret(request),
+        max_age=OWNER_COOKIE_DAYS * 24 * 3600,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def open_with_secret(analysis_id: str, secret: str | None, *, even_withdrawn: bool = False) -> Opened:
+    if not ID_PATTERN.fullmatch(analysis_id):
+        raise not_found()
+    analysis = Analysis.objects.select_related("source").filter(pk=analysis_id).first()
+    if analysis is None:
+        raise deleted() if Tombstone.objects.filter(pk=analysis_id).exists() else not_found()
+    if analysis.source.withdrawn and not even_withdrawn:
+        raise withdrawn()
+    return Opened(analysis, secret is not None and analysis.keys.filter(digest=digest_of(secret)).exists())
+
+
+def is_preview(request: HttpRequest) -> bool:
+    """`?as=viewer` lets the owner see exactly what others do."""
+    return request.GET.get("as") == "viewer"
+
+
+def preview_context(request: HttpRequest) -> dict[str, str]:
+    """For every template: what a link must carry for the preview to last."""
+    return {"as_viewer": "?as=viewer" if is_preview(request) else ""}
+
+
+def open_analysis(request: HttpRequest, analysis_id: str) -> Opened:
+    return open_with_secret(analysis_id, None if is_preview(request) else request.COOKIES.get(OWNER_COOKIE))
+
+
+def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool = False) -> Opened:
+    """Someone else's analysis is a 404."""
+    opened = open_with_secret(analysis_id, request.COOKIES.get(OWNER_COOKIE), even_withdrawn=even_withdrawn)
+    if not opened.is_owner:
+        raise not_found()
+    return opened
+
+
+def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = False) -> Opened:
+    """The API ignores cookies. A wrong token may read, but is refused where it would quietly make a viewer's copy."""
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    secret = token.strip() if scheme.lower() == "bearer" else None
+    opened = open_with_secret(analysis_id, secret, even_withdrawn=as_owner and request.method == "DELETE")
+    if as_owner and secret is None:
+        raise Denied(401, "token_needed", "Send this analysis's edit_token as “Authorization: Bearer <edit_token>”.")
+    if secret is not None and not opened.is_owner and (as_owner or request.method != "GET"):
+        raise Denied(403, "wrong_token", "That is not this analysis's edit_token.")
+    return opened
+
+
+def open_draft(request: HttpRequest, source_id: str) -> Source:
+    drafts = Source.objects.filter(draft_digest=browser_digest(request))
+    source = drafts.filter(pk=source_id).first() if ID_PATTERN.fullmatch(source_id) else None
+    if source is None:
+        raise Denied(404, "not_found", "This upload is no longer waiting. If you finished it, it is in My analyses.")
+    return source

@@ -1,0 +1,77 @@
+"""Reading back what the services stored."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+from pydantic import TypeAdapter
+
+from analyses.fitting import fit_from_json
+from analyses.fitting.result import Fit
+from analyses.models import Analysis, Dataset
+from analyses.tables import cell_texts, column_from_bytes
+from analyses.tables.table import ColumnInfo, Reading, ReadOptions, Table
+from analyses.text.notices import Note
+
+PREVIEW_ROWS = 8
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A dataset without its values. Only the owner sees it."""
+
+    reading: Reading
+    overrides: ReadOptions
+    columns: tuple[ColumnInfo, ...]
+
+
+@dataclass(frozen=True)
+class OwnerDetails:
+    """The part of a result that a viewer must not get, kept apart from the Fit so that it cannot leak with it."""
+
+    guessed: bool = False
+    correlations: tuple[tuple[str, float | None], ...] = ()
+    unread_cells: tuple[tuple[int, str], ...] = ()  # (row, text)
+    notes: tuple[Note, ...] = ()  # those with a private detail
+
+
+_OUTLINE = TypeAdapter(Outline)
+_OWNER_DETAILS = TypeAdapter(OwnerDetails)
+
+
+def as_json(value: Outline | OwnerDetails) -> Any:
+    if isinstance(value, Outline):
+        return _OUTLINE.dump_python(value, mode="json")
+    return _OWNER_DETAILS.dump_python(value, mode="json")
+
+
+def load_outline(dataset: Dataset) -> Outline:
+    return _OUTLINE.validate_python(dataset.outline)
+
+
+def load_owner_details(analysis: Analysis) -> OwnerDetails:
+    return _OWNER_DETAILS.validate_python(analysis.result.owner_details)
+
+
+def load_fit(analysis: Analysis) -> Fit:
+    return fit_from_json(bytes(analysis.result.fit))
+
+
+def load_table(dataset: Dataset, names: Collection[str]) -> Table:
+    """The named columns, in the dataset's order."""
+    outline = load_outline(dataset)
+    contents = dict(dataset.columns.filter(name__in=names).values_list("name", "content"))
+    columns = (column_from_bytes(info, bytes(contents[info.name])) for info in outline.columns if info.name in contents)
+    return Table(tuple(columns), outline.reading)
+
+
+def columns_used_by(analyses: QuerySet[Analysis]) -> list[str]:
+    lists = analyses.order_by("-created_at").values_list("used_columns", flat=True)
+    return list(dict.fromkeys(name for names in lists for name in names))
+
+
+def text_rows(table: Table, limit: int) -> list[tuple[str, ...]]:
+    """The first rows as a person would type them."""
+    positions = range(min(limit, table.row_count))
+    return list(zip(*(cell_texts(column, positions) for column in table.columns), strict=True))

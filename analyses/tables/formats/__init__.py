@@ -1,0 +1,1 @@
+"""The first stage of reading: a file's bytes become text, or typed columns."""

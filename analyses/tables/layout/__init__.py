@@ -1,0 +1,1 @@
+"""The second stage of reading: text becomes a header and rows of cells."""

@@ -1,0 +1,74 @@
+"""Which character stands between the cells: the one that leaves the most whole numbers in rows that are alike."""
+
+import re
+from collections import Counter
+
+from analyses.tables.cells.patterns import Cell
+from analyses.tables.layout.rows import Row, split_rows
+from analyses.tables.layout.sampling import first_lines, later_lines
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+# Commas and spaces also turn up inside cells, so they must earn more.
+_TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
+_HEADER_BONUS = 1.5
+_is_wrapped = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"').fullmatch
+_is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").fullmatch  # R Markdown's output
+# ="007" is written to stop a spreadsheet from changing a cell.
+_FORMULA_CELL = re.compile(rb'(?<![^,;\t\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?=[,;\t\n])')
+_SEARCHED = 2**16
+_has_digit = re.compile(r"\d").search
+
+
+def find_separator(text: bytes) -> str:
+    lines, top = later_lines(text, 12), first_lines(text, 100)
+    present = [mark for mark in SEPARATORS.values() if any(mark in line for line in lines)]
+    if "\t" in present and " " not in present:
+        present.append(" ")
+    if len(present) < 2:
+        return present[0] if present else ","
+    scores = {mark: _score(split_rows(lines, mark), top, mark) for mark in present}
+    return max(scores, key=scores.__getitem__)
+
+
+def unwrapped(text: bytes) -> bytes:
+    """Without what some programs put around each line or cell, and with quotes escaped in the usual way."""
+    # A spreadsheet that opened a text file into one column saves each line as one quoted cell.
+    lines = [line for line in first_lines(text, 5) if line] if text.startswith(b'"') else []
+    if len(lines) > 1 and all(map(_is_wrapped, lines)):
+        text = re.sub(rb'(?m)^"|"$', b"", text).replace(b'""', b'"')
+    if _is_knitted(text):
+        text = re.sub(rb"(?m)^#[#>] ?", b"", text)
+    if b"=" in text and _FORMULA_CELL.search(text[:_SEARCHED]):
+        text = _FORMULA_CELL.sub(rb'"\1\2"', text)
+    # A quote after a backslash ends its cell in "C:\data\", and nowhere else does one stand before more text.
+    if b"\\" in text and re.search(rb'\\"(?:[^",;\t|\n]|"[,;\t|\n])', text):
+        text = re.sub(rb'\\(?:(\\)|("))', rb"\1\2\2", text)
+    return text
+
+
+def _score(rows: list[Row], top: list[str], mark: str) -> float:
+    rows = [row for row in rows if row.values and len(row.cells) > 1]
+    if not rows:
+        return 0
+    lengths = [_length(row, mark) for row in rows]
+    usual = Counter(lengths).most_common(1)[0][0]
+    total = 0.0
+    for row, length in zip(rows, lengths, strict=True):
+        words = [cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind is Cell.WORD]
+        broken = length - len(row.values) if mark == " " else sum(1 for word in words if _has_digit(word))
+        # Tabs that only line columns up leave gaps, in rows of different lengths.
+        alike = 1 if length == usual else 0.3 if mark == " " or len(row.filled) < row.width else 0.8
+        total += alike * len(row.values) / (len(row.values) + broken) * (1 if len(row.values) > 1 else 0.5)
+    return total * _TRUST[mark] * (_HEADER_BONUS if _has_header(top, mark, usual) else 1)
+
+
+def _length(row: Row, mark: str) -> int:
+    """Between spaces, the words of a label count as one cell."""
+    if mark != " ":
+        return len(row.cells)
+    return len(row.kinds) - sum(a is b is Cell.WORD for a, b in zip(row.kinds, row.kinds[1:], strict=False))
+
+
+def _has_header(top: list[str], mark: str, length: int) -> bool:
+    wordy = [line for line in top if (mark in line or mark == " ") and not _has_digit(line[:1] + line[-1:])]
+    return any(not row.values and length in (len(row.cells), row.width) for row in split_rows(wordy[:20], mark))

@@ -1,0 +1,54 @@
+"""Units, and whatever else a logger or a survey tool writes between the names and the data."""
+
+import re
+
+from analyses.tables.cells import patterns as look
+from analyses.tables.cells.patterns import Cell
+from analyses.tables.layout.numeric_header import continues_in_years
+from analyses.tables.layout.rows import Profile, Row
+
+# Campbell loggers, R's tibbles and the US Geological Survey give each column's type where units would be.
+_TYPE = r"TS|RN|YYYY|MM|DD|<.*>|\d+[sdn]|(?i:units?:?)"
+_QUANTITY = r"(?i:per ?cent|prozent|anzahl|persons|thousands?|millions?|billions?|celsius|fahrenheit|kelvin|a\.u\.)"
+_is_unit = re.compile(rf"[(\[].*[)\]]|(?:1/)?{look.UNIT}(?:/\S+)?|{look.CURRENCY}|[%‰°]|{_QUANTITY}|{_TYPE}").fullmatch
+_MOST_ROWS = 6
+_SENTENCE = 30
+
+
+def annotations(names: Row, rows: list[Row], profile: Profile) -> list[Row]:
+    """Those at the start of `rows` that describe the columns. A pupil who missed every test has a label, and stays."""
+    found: list[Row] = []
+    for row in [row for row in rows if row.filled][:_MOST_ROWS]:
+        values, words = profile.tally(row)
+        unlabelled = profile.values.keys() >= set(row.filled) and (len(row.filled) > 1 or row.filled[0] > 0)
+        follows = bool(found) and not profile.columns.issubset(row.filled)
+        described = gives_units(row) or (
+            not values and (unlabelled or follows or (describes(row) and len(row.filled) > 1))
+        )
+        dashes = not any(row.cells[place].strip("-–—") for place in row.filled)
+        more_names = names_the_index(row, profile) or continues_in_years(row, names, profile)
+        if not ((described and words > values) or dashes or (more_names and (found or not all(names.cells)))):
+            break
+        found.append(row)
+    return found
+
+
+def names_the_index(row: Row, profile: Profile) -> bool:
+    """pandas gives the name of its first column a row to itself."""
+    return row.filled == [0] and profile.tally(row) == (0, 1)
+
+
+def gives_units(row: Row) -> bool:
+    cells = [row.cells[place].lstrip("# ") for place in row.filled if row.kinds[place] is not Cell.MISSING]
+    units = [cell for cell in cells if _is_unit(cell)]
+    # Single letters make good names too: F, s and m, V.
+    return bool(units) and 2 * len(units) >= len(cells) + (max(map(len, units)) < 2)
+
+
+def describes(row: Row) -> bool:
+    return sum(map(len, row.cells)) > _SENTENCE * len(row.filled) or row.first.startswith('{"')
+
+
+def unit_of(cell: str) -> str:
+    unit = re.sub(r"^[(\[](.*)[)\]]$", r"\1", cell.lstrip("# ")).strip()
+    return "" if look.classify(unit) is Cell.MISSING or re.fullmatch(_TYPE, unit) else unit[:40]

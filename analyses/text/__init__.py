@@ -1,0 +1,1 @@
+"""What every layer uses to speak to the user: notes and refusals, digits and wording."""

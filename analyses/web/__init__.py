@@ -1,0 +1,1 @@
+"""What pages and API share: request options in, refusals and downloads out."""

@@ -1,0 +1,114 @@
+"""Ways of looking at a stored result. They come in the query string and store nothing."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django import forms
+
+from analyses.by_hand.notation import Notation, Route
+from analyses.calibration.pasted import Layout
+from analyses.calibration.standards import DEFAULT_LIMIT_PERCENT
+from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
+from analyses.fitting.typed import typed_number
+from analyses.text.digits import percent
+from analyses.text.notices import Refusal
+
+CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
+ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))
+LAYOUTS = (
+    (Layout.REPLICATES, "Replicates"),
+    (Layout.DILUTION, "Signals, then a dilution factor"),
+    (Layout.SEPARATE, "Separate unknowns"),
+)
+
+
+@dataclass(frozen=True)
+class View:
+    confidence: float = DEFAULT_CONFIDENCE
+    route: Route = Route.COVARIANCE
+    notation: Notation = Notation.BETA
+    at: tuple[str, ...] = ()
+    weight: float | None = None
+    alternative: Alternative = "two-sided"
+    null_value: float = 0.0
+
+    @property
+    def confidence_percent(self) -> str:
+        return percent(self.confidence)
+
+    @property
+    def confidence_choices(self) -> dict[float, str]:
+        return {level: percent(level) for level in sorted({*CONFIDENCE_LEVELS, self.confidence})}
+
+
+class TypedNumber(forms.Field):
+    def to_python(self, value: Any) -> float | None:
+        try:
+            return typed_number(value, "", "") if value and value.strip() else None
+        except Refusal as refusal:
+            invalid = self.error_messages.get("invalid", "Give a number, such as 12.5.")
+            raise forms.ValidationError(invalid if refusal.code == "not_a_number" else refusal.message) from None
+
+
+class Texts(forms.Field):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: list[str] | None) -> tuple[str, ...]:
+        return tuple(value or ())
+
+
+class ViewForm(forms.Form):
+    at = Texts(required=False)
+    confidence = TypedNumber(required=False)
+    route = forms.TypedChoiceField(choices=[(route, route.label) for route in Route], coerce=Route, required=False)
+    notation = forms.TypedChoiceField(
+        choices=[(notation, notation.label) for notation in Notation], coerce=Notation, required=False
+    )
+    weight = TypedNumber(required=False)
+    alternative = forms.ChoiceField(choices=ALTERNATIVES, required=False)
+    null_value = TypedNumber(required=False)
+
+    def clean_confidence(self) -> float | None:
+        confidence = self.cleaned_data["confidence"]
+        if confidence is not None and not 0 < confidence < 1:
+            raise forms.ValidationError("Give a level between 0 and 1, such as 0.95.")
+        return confidence
+
+    def clean_weight(self) -> float | None:
+        weight = self.cleaned_data["weight"]
+        if weight is not None and weight <= 0:
+            raise forms.ValidationError("Give a weight above 0.")
+        return weight
+
+    def view(self) -> View:
+        """What was validly asked for. A page shows `errors` beside their fields and goes on with the defaults."""
+        self.is_valid()
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        return View(**given)
+
+    def view_or_refusal(self) -> View:
+        if name := next(iter(self.errors), None):
+            raise Refusal("bad_option", f"{name}: {self.errors[name][0]}", field=name)
+        return self.view()
+
+
+class CalibrationForm(ViewForm):
+    """Of the ways of looking, calibration has only the confidence level."""
+
+    limit = TypedNumber(required=False, error_messages={"invalid": "Give a percentage, such as 15."})
+    layout = forms.TypedChoiceField(choices=LAYOUTS, coerce=Layout, empty_value=None, required=False)
+
+    def clean_limit(self) -> float | None:
+        limit = self.cleaned_data["limit"]
+        if limit is not None and limit <= 0:
+            raise forms.ValidationError("Give a percentage above 0, such as 15.")
+        return limit
+
+    def view(self) -> View:
+        self.is_valid()
+        return View(self.cleaned_data.get("confidence") or View.confidence)
+
+    @property
+    def limit_percent(self) -> float:
+        self.is_valid()
+        return self.cleaned_data.get("limit") or DEFAULT_LIMIT_PERCENT
