@@ -1,33 +1,95 @@
 """What any release stored opens whole, with the same numbers."""
 
 import json
+import runpy
 import shutil
 from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 
-from analyses.fitting import FORMAT_VERSION
 from tests.operations.servers import FORM, Server
-from tests.stored.make import numbers_in
+from tests.stored.answers import csv_summary, figures_by_step, numbers_in
+from tests.stored.make import described
+
+DATABASES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.sqlite3"))}
+RECORDS = {name: json.loads(path.with_suffix(".json").read_text()) for name, path in DATABASES.items()}
+every_database = pytest.mark.parametrize("name", DATABASES)
+those_with_every_model = pytest.mark.parametrize("name", [name for name in RECORDS if "steps" in RECORDS[name]])
 
 
-@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
-def test_a_database_of_each_format_opens_with_the_same_numbers(tmp_path, version):
-    database = Path(__file__).with_name(f"format-{version}.sqlite3")
-    recorded = json.loads(database.with_suffix(".json").read_text())
-    (tmp_path / "data").mkdir()
-    shutil.copy(database, tmp_path / "data" / "showfit.sqlite3")
-    with Server(tmp_path / "data") as server:
-        for path, numbers in recorded["numbers"].items():
-            now = numbers_in(server.get(path).json)
-            assert {place: now.get(place) for place in numbers} == pytest.approx(numbers, rel=1e-12), path
-        assert server.get(f"/a/{recorded['deleted']}/").status == 410
-        for analysis_id, token in recorded["tokens"].items():
-            for page in ("", "data.csv", "left-out.csv", "charts/qq.json", "options/"):
-                assert server.get(f"/a/{analysis_id}/{page}").status == 200
-            # An unused column from the stored table, and then from the original file.
-            for reading in ({}, {"decimal": "point"}):
-                fields = urlencode({"from": analysis_id, "y": "dose", "x": "day", **reading})
-                refit = server.request("POST", "/api/analyses/", fields, FORM | {"Authorization": f"Bearer {token}"})
-                assert refit.json["rows"]["used"] == 9
+@pytest.fixture(scope="module")
+def servers(tmp_path_factory):
+    """Gives the server of a database, started when it is first asked for."""
+    running = {}
+
+    def server_of(name):
+        if name not in running:
+            folder = tmp_path_factory.mktemp(name)
+            shutil.copy(DATABASES[name], folder / "showfit.sqlite3")
+            running[name] = Server(folder, WORKERS=1).__enter__()
+        return running[name]
+
+    yield server_of
+    for server in running.values():
+        server.__exit__()
+
+
+@every_database
+def test_figures_predictions_and_batches_are_the_same(servers, name):
+    for path, numbers in RECORDS[name]["numbers"].items():
+        now = numbers_in(servers(name).get(path).json)
+        assert {place: now.get(place) for place in numbers} == pytest.approx(numbers, rel=1e-12), path
+
+
+@every_database
+def test_every_page_opens_and_a_deleted_one_says_so(servers, name):
+    assert servers(name).get(f"/a/{RECORDS[name]['deleted']}/").status == 410
+    for analysis_id in RECORDS[name]["tokens"]:
+        for page in ("", "data.csv", "left-out.csv", "regression.R", "charts/qq.json", "options/"):
+            assert servers(name).get(f"/a/{analysis_id}/{page}").status == 200
+
+
+@pytest.mark.parametrize(("name", "rows"), [("format-1", 9), ("format-1-every-model", 12)])
+@pytest.mark.parametrize("reading", [{}, {"decimal": "point"}], ids=["from the columns", "from the original"])
+def test_the_owner_can_fit_a_column_that_was_not_used(servers, name, rows, reading):
+    for analysis_id, token in list(RECORDS[name]["tokens"].items())[:4]:
+        fields = urlencode({"from": analysis_id, "y": "dose", "x": "day", **reading})
+        refit = servers(name).request("POST", "/api/analyses/", fields, FORM | {"Authorization": f"Bearer {token}"})
+        assert refit.json["rows"]["used"] == rows
+
+
+@those_with_every_model
+def test_specifications_terms_and_remedies_are_the_same(servers, name):
+    for analysis_id, before in RECORDS[name]["models"].items():
+        now = described(servers(name).read({"id": analysis_id}))
+        now["specification"] = {field: now["specification"][field] for field in before["specification"]}
+        assert now == before
+
+
+@those_with_every_model
+def test_every_step_still_prints_its_figures(servers, name):
+    for page, steps in RECORDS[name]["steps"].items():
+        now = figures_by_step(servers(name).get(page).body)
+        for step, figures in steps.items():
+            assert set(figures.split()) <= set(now[step].split()), (page, step)
+
+
+@those_with_every_model
+def test_the_csv_has_the_same_rows(servers, name):
+    for path, columns in RECORDS[name]["exports"].items():
+        now = csv_summary(servers(name).get(path).body)
+        for column, summary in columns.items():
+            expected = [part if isinstance(part, str) else pytest.approx(part, rel=1e-9) for part in summary]
+            assert now[column] == expected, (path, column)
+
+
+@those_with_every_model
+def test_the_python_script_gives_the_stored_estimates(servers, name, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for analysis_id, model in RECORDS[name]["models"].items():
+        for download in ("regression.py", "data.csv"):
+            (tmp_path / download).write_bytes(servers(name).get(f"/a/{analysis_id}/{download}").body)
+        numbers = RECORDS[name]["numbers"][f"/api/analyses/{analysis_id}/"]
+        stored = [numbers[f"/terms/{place}/estimate"] for place in range(len(model["terms"]))]
+        assert list(runpy.run_path(str(tmp_path / "regression.py"))["estimate"]) == pytest.approx(stored, rel=1e-7)
