@@ -10,6 +10,7 @@ from analyses.services.access import browser_digest, open_owned, remember_browse
 from analyses.services.creation import analyse, keep_draft
 from analyses.services.data import Upload, from_upload
 from analyses.services.loading import load_outline, load_table
+from analyses.services.matching import Match, rows_by_value, same_columns
 from analyses.services.revision import carried_over
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import asked_fields, goal_of, open_new
@@ -27,7 +28,11 @@ def home(request: HttpRequest) -> HttpResponse:
     try:
         data = from_upload(upload, fields)
         if edited := request.POST.get("editing"):
-            fields |= carried_over(open_owned(request, edited), data, same_rows=False)
+            opened = open_owned(request, edited)
+            before = [info.name for info in load_outline(opened.analysis.dataset).columns]
+            columns = same_columns(before, [info.name for info in data.outline.columns])
+            rows = rows_by_value(load_table(opened.analysis.dataset, before), data.table, columns)
+            fields |= carried_over(opened, Match(columns, rows))
         created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
     except Refusal as refusal:
         if not _reading_page_can_help(way, refusal):
