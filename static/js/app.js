@@ -1,8 +1,8 @@
-// Makes ordinary links and forms feel in-place: progress, focus, announcements, and no loss of what was entered.
+// The small behaviours of the pages' controls. How answers reach the page is in navigation.js.
 (() => {
   const byId = (id) => document.getElementById(id);
   const on = (name, listener) => document.addEventListener(name, listener);
-  let progressTimer, openDetails;
+  let isStepping, lastClicked;
 
   function showProblem(source, message) {
     const form = source.closest("form");
@@ -17,16 +17,41 @@
     notice.focus();
     if (form?.elements.file) form.reset(); // or choosing the same file again would do nothing
   }
+  on("showfit:problem", ({ target, detail }) => showProblem(target, detail));
 
   on("change", ({ target }) => {
     if (!target.closest("[data-submit-on-change]")) return;
     const limit = Number(target.dataset.maxBytes);
     if (target.files?.[0]?.size > limit) {
       showProblem(target, `This file is larger than the limit of ${Math.floor(limit / 2 ** 20)} MB. Send fewer rows or columns.`);
+    } else if (isStepping && target.form.method === "post") {
+      target.form.classList.add("undecided");
     } else if (target.value) {
       target.form.requestSubmit();
     }
   });
+
+  // Keys change a closed list at every press. Where that would save something, it waits for Enter or for leaving the form.
+  on("keydown", (event) => {
+    const { target, key } = event;
+    isStepping = target.matches("select") && !["Enter", "Tab", " "].includes(key) && !event.altKey;
+    if (key !== "Enter" || !target.matches(".undecided select")) return;
+    event.preventDefault();
+    target.form.requestSubmit();
+  });
+  for (const name of ["keyup", "pointerdown"]) on(name, () => { isStepping = false; });
+  on("focusout", ({ target: { form }, relatedTarget }) => {
+    if (!form?.matches(".undecided") || form.contains(relatedTarget) || !document.hasFocus()) return;
+    if (form.querySelector("option:checked:not([selected])")) form.requestSubmit();
+    form.classList.remove("undecided");
+  });
+  on("submit", ({ target }) => target.classList.remove("undecided"));
+
+  // The page can change between the two clicks of a double click, and the second must not press what it finds there.
+  document.addEventListener("click", (event) => {
+    if (event.detail < 2 || lastClicked?.isConnected !== false) lastClicked = event.target.closest("a, button");
+    else { event.preventDefault(); event.stopPropagation(); }
+  }, true);
 
   for (const name of ["dragover", "dragleave", "drop"]) {
     on(name, (event) => {
@@ -64,63 +89,10 @@
     dialog.showModal();
   });
 
-  // A quick answer shows no progress at all, so that the page does not flicker.
-  on("htmx:beforeRequest", () => {
-    clearTimeout(progressTimer);
-    byId("progress").removeAttribute("value");
-    progressTimer = setTimeout(() => { byId("progress").hidden = false; }, 200);
-  });
-  on("htmx:xhr:progress", ({ detail: { loaded, total } }) => {
-    const bar = byId("progress"), sending = loaded < total;
-    if (sending) bar.value = loaded / total; else bar.removeAttribute("value");
-    if (total > 1e6) byId("status").textContent = sending ? `Uploading: ${Math.floor(10 * loaded / total) * 10}%` : "Reading and fitting…";
-  });
-  on("htmx:beforeOnLoad", finishProgress);
-  on("htmx:sendError", ({ target }) => {
-    finishProgress();
-    showProblem(target, "The site could not be reached. Check your connection and try again; nothing you entered is lost.");
-  });
-  function finishProgress() {
-    clearTimeout(progressTimer);
-    byId("progress").hidden = true;
-    byId("status").textContent = "";
-  }
-
-  on("htmx:beforeSwap", ({ detail }) => {
-    const source = detail.requestConfig.elt;
-    openDetails = source.matches("[data-in-place]") ? [...document.querySelectorAll("details[open][id]")] : null;
-    if (detail.xhr.status < 400) return;
-    const page = new DOMParser().parseFromString(detail.serverResponse, "text/html");
-    const problem = page.querySelector("[data-problem]");
-    const refusal = source.matches("[data-keep-on-error]") && page.getElementById("refusal");
-    if (refusal) {
-      detail.shouldSwap = false;
-      byId("refusal")?.remove();
-      source.after(refusal);
-      htmx.process(refusal);
-      refusal.focus();
-    } else if (problem ? !source.matches("a") : !page.querySelector("main")) {
-      detail.shouldSwap = false;
-      showProblem(source, problem?.textContent ?? "The site could not answer. Try again in a moment.");
-    }
-  });
-
-  // htmx leaves the old page showing when Back leads to one that is gone.
-  on("htmx:historyCacheMissLoadError", () => location.reload());
-  on("htmx:historyCacheMiss", () => { openDetails = null; });
-
-  on("htmx:afterSettle", ({ target }) => {
-    if (!target.matches("main")) return;
-    for (const { id } of openDetails ?? []) if (byId(id)) byId(id).open = true;
-    const error = target.querySelector(".notice.error[tabindex]:not([hidden])");
-    if (error) error.focus();
-    else if (document.activeElement === document.body) target.focus({ preventScroll: true });
-    const news = target.querySelector(openDetails ? "[data-announce-in-place]" : "[data-announce]");
-    byId("announcer").textContent = news?.textContent ?? document.title;
-    if (target.querySelector("[data-forgotten]")) {
-      for (const store of [localStorage, sessionStorage]) {
-        for (const key of Object.keys(store)) if (key.startsWith("showfit:")) store.removeItem(key);
-      }
+  htmx.onLoad((root) => {
+    if (!root.querySelector("[data-forgotten]")) return;
+    for (const store of [localStorage, sessionStorage]) {
+      for (const key of Object.keys(store)) if (key.startsWith("showfit:")) store.removeItem(key);
     }
   });
 })();
