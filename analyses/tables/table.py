@@ -1,8 +1,9 @@
 """A table as the reader understood it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+import numpy as np
 import pyarrow as pa
 
 from analyses.text.notices import Note, Option
@@ -36,7 +37,7 @@ class Limits:
     max_bytes: int = 200 * 2**20
     max_rows: int = 5_000_000
     max_columns: int = 2_000
-    max_cells: int = 50_000_000  # that a packed or ragged file may unfold to
+    max_cells: int = 50_000_000  # rows times columns, blank cells too
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ class Reading:
     skipped: tuple[tuple[str, str], ...] = ()  # (text, why) of lines above and below the data, bounded
     notes: tuple[Note, ...] = ()
     unused: tuple[UnusedLine, ...] = ()
+    more_unused: int = 0  # lines that were passed over too, but are too many to list
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,8 @@ class Table:
 
     columns: tuple[Column, ...]
     reading: Reading
+    # Each row's line or sheet row, from 1. Only a table just read from lines or a sheet has them; they are not stored.
+    lines: np.ndarray | None = field(default=None, compare=False)
 
     @property
     def row_count(self) -> int:
