@@ -10,6 +10,12 @@ from analyses.text.notices import Refusal
 _NAMES_LISTED = 12
 
 
+class UnknownColumn(Refusal):
+    def __init__(self, message: str, field: str, reference: str) -> None:
+        super().__init__("unknown_column", message, field=field)
+        self.reference = reference
+
+
 def find_column(columns: Sequence[ColumnInfo], reference: str, field: str) -> str:
     """The exact name of the column that `reference` means: a name in any case, or `#2` for the second."""
     wanted = reference.strip().casefold()
@@ -28,7 +34,7 @@ def find_column(columns: Sequence[ColumnInfo], reference: str, field: str) -> st
     names = ", ".join(f"“{column.name}”" for column in columns[:_NAMES_LISTED])
     more = f" and {len(columns) - _NAMES_LISTED:,} more" if len(columns) > _NAMES_LISTED else ""
     message = f"There is no column “{reference.strip()[:100]}”. Choose from {names}{more}."
-    raise Refusal("unknown_column", message, field=field)
+    raise UnknownColumn(message, field, reference)
 
 
 def require_settled(column: Column) -> None:

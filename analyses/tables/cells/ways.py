@@ -1,0 +1,71 @@
+"""What `read_as` can say of a column: its type, or the answer to a question about it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from analyses.tables.lookup import find_column
+from analyses.tables.table import ColumnInfo, Kind, Question
+from analyses.text.notices import Option, Refusal
+
+WAYS = {"number": "Numbers", "date": "Dates", "time": "Times of day", "duration": "Durations", "text": "Text"}
+TIME_OF_DAY = "time of day"  # the unit of a date column that has only times; they stand on 1 January 1970 and after
+
+
+@dataclass(frozen=True)
+class Way:
+    """The user's word on one column. Each part is empty where the reader is left to decide."""
+
+    type: str = ""  # one of WAYS
+    marks: str = ""  # its decimal mark, point or comma; or what the mark in 1,250 and 1.250 is, decimals or thousands
+    order: str = ""  # dmy, mdy or ymd
+    units: str = ""  # plain:g, the unit of numbers that have none; only:$, leaving the rest unread; or written
+    cycle: str = ""  # how hours or months go on past the end of a day or year: restart, wrap or run
+    years: str = ""  # from:1930, the first of the hundred years that two digits stand for
+    digits: str = ""  # of numbers too long for a double: rounded, or offset from the smallest
+
+
+_ANSWERS = {
+    "marks": "point|comma|decimals|thousands",
+    "order": "dmy|mdy|ymd",
+    "units": "(?:plain|only):.{0,40}|written",
+    "cycle": "restart|wrap|run",
+    "years": "from:[1-9][0-9]{3}",
+    "digits": "rounded|offset",
+}
+_UNDO = (Option("Let the reader choose every column's type", (("read_as", ""),)),)
+
+
+def ways_by_column(entries: Iterable[str], columns: Sequence[ColumnInfo]) -> dict[str, Way]:
+    """A type replaces all that was said of its column before; an answer replaces only one to the same question."""
+    ways: dict[str, Way] = {}
+    names = {column.name for column in columns}
+    for entry in entries:
+        reference, equals, word = (part.strip() for part in entry.rpartition("="))
+        part = next((part for part, pattern in _ANSWERS.items() if re.fullmatch(pattern, word)), None)
+        if not equals or not (part or word.lower() in (*WAYS, "")):
+            message = (
+                f"“{entry[:80]}” is not a way to read a column. Write its name, “=” and one of: {', '.join(WAYS)}."
+            )
+            raise Refusal("bad_option", message, field="read_as", options=_UNDO)
+        try:
+            name = reference if reference in names else find_column(columns, reference, "read_as")
+        except Refusal as refusal:
+            raise Refusal(refusal.code, refusal.message, field="read_as", options=_UNDO) from refusal
+        ways[name] = replace(ways.get(name, Way()), **{part: word}) if part else Way(word.lower())
+    return ways
+
+
+def way_of(info: ColumnInfo) -> str:
+    """The one of WAYS that a column turned out to be, and that reads its `cell_texts` back unchanged."""
+    return "time" if info.kind is Kind.DATE and info.unit == TIME_OF_DAY else info.kind.value
+
+
+def answer(name: str, word: str, label: str) -> Option:
+    return Option(label, (("read_as", f"{name}={word}"),))
+
+
+def question(code: str, name: str, message: str, labels: dict[str, str]) -> Question:
+    """`labels` words each answer."""
+    options = tuple(answer(name, word, label) for word, label in labels.items())
+    return Question(code, "read_as", f"In column “{name}”, {message}", options)
