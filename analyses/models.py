@@ -2,12 +2,14 @@
 
 import re
 import secrets
+from typing import Any
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from analyses.text.searching import folded
 from analyses.text.wording import MAX_TITLE_LENGTH
 
 ID_PATTERN = re.compile(r"\b[0-9a-f]{24}\b")
@@ -18,11 +20,22 @@ def new_id() -> str:
     return secrets.token_hex(12)
 
 
+class SearchText(models.TextField):
+    """The fields that its model lists in SEARCHED, folded when the row is saved. SQLite ignores only ASCII case."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        return folded("\n".join(getattr(model_instance, name) for name in model_instance.SEARCHED))
+
+
 class Source(models.Model):
     """What one owner uploaded, pasted, typed or copied."""
 
     id = models.CharField(primary_key=True, max_length=24, default=new_id, editable=False)
     name = models.CharField(max_length=255)
+    SEARCHED = ("name",)
+    search_text = SearchText(default="", editable=False)
+    # Of a viewer's copy: the nearest source that it descends from and that still exists.
+    copied_from = models.CharField(max_length=24, blank=True, db_index=True)
     created_at = models.DateTimeField(auto_now_add=True)
     stored_bytes = models.BigIntegerField(default=0)
     withdrawn = models.BooleanField(default=False)
@@ -87,6 +100,10 @@ class Analysis(models.Model):
     created_at = models.DateTimeField("date", auto_now_add=True, db_index=True)
     used_columns = models.JSONField()
     equation = models.CharField(max_length=300)
+    SEARCHED = ("title", "equation")
+    search_text = SearchText(default="", editable=False)
+    # Its options in words, for the owner's list. Null where they have to be worked out from the result.
+    choices = models.JSONField(null=True)
     n = models.PositiveIntegerField()
     r_squared = models.FloatField("R²", null=True)
     cross_check_agrees = models.BooleanField()
@@ -124,6 +141,8 @@ class OwnerKey(models.Model):
 
     analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="keys")
     digest = models.CharField(max_length=64)
+    # An edit link, or a key that came through one. These can be revoked; the key of whoever sent the data cannot.
+    invited = models.BooleanField(default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["digest", "analysis"], name="one_key_an_analysis")]

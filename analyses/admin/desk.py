@@ -18,10 +18,9 @@ from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.models import ID_PATTERN, Analysis
 from analyses.report.charts import chart
 from analyses.services.data import room_to_load
-from analyses.services.loading import PREVIEW_ROWS, load_fit, load_table, text_rows
+from analyses.services.loading import PREVIEW_ROWS, load_fit, text_rows
+from analyses.services.sharing import shared_table
 from analyses.services.verification import verify
-from analyses.tables import for_viewer
-from analyses.tables.table import Table
 from analyses.text.digits import share
 from analyses.text.notices import Refusal
 
@@ -133,8 +132,7 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
     """No more of the data than anyone with the link gets."""
     fit = load_fit(analysis)
     with room_to_load(analysis.dataset):
-        used = load_table(analysis.dataset, analysis.used_columns)
-    preview = Table(tuple(map(for_viewer, used.columns)), used.reading)
+        preview = shared_table(analysis, fit)
     warnings = [note.message for note in fit.notes if note.warning]
     return {
         "analysis": analysis,

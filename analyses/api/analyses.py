@@ -16,6 +16,7 @@ from analyses.models import Analysis
 from analyses.report import sentences
 from analyses.report.listings import left_out_lines
 from analyses.services.access import digest_of, new_secret, open_for_api
+from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, analyse
 from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
 from analyses.services.deletion import delete_analyses
@@ -54,7 +55,7 @@ def create_analysis(request: HttpRequest) -> Status:
         raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_BODY_FIELDS)}.", field=name)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     token = new_secret()
-    created = _create(request, dict(request.POST.lists()), digest_of(token))
+    created = _create(request, dict(request.POST.lists()) | {"publish": [ANY_COLUMN]}, digest_of(token))
     edit_url = request.build_absolute_uri(reverse("claim", args=[created.analysis.pk, token]))
     answer = _describe(request, created.analysis, created.fit, view)
     return Status(201, answer | {"edit_token": token, "edit_url": edit_url})

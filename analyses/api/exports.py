@@ -1,6 +1,6 @@
 """An analysis's data, for programs."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from ninja import Router
 
 from analyses.services.access import open_for_api
@@ -11,6 +11,6 @@ _CSV_ANSWER = {"responses": {200: {"description": "OK", "content": {"text/csv": 
 
 
 @router.get("/{analysis_id}/data.csv", url_name="api_data_csv", summary="Download the data", openapi_extra=_CSV_ANSWER)
-def data_csv(request: HttpRequest, analysis_id: str) -> HttpResponse:
+def data_csv(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
     """The used columns of the used rows, with each row's number, fitted value and residual."""
     return data_download(open_for_api(request, analysis_id))

@@ -28,15 +28,20 @@ class Selection:
     excluded: Positions  # left out by the user, and for no other reason
     groups: tuple[tuple[_Reason, Positions], ...]
 
-    def left_out(self, most_rows: int | None = None) -> tuple[LeftOut, ...]:
+    def left_out(self, most_rows: int) -> tuple[LeftOut, ...]:
         return tuple(
             LeftOut(*reason, len(positions), tuple((positions[:most_rows] + 1).tolist()))
             for reason, positions in self.groups
         )
 
 
-def left_out_rows(table: Table, spec: ModelSpec) -> tuple[LeftOut, ...]:
-    return select_rows(table, spec).left_out()
+def kept_by_filters(table: Table, spec: ModelSpec) -> Mask:
+    """The only rows that a viewer may get. A blank cell passes no filter. `table` needs just the filters' columns."""
+    passes = np.ones(table.row_count, bool)
+    for kept in spec.filters:
+        column = table[kept.column]
+        passes &= _passes(column, kept) & _mask(column.values.is_valid())
+    return passes
 
 
 def select_rows(table: Table, spec: ModelSpec) -> Selection:

@@ -1,17 +1,22 @@
 """The rows of an analysis as CSV: those that it used, and those that it left out."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.fitting import fitted_rows, left_out_rows
+from analyses.fitting import fitted_rows, select_rows
+from analyses.fitting.arrays import Positions
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import Fit, LeftOut
 from analyses.fitting.transforms import restored
-from analyses.report.spreadsheet import csv_bytes
+from analyses.report.spreadsheet import csv_parts
 from analyses.tables.table import Table
+from analyses.text.wording import shortened
+
+_WORDS_BYTES = 2 * 2**20
+_BRIEF_NAME = 20
 
 
 def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array]:
@@ -36,7 +41,7 @@ def _unlike(names: Collection[str], heading: str) -> str:
     return heading
 
 
-def data_csv(table: Table, fit: Fit) -> bytes:
+def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
     """The scripts read this by position: the row number, the used columns, then what the fit adds."""
     rows, y = fitted_rows(table, fit), fit.response
     used = used_columns(table, fit, rows)
@@ -44,7 +49,7 @@ def data_csv(table: Table, fit: Fit) -> bytes:
     added = {f"fitted{scale}": rows.fitted, f"residual{scale}": rows.residuals}
     if y.transform:
         added["fitted (original units)"] = restored(y.transform, rows.fitted)
-    return csv_bytes(
+    return csv_parts(
         [
             (_unlike(used, "row"), rows.rows),
             *used.items(),
@@ -53,25 +58,33 @@ def data_csv(table: Table, fit: Fit) -> bytes:
     )
 
 
-def left_out_csv(table: Table, fit: Fit, *, with_cells: bool) -> bytes:
+def left_out_csv(table: Table, fit: Fit, *, with_cells: bool) -> Iterator[bytes]:
     """`with_cells` adds the text of the cells that could not be read, which only the owner may see."""
-    groups = left_out_rows(table, fit.spec)
-    rows = np.concatenate([np.empty(0, np.int64), *(np.asarray(group.rows, np.int64) for group in groups)])
-    order = np.argsort(rows)
-    group_of_row = np.repeat(np.arange(len(groups)), [group.count for group in groups])[order]
+    selection = select_rows(table, fit.spec)
+    groups, places = selection.left_out(0), [positions for _, positions in selection.groups]
+    positions = np.concatenate([np.empty(0, np.int64), *places])
+    order = np.argsort(positions, kind="stable")
+    group_of_row = np.repeat(np.arange(len(groups), dtype=np.int32), [group.count for group in groups])[order]
+    names, reasons = _names_and_reasons(groups)
     columns = [
-        ("row", rows[order]),
-        ("column", pa.array([group.column for group in groups], pa.string()).take(group_of_row)),
-        ("reason", pa.array([group.reason for group in groups], pa.string()).take(group_of_row)),
+        ("row", positions[order] + 1),
+        ("column", pa.DictionaryArray.from_arrays(group_of_row, pa.array(names, pa.string()))),
+        ("reason", pa.DictionaryArray.from_arrays(group_of_row, pa.array(reasons, pa.string()))),
     ]
     if with_cells:
-        cells = pa.concat_arrays([pa.nulls(0, pa.string()), *(_unread_cells(table, group) for group in groups)])
-        columns.append(("cell", cells.take(order)))
-    return csv_bytes(columns)
+        cells = (_unread_cells(table, *each) for each in zip(groups, places, strict=True))
+        columns.append(("cell", pa.concat_arrays([pa.nulls(0, pa.string()), *cells]).take(order)))
+    return csv_parts(columns)
 
 
-def _unread_cells(table: Table, group: LeftOut) -> pa.Array:
+def _names_and_reasons(groups: Sequence[LeftOut]) -> tuple[list[str | None], list[str]]:
+    """In full, unless repeating them on every line would make a file far larger than the data."""
+    if sum(group.count * len(f"{group.column}{group.reason}".encode()) for group in groups) <= _WORDS_BYTES:
+        return [group.column for group in groups], [group.reason for group in groups]
+    names = [group.column and shortened(group.column, _BRIEF_NAME) for group in groups]
+    return names, [group.code for group in groups]
+
+
+def _unread_cells(table: Table, group: LeftOut, positions: Positions) -> pa.Array:
     unread = table[group.column].unread if group.column else None
-    if unread is None:
-        return pa.nulls(group.count, pa.string())
-    return unread.take(np.asarray(group.rows, np.int64) - 1).cast(pa.string())
+    return pa.nulls(group.count, pa.string()) if unread is None else unread.take(positions).cast(pa.string())

@@ -1,13 +1,14 @@
 """CSV that a spreadsheet opens without running any of it."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+_CELLS_A_PART = 65_536
 # Text that already starts with apostrophes gets one more, so that two different texts never become the same.
 _FORMULA_START = r"^('*\s*[=+\-@]|'*[\t\r])"
 
@@ -18,15 +19,33 @@ def as_text(cells: pa.Array) -> pa.Array:
 
 
 def csv_bytes(columns: Sequence[tuple[str, Any]]) -> bytes:
+    return b"".join(csv_parts(columns))
+
+
+def csv_parts(columns: Sequence[tuple[str, Any]]) -> Iterator[bytes]:
     """From (heading, values) pairs; values are a list or an array of one type, with None for an empty cell.
 
     Numbers are written at full precision, so pass them as numbers: the text "-3" would get an apostrophe.
+    Text that repeats can come as a dictionary array, which is spelt out only a part at a time.
     """
-    arrays = [pa.array(values, from_pandas=True) for _, values in columns]
     headings = as_text(pa.array([heading for heading, _ in columns])).to_pylist()
-    table = pa.table([as_text(array) if pa.types.is_string(array.type) else array for array in arrays], names=headings)
-    sink = pa.BufferOutputStream()
-    csv.write_csv(table, sink, csv.WriteOptions(batch_size=16_384))
-    content: bytes = sink.getvalue().to_pybytes()
+    arrays = [values if isinstance(values, pa.Array) else pa.array(values, from_pandas=True) for _, values in columns]
     # Excel reads UTF-8 only after a byte order mark, which some programs trip on, so ASCII goes without.
-    return content if content.isascii() else codecs.BOM_UTF8 + content
+    mark = b"" if "".join(headings).isascii() and all(map(_is_ascii, arrays)) else codecs.BOM_UTF8
+    rows = max(1, _CELLS_A_PART // len(arrays))
+    for start in range(0, len(arrays[0]) or 1, rows):
+        part = pa.table([_written(array.slice(start, rows)) for array in arrays], names=headings)
+        sink = pa.BufferOutputStream()
+        csv.write_csv(part, sink, csv.WriteOptions(include_header=not start, batch_size=rows))
+        yield (b"" if start else mark) + sink.getvalue().to_pybytes()
+
+
+def _is_ascii(cells: pa.Array) -> bool:
+    texts = cells.dictionary if pa.types.is_dictionary(cells.type) else cells
+    return not pa.types.is_string(texts.type) or not pc.string_is_ascii(texts).false_count
+
+
+def _written(cells: pa.Array) -> pa.Array:
+    if pa.types.is_dictionary(cells.type):
+        return as_text(cells.dictionary).take(cells.indices)
+    return as_text(cells) if pa.types.is_string(cells.type) else cells

@@ -29,6 +29,10 @@ def withdrawn() -> Denied:
     return Denied(410, "withdrawn", "This site's reviewers have withdrawn this analysis and its data.")
 
 
+def erased() -> Denied:
+    return Denied(410, "erased", "That data was erased a moment ago, so nothing was saved. Reload the page.")
+
+
 @dataclass(frozen=True)
 class Opened:
     analysis: Analysis
@@ -117,8 +121,11 @@ def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = Fal
 
 
 def open_draft(request: HttpRequest, source_id: str) -> Source:
-    drafts = Source.objects.filter(draft_digest=browser_digest(request))
-    source = drafts.filter(pk=source_id).first() if ID_PATTERN.fullmatch(source_id) else None
-    if source is None:
+    """An upload that raised a question. It stays open to its owner once answered, for Back and for a double click."""
+    digest = browser_digest(request)
+    source = Source.objects.filter(pk=source_id).first() if ID_PATTERN.fullmatch(source_id) else None
+    if source is None or not (source.draft_digest == digest or source.analyses.filter(keys__digest=digest).exists()):
         raise Denied(404, "not_found", "This upload is no longer waiting. If you finished it, it is in My analyses.")
+    if source.withdrawn:
+        raise withdrawn()
     return source

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
 from analyses.fitting import FORMAT_VERSION, fit_to_json
 from analyses.fitting.evidence import Verdict
@@ -13,14 +14,18 @@ from analyses.model.guess import guess_columns
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
 from analyses.report.sentences import default_title, equation
 from analyses.services import access
+from analyses.services.consent import require_consent
 from analyses.services.data import Data, Upload, fit_in_turn
 from analyses.services.deletion import purge_drafts
-from analyses.services.loading import OwnerDetails, as_json
+from analyses.services.differences import choices_in_words
+from analyses.services.loading import OwnerDetails, as_json, load_fit
+from analyses.services.locks import lock_owner, lock_sources
+from analyses.services.repeats import repeated_analysis
 from analyses.services.space import require_room
 from analyses.tables import cell_texts, column_to_bytes
-from analyses.text.notices import Denied, Note
+from analyses.text.notices import Note
 from analyses.text.wording import shortened
-from analyses.web.fields import Fields, named_columns, spec_from, title_from
+from analyses.web.fields import Fields, named_columns, several, spec_from, title_from
 
 UNREAD_CELLS_KEPT = 50
 CORRELATIONS_KEPT = 50
@@ -35,17 +40,20 @@ class Created:
 
 def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
     y, x = named_columns(fields, data.outline.columns)
-    details = OwnerDetails()
+    details, guessed = OwnerDetails(), []
     if y is None or not x:
         guess = guess_columns(data.table, y, x)
+        guessed = [name for name in (guess.y, *guess.x) if name not in (y, *x)]
         y, x = guess.y, guess.x
         strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
         details = OwnerDetails(guessed=guess.had_choice, correlations=tuple(strongest))
     fit = fit_in_turn(data.table, spec_from(fields, data.outline.columns, y, x))
+    require_consent(data, fit, agreed=[*guessed, *several(fields, "publish")])
     return _set_private_text_apart(data, fit, details)
 
 
 def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
+    """Saves a new analysis, unless this owner already has the very same one."""
     title = title_from(fields)
     # Writing is the slowest part of a large upload. Compressing beside the fit halves what is written.
     with ThreadPoolExecutor(1) as background:
@@ -56,13 +64,20 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
         title=title or default_title(fit),
         used_columns=fit.spec.columns,
         equation=equation(fit),
+        choices=choices_in_words(fit, data.outline),
         n=fit.model.n,
         r_squared=fit.model.r_squared,
         cross_check_agrees=fit.cross_check.agrees,
         warning_count=_warning_count(fit),
     )
     result = Result(format_version=FORMAT_VERSION, fit=fit_to_json(fit), owner_details=as_json(details))
-    _save(data, *blobs.result(), analysis, result, owner_digest)
+    original, columns = blobs.result()
+    with transaction.atomic():
+        lock_owner(owner_digest)
+        earlier = repeated_analysis(analysis, fit, data, columns, title=title, owner_digest=owner_digest)
+        if earlier:
+            return Created(earlier, load_fit(earlier))
+        _save(data, original, columns, analysis, result, owner_digest)
     return Created(analysis, fit)
 
 
@@ -76,7 +91,12 @@ def keep_draft(*, upload: Upload, owner_digest: str) -> Source:
     original = upload.as_original(source)
     source.draft_digest, source.stored_bytes = owner_digest, len(original.content)
     with transaction.atomic():
+        lock_owner(owner_digest)
         purge_drafts()
+        waiting = Source.objects.filter(draft_digest=owner_digest, name=source.name, stored_bytes=source.stored_bytes)
+        if earlier := waiting.filter(original__content=original.content).first():
+            waiting.filter(pk=earlier.pk).update(created_at=timezone.now())
+            return earlier
         require_room(source.stored_bytes)
         source.save(force_insert=True)
         original.save(force_insert=True)
@@ -111,36 +131,46 @@ def _save(
     owner_digest: str,
 ) -> None:
     size = len(original.content if original else b"") + sum(map(len, columns.values())) + len(result.fit)
-    with transaction.atomic():
-        require_room(size)
-        if data.source._state.adding:
-            data.source.stored_bytes = size
-            data.source.save(force_insert=True)
-        else:
-            _add_to_source(data, analysis, size)
-        if original:
-            original.save(force_insert=True)
-        analysis.dataset = data.dataset or _new_dataset(data, columns)
-        analysis.save(force_insert=True)
-        result.analysis = analysis
-        result.save(force_insert=True)
-        OwnerKey.objects.create(analysis=analysis, digest=owner_digest)
-
-
-def _add_to_source(data: Data, analysis: Analysis, size: int) -> None:
-    """The update locks the source, so nothing is deleted, erased or withdrawn between these checks and the commit."""
-    sources = Source.objects.filter(pk=data.source.pk)
-    if not sources.update(stored_bytes=F("stored_bytes") + size, draft_digest=""):
-        raise access.deleted()
-    if sources.filter(withdrawn=True).exists():
-        raise access.withdrawn()
-    used = analysis.used_columns
-    if data.dataset:
-        erased = data.dataset.columns.filter(name__in=used).count() < len(used)
+    require_room(size)
+    invited = False
+    if data.source._state.adding:
+        _require_still_served(data.source.copied_from)
+        data.source.stored_bytes = size
+        data.source.save(force_insert=True)
     else:
-        erased = not Original.objects.filter(source=data.source).exists()
-    if erased:
-        raise Denied(410, "erased", "That data was erased a moment ago, so nothing was saved.")
+        invited = _add_to_source(data, size, owner_digest)
+    if original:
+        original.save(force_insert=True)
+    analysis.dataset = data.dataset or _new_dataset(data, columns)
+    analysis.save(force_insert=True)
+    result.analysis = analysis
+    result.save(force_insert=True)
+    OwnerKey.objects.create(analysis=analysis, digest=owner_digest, invited=invited)
+
+
+def _require_still_served(source_id: str) -> None:
+    """Takes the source's lock, so nothing is deleted, erased or withdrawn between this check and the commit."""
+    if source_id:
+        lock_sources([source_id])
+        withdrawn = Source.objects.filter(pk=source_id).values_list("withdrawn", flat=True).first()
+        if withdrawn is not False:
+            raise access.withdrawn() if withdrawn else access.deleted()
+
+
+def _add_to_source(data: Data, size: int, owner_digest: str) -> bool:
+    """Returns whether this owner came to the data through an edit link."""
+    _require_still_served(data.source.pk)
+    if data.dataset:
+        outline = Dataset.objects.filter(pk=data.dataset.pk).values_list("outline", flat=True).first()
+        if outline is None:
+            raise access.deleted()
+        if outline != data.dataset.outline:
+            raise access.erased()
+    elif not Original.objects.filter(source=data.source).exists():
+        raise access.erased()
+    Source.objects.filter(pk=data.source.pk).update(stored_bytes=F("stored_bytes") + size, draft_digest="")
+    own_keys = OwnerKey.objects.filter(analysis__source=data.source, digest=owner_digest, invited=False)
+    return data.source.draft_digest != owner_digest and not own_keys.exists()
 
 
 def _new_dataset(data: Data, columns: dict[str, bytes]) -> Dataset:

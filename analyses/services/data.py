@@ -13,8 +13,9 @@ from analyses.models import Dataset, Original, Source
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
 from analyses.services.loading import Outline, load_outline, load_table
-from analyses.tables import Limits, for_viewer, read_table
-from analyses.tables.table import Kind, Reading, ReadOptions, Table
+from analyses.services.sharing import shared_table
+from analyses.tables import Limits, read_table
+from analyses.tables.table import Kind, ReadOptions, Table
 from analyses.text.notices import Refusal
 from analyses.web.fields import (
     READING_FIELDS,
@@ -103,9 +104,9 @@ def from_analysis(opened: Opened, fields: Fields) -> Data:
 
 
 def _viewers_copy(opened: Opened) -> Data:
-    used = load_table(opened.analysis.dataset, opened.analysis.used_columns)
-    table = Table(tuple(map(for_viewer, used.columns)), Reading("a copy of a shared analysis", ReadOptions()))
-    return Data(table, _outline(table, ReadOptions()), Source(name=f"Copy of {opened.analysis.title}"))
+    table = shared_table(opened.analysis, opened.fit)
+    source = Source(name=f"Copy of {opened.analysis.title}", copied_from=opened.analysis.source_id)
+    return Data(table, _outline(table, ReadOptions()), source)
 
 
 def _read(content: bytes | str, options: ReadOptions) -> tuple[Table, Outline]:

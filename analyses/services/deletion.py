@@ -53,6 +53,7 @@ def erase_unused(*, source: Source) -> None:
     for dataset in source.datasets.all():
         _keep_used_values(dataset)
     Result.objects.filter(analysis__source=source).update(owner_details=as_json(OwnerDetails()))
+    source.analyses.update(choices=None)  # They name the sheet.
     recount([source.pk])
 
 

@@ -4,6 +4,8 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from typing import TypeVar
 
+from django.db import connection
+
 from analyses.models import Source
 
 INSTALMENT = 1000
@@ -18,6 +20,13 @@ def instalments(items: Sequence[T]) -> Iterator[Sequence[T]]:
         if start:
             time.sleep(_PAUSE_SECONDS)
         yield items[start : start + INSTALMENT]
+
+
+def lock_owner(digest: str) -> None:
+    """One owner saves one thing at a time, so that a double click's second half sees the first. SQLite does anyway."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [digest])
 
 
 def lock_sources(source_ids: Collection[str]) -> None:

@@ -3,6 +3,7 @@
 from analyses.models import Analysis, OwnerKey, Source
 from analyses.services.access import digest_of, new_secret
 from analyses.services.deletion import erase_ownerless
+from analyses.text.searching import folded
 
 
 def add_owner(*, analysis: Analysis, digest: str) -> None:
@@ -25,4 +26,5 @@ def forget(*, digest: str) -> None:
 
 
 def rename(*, analysis: Analysis, title: str) -> None:
-    Analysis.objects.filter(pk=analysis.pk).update(title=title)
+    search_text = folded(f"{title}\n{analysis.equation}")
+    Analysis.objects.filter(pk=analysis.pk).update(title=title, search_text=search_text)

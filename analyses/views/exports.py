@@ -1,27 +1,27 @@
 """Downloads, and the charts that a page fetches on demand. All but the owner's left-out cells is open to a viewer."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe
 
 from analyses.report import downloads, scripts
 from analyses.report.charts import chart, chart_names
 from analyses.services.access import not_found, open_analysis
-from analyses.web.downloads import data_download, download, used_table
+from analyses.web.downloads import data_download, download, download_in_parts, used_table
 from analyses.web.looking import ViewForm
 
 _SCRIPTS = {"regression.py": scripts.python_script, "regression.R": scripts.r_script}
 
 
 @require_safe
-def data_csv(request: HttpRequest, analysis_id: str) -> HttpResponse:
+def data_csv(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
     return data_download(open_analysis(request, analysis_id))
 
 
 @require_safe
-def left_out_csv(request: HttpRequest, analysis_id: str) -> HttpResponse:
+def left_out_csv(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
     opened = open_analysis(request, analysis_id)
     with used_table(opened) as table:
-        return download(downloads.left_out_csv(table, opened.fit, with_cells=opened.is_owner), "left-out.csv")
+        return download_in_parts(downloads.left_out_csv(table, opened.fit, with_cells=opened.is_owner), "left-out.csv")
 
 
 @require_safe

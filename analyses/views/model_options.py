@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 from analyses.model.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Transform
 from analyses.services.access import open_analysis
 from analyses.services.loading import load_outline, load_table
+from analyses.services.sharing import shared_table
 from analyses.tables import cell_texts
 from analyses.tables.table import Column, Kind
 from analyses.web.fields import filter_values
@@ -44,7 +45,8 @@ def model_options(request: HttpRequest, analysis_id: str) -> HttpResponse:
         "weight_choices": [*RECIPROCAL_WEIGHTS, *(name for name, info in columns.items() if info.kind is Kind.NUMBER)],
     }
     if (name := request.GET.get("where")) in columns:
-        context["where"] = _filter_choices(load_table(dataset, [name]).columns[0]) | {
+        table = load_table(dataset, [name]) if opened.is_owner else shared_table(opened.analysis, opened.fit, [name])
+        context["where"] = _filter_choices(table.columns[0]) | {
             "present": next((kept for kept in reversed(spec.filters) if kept.column == name), None),
             "others": [value for kept in spec.filters if kept.column != name for value in filter_values(kept)],
             "is_used": name in spec.columns,

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 
-from django.http import HttpResponse
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from analyses.report import downloads
@@ -14,9 +15,22 @@ from analyses.tables.table import Table
 
 
 def download(content: bytes | str, filename: str) -> HttpResponse:
-    kind = "text/csv" if filename.endswith(".csv") else "text/plain"
-    disposition = content_disposition_header(as_attachment=True, filename=filename)
-    return HttpResponse(content, content_type=f"{kind}; charset=utf-8", headers={"Content-Disposition": disposition})
+    return HttpResponse(content, headers=_headers(filename))
+
+
+def download_in_parts(parts: Iterator[bytes], filename: str) -> HttpResponseBase:
+    """A file of several parts is written while it is sent, so that it is never whole in memory."""
+    start = list(islice(parts, 2))
+    if len(start) == 1:
+        return download(start[0], filename)
+    return StreamingHttpResponse(chain(start, parts), headers=_headers(filename))
+
+
+def _headers(filename: str) -> dict[str, str | None]:
+    return {
+        "Content-Type": f"{'text/csv' if filename.endswith('.csv') else 'text/plain'}; charset=utf-8",
+        "Content-Disposition": content_disposition_header(as_attachment=True, filename=filename),
+    }
 
 
 @contextmanager
@@ -27,6 +41,6 @@ def used_table(opened: Opened) -> Iterator[Table]:
         yield load_table(dataset, fit.spec.columns)
 
 
-def data_download(opened: Opened) -> HttpResponse:
+def data_download(opened: Opened) -> HttpResponseBase:
     with used_table(opened) as table:
-        return download(downloads.data_csv(table, opened.fit), "data.csv")
+        return download_in_parts(downloads.data_csv(table, opened.fit), "data.csv")

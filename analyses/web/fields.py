@@ -31,6 +31,7 @@ MODEL_FIELDS = {
     "missing": "column=value: a code, such as -999, that stands for a missing value.",
     "categorical": "A number column to treat as categories.",
     "baseline": "column=level: the category that the others are compared with.",
+    "publish": "A private-looking column that the link may show, or * for any. Only the pages ask for it.",
 }
 READING_FIELDS = {
     "sheet": "A workbook's sheet.",
@@ -45,8 +46,19 @@ READING_FIELDS = {
     "hidden": "keep or skip, for a sheet's hidden and filtered rows.",
     "read_as": "column=number, date or text; or the answer to a column's question.",
 }
-REPEATING = ("x", "exclude", "filter", "missing", "categorical", "baseline", "keep_line", "skip_line", "read_as")
-_ADDING = ("exclude", "filter", "missing", "keep_line", "skip_line", "read_as")
+REPEATING = (
+    "x",
+    "publish",
+    "exclude",
+    "filter",
+    "missing",
+    "categorical",
+    "baseline",
+    "keep_line",
+    "skip_line",
+    "read_as",
+)
+_ADDING = ("publish", "exclude", "filter", "missing", "keep_line", "skip_line", "read_as")
 _FLAGS = {"true": True, "1": True, "yes": True, "on": True, "false": False, "0": False, "no": False, "off": False}
 
 
@@ -168,6 +180,7 @@ def fields_of_spec(spec: ModelSpec) -> dict[str, list[str]]:
         "missing": [f"{name}={code!r}" for name, code in spec.missing_codes],
         "categorical": list(spec.categorical),
         "baseline": [f"{name}={level}" for name, level in spec.baselines],
+        "publish": list(spec.columns),
     }
 
 

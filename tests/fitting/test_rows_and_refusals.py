@@ -5,7 +5,7 @@ from datetime import datetime
 import numpy as np
 import pytest
 
-from analyses.fitting import fit_table, left_out_rows
+from analyses.fitting import fit_table, select_rows
 from analyses.fitting.result import ExcludedPoint
 from analyses.model.spec import Filter, ModelSpec, Transform
 from analyses.tables import read_table
@@ -48,7 +48,7 @@ def test_a_fit_keeps_the_first_rows_left_out_and_the_export_has_all():
     columns = {"x": range(500), "y": [1, 3, 2] + [None] * 497}
     fit = fit_of(columns)
     assert (fit.rows_left_out, fit.left_out[0].rows) == (497, tuple(range(4, 104)))
-    assert left_out_rows(table_of(columns), fit.spec)[0].rows == tuple(range(4, 501))
+    assert select_rows(table_of(columns), fit.spec).left_out(1000)[0].rows == tuple(range(4, 501))
 
 
 @pytest.mark.parametrize(

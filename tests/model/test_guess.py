@@ -28,7 +28,6 @@ GUESSES = {  # name:content of each column, then x and y
     "an outcome that comes first": ("mpg weight power", "weight", "mpg"),
     "a date is x": ("level when:date", "when", "level"),
     "months are not y": ("year month rain sun", "year", "rain"),
-    "a category beats an id": ("id arm:group mass", "arm", "mass"),
 }
 
 

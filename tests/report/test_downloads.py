@@ -16,6 +16,7 @@ UNTIDY = {
 
 
 def rows_of(content):
+    content = content if isinstance(content, bytes) else b"".join(content)
     return list(csv.reader(io.StringIO(content.decode("utf-8-sig"), newline="")))
 
 

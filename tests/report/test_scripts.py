@@ -31,7 +31,7 @@ def write_downloads(folder, table, fit):
     (folder / "regression.py").write_text(python_script(recipe), encoding="utf-8")
     (folder / "regression.R").write_text(r_script(recipe), encoding="utf-8")
     if fit.model.n > 1000:
-        (folder / "data.csv").write_bytes(data_csv(table, fit))
+        (folder / "data.csv").write_bytes(b"".join(data_csv(table, fit)))
     return folder
 
 

@@ -81,8 +81,6 @@ GUESSES = {  # the text, y and x
         "q1",
     ),
     "a count called a number": ("Hours,Cell number\n2,80\n5,300\n9,1100\n", "Cell number", "Hours"),
-    "pupils who come again": ("pupil,set,score\nAnn,a,5\nBo,a,6\nAnn,b,7\nBo,b,9\n", "score", "set"),
-    "addresses that come again": ("to,set,score\na@x.org,a,5\nb@x.org,a,6\na@x.org,b,7\nb@x.org,b,9\n", "score", "set"),
 }
 
 

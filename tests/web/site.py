@@ -41,11 +41,11 @@ def made(response):
 
 
 def upload(client, content=HOURS, name="data.csv", **fields):
-    return made(client.post("/", {"file": as_file(content, name), **fields}))
+    return made(client.post("/", {"file": as_file(content, name), "publish": "*", **fields}))
 
 
 def refit(client, url, **fields):
-    return made(client.post(f"{url}refit/", fields))
+    return made(client.post(f"{url}refit/", {"publish": "*", **fields}))
 
 
 def create(client, **fields):

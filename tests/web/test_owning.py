@@ -54,7 +54,7 @@ def test_the_data_goes_with_the_last_analysis_that_uses_it(client):
 
 
 def test_all_analyses_of_a_dataset_can_go_at_once(client):
-    first, other = upload(client), upload(client)
+    first, other = upload(client), upload(client, name="other.csv")
     client.post(f"{refit(client, first, exclude=1)}delete/", {"all": "1"})
     assert [analysis.get_absolute_url() for analysis in Analysis.objects.all()] == [other]
 

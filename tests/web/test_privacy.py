@@ -109,7 +109,7 @@ def test_erasing_leaves_only_the_values_of_the_used_columns(client, workbook_url
 
 def test_the_erase_page_names_the_columns_that_earlier_analyses_keep(client, url):
     words = words_of(client.get(f"{refit(client, refit(client, url, x='postcode'), x='hours')}erase/"))
-    assert "postcode" in words and "has 2 more" in words and "pupil" not in words
+    assert "postcode" in words and "has 1 more" in words and "pupil" not in words
 
 
 def test_a_file_read_again_is_not_saved_after_it_was_erased(client, url):

@@ -1,0 +1,30 @@
+"""Columns that may tell people apart. A link shows every column that its analysis uses, so none of these is guessed."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+
+from analyses.model.private.coordinates import coordinates
+from analyses.model.private.identifiers import is_birth_date, is_identifier
+from analyses.model.private.samples import Sample
+from analyses.model.private.surveys import platform_columns
+from analyses.tables.table import Column, Kind
+
+
+class Private(StrEnum):
+    """Each completes “this column …”."""
+
+    TEXT = "holds text, which may name people"
+    IDENTIFIER = "looks like identifying numbers"
+    BIRTH_DATE = "looks like dates of birth"
+    COORDINATE = "looks like map coordinates"
+    SURVEY = "looks like a survey platform's own record"
+
+
+def private_columns(columns: Sequence[Column]) -> dict[str, Private]:
+    """Give all of a table's columns, since each is judged beside the others. Only their first rows are read."""
+    samples = [Sample(column) for column in columns]
+    found = {each.name: Private.IDENTIFIER for each in samples if is_identifier(each, samples)}
+    found |= {each.name: Private.BIRTH_DATE for each in samples if is_birth_date(each, samples)}
+    found |= dict.fromkeys(coordinates(samples), Private.COORDINATE)
+    found |= {each.name: Private.TEXT for each in samples if each.kind is Kind.TEXT}
+    return dict.fromkeys(platform_columns(samples, found.keys()), Private.SURVEY) | found

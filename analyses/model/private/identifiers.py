@@ -1,0 +1,97 @@
+"""Numbers that were issued and not measured, and dates of birth."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from analyses.model.private.samples import SECONDS_A_DAY, Sample, correlation, paired
+from analyses.tables.table import Kind
+
+_NEIGHBOURS = 20
+_FAR_FROM_CHANCE = 4.6  # a t that chance gives once in a hundred times with six rows, and less often with more
+
+_IDENTIFIER = re.compile(
+    r"(^| )(id|uid|uuid|code|codigo|codice|kod|zip|zipcode|postcode|fips|isbn|seqn|key|mobile|tel)( \d)?$|^id "
+    r"|^(serial|subject|participant|respondent|case|patient|student|pupil)$"
+    r"|^(student|roll|sample|serial|case|subject|patient|order|account|item) (no|nr|num|number)$"
+    r"|\b(ssn|nhs|mrn|dni|nif|cpf|rut|bsn|pesel|plz|cep|iban|imei|passport|postal|postleitzahl|cedula)\b"
+    r"|\b((tele|cell)?phone( no| number)?$|telefon|identif|matri[ck][uoe]l)|(user|student|patient|subject)id$"
+    r"|学号|學號|编号|編號|工号|身份证|电话|電話|手机|학번|전화|телефон"
+)
+# Also the word for a count or an atomic number, so it needs values of one length beside it.
+_NUMBER = re.compile(
+    r"(\b(no|num|number)|nr|nummer|numarası)$|^(no?|nr|num|numero|numer|cislo) (?!of )|номер|番号|번호|رقم"
+)
+_BIRTH = re.compile(
+    r"\b(dob|born|birth|geb|naissance|nacimiento|nascimento|nascita|urodzenia|dogum|fodelse)|рожден|出生|生年|생년|ميلاد"
+)
+
+
+def is_identifier(column: Sample, table: Sequence[Sample]) -> bool:
+    if not column.is_whole or column.distinct < 2:
+        return False
+    if _IDENTIFIER.search(column.words):
+        return True
+    low, high = column.values.min(), column.values.max()
+    # A long number may have lost a leading zero.
+    digits = len(f"{high:.0f}")
+    if low < 100 or digits > 20 or len(f"{low:.0f}") < digits - (digits > 8):
+        return False
+    if _NUMBER.search(column.words):
+        return True
+    is_round = (column.values % 10 == 0).mean() > 0.5
+    if column.is_named_as_measured or is_round or _tells_the_time(column, digits):
+        return False
+    return _looks_issued(column, table, digits) and not _follows_another(column, table)
+
+
+def _looks_issued(column: Sample, table: Sequence[Sample], digits: int) -> bool:
+    """The shorter the numbers, the more else must speak for it."""
+    low, spread = column.values.min(), np.ptp(column.values)
+    first_columns = table[:_NEIGHBOURS]
+    leads = column is next((each for each in first_columns if not each.counts_rows), None)
+    beside_names = any(each.labels_rows for each in first_columns)
+    once_each = column.distinct == len(column.values)
+    if digits >= 7 or (digits == 6 and (leads or beside_names)):
+        return True
+    if digits >= 5 and spread < low / 10:
+        return leads or beside_names or len(table) > 2
+    return beside_names and once_each and ((leads and digits > 3) or spread < 2 * column.distinct)
+
+
+def _tells_the_time(column: Sample, digits: int) -> bool:
+    """Years, 202403, 20240301, or a computer's seconds since 1970, in order."""
+    values = column.values
+    if digits in (10, 13, 16, 19):
+        return column.is_sorted and values.max() < 2.2 * 10 ** (digits - 1)
+    if digits not in (4, 6, 8):
+        return False
+    years, rest = np.divmod(values, 10 ** (digits - 4))
+    months, days = np.divmod(rest, 100) if digits == 8 else (rest, 1)
+    in_a_year = digits == 4 or np.all((months >= 1) & (months <= 12) & (days >= 1) & (days <= 31))
+    return bool(in_a_year and years.min() >= 1500 and years.max() <= 2100)
+
+
+def _follows_another(column: Sample, table: Sequence[Sample]) -> bool:
+    """A population follows the years and a peak follows the dose. An issued number follows only the row numbers."""
+    for other in table[:_NEIGHBOURS]:
+        if other is column or (other.counts_rows and len(table) > 2):
+            continue
+        x, y = paired(column, other)
+        r = abs(correlation(x, y) or 0)
+        if r > 0.8 and r**2 * (len(x) - 2) > _FAR_FROM_CHANCE**2 * (1 - r**2):
+            return True
+    return False
+
+
+def is_birth_date(column: Sample, table: Sequence[Sample]) -> bool:
+    """By its name, or as days in no order, spread over months, straight after the rows' names."""
+    if column.kind is not Kind.DATE or not len(column.values):
+        return False
+    if _BIRTH.search(column.words):
+        return True
+    if column.has_times or column.is_sorted or np.ptp(column.values) < 180 * SECONDS_A_DAY:
+        return False
+    place = table.index(column)
+    return any(each.labels_rows for each in table[max(0, place - 2) : place])

@@ -1,0 +1,57 @@
+"""What tells one analysis of a dataset from another, in a few words each."""
+
+from collections.abc import Iterator, Sequence
+
+from analyses.fitting.result import Fit
+from analyses.models import Analysis
+from analyses.services.loading import Outline, load_fit, load_outline
+from analyses.text.wording import listed, shortened
+from analyses.web.fields import fields_of_options, fields_of_spec, several
+
+_VALUES_NAMED = 4
+_UNSAID = ("x", "y", "publish")  # The equation shows the columns.
+_USUAL = {"degree": ["1"], "intercept": ["True"], "robust": ["False"]}
+_WORDS = {
+    "intercept": "through the origin",
+    "robust": "robust errors",
+    "degree": "degree {}",
+    "weights": "weighted by {}",
+    "x_transform": "{} of x",
+    "y_transform": "{} of y",
+    "exclude": "without row {}",
+    "exclude_reason": "“{}”",
+    "filter": "only {}",
+    "missing": "{} as missing",
+    "categorical": "{} as categories",
+    "baseline": "baseline {}",
+}
+
+
+def choices_in_words(fit: Fit, outline: Outline) -> list[str]:
+    """Every setting of the model and the reading that is not the usual one."""
+    fields = fields_of_spec(fit.spec) | fields_of_options(outline.overrides)
+    chosen = {name: several(fields, name) for name in fields if name not in _UNSAID}
+    return [_phrase(name, values) for name, values in chosen.items() if values and values != _USUAL.get(name)]
+
+
+def with_differences(analyses: Sequence[Analysis]) -> Iterator[tuple[Analysis, str]]:
+    """Each analysis of one dataset, with the choices that not all the others share."""
+    choices = [_choices(analysis) if len(analyses) > 1 else [] for analysis in analyses]
+    common = set(choices[0]).intersection(*choices)
+    any_differ = any(set(each) != common for each in choices)
+    plain = "no other options" if common else "no options"
+    for analysis, own in zip(analyses, choices, strict=True):
+        yield analysis, "; ".join(phrase for phrase in own if phrase not in common) or plain * any_differ
+
+
+def _choices(analysis: Analysis) -> list[str]:
+    if analysis.choices is None:
+        return choices_in_words(load_fit(analysis), load_outline(analysis.dataset))
+    return analysis.choices
+
+
+def _phrase(name: str, values: list[str]) -> str:
+    wording = _WORDS.get(name, f"{name.replace('_', ' ')}: {{}}")
+    if len(values) > 1:
+        wording = wording.replace("row {}", "rows {}")
+    return wording.format(listed([shortened(value, 40) for value in values], _VALUES_NAMED))

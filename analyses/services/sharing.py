@@ -1,0 +1,53 @@
+"""What of a dataset a link gives away: its analysis's columns, in the rows that its filters keep."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from analyses.fitting import kept_by_filters
+from analyses.fitting.arrays import Mask
+from analyses.fitting.result import Fit
+from analyses.models import Analysis
+from analyses.services.loading import load_table
+from analyses.tables import for_viewer
+from analyses.tables.table import Column, Reading, ReadOptions, Table
+from analyses.text.notices import Note
+
+ROWS_WITHHELD = Note(
+    "rows_withheld", "Rows that an earlier filter removed are blank in this data, so no model of it can use them."
+)
+
+
+def shared_table(analysis: Analysis, fit: Fit, names: Collection[str] | None = None) -> Table:
+    """All that anyone but the owner may get, or the named part of it. Every route to a viewer starts here.
+
+    Removed rows are left blank, so that the others keep the numbers by which they are excluded and pointed out.
+    """
+    used, kept = (
+        load_table(analysis.dataset, analysis.used_columns if names is None else names),
+        shared_rows(analysis, fit),
+    )
+    columns = tuple(
+        only_rows(for_viewer(each), kept) for each in used.columns if each.info.name in analysis.used_columns
+    )
+    withheld = kept is not None or ROWS_WITHHELD in used.reading.notes
+    return Table(columns, Reading("a copy of a shared analysis", ReadOptions(), notes=(ROWS_WITHHELD,) * withheld))
+
+
+def shared_rows(analysis: Analysis, fit: Fit) -> Mask | None:
+    """None where every row is shared."""
+    if not fit.spec.filters:
+        return None
+    kept = kept_by_filters(load_table(analysis.dataset, [each.column for each in fit.spec.filters]), fit.spec)
+    return None if kept.all() else kept
+
+
+def only_rows(column: Column, kept: Mask | None) -> Column:
+    if kept is None:
+        return column
+    # `take` writes new buffers. A value that was only marked as null would still be in the stored bytes.
+    places = pa.array(kept.cumsum() - 1, mask=~kept)
+    unread = None if column.unread is None else pc.filter(column.unread, kept).take(places)
+    return replace(column, values=pc.filter(column.values, kept).take(places), unread=unread)
