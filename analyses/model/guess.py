@@ -129,7 +129,10 @@ def _question(table: Table, private: dict[str, Private], y: str | None, x: Seque
         for response, predictors in pairs
     )
     message = f"Which columns should be used? Anyone with the link will see every row of those you choose. {found}"
-    return Refusal("choose_columns", message, field="y" if x else "x", options=options)
+    why, as_numbers = why_not_numbers(table.columns)
+    if as_numbers:
+        message = f"{why} {message}"
+    return Refusal("choose_columns", message, field="y" if x else "x", options=(*as_numbers, *options))
 
 
 def _can_predict(column: Column) -> bool:

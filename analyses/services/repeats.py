@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from analyses.fitting.result import Fit
@@ -19,7 +19,7 @@ def repeated_analysis(
     new: Analysis, fit: Fit, data: Data, columns: Mapping[str, bytes], *, title: str, owner_digest: str
 ) -> Analysis | None:
     """`columns` are those about to be stored, if any. The API makes a new owner each time, so it never has one."""
-    owned = Analysis.objects.filter(_same_origin(data), keys__digest=owner_digest, source__withdrawn=False)
+    owned = Analysis.objects.filter(_same_origin(new, data), keys__digest=owner_digest, source__withdrawn=False)
     alike = owned.filter(equation=new.equation, n=new.n).select_related("source", "dataset").order_by("created_at")
     # A title that one of them has was only carried along. Any other is a wish for a new analysis.
     if title and not owned.filter(title=title).exists():
@@ -29,14 +29,16 @@ def repeated_analysis(
     )
 
 
-def _same_origin(data: Data) -> Q:
+def _same_origin(new: Analysis, data: Data) -> Q:
     source = data.source
     if not source._state.adding:
         return Q(source=source)
     if source.copied_from:
         return Q(source__copied_from=source.copied_from)
     recent = timezone.now() - DOUBLE_CLICK
-    return Q(source__name=source.name, source__created_at__gte=recent, source__original__isnull=False)
+    untouched = ~Exists(Analysis.objects.filter(source=OuterRef("source")).exclude(pk=OuterRef("pk")))
+    same_file = Q(source__name=source.name, source__created_at__gte=recent, source__original__isnull=False)
+    return same_file & Q(untouched, title=new.title)
 
 
 def _has_the_data(analysis: Analysis, data: Data, columns: Mapping[str, bytes]) -> bool:

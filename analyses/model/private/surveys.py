@@ -89,4 +89,6 @@ def _is_sent_at(column: Sample, table: Sequence[Sample]) -> bool:
         return False
     if any((each.values * 2 % 1).any() for each in answers):
         return stamped and bool(uneven)
-    return bool((uneven and (stamped or (column.values % 60).any())) or (stamped and steps.max() > 3 * np.median(steps)))
+    return bool(
+        (uneven and (stamped or (column.values % 60).any())) or (stamped and steps.max() > 3 * np.median(steps))
+    )
