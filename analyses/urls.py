@@ -23,6 +23,7 @@ one_analysis = [
     path("left-out.csv", exports.left_out_csv, name="left_out_csv"),
     path("regression.py", exports.script, {"name": "regression.py"}, name="python_script"),
     path("regression.R", exports.script, {"name": "regression.R"}, name="r_script"),
+    path("charts/<str:name>/", results.one_chart, name="chart_page"),
     path("charts/<str:name>.json", exports.chart_json, name="chart"),
 ]
 

@@ -1,4 +1,5 @@
 import re
+from zlib import crc32
 
 from django import template
 from django.conf import settings
@@ -20,6 +21,17 @@ register.filter("count", digits.count)
 @register.simple_tag
 def contact_url() -> str:
     return settings.SHOWFIT_CONTACT_URL
+
+
+@register.filter
+def fingerprint(text: str) -> str:
+    return f"{crc32(text.encode()):x}"
+
+
+@register.filter
+def in_single_quotes(text: str) -> SafeString:
+    """For an attribute that holds JSON, whose many double quotes would be six times as long if escaped."""
+    return mark_safe(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;"))
 
 
 @register.filter

@@ -5,13 +5,15 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from analyses.fitting.result import Fit
-from analyses.services.access import browser_digest, open_analysis
+from analyses.report.charts import chart, chart_names
+from analyses.services.access import browser_digest, not_found, open_analysis
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, open_new, render_in_place
 from analyses.views.results_page import results_context
 from analyses.views.worksheet import worksheet
 from analyses.web.fields import fields_of_spec, several
+from analyses.web.looking import ViewForm
 
 
 @require_safe
@@ -20,6 +22,16 @@ def permalink(request: HttpRequest, analysis_id: str) -> HttpResponse:
         return worksheet(request, analysis_id)
     opened = open_analysis(request, analysis_id)
     return render(request, "results/page.html", results_context(request, opened, opened.fit))
+
+
+@require_safe
+def one_chart(request: HttpRequest, analysis_id: str, name: str) -> HttpResponse:
+    """A folded chart, which a script fetches when it is unfolded, and a browser without scripts links to."""
+    opened = open_analysis(request, analysis_id)
+    if name not in chart_names(opened.fit):
+        raise not_found()
+    drawn = chart(opened.fit, name, ViewForm(request.GET).view().confidence)
+    return render(request, "charts/page.html", {"analysis": opened.analysis, "chart": drawn})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

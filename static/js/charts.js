@@ -1,10 +1,15 @@
-// Draws the figures of analyses/report/charts with plotly.js, which is loaded only after the text is on screen.
+// Hands the ready-drawn charts of analyses/report/charts over to plotly.js: unasked with a mouse, at a tap with a finger.
 (() => {
   const CONFIG = { displayModeBar: false, displaylogo: false, showSendToCloud: false, showAxisDragHandles: false };
+  const OWN_TICKS = { tickmode: "auto", tickangle: "auto", automargin: true, "title.standoff": 8 };
   const SCATTER = '[data-chart="scatter"] .chart-plot';
-  const WARM_UP_DRAWINGS = 8;
-  const charts = new Map(); // a .chart-plot -> { figure, width, squares }
+  const FINGER_REACH = 22; // pixels
+  const charts = new Map(); // a .chart-plot -> { width, squares }
   const part = (plot, selector) => plot.closest(".chart").querySelector(selector);
+  const isTouch = () => matchMedia("(pointer: coarse)").matches;
+  const isLive = (plot) => "drawn" in plot.dataset;
+  const isOn = (button) => button?.getAttribute("aria-pressed") === "true";
+  const afterPaint = () => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
   let loading;
 
   function loadPlotly() {
@@ -15,34 +20,9 @@
         loading = undefined;
         reject(new Error("plotly.js did not load"));
       };
-      requestAnimationFrame(() => setTimeout(() => document.head.append(script)));
+      afterPaint().then(() => document.head.append(script));
     });
     return loading;
-  }
-
-  // The first drawings are several times slower than the rest, so they are spent while the user chooses a file.
-  async function warmUp() {
-    for (const font of document.fonts) font.load().catch(() => {});
-    await loadPlotly();
-    const x = Array.from({ length: 72 }, (_, i) => i);
-    const [y, color] = [x.map((i) => 24 + 20 * Math.sin(i)), "color(srgb 0 0 1 / 0.5)"];
-    const z = x.slice(24).map((row) => x.map((column) => (row * column) % 5 || null));
-    for (let i = 0; i < WARM_UP_DRAWINGS && !charts.size; i++) {
-      const stage = Object.assign(document.createElement("div"), { className: "chart-warm-up" });
-      const data = [
-        { x, y, mode: "lines", fill: "toself", fillcolor: color, line: { color, dash: "5px,4px" } },
-        { x, y, mode: "markers", marker: { color }, customdata: x },
-        ...(i % 2 ? [] : [{ type: "heatmap", z, colorscale: [[0, color], [1, color]], showscale: false }]),
-      ];
-      const axis = () => ({ automargin: true, title: { text: "x", standoff: 8 }, ticklabeloverflow: "allow" });
-      const layout = { showlegend: false, shapes: [{ type: "line" }], xaxis: axis(), yaxis: axis() };
-      layout.font = { family: getComputedStyle(document.body).fontFamily, size: 13 };
-      document.body.append(stage);
-      await Plotly.newPlot(stage, data, layout, CONFIG);
-      Plotly.purge(stage);
-      stage.remove();
-      await new Promise((resume) => setTimeout(resume, 10));
-    }
   }
 
   function colour(plot, css) {
@@ -55,7 +35,7 @@
   function themed(plot) {
     const known = {};
     const resolve = (css) => (known[css] ??= colour(plot, css));
-    return JSON.parse(charts.get(plot).figure, (key, value) => {
+    return JSON.parse(plot.dataset.figure, (key, value) => {
       if (key === "colorscale") return value.map(([stop, css]) => [stop, resolve(css)]);
       return key.endsWith("color") ? resolve(value) : value;
     });
@@ -63,169 +43,201 @@
 
   function draw(plot) {
     const chart = charts.get(plot);
-    if (!chart?.figure || !plot.clientWidth) return;
+    if (!chart || !plot.clientWidth) return;
     const { data, layout } = themed(plot);
     chart.width = plot.clientWidth;
     Object.assign(layout, { width: chart.width, height: plot.clientHeight });
     layout.font.family = getComputedStyle(plot).fontFamily;
-    // On a touch screen a drag scrolls the page.
-    if (matchMedia("(pointer: coarse)").matches) {
-      layout.dragmode = false;
-      layout.xaxis.fixedrange = layout.yaxis.fixedrange = true;
+    for (const trace of data) trace.visible = !part(plot, `[data-key="${trace.uid}"][aria-pressed="false"]`);
+    for (const axis of [layout.xaxis, layout.yaxis]) {
+      axis.fixedrange = isTouch(); // A drag scrolls the page.
+      axis.autorange = isOn(part(plot, "[data-show-all]")) && axis.showgrid !== false;
     }
+    if (isTouch()) layout.dragmode = false;
+    plot.querySelector(".ready")?.remove();
     Plotly.newPlot(plot, data, layout, CONFIG);
-    plot.on("plotly_click", ({ points: [point] }) => {
-      if (!point.customdata) return;
-      const detail = { row: point.customdata, excluded: point.data.uid === "excluded" };
-      plot.dispatchEvent(new CustomEvent("showfit:point", { bubbles: true, detail }));
-    });
-    plot.on("plotly_relayout", () => drawSquares(plot));
-    drawSquares(plot);
+    plot.on("plotly_click", ({ points: [point] }) => announceRow(plot, point.data.uid, point.customdata));
+    plot.on("plotly_doubleclick", () => setTimeout(() => draw(plot)));
+    plot.on("plotly_relayout", () => zoomed(plot));
+    if (layout.yaxis.autorange) zoomed(plot);
+    else drawSquares(plot);
     plot.dataset.drawn = "";
   }
 
-  function writeKey(plot) {
-    const entries = plot.data.filter((trace) => trace.showlegend).reverse();
-    part(plot, ".chart-key").replaceChildren(
-      ...entries.map(({ uid, name }) => Object.assign(document.createElement("li"), { className: uid, textContent: name })),
-    );
+  // The figure's ticks and margins suit only its own ranges. An axis of categories has no grid, and keeps its names.
+  function zoomed(plot) {
+    const axes = ["xaxis", "yaxis"].filter((axis) => plot.layout[axis].tickmode !== "auto" && plot.layout[axis].showgrid !== false);
+    const changes = axes.flatMap((axis) => Object.entries(OWN_TICKS).map(([name, value]) => [`${axis}.${name}`, value]));
+    if (changes.length) Plotly.relayout(plot, Object.fromEntries(changes));
+    else drawSquares(plot);
+  }
+
+  function announceRow(plot, uid, row) {
+    const detail = { row, excluded: uid.startsWith("excluded") };
+    if (row) plot.dispatchEvent(new CustomEvent("showfit:point", { bubbles: true, detail }));
+  }
+
+  // A tap on a point works while plotly.js is still on its way.
+  function tapReadyDrawing(plot, { clientX, clientY }) {
+    let nearest = { distance: FINGER_REACH };
+    for (const { uid, customdata } of JSON.parse(plot.dataset.figure).data) {
+      plot.querySelectorAll(`[data-layer="${uid}"]:not([hidden]) .markers > *`).forEach((marker, i) => {
+        const { x, y, width, height } = marker.getBoundingClientRect();
+        const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+        if (width && distance < nearest.distance) nearest = { distance, uid, row: customdata?.[i] };
+      });
+    }
+    if (nearest.uid) announceRow(plot, nearest.uid, nearest.row);
   }
 
   // A square is square in pixels, so its width in x depends on the chart's present size and zoom.
   function drawSquares(plot) {
     const place = (uid) => plot.data.findIndex((trace) => trace.uid === uid);
     if (place("squares") >= 0) Plotly.deleteTraces(plot, place("squares"));
-    if (charts.get(plot).squares) {
-      const { xaxis, yaxis } = plot._fullLayout;
-      const points = plot.data[place("points")];
-      const [x, y] = [[], []];
-      plot.layout.meta.fitted.forEach((fitted, i) => {
-        const [at, side] = [xaxis.d2p(points.x[i]), Math.abs(yaxis.d2p(points.y[i]) - yaxis.d2p(fitted))];
-        const across = xaxis.p2d(at + side > xaxis._length ? at - side : at + side);
-        x.push(points.x[i], across, across, points.x[i], points.x[i], null);
-        y.push(fitted, fitted, points.y[i], points.y[i], fitted, null);
-      });
-      plot.layout.xaxis.autorange = plot.layout.yaxis.autorange = false;
-      const look = { mode: "lines", fill: "toself", fillcolor: colour(plot, "var(--chart-square)"), hoverinfo: "skip" };
-      const line = { width: 1, simplify: false, color: colour(plot, "var(--warn)") };
-      Plotly.addTraces(plot, { uid: "squares", name: "Squared residuals", showlegend: true, x, y, line, ...look }, place("line"));
-    }
-    writeKey(plot);
+    if (!charts.get(plot).squares) return;
+    const { xaxis, yaxis } = plot._fullLayout;
+    const points = plot.data[place("points")];
+    const [x, y] = [[], []];
+    plot.layout.meta.fitted.forEach((fitted, i) => {
+      const [at, side] = [xaxis.d2p(points.x[i]), Math.abs(yaxis.d2p(points.y[i]) - yaxis.d2p(fitted))];
+      const across = xaxis.p2d(at + side > xaxis._length ? at - side : at + side);
+      x.push(points.x[i], across, across, points.x[i], points.x[i], null);
+      y.push(fitted, fitted, points.y[i], points.y[i], fitted, null);
+    });
+    plot.layout.xaxis.autorange = plot.layout.yaxis.autorange = false;
+    const look = { mode: "lines", fill: "toself", fillcolor: colour(plot, "var(--chart-square)"), hoverinfo: "skip" };
+    const line = { width: 1, simplify: false, color: colour(plot, "var(--warn)") };
+    Plotly.addTraces(plot, { uid: "squares", x, y, line, ...look }, place("line"));
   }
 
-  function receive(plot, { title, description, note, figure }) {
-    part(plot, ".chart-title").textContent = title;
-    part(plot, ".chart-note").textContent = note;
-    plot.ariaLabel = description;
-    if (charts.has(plot)) charts.get(plot).figure = JSON.stringify(figure);
-  }
-
-  async function fetchChart(plot) {
-    const response = await fetch(plot.dataset.source);
-    if (!response.ok) throw new Error(response.statusText);
-    receive(plot, await response.json());
-  }
-
-  async function show(plot) {
+  // Says whether it could; the ready drawing stays if not.
+  async function goLive(plot) {
     try {
-      await Promise.all([loadPlotly(), charts.get(plot).figure || fetchChart(plot)]);
+      await loadPlotly();
     } catch {
-      part(plot, ".chart-note").textContent = "This chart could not be loaded. Reload the page to try again.";
-      return;
+      return false;
     }
-    draw(plot);
+    if (!isLive(plot)) draw(plot);
+    return isLive(plot);
+  }
+
+  async function withPlotly(plot, action) {
+    if (await goLive(plot)) action(plot);
+    else part(plot, ".chart-note").textContent = "That needs a part of the page that could not be loaded. Try again.";
+  }
+
+  function fill(frame, html) {
+    const chart = new DOMParser().parseFromString(html, "text/html").querySelector(".chart");
+    if (!chart || frame.matches(".chart")) return;
+    frame.className = chart.className;
+    frame.replaceChildren(...chart.childNodes);
+    scan();
   }
 
   const nearView = new IntersectionObserver(
-    (entries) => {
-      for (const { target, isIntersecting } of entries) {
-        if (!isIntersecting || !charts.has(target)) continue;
+    async (entries) => {
+      for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
         nearView.unobserve(target);
-        show(target);
+        if (charts.has(target)) await afterPaint().then(() => goLive(target));
+        else if (target.matches(".chart-to-come")) fetch(target.querySelector("a")).then(async (answer) => fill(target, await answer.text()), () => {});
       }
     },
     { rootMargin: "100% 0px" },
   );
   const resized = new ResizeObserver((entries) => {
-    for (const { target } of entries) {
-      if ("drawn" in target.dataset && charts.get(target).width !== target.clientWidth) draw(target);
-    }
+    for (const { target } of entries) if (isLive(target) && charts.get(target)?.width !== target.clientWidth) draw(target);
   });
+  const framesToFill = () => document.querySelectorAll(".chart-to-come");
 
   function scan() {
     for (const plot of charts.keys()) {
       if (plot.isConnected) continue;
       nearView.unobserve(plot);
       resized.unobserve(plot);
-      window.Plotly?.purge(plot);
+      if (isLive(plot)) Plotly.purge(plot);
       charts.delete(plot);
     }
     for (const plot of document.querySelectorAll(".chart-plot")) {
       if (charts.has(plot)) continue;
-      charts.set(plot, { figure: plot.dataset.figure });
+      charts.set(plot, {});
       resized.observe(plot);
-      // With plotly.js at hand, the main charts come in the same frame as the text, which saves laying out twice.
-      if (window.Plotly && plot.dataset.figure) show(plot);
-      else nearView.observe(plot);
+      if (!isTouch() || loading) nearView.observe(plot);
     }
-    const hasSquares = Boolean(document.querySelector(`${SCATTER}[data-figure*='"meta":{"fitted"']`));
-    for (const button of document.querySelectorAll("button[data-squares]")) button.hidden = !hasSquares;
-    if (charts.size) loadPlotly().catch(() => {});
-    else if (!loading && document.querySelector("main input[type=file]")) warmUp().catch(() => {});
+    for (const frame of framesToFill()) nearView.observe(frame);
+    const scatter = document.querySelector(`${SCATTER}[data-figure*='"meta":{"fitted"']`);
+    for (const button of document.querySelectorAll("button[data-squares]")) {
+      button.hidden = !scatter;
+      button.setAttribute("aria-pressed", Boolean(charts.get(scatter)?.squares));
+    }
+    // It loads while a file is being chosen.
+    if (!isTouch() && document.querySelector("main input[type=file]")) loadPlotly().catch(() => {});
+  }
+
+  function redraw() {
+    for (const plot of charts.keys()) if (isLive(plot)) draw(plot);
   }
 
   // Printing does not wait for a promise, hence the synchronous request.
   function drawAll() {
-    if (!window.Plotly) return;
-    for (const [plot, { figure }] of charts) {
-      if (!figure) {
-        const request = new XMLHttpRequest();
-        request.open("GET", plot.dataset.source, false);
-        request.send();
-        if (request.status === 200) receive(plot, JSON.parse(request.responseText));
-      }
-      draw(plot);
+    for (const frame of framesToFill()) {
+      const request = new XMLHttpRequest();
+      request.open("GET", frame.querySelector("a").href, false);
+      request.send();
+      fill(frame, request.responseText);
     }
-  }
-
-  function redraw() {
-    for (const plot of charts.keys()) if ("drawn" in plot.dataset) draw(plot);
+    redraw();
   }
 
   function download(plot, format) {
-    const paper = colour(plot, "var(--surface)");
     const title = part(plot, ".chart-title").textContent.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
     const layout = {
       ...structuredClone(plot.layout),
-      paper_bgcolor: paper,
+      paper_bgcolor: colour(plot, "var(--surface)"),
       font: { ...plot.layout.font, family: "Arial, sans-serif" }, // an image cannot use the page's web font
       title: { text: title, x: 0.5 },
       margin: { l: 70, r: 30, t: 60, b: 60 },
       showlegend: true,
       legend: { orientation: "h", traceorder: "reversed", y: -0.16 },
     };
+    for (const axis of [layout.xaxis, layout.yaxis]) [axis.automargin, axis.title.standoff] = [true, 8];
     // Squares stay square only at the proportions that they were drawn for.
     const data = structuredClone(plot.data).filter((trace) => trace.uid !== "squares");
     const filename = plot.closest(".chart").dataset.chart;
     Plotly.downloadImage({ data, layout }, { format, filename, width: 900, height: 600, scale: format === "png" ? 2 : 1 });
   }
 
-  function toggleSquares(button) {
-    const plot = document.querySelector(SCATTER);
-    const chart = charts.get(plot);
-    chart.squares = !chart.squares;
-    button.ariaPressed = chart.squares;
-    show(plot);
-    if (chart.squares) plot.closest(".chart").scrollIntoView({ block: "center" });
+  function toggle(button) {
+    button.setAttribute("aria-pressed", !isOn(button));
+    return isOn(button);
   }
 
-  document.addEventListener("click", ({ target }) => {
-    const [squares, save] = [target.closest("button[data-squares]"), target.closest("[data-chart-download]")];
-    if (squares) toggleSquares(squares);
-    if (save) download(part(save, ".chart-plot"), save.dataset.chartDownload);
+  function switchLayer(plot, button) {
+    const [uid, visible] = [button.dataset.key, toggle(button)];
+    if (isLive(plot)) Plotly.restyle(plot, { visible }, plot.data.findIndex((trace) => trace.uid === uid));
+    else plot.querySelector(`[data-layer="${uid}"]`).toggleAttribute("hidden", !visible);
+  }
+
+  function switchSquares(plot, button) {
+    const squares = (charts.get(plot).squares = toggle(button));
+    plot.closest(".chart").classList.toggle("with-squares", squares);
+    if (squares) plot.closest(".chart").scrollIntoView({ block: "center" });
+    withPlotly(plot, drawSquares);
+  }
+
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("button"), plot = event.target.closest(".chart")?.querySelector(".chart-plot");
+    if (button?.matches("[data-squares]")) switchSquares(document.querySelector(SCATTER), button);
+    else if (button?.matches("[data-key]")) switchLayer(plot, button);
+    else if (button?.matches("[data-show-all]")) withPlotly(plot, () => { toggle(button); draw(plot); });
+    else if (button?.matches("[data-chart-download]")) withPlotly(plot, () => download(plot, button.dataset.chartDownload));
+    else if (event.target.closest(".ready")) {
+      tapReadyDrawing(plot, event);
+      goLive(plot).then(() => charts.forEach((_, each) => nearView.observe(each)));
+    }
   });
-  for (const event of ["DOMContentLoaded", "htmx:afterSwap", "htmx:historyRestore"]) document.addEventListener(event, scan);
+  for (const event of ["DOMContentLoaded", "htmx:afterSwap"]) document.addEventListener(event, scan);
   addEventListener("beforeprint", drawAll);
   matchMedia("print").addEventListener("change", ({ matches }) => (matches ? drawAll() : redraw()));
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
+  new MutationObserver(redraw).observe(document.documentElement, { attributeFilter: ["data-theme"] }); // the admin's button
 })();

@@ -16,6 +16,8 @@ def open_result(page, columns=CLASSROOM_A):
     made = page.request.post("/api/analyses/", form={"text": csv_of(columns), "x": "#1", "y": "#2"}).json()
     assert (made["x"], made["y"]) == ([x], y)
     page.goto(made["url"])
+    if page.evaluate("() => navigator.maxTouchPoints"):
+        page.locator(f"{SCATTER} .ready").tap(position={"x": 2, "y": 2})
     expect(page.locator(f"{SCATTER} [data-drawn]")).to_be_visible(timeout=30_000)
 
 
@@ -85,7 +87,7 @@ def test_a_folded_chart_is_fetched_when_opened_and_all_are_drawn_for_print(page)
     expect(qq.locator(".point")).to_have_count(5)
     expect(qq.locator(".chart-plot")).to_have_accessible_name(re.compile("Normal Q-Q plot, for 5 rows"))
     page.pdf()
-    assert page.locator(".chart-plot:not([data-drawn])").count() == 0
+    assert page.locator("[data-chart]:not(:has(svg text))").count() == 0
 
 
 def test_colours_follow_the_theme(page):
@@ -100,7 +102,7 @@ def test_squared_residuals_are_true_squares_at_any_width(page):
     open_result(page)
     toggle = page.locator("button[data-squares]").first
     toggle.dispatch_event("click")
-    expect(page.locator(SCATTER).get_by_text("Squared residuals")).to_be_in_viewport()
+    expect(page.locator(f"{SCATTER} .tracesquares")).to_be_in_viewport()
     for width in (1280, 500):
         page.set_viewport_size({"width": width, "height": 800})
         page.wait_for_function(

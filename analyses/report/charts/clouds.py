@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Fit
-from analyses.report.charts.figures import Json, Plot, Values
+from analyses.report.charts.figures import Plot, Values
+from analyses.report.charts.scales import Json
 from analyses.text.digits import count
 
 

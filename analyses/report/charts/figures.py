@@ -1,6 +1,6 @@
 """The parts of a Plotly figure, as plain dicts: plotly.graph_objects takes longer to build one than the fit takes.
 
-Colours are CSS variables, which charts.js resolves, so that one figure serves light, dark and print.
+Colours are CSS variables, which charts.js resolves for plotly.js, so that one figure serves light, dark and print.
 """
 
 import html
@@ -16,17 +16,22 @@ import numpy as np
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
 from analyses.fitting.typed import MICROSECONDS_A_DAY
+from analyses.report.charts.framing import FONT_SIZE, frame
+from analyses.report.charts.key import Key, key_of
+from analyses.report.charts.scales import Json
+from analyses.report.charts.svg import svg
 from analyses.report.labels import axis_title
 from analyses.text.digits import digits_to_resolve
 from analyses.text.wording import shortened
 
-Json = dict[str, Any]
 Values = Sequence[float] | Sequence[float | None]
 
 ACCENT = "var(--accent)"
 INK = "var(--ink)"
 MUTED = "var(--muted)"
-_TITLE_WIDTH = 40  # characters that fit along the shortest axis, on a phone
+_TITLE_ACROSS, _TITLE_UP = 40, 32  # characters that fit along each axis, on a phone
+_LONGEST_TITLE = 70
+_AT_THE_EDGE = 500  # plotly.js stops a title at the chart's edge, wherever the tick labels end
 _DIGITS_OF_DATA = 6
 _DIGITS_OF_RESULTS = 5
 
@@ -38,6 +43,17 @@ class Chart:
     description: str  # the text alternative
     figure: Json
     note: str = ""  # shown under the chart
+
+    def __post_init__(self) -> None:
+        frame(self.figure)
+
+    @property
+    def svg(self) -> str:
+        return svg(self.figure)
+
+    @property
+    def key(self) -> Key:
+        return key_of(self.figure)
 
     @property
     def figure_json(self) -> str:
@@ -79,15 +95,20 @@ class Axis:
     def data(self, values: Values) -> list[Any]:
         """Digits that no screen could show are dropped, which halves the page."""
         if self.origin is None:
-            return [None if v is None or not math.isfinite(v) else float(f"{v:.{self.digits}g}") for v in values]
+            form = f"%.{self.digits}g"
+            return [None if v is None or not math.isfinite(v) else float(form % v) for v in values]
         elapsed = np.round(np.array(values, dtype=float) * MICROSECONDS_A_DAY, -2)
         moments = np.datetime_as_string(self.origin + elapsed.astype("timedelta64[us]"), unit="auto")
         return [None if moment == "NaT" else moment for moment in moments.tolist()]
 
-    def layout(self) -> Json:
-        lines = textwrap.wrap(shortened(self.title, 2 * _TITLE_WIDTH - 10), _TITLE_WIDTH)
+    def layout(self, title_width: int) -> Json:
+        lines = textwrap.wrap(shortened(self.title, _LONGEST_TITLE), title_width)
         axis: Json = {
-            "title": {"text": "<br>".join(map(plain_text, lines)), "standoff": 8, "font": {"size": 13}},
+            "title": {
+                "text": "<br>".join(map(plain_text, lines)),
+                "standoff": _AT_THE_EDGE,
+                "font": {"size": FONT_SIZE},
+            },
             "type": "linear" if self.origin is None else "date",
             "gridcolor": "var(--chart-grid)",
             "linecolor": "var(--control)",
@@ -95,7 +116,6 @@ class Axis:
             "ticks": "",
             "ticklabelstandoff": 3,
             "ticklabeloverflow": "allow",  # spares measuring each label; the margins make room
-            "automargin": True,
         }
         if self.levels:
             names = [plain_text(shortened(level, 24)) for level in self.levels]
@@ -110,7 +130,7 @@ class Axis:
 
 @dataclass(frozen=True)
 class Plot:
-    """Makes the traces and the figure for a pair of axes. A trace's `uid` tells charts.js and charts.css its role."""
+    """Makes the traces and the figure for a pair of axes. A trace's `uid` gives its role: see `framing.role`."""
 
     x: Axis
     y: Axis
@@ -181,10 +201,9 @@ class Plot:
         return {
             "data": list(traces),
             "layout": {
-                "xaxis": self.x.layout(),
-                "yaxis": self.y.layout(),
-                "margin": {"l": 72, "r": 12, "t": 10, "b": 54},  # outgrowing these makes Plotly draw twice
-                "font": {"color": MUTED, "size": 13},
+                "xaxis": self.x.layout(_TITLE_ACROSS),
+                "yaxis": self.y.layout(_TITLE_UP),
+                "font": {"color": MUTED, "size": FONT_SIZE},
                 "hoverlabel": {"bgcolor": "var(--surface)", "bordercolor": MUTED, "font": {"color": INK}},
                 "hovermode": "closest",
                 "showlegend": False,

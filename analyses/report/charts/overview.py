@@ -8,7 +8,8 @@ import numpy as np
 from analyses.fitting.prediction import Curve, curve, predict
 from analyses.fitting.result import Fit, Variable
 from analyses.report.charts.clouds import cloud, hollow, sample_note
-from analyses.report.charts.figures import ACCENT, Axis, Chart, Json, Plot
+from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
+from analyses.report.charts.scales import Json
 from analyses.report.labels import fitted_title, shape_name, value_text
 from analyses.report.sentences import default_title, equation
 from analyses.text.digits import count, percent
@@ -17,8 +18,6 @@ from analyses.text.wording import shortened
 _GOLDEN_RATIO = 0.6180339887
 _GROUP_WIDTH = 0.4
 _POINTS_ALONG_A_LINE = 40
-# A band may reach this many times the data's own height beyond it before the chart cuts it off.
-_BAND_REACH = 1.5
 
 
 def main_chart(fit: Fit, confidence: float) -> Chart:
@@ -31,20 +30,17 @@ def _scatter(fit: Fit, confidence: float) -> Chart:
     seen, x, y = fit.observations, fit.predictors[0], fit.response
     plot, drawn, level = Plot(Axis.of(x), Axis.of(y)), _curve(fit, confidence), percent(confidence)
     along = drawn.x.tolist()
-    traces, heights = [], [drawn.y]
+    traces = []
     has_bands = bool(fit.solution.ss_residual)
     if has_bands and drawn.pi_low is not None and drawn.pi_high is not None:
         edges = [*drawn.pi_low.tolist(), None, *drawn.pi_high.tolist()]
         traces.append(plot.guide("prediction", f"{level} prediction band", [*along, None, *along], edges))
-        heights += [drawn.pi_low, drawn.pi_high]
     if has_bands and drawn.ci_low is not None and drawn.ci_high is not None:
         traces.append(_band(plot, f"{level} confidence band", drawn.x, drawn.ci_low, drawn.ci_high))
     traces.append(plot.line(f"Fitted {shape_name(fit)}", along, drawn.y.tolist()))
     traces += cloud(fit, plot, seen.x[0], seen.y, seen.scatter_density, name="Data")
     traces += hollow(plot, [(point.row, point.x[0], point.y) for point in fit.excluded])
     figure = plot.figure(traces)
-    if limits := _limits(fit, np.concatenate(heights)):
-        figure["layout"]["yaxis"]["range"] = plot.y.data(limits)
     # Least squares makes these squares small only where y is drawn as it was fitted and every row counts alike.
     if seen.scatter_density is None and y.kind == "number" and not y.transform and not fit.spec.weights:
         figure["layout"]["meta"] = {"fitted": plot.y.data(seen.fitted)}
@@ -75,18 +71,6 @@ def _band(plot: Plot, name: str, x: np.ndarray, low: np.ndarray, high: np.ndarra
         ys += [*low[run].tolist(), *high[run[::-1]].tolist(), None]
     look = {"fill": "toself", "fillcolor": "var(--chart-band)", "line": {"width": 0}}
     return plot.trace("confidence", name, xs, ys) | look
-
-
-def _limits(fit: Fit, heights: np.ndarray) -> tuple[float, float] | None:
-    """A range for y where a curve or band runs so far that it would flatten the data; else Plotly chooses."""
-    observed = [fit.response.low, fit.response.high, *(point.y for point in fit.excluded)]
-    low, high = min(observed), max(observed)
-    reach, heights = _BAND_REACH * (high - low), heights[np.isfinite(heights)]
-    bottom, top = heights.min(initial=low), heights.max(initial=high)
-    if reach == 0 or (bottom >= low - reach and top <= high + reach):
-        return None
-    bottom, top = max(bottom, low - reach), min(top, high + reach)
-    return bottom - (top - bottom) / 20, top + (top - bottom) / 20
 
 
 def _groups(fit: Fit, confidence: float) -> Chart:

@@ -1,0 +1,95 @@
+"""What each type of Plotly axis means: its values as numbers along a line, and the places for its ticks."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import count
+from typing import Any
+
+import numpy as np
+
+from analyses.fitting.arrays import Floats
+from analyses.text.digits import MINUS, superscript
+
+Json = dict[str, Any]
+Ticks = tuple[list[Any], list[str]]  # values as a figure holds them, and their labels
+
+_PLAIN_EXPONENTS = range(-4, 9)
+# A unit of time, the steps that are round in it, and how its ticks are labelled, on one line or two.
+_CALENDAR = (
+    ("ms", (1, 2, 5, 10, 20, 50, 100, 200, 500), "{0:%H:%M:%S}.{1:03}<br>{0.day} {0:%b %Y}"),
+    ("s", (1, 2, 5, 10, 15, 30), "{0:%H:%M:%S}<br>{0.day} {0:%b %Y}"),
+    ("m", (1, 2, 5, 10, 15, 30), "{0:%H:%M}<br>{0.day} {0:%b %Y}"),
+    ("h", (1, 2, 3, 6, 12), "{0:%H:%M}<br>{0.day} {0:%b %Y}"),
+    ("D", (1, 2, 4, 7, 14), "{0.day} {0:%b}<br>{0.year}"),
+    ("M", (1, 2, 3, 6), "{0:%b}<br>{0.year}"),
+    ("Y", (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, 10_000), "{0.year}"),
+)
+_FIRST_MOMENT, _LAST_MOMENT = np.array(["0001-01-01", "9999-12-31"], "datetime64[ms]").astype(float)
+
+
+@dataclass(frozen=True)
+class Scale:
+    numbers: Callable[[Sequence[Any]], Floats]  # a gap is NaN
+    written: Callable[[float], Any]  # the way back, for the ends of a range
+    ticks: Callable[[float, float, int], Iterator[Ticks]]  # choices of at most so many, from dense to sparse
+
+
+def _number_ticks(low: float, high: float, most: int) -> Iterator[Ticks]:
+    for power in count(math.floor(math.log10(high / most - low / most))):
+        for multiple in (1, 2, 5):
+            step = Decimal(multiple).scaleb(power)
+            steps = range(math.ceil(Decimal(low) / step), math.floor(Decimal(high) / step) + 1)
+            if len(steps) <= most:
+                values = [step * each for each in steps]
+                yield [float(value) for value in values], _number_labels(values, power)
+
+
+def _number_labels(values: Sequence[Decimal], last_place: int) -> list[str]:
+    exponent = max((value.adjusted() for value in values if value), default=0)
+    is_offset = exponent - last_place > 3 and 0 < exponent < 15  # A power of ten would save no digits.
+    if exponent in _PLAIN_EXPONENTS or is_offset:
+        labels = [f"{value:{',' if exponent > 3 else ''}f}" if value else "0" for value in values]
+    else:
+        labels = [f"{each.scaleb(-exponent):f}×10{superscript(exponent)}" if each else "0" for each in values]
+    return [label.replace("-", MINUS) for label in labels]
+
+
+def _milliseconds(moments: Sequence[str | None]) -> Floats:
+    return (np.array(moments, "datetime64[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
+
+
+def _moment(milliseconds: float) -> np.datetime64:
+    return np.datetime64(round(min(max(milliseconds, _FIRST_MOMENT), _LAST_MOMENT) * 1000), "us")
+
+
+def _date_ticks(low: float, high: float, most: int) -> Iterator[Ticks]:
+    for unit, steps, label in _CALENDAR:
+        kind, zero = f"datetime64[{unit}]", -1970 if unit == "Y" else 0
+        before, last = (int(_moment(end).astype(kind).astype(np.int64)) for end in (low - 0.5, high))
+        for step in steps:
+            places = range(before + 1 + (zero - before - 1) % step, last + 1, step)
+            if len(places) <= most:
+                moments = np.array(places, np.int64).astype(kind).astype("datetime64[ms]").tolist()
+                labels = [label.format(moment, moment.microsecond // 1000) for moment in moments]
+                yield [moment.isoformat() for moment in moments], _without_repeats(labels)
+
+
+def _without_repeats(labels: Sequence[str]) -> list[str]:
+    """The second line, such as the year, is given only where it changes."""
+    parts = [label.partition("<br>") for label in labels]
+    return [first if i and second == parts[i - 1][2] else labels[i] for i, (first, _, second) in enumerate(parts)]
+
+
+SCALES = {
+    "linear": Scale(lambda values: np.array(values, dtype=float), float, _number_ticks),
+    "date": Scale(_milliseconds, lambda milliseconds: str(_moment(milliseconds)), _date_ticks),
+}
+
+
+def shares(axis: Json, values: Sequence[Any]) -> Floats:
+    """How far along an axis with a range each value lies, from 0 to 1."""
+    numbers = SCALES[axis["type"]].numbers
+    low, high = numbers(axis["range"]) / 2  # Halved, so that the widest range does not overflow.
+    return (numbers(values) / 2 - low) / (high - low)
