@@ -41,7 +41,7 @@ def test_a_flag_needs_a_note_which_the_public_never_sees(client, reviewer):
 
 
 def test_withdrawal_stops_every_link_of_the_data_until_it_is_restored(client, reviewer):
-    url, unrelated = upload(client), upload(client)
+    url, unrelated = upload(client), upload(client, name="other.csv")
     sibling = refit(client, url, degree="2")
     api = f"/api/analyses/{id_of(sibling)}/"
     batch = made(client.post(f"{url}calibration/", {"action": "save", "unknowns": "80"}))
