@@ -13,8 +13,8 @@ from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Term
 from analyses.models import Analysis
-from analyses.report import sentences
 from analyses.report.listings import left_out_lines
+from analyses.report.prose import sentences
 from analyses.services.access import digest_of, new_secret, open_for_api
 from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, analyse

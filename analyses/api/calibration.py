@@ -26,10 +26,10 @@ from analyses.calibration.unknowns import (
 )
 from analyses.fitting.evidence import LackOfFit
 from analyses.fitting.result import Fit
-from analyses.fitting.typed import settled_remarks, typed_number
 from analyses.models import Batch
 from analyses.services.access import open_for_api
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
+from analyses.tables.typed import settled_remarks, typed_number
 from analyses.text.notices import Option, Refusal
 from analyses.web.looking import CalibrationForm, ViewForm
 

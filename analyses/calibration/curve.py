@@ -16,9 +16,8 @@ from analyses.fitting.prediction import new_row_weights
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.terms import slots_of
 from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
-from analyses.fitting.typed import number_text
 from analyses.model.spec import Transform
-from analyses.text.digits import as_typed, figure
+from analyses.text.digits import as_typed, figure, number_text
 from analyses.text.notices import Option, Refusal
 
 DETECTION_FACTOR = 3.3

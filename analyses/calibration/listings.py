@@ -7,8 +7,8 @@ from analyses.calibration.standards import Standard
 from analyses.calibration.unknowns import Measured
 from analyses.fitting.inference import CUSTOMARY_P
 from analyses.fitting.result import Fit
-from analyses.report.labels import axis_title, quantity, shape_name, with_unit
-from analyses.report.spreadsheet import csv_bytes
+from analyses.report.exports.spreadsheet import csv_bytes
+from analyses.report.prose.labels import axis_title, quantity, shape_name, with_unit
 from analyses.text.digits import (
     MINUS,
     TYPED_DIGITS,

@@ -9,10 +9,10 @@ import pyarrow as pa
 
 from analyses.calibration.unknowns import MAX_NAME_LENGTH
 from analyses.fitting.result import Variable
-from analyses.fitting.typed import settled_remarks
 from analyses.tables import Kind, ReadOptions
 from analyses.tables.cells.columns import RawColumn, type_columns
 from analyses.tables.cells.patterns import Cell, classify, quoted
+from analyses.tables.typed import settled_remarks
 from analyses.text.notices import Refusal
 
 _TWO_WAYS = re.compile(r"\d[.,]\d{3}")

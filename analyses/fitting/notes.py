@@ -6,11 +6,10 @@ from analyses.by_hand.exact import Sums
 from analyses.fitting.data import ModelData
 from analyses.fitting.result import ModelRow, Term
 from analyses.fitting.selection import numbers_in
-from analyses.fitting.typed import number_text
 from analyses.fitting.variables import cells_at
 from analyses.tables import suspected_missing_codes
 from analyses.tables.table import Kind, Table
-from analyses.text.digits import count, figure_in_full
+from analyses.text.digits import count, figure_in_full, number_text
 from analyses.text.notices import Note, Option
 from analyses.text.wording import listed
 

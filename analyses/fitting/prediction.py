@@ -16,19 +16,18 @@ from analyses.fitting.doubles import FARTHEST, first_if_finite
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.terms import Slot, slots_of
 from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
-from analyses.fitting.typed import (
+from analyses.fitting.variables import level_index, no_such_level
+from analyses.model.spec import Transform
+from analyses.tables.typed import (
     MICROSECOND,
     MICROSECONDS_A_DAY,
     moment_text,
     number_readings,
-    number_text,
     settled_remarks,
     typed_moment,
     typed_number,
 )
-from analyses.fitting.variables import level_index, no_such_level
-from analyses.model.spec import Transform
-from analyses.text.digits import as_typed, count, figure, rounded
+from analyses.text.digits import as_typed, count, figure, number_text, rounded
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 

@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from analyses.fitting.arrays import Floats, Mask, Positions
 from analyses.fitting.result import LeftOut, Variable
 from analyses.fitting.terms import Slot
-from analyses.fitting.typed import number_text
 from analyses.model.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, ModelSpec
 from analyses.tables import require_settled
 from analyses.tables.table import Kind, Table
-from analyses.text.digits import count, figure_in_full
+from analyses.text.digits import count, figure_in_full, number_text
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import listed, rows_named
 

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from analyses.fitting.arrays import Mask, Positions
 from analyses.fitting.refusals import undo
 from analyses.fitting.result import LeftOut
-from analyses.fitting.typed import MICROSECONDS_A_DAY, microseconds, number_text, typed_moment, typed_number
 from analyses.model.spec import Filter, ModelSpec
 from analyses.tables.table import Column, Kind, Table
-from analyses.text.digits import count
+from analyses.tables.typed import MICROSECONDS_A_DAY, microseconds, typed_moment, typed_number
+from analyses.text.digits import count, number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import shortened
 

@@ -18,17 +18,10 @@ from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import numbers_in
 from analyses.fitting.transforms import transformed
-from analyses.fitting.typed import (
-    EPOCH,
-    MICROSECOND,
-    MICROSECONDS_A_DAY,
-    microseconds,
-    moment_text,
-    number_readings,
-    number_text,
-)
 from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.tables.table import Column, Kind
+from analyses.tables.typed import EPOCH, MICROSECOND, MICROSECONDS_A_DAY, microseconds, moment_text, number_readings
+from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 

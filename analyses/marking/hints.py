@@ -7,7 +7,7 @@ from analyses.fitting.result import Fit
 from analyses.marking.diagnosis import Cause
 from analyses.marking.marking import Marking, Mistake, Verdict
 from analyses.marking.slips import Slip
-from analyses.report.labels import on_fitted_scale
+from analyses.report.prose.labels import on_fitted_scale
 from analyses.text.digits import count
 from analyses.text.wording import listed
 

@@ -14,8 +14,8 @@ from analyses.marking.hints import in_words
 from analyses.marking.marking import Marking, Verdict
 from analyses.marking.work import Typed
 from analyses.report.derivation.working import LINE_DIGITS
-from analyses.report.labels import on_fitted_scale
 from analyses.report.maths import has_letter, symbol, symbolic
+from analyses.report.prose.labels import on_fitted_scale
 from analyses.report.typesetting import chained, related
 from analyses.text.digits import TYPED_DIGITS, as_typed, digits_to_resolve, figure, figure_in_full
 from analyses.text.notices import Refusal

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from analyses.fitting.inference import Alternative, SlopeTest, slope_test, term_interval
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.fitting.typed import moment_text
 from analyses.model.spec import Filter
-from analyses.report.labels import term_label
+from analyses.report.prose.labels import term_label
+from analyses.tables.typed import moment_text
 from analyses.text.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
 
 ROWS_NAMED = 12

@@ -12,7 +12,7 @@ from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.model.guess import guess_columns
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
-from analyses.report.sentences import default_title, equation
+from analyses.report.prose.sentences import default_title, equation
 from analyses.services import access
 from analyses.services.consent import require_consent
 from analyses.services.data import Data, Upload, fit_in_turn

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from analyses.model.spec import RECIPROCAL_WEIGHTS, ModelSpec
-from analyses.report.sentences import default_title
+from analyses.report.prose.sentences import default_title
 from analyses.services.access import Opened
 from analyses.services.creation import Created, analyse
 from analyses.services.data import Data, from_analysis, room_to_load

@@ -18,6 +18,11 @@ def as_typed(value: float) -> Fraction:
     return Fraction(repr(float(value)))
 
 
+def number_text(value: float) -> str:
+    """A number as a form or a script takes it, with every digit."""
+    return repr(float(value) + 0.0).removesuffix(".0")
+
+
 def rounded(value: float | Fraction, digits: int) -> Decimal:
     """Round half away from zero, as textbooks do, to a number of significant digits."""
     exact = value if isinstance(value, Fraction) else as_typed(value)

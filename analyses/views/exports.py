@@ -3,8 +3,8 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe
 
-from analyses.report import downloads, scripts
 from analyses.report.charts import chart, chart_names
+from analyses.report.exports import downloads, scripts
 from analyses.services.access import not_found, open_analysis
 from analyses.web.downloads import data_download, download, download_in_parts, used_table
 from analyses.web.looking import ViewForm

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analyses.models import Analysis
-from analyses.report.sentences import default_title
+from analyses.report.prose.sentences import default_title
 from analyses.services import access, deletion, ownership
 from analyses.services.loading import columns_used_by
 from analyses.views.common import render_in_place

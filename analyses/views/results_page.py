@@ -12,9 +12,10 @@ from analyses.fitting.inference import anova
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
 from analyses.model.spec import ModelSpec
-from analyses.report import listings, sentences
+from analyses.report import listings
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.derivation import derive
+from analyses.report.prose import sentences
 from analyses.services.access import Opened
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
 from analyses.text.notices import Option, Refusal

@@ -11,9 +11,9 @@ from django.views.decorators.http import require_safe
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.summary_statistics import STARTS
-from analyses.fitting.typed import typed_number
 from analyses.report.derivation.from_summary import derive_from_summary
 from analyses.report.maths import symbol
+from analyses.tables.typed import typed_number
 from analyses.text.digits import MINUS, TYPED_DIGITS, as_typed
 from analyses.text.notices import Refusal
 from analyses.web.looking import ViewForm

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
-from analyses.report import downloads
+from analyses.report.exports import downloads
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
 from analyses.services.loading import load_table

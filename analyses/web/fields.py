@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 
-from analyses.fitting.typed import typed_number
 from analyses.model.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Filter, ModelSpec, Transform
 from analyses.tables import find_column
 from analyses.tables.table import ColumnInfo, Kind, ReadOptions
+from analyses.tables.typed import typed_number
 from analyses.text.notices import Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
 

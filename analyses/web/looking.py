@@ -9,7 +9,7 @@ from analyses.by_hand.notation import Notation, Route
 from analyses.calibration.pasted import Layout
 from analyses.calibration.standards import DEFAULT_LIMIT_PERCENT
 from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
-from analyses.fitting.typed import typed_number
+from analyses.tables.typed import typed_number
 from analyses.text.digits import percent
 from analyses.text.notices import Refusal
 

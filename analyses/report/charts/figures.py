@@ -15,12 +15,12 @@ import numpy as np
 
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
-from analyses.fitting.typed import MICROSECONDS_A_DAY
 from analyses.report.charts.framing import FONT_SIZE, frame
 from analyses.report.charts.key import Key, key_of
 from analyses.report.charts.scales import Json
 from analyses.report.charts.svg import svg
-from analyses.report.labels import axis_title
+from analyses.report.prose.labels import axis_title
+from analyses.tables.typed import MICROSECONDS_A_DAY
 from analyses.text.digits import digits_to_resolve
 from analyses.text.wording import shortened
 

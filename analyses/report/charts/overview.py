@@ -10,8 +10,8 @@ from analyses.fitting.result import Fit, Variable
 from analyses.report.charts.clouds import cloud, hollow, sample_note
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
 from analyses.report.charts.scales import Json
-from analyses.report.labels import fitted_title, shape_name, value_text
-from analyses.report.sentences import default_title, equation
+from analyses.report.prose.labels import fitted_title, shape_name, value_text
+from analyses.report.prose.sentences import default_title, equation
 from analyses.text.digits import count, percent
 from analyses.text.wording import shortened
 

@@ -9,7 +9,7 @@ from analyses.fitting.result import Fit
 from analyses.report.charts.clouds import cloud, hollow, joined, sample_note
 from analyses.report.charts.figures import MUTED, Axis, Chart, Plot, Values, level_line
 from analyses.report.charts.scales import Json
-from analyses.report.labels import axis_title, fitted_title, on_fitted_scale, term_label
+from analyses.report.prose.labels import axis_title, fitted_title, on_fitted_scale, term_label
 from analyses.text.digits import count, figure
 
 _STANDARDIZED = "Standardized residual"

@@ -18,8 +18,8 @@ from analyses.report.derivation.model import ModelSteps, prediction_values
 from analyses.report.derivation.steps import Derivation, Step
 from analyses.report.derivation.tables import shown_rows
 from analyses.report.derivation.working import LINE_DIGITS, Working
-from analyses.report.equations import digits_needed
-from analyses.report.labels import on_fitted_scale, predictor_names, quantity
+from analyses.report.prose.equations import digits_needed
+from analyses.report.prose.labels import on_fitted_scale, predictor_names, quantity
 from analyses.text.digits import as_typed, figure, percent
 
 _PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]

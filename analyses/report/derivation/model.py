@@ -20,9 +20,9 @@ from analyses.report.derivation.steps import Line, Step
 from analyses.report.derivation.t_curve import t_curve
 from analyses.report.derivation.tables import Rows, shown_rows
 from analyses.report.derivation.working import Working
-from analyses.report.equations import digits_needed
-from analyses.report.labels import term_label
 from analyses.report.maths import coefficient_symbol, letter
+from analyses.report.prose.equations import digits_needed
+from analyses.report.prose.labels import term_label
 from analyses.report.typesetting import added, beside, negative, numeral, over, raised, related, rooted, sigma
 from analyses.text.digits import as_typed, figure
 from analyses.text.wording import shortened

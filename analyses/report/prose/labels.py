@@ -4,8 +4,8 @@ import re
 from datetime import timedelta
 
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.fitting.typed import moment_text
 from analyses.model.spec import Transform
+from analyses.tables.typed import moment_text
 from analyses.text.digits import digits_to_resolve, figure, superscript
 from analyses.text.wording import listed, shortened
 

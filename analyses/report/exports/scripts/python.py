@@ -1,9 +1,9 @@
 """A Python script that reproduces a fit with statsmodels."""
 
 from analyses.fitting.result import Term, Variable
-from analyses.fitting.typed import number_text
 from analyses.model.spec import RECIPROCAL_WEIGHTS, Transform
-from analyses.report.scripts.recipe import Cell, Recipe, paragraphs, wrapped
+from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
+from analyses.text.digits import number_text
 
 _INDENT = "    "
 _TRANSFORMS = {

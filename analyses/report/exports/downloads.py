@@ -11,7 +11,7 @@ from analyses.fitting.arrays import Positions
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import Fit, LeftOut
 from analyses.fitting.transforms import restored
-from analyses.report.spreadsheet import csv_parts
+from analyses.report.exports.spreadsheet import csv_parts
 from analyses.tables.table import Table
 from analyses.text.wording import shortened
 

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 from analyses.fitting.inference import term_interval
-from analyses.report.downloads import data_csv
-from analyses.report.scripts import Recipe, python_script, r_script
+from analyses.report.exports.downloads import data_csv
+from analyses.report.exports.scripts import Recipe, python_script, r_script
 from tests.report.fits import CLASSROOM_A, DEGENERATE, EVERY_KIND, ORDINARY, analysed, example
 
 CONFIDENCE = 0.9

@@ -9,7 +9,7 @@ from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.model.spec import Transform
-from analyses.report.labels import in_prose, on_fitted_scale, quantity, value_text, with_unit
+from analyses.report.prose.labels import in_prose, on_fitted_scale, quantity, value_text, with_unit
 from analyses.text.digits import figure, percent
 from analyses.text.wording import shortened
 

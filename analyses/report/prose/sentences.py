@@ -5,9 +5,9 @@ import math
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import CUSTOMARY_P, term_interval
 from analyses.fitting.result import Fit
-from analyses.report.associations import association
-from analyses.report.equations import equation, equation_in_original_units
-from analyses.report.labels import in_prose, on_fitted_scale, predictor_names, shape_name, value_text
+from analyses.report.prose.associations import association
+from analyses.report.prose.equations import equation, equation_in_original_units
+from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names, shape_name, value_text
 from analyses.text.digits import MINUS, count, digits_to_resolve, figure, p_statement, percent, share
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 

@@ -4,8 +4,8 @@ import io
 import pytest
 
 from analyses.model.spec import Transform
-from analyses.report.downloads import data_csv, left_out_csv
-from analyses.report.spreadsheet import csv_bytes
+from analyses.report.exports.downloads import data_csv, left_out_csv
+from analyses.report.exports.spreadsheet import csv_bytes
 from tests.report.fits import CLASSROOM_A, analysed, example
 
 UNTIDY = {

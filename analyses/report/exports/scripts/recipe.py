@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from analyses.fitting import fitted_rows
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.report.downloads import used_columns
-from analyses.report.spreadsheet import as_text
+from analyses.report.exports.downloads import used_columns
+from analyses.report.exports.spreadsheet import as_text
 from analyses.tables.table import Table
 
 EMBEDDED_CELLS = 5000

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from analyses.fitting.result import Fit
 from analyses.model.spec import Transform
-from analyses.report.labels import on_fitted_scale, quantity, term_label
+from analyses.report.prose.labels import on_fitted_scale, quantity, term_label
 from analyses.text.digits import MINUS, TYPED_DIGITS, count, figure, rounded
 
 SHORT_LENGTH = 300

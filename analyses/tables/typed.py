@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from analyses.tables.cells.dates import read_dates
 from analyses.tables.cells.numerals import COMMA, POINT, read_numerals
+from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
 
 EPOCH = datetime(1970, 1, 1)
@@ -64,10 +65,6 @@ def typed_moment(text: str, name: str, field: str) -> datetime:
 def _moment_readings(text: str) -> list[datetime]:
     dates = read_dates(pa.array([text]))
     return sorted({dates.readings[order][0].as_py() for order in dates.orders} - {None})
-
-
-def number_text(value: float) -> str:
-    return repr(float(value) + 0.0).removesuffix(".0")
 
 
 def moment_text(moment: datetime) -> str:

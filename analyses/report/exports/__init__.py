@@ -1,0 +1,1 @@
+"""What can be downloaded: CSV, and scripts that reproduce a fit."""
