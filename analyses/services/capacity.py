@@ -3,15 +3,15 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 
 from django.conf import settings
 from django.db import connection
 from filelock import BaseFileLock, FileLock, Timeout
 
+from analyses.tables.formats.room import HEAVY_CELLS
 from analyses.text.notices import Denied
 
-HEAVY_CELLS = 250_000
 # For one process. More than a few threads at work only fight over the interpreter and the database.
 ORDINARY_TURNS = 4
 QUEUE_PLACES = 48
@@ -29,6 +29,7 @@ class TryLater(Denied):
 class _Held(threading.local):
     ordinary = False
     heavy = False
+    until_answered: ExitStack | None = None
 
 
 _held = _Held()
@@ -39,9 +40,10 @@ def ordinary_work() -> Iterator[None]:
     with _ordinary_turns:
         _held.ordinary = True
         try:
-            yield
+            with ExitStack() as _held.until_answered:
+                yield
         finally:
-            _held.ordinary = False
+            _held.ordinary, _held.until_answered = False, None
 
 
 @contextmanager
@@ -66,6 +68,14 @@ def heavy_work(*, cells: int) -> Iterator[None]:
     finally:
         if _held.ordinary:
             _ordinary_turns.acquire()
+
+
+@contextmanager
+def room_to_unfold(cells: int) -> Iterator[None]:
+    """What the reader unfolds stays in memory to be fitted and saved, so a request keeps the turn to its end."""
+    with ExitStack() as until_read:
+        (_held.until_answered or until_read).enter_context(heavy_work(cells=cells))
+        yield
 
 
 @contextmanager

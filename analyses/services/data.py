@@ -1,6 +1,7 @@
 """The ways in which data reaches a fit: sent afresh, read again, reused by its owner, or copied by a viewer."""
 
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -11,11 +12,14 @@ from analyses.fitting.result import Fit
 from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.models import Dataset, Original, Source
 from analyses.services.access import Opened
-from analyses.services.capacity import heavy_work
+from analyses.services.capacity import heavy_work, room_to_unfold
 from analyses.services.loading import Outline, load_outline, load_table
 from analyses.services.sharing import shared_table
 from analyses.tables import Limits, read_table
-from analyses.tables.table import Kind, ReadOptions, Table
+from analyses.tables.formats.room import cells_in
+from analyses.tables.lookup import UnknownColumn
+from analyses.tables.read import on_other_sheets
+from analyses.tables.table import Kind, Reading, ReadOptions, Table
 from analyses.text.notices import Refusal
 from analyses.web.fields import (
     READING_FIELDS,
@@ -29,7 +33,6 @@ from analyses.web.fields import (
 
 _NAME_LENGTH = 255
 _COMPRESSION = "zstd"
-_BYTES_A_CELL = 4
 
 
 @dataclass(frozen=True)
@@ -63,7 +66,7 @@ def room_to_load(dataset: Dataset) -> AbstractContextManager[None]:
 
 def room_to_read(source: Source) -> AbstractContextManager[None]:
     size = Original.objects.filter(source=source).values_list("size", flat=True).first() or 0
-    return heavy_work(cells=size // _BYTES_A_CELL)
+    return heavy_work(cells=cells_in(size))
 
 
 def fit_in_turn(table: Table, spec: ModelSpec) -> Fit:
@@ -80,10 +83,9 @@ def from_upload(upload: Upload, fields: Fields) -> Data:
 
 
 def from_original(source: Source, fields: Fields) -> Data:
-    original = Original.objects.filter(source=source).first()
-    if original is None:
+    content = _original(source)
+    if content is None:
         raise _cannot_read_again("The original file is not kept with this analysis")
-    content = pa.decompress(original.content, original.size, _COMPRESSION, asbytes=True)
     return Data(*_read(content, read_options_from(fields)), source)
 
 
@@ -98,9 +100,34 @@ def from_analysis(opened: Opened, fields: Fields) -> Data:
     reading = merged(fields_of_options(outline.overrides), reading_changes)
     if read_options_from(reading) != outline.overrides:
         return from_original(opened.analysis.source, reading)
-    y, x = named_columns(fields, outline.columns)
-    needed = spec_from(fields, outline.columns, y, x).columns if y and x else [info.name for info in outline.columns]
+    with other_sheets_searched(outline.reading, opened.analysis.source):
+        y, x = named_columns(fields, outline.columns)
+        needed = spec_from(fields, outline.columns, y, x).columns if y and x else [i.name for i in outline.columns]
     return Data(load_table(dataset, needed), outline, opened.analysis.source, dataset)
+
+
+@contextmanager
+def other_sheets_searched(reading: Reading, source: Source, upload: Upload | None = None) -> Iterator[None]:
+    """If a column is not found, the refusal says which other sheet has it. A viewer's copy knows of no sheets."""
+    try:
+        yield
+    except UnknownColumn as missing:
+        if len(reading.sheets) < 2:
+            raise
+        with room_to_read(source):
+            content = upload.content if upload else _original(source)
+            if not isinstance(content, bytes):
+                raise
+            raise on_other_sheets(missing, content, reading, _limits(), room_to_unfold) from None
+
+
+def _original(source: Source) -> bytes | None:
+    original = Original.objects.filter(source=source).first()
+    return pa.decompress(original.content, original.size, _COMPRESSION, asbytes=True) if original else None
+
+
+def _limits() -> Limits:
+    return Limits(**settings.SHOWFIT_TABLE_LIMITS)
 
 
 def _viewers_copy(opened: Opened) -> Data:
@@ -110,7 +137,7 @@ def _viewers_copy(opened: Opened) -> Data:
 
 
 def _read(content: bytes | str, options: ReadOptions) -> tuple[Table, Outline]:
-    table = read_table(content, options, Limits(**settings.SHOWFIT_TABLE_LIMITS))
+    table = read_table(content, options, _limits(), room_to_unfold)
     return table, _outline(table, options)
 
 

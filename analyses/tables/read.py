@@ -1,20 +1,30 @@
 """The way in for uploads, pastes, the grid and the API alike."""
 
+import re
 from dataclasses import replace
 from typing import Any
 
+from analyses.tables.cells.columns import _DATE_NAME
 from analyses.tables.cells.dates import ORDERS
 from analyses.tables.cells.numerals import COMMA, POINT
-from analyses.tables.formats.content import decode, packed_format, plain_lines
-from analyses.tables.formats.packed import FORMAT_NAMES, typed_columns, unpack
+from analyses.tables.cells.patterns import COMPACT_DATE
+from analyses.tables.formats.child import unpacked
+from analyses.tables.formats.room import Room, any_room, cells_in
+from analyses.tables.formats.sheets import about_the_sheet, for_the_sheet, sheet_options, with_sheet_facts
+from analyses.tables.formats.signatures import FORMAT_NAMES, WITH_SHEETS, markup_format, packed_format
+from analyses.tables.formats.text import decode, known_encoding, plain_lines
+from analyses.tables.formats.typed import typed_columns
 from analyses.tables.layout.delimited import read_delimited
 from analyses.tables.layout.lists import lists_to_tabs
 from analyses.tables.layout.separators import SEPARATORS, unwrapped
+from analyses.tables.lookup import UnknownColumn
 from analyses.tables.remarks import Remarks
 from analyses.tables.table import Column, Limits, Reading, ReadOptions, Table
 from analyses.text.notices import Refusal, TooLarge
+from analyses.text.wording import listed_in_quotes
 
 _USUAL_ENCODINGS = ("ascii", "utf", "windows-1252")
+_LONGEST_NAME = 200
 _SPELLINGS = {
     "separator": {mark: name for name, mark in SEPARATORS.items()} | {r"\t": "tab", "spaces": "space"},
     "decimal": {".": POINT, ",": COMMA, "dot": POINT},
@@ -24,7 +34,12 @@ _SPELLINGS = {
 }
 
 
-def read_table(data: bytes | str, options: ReadOptions = ReadOptions(), limits: Limits = Limits()) -> Table:  # noqa: B008
+def read_table(
+    data: bytes | str,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    limits: Limits = Limits(),  # noqa: B008
+    room: Room = any_room,
+) -> Table:
     """Raises nothing but Refusal. Its field is "file" where no reading option could help."""
     options, remarks = _checked(options), Remarks()
     content = data.encode(errors="replace") if isinstance(data, str) else data
@@ -34,22 +49,48 @@ def read_table(data: bytes | str, options: ReadOptions = ReadOptions(), limits: 
     if not content or content.isspace():
         raise Refusal("empty", "There is no data: the file or text is empty.", field="file")
 
-    kind = None if isinstance(data, str) else packed_format(data)
-    sheets: tuple[str, ...] = ()
-    if kind is None:
-        text, encoding = (content, None) if isinstance(data, str) else decode(data, options.encoding)
-        text = unwrapped(plain_lines(text))
-        columns, found, form = _read_text(text, options, limits, remarks, native=False)
-        found = replace(found, sheet=None, encoding=encoding)
+    with room(cells_in(len(content))):
+        kind, content, encoding = (None, content, None) if isinstance(data, str) else _opened(data, options)
         if encoding and not options.encoding and not encoding.lower().startswith(_USUAL_ENCODINGS):
             remarks.note("encoding", f"The text is taken to be {encoding}. If letters look wrong, set the encoding.")
-    elif kind == "workbook":
-        facts, text = unpack(content, kind, options, limits)
-        form, sheets = "spreadsheet workbook", tuple(facts["sheets"])
-        columns, found = _read_sheet(plain_lines(text), replace(options, sheet=facts["sheet"]), sheets, limits, remarks)
-    else:
-        columns, found = typed_columns(*unpack(content, kind, options, limits), options, remarks)
-        form = FORMAT_NAMES[kind]
+        if kind is None:
+            columns, found, form = _read_text(unwrapped(plain_lines(content)), options, limits, remarks, native=False)
+            return _table(columns, form, replace(found, sheet=None, hidden=None, encoding=encoding), remarks)
+        if kind in WITH_SHEETS:
+            return _read_sheet(content, kind, replace(options, encoding=encoding), limits, room, remarks)
+        encoding = options.encoding and known_encoding(options.encoding)
+        with unpacked(content, kind, limits, room, encoding=encoding) as (facts, stream):
+            columns, found = typed_columns(facts, stream, options, remarks)
+            return _table(columns, FORMAT_NAMES[kind], found, remarks)
+
+
+def on_other_sheets(missing: UnknownColumn, data: bytes, reading: Reading, limits: Limits, room: Room) -> Refusal:
+    """The refusal, with the way to any other sheet of the workbook that has a column of that name."""
+    name, sheet = missing.reference.strip()[:_LONGEST_NAME], reading.options.sheet
+    kind, content, _ = _opened(data, reading.options)
+    try:
+        with unpacked(content, kind or "workbook", limits, room, sheet=sheet, sought=name) as (facts, _):
+            sheets = facts["sheets"]
+    except Refusal:
+        return missing  # Another sheet's faults are beside the point.
+    if not sheets:
+        return missing
+    where = f"sheet{'s' * (len(sheets) > 1)} {listed_in_quotes(sheets)}"
+    message = f"There is no column “{name}” on sheet “{sheet}”, but there is one on {where}."
+    return Refusal(missing.code, message, field=missing.field, options=sheet_options(sheets))
+
+
+def _opened(data: bytes, options: ReadOptions) -> tuple[str | None, bytes, str | None]:
+    """The format, unless it is plain text; the content, as UTF-8 if it is text; and the encoding that it was in."""
+    if kind := packed_format(data):
+        return kind, data, None
+    text, encoding = decode(data, options.encoding)
+    return markup_format(text), text, encoding
+
+
+def _table(
+    columns: tuple[Column, ...], form: str, found: ReadOptions, remarks: Remarks, sheets: tuple[str, ...] = ()
+) -> Table:
     return Table(columns, Reading(form, found, sheets, tuple(remarks.skipped), tuple(remarks.notes)))
 
 
@@ -68,24 +109,23 @@ def _read_text(
     return columns, found, "text aligned with spaces" if found.separator == "space" else "delimited text"
 
 
-def _read_sheet(
-    text: bytes, options: ReadOptions, sheets: tuple[str, ...], limits: Limits, remarks: Remarks
-) -> tuple[tuple[Column, ...], ReadOptions]:
-    # With one column, the sheet may be a text file that was opened without being split.
-    unsplit = b"\t" not in text
-    try:
-        split_by = options.separator if unsplit else "tab"
-        columns, found, _ = _read_text(text, replace(options, separator=split_by), limits, remarks, native=not unsplit)
-    except Refusal as refusal:
-        if len(sheets) > 1 and refusal.code in ("no_rows", "no_numbers"):
-            names = ", ".join(f"“{name}”" for name in sheets[:30])
-            raise Refusal(
-                refusal.code,
-                f"Sheet “{options.sheet}” holds no table of numbers. The sheets are {names}.",
-                field="sheet",
-            ) from refusal
-        raise
-    return columns, replace(found, separator=found.separator if unsplit else None, encoding=None)
+def _read_sheet(data: bytes, kind: str, options: ReadOptions, limits: Limits, room: Room, remarks: Remarks) -> Table:
+    sheet = options.sheet and options.sheet[:_LONGEST_NAME]
+    as_dates = [re.escape(way.removesuffix("=date")[:40]) for way in options.read_as if way.endswith("=date")]
+    patterns = {"compact_date": COMPACT_DATE, "date_name": "|".join([_DATE_NAME.pattern, *as_dates[:50]])}
+    with unpacked(data, kind, limits, room, sheet=sheet, **patterns) as (facts, text):
+        # With one column, the sheet may be a text file that was opened without being split.
+        unsplit = b"\t" not in text
+        asked = replace(for_the_sheet(options, facts), separator=options.separator if unsplit else "tab")
+        try:
+            columns, found, _ = _read_text(
+                plain_lines(text), asked, limits, remarks, native=not unsplit and kind != "html"
+            )
+        except Refusal as refusal:
+            raise about_the_sheet(refusal, facts) from None
+        found = replace(found, separator=found.separator if unsplit else None)
+        table = _table(columns, FORMAT_NAMES[kind], found, remarks, tuple(facts["sheets"]))
+        return with_sheet_facts(table, facts, options)
 
 
 def _checked(options: ReadOptions) -> ReadOptions:

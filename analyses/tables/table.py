@@ -65,6 +65,7 @@ class Column:
     info: ColumnInfo
     values: pa.Array  # finite float64, timestamp[us] or string, by kind; null where the cell has no value
     unread: pa.Array | None = None  # the text of cells that are neither blank nor a value; null elsewhere
+    typed: pa.Array | None = field(default=None, compare=False)  # the first 1,000 cells as written; never stored
 
 
 @dataclass(frozen=True)

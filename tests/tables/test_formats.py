@@ -13,7 +13,7 @@ import pytest
 import xlwt
 
 from analyses.tables import Limits, read_table
-from analyses.tables.formats import packed
+from analyses.tables.formats import child
 from analyses.text.notices import TooLarge
 from tests.tables.helpers import XY, contents, read, refusal
 
@@ -193,10 +193,10 @@ def test_a_tiny_workbook_that_unfolds_to_a_vast_one_is_refused():
 def test_a_child_that_runs_out_of_memory_is_a_refusal(monkeypatch):
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["J1000000"] = 1
-    monkeypatch.setattr(packed, "MEMORY_BYTES", 100 * 2**20)
+    monkeypatch.setattr(child, "MEMORY_BYTES", 100 * 2**20)
     assert refusal(saved(book.save)).code == "too_many_cells"
 
 
 def test_a_child_that_runs_out_of_time_is_a_refusal(monkeypatch):
-    monkeypatch.setattr(packed, "SECONDS", 0)
+    monkeypatch.setattr(child, "SECONDS", 0)
     assert refusal(xlsx(Data=TABLE)).field == "file"
