@@ -5,4 +5,5 @@ from pathlib import Path
 import pytest
 
 SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
-needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="../shared/data is not beside this checkout")
+ABSENT = "../shared/data is not beside this checkout"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason=ABSENT)
