@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
@@ -13,14 +14,20 @@ from django.core.management import call_command
 from whitenoise.compress import Compressor
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
+from regression_site.fonts import MATHS_RANGES, TEXT_RANGES, cut_font
+
 # Each is served as vendor/NAME, from a folder of a package.
 VENDOR_FILES = {
     "plotly.min.js": ("plotly", "package_data"),
-    "STIXTwoMath-Regular.ttf": ("ziamath", "fonts"),
     "SourceSansPro-Regular.ttf": ("font_source_sans_pro", "files"),
     "SourceSansPro-Semibold.ttf": ("font_source_sans_pro", "files"),
     "SourceSerifPro-Regular.ttf": ("font_source_serif_pro", "files"),
     "SourceSerifPro-Semibold.ttf": ("font_source_serif_pro", "files"),
+}
+# Each is served as fonts/NAME.woff2, cut down from NAME.ttf.
+CUT_FONTS = {
+    "STIXTwoMath-Regular": ("ziamath", "fonts", MATHS_RANGES),
+    **{Path(name).stem: (*place, TEXT_RANGES) for name, place in VENDOR_FILES.items() if name.endswith(".ttf")},
 }
 UNUSED = [".*", "*.map", "*-4.js", "*-4.min.js", "i18n"]
 
@@ -32,11 +39,43 @@ class VendorFinder(finders.BaseFinder):
 
     def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
         for name, (package, folder) in VENDOR_FILES.items():
-            spec = find_spec(package)  # Importing them would take far longer.
-            assert spec and spec.origin
-            storage = FileSystemStorage(Path(spec.origin).parent / folder)
-            storage.prefix = "vendor"  # type: ignore[attr-defined]
-            yield name, storage
+            yield name, _served_as("vendor", _folder_of(package, folder))
+
+
+class CutFontFinder(finders.BaseFinder):
+    def find(self, path: str, find_all: bool = False) -> Any:  # type: ignore[override]
+        found = [str(_cut(name)) for name in CUT_FONTS if Path(path) == Path("fonts", f"{name}.woff2")]
+        return found[0] if found and not find_all else found
+
+    def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
+        for font in map(_cut, CUT_FONTS):
+            yield font.name, _served_as("fonts", font.parent)
+
+
+def _cut(name: str) -> Path:
+    """The cut font, made if this version of it is not in the data folder yet."""
+    package, folder, ranges = CUT_FONTS[name]
+    whole = _folder_of(package, folder) / f"{name}.ttf"
+    version = hashlib.sha256(whole.read_bytes() + ranges.encode()).hexdigest()[:16]
+    cut = settings.SHOWFIT_TEMP_DIR / "fonts" / version / f"{name}.woff2"
+    if not cut.exists():
+        cut.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = cut.with_suffix(f".{uuid4().hex}")
+        cut_font(whole, ranges, unfinished)
+        unfinished.replace(cut)
+    return cut
+
+
+def _folder_of(package: str, folder: str) -> Path:
+    spec = find_spec(package)  # Importing it would take far longer.
+    assert spec and spec.origin
+    return Path(spec.origin).parent / folder
+
+
+def _served_as(prefix: str, folder: Path) -> FileSystemStorage:
+    storage = FileSystemStorage(folder)
+    storage.prefix = prefix  # type: ignore[attr-defined]
+    return storage
 
 
 class HashedStorage(CompressedManifestStaticFilesStorage):

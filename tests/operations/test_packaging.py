@@ -9,7 +9,7 @@ import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from regression_site.static_files import VENDOR_FILES
+from regression_site.static_files import CUT_FONTS, VENDOR_FILES
 from tests.operations.servers import ROOT
 
 OWN = {"analyses", "regression_site"}
@@ -28,14 +28,21 @@ def imported_packages():
 
 
 def test_every_package_used_is_declared():
-    used = {*imported_packages(), *(package for package, _ in VENDOR_FILES.values())} - OWN - sys.stdlib_module_names
+    with_files = (package for package, *_ in (*VENDOR_FILES.values(), *CUT_FONTS.values()))
+    used = {*imported_packages(), *with_files} - OWN - sys.stdlib_module_names
     distributions = packages_distributions()
     needed = {canonicalize_name(distributions[package][0]) for package in used}
     assert "statsmodels" in needed
     assert needed - {canonicalize_name(requirement.name) for requirement in DECLARED} == set()
 
 
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
 @pytest.mark.parametrize("name", ["requirements.txt", "requirements-dev.txt"])
-def test_every_dependency_is_pinned_within_its_range(name):
-    pins = dict(line.split(" ;")[0].split("==") for line in (ROOT / name).read_text().splitlines())
-    assert [need.name for need in DECLARED if not need.specifier.contains(pins.get(need.name, "0"))] == []
+def test_every_dependency_is_pinned_within_its_range(name, python):
+    def applies(requirement):
+        versions = {"python_version": python, "python_full_version": f"{python}.0"}
+        return not requirement.marker or requirement.marker.evaluate(versions)
+
+    pinned = filter(applies, map(Requirement, (ROOT / name).read_text().splitlines()))
+    pins = {pin.name: str(pin.specifier).removeprefix("==") for pin in pinned}
+    assert [need.name for need in filter(applies, DECLARED) if pins.get(need.name, "0") not in need.specifier] == []
