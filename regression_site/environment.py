@@ -92,6 +92,7 @@ SETTINGS = (
     Setting("UPLOAD_MB_PER_DAY", megabytes, "50000", "Data from one address in a UTC day."),
     Setting("HEAVY_JOBS", count, "2", "Large uploads, refits and exports that one machine works on at once."),
     Setting("HEAVY_WAIT_SECONDS", count, "45", "How long a further one waits for its turn before it is refused."),
+    Setting("STALL_SECONDS", count, "60", "How long an upload or download may stand still before it is dropped."),
     Setting("LOGIN_ATTEMPTS", count, "5", "Wrong admin passwords from one address before it is locked out."),
     Setting("LOGIN_LOCKOUT_MINUTES", count, "15", "How long that lockout lasts."),
 )

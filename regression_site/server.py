@@ -17,11 +17,8 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from analyses.services.capacity import QUEUE_PLACES
 from regression_site import database, static_files, traffic, worker
 
-# Most threads only wait: for a body to arrive, or for one of the turns in analyses.services.capacity.
-THREADS = 2 * QUEUE_PLACES + 32
 # One heap for all threads and for Arrow, which keeps some freed memory. The peak is lower than with a heap each,
 # and the next large upload does not have to get every page from the kernel again.
 ALLOCATOR = {
@@ -62,9 +59,8 @@ def serve(address: str, port: int, on_ready: Callable[[], None]) -> None:
         "showfit",
         address=address,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.ASGINL,
         workers=workers,
-        blocking_threads=THREADS,
         backlog=4096,
         websockets=False,
         respawn_failed_workers=True,

@@ -33,6 +33,7 @@ SHOWFIT_REQUESTS_PER_MINUTE: int = env["REQUESTS_PER_MINUTE"]
 SHOWFIT_UPLOAD_BYTES_PER_DAY: int = env["UPLOAD_MB_PER_DAY"]
 SHOWFIT_HEAVY_JOBS: int = env["HEAVY_JOBS"]
 SHOWFIT_HEAVY_WAIT_SECONDS: float = env["HEAVY_WAIT_SECONDS"]
+SHOWFIT_STALL_SECONDS: float = env["STALL_SECONDS"]
 
 DEBUG = False
 SECRET_KEY = data_folder.prepare(SHOWFIT_DATA_DIR, SHOWFIT_TEMP_DIR, env["SECRET_KEY"])
@@ -58,6 +59,7 @@ MIDDLEWARE = [
     "regression_site.middleware.proxy.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "regression_site.middleware.compression.CompressionMiddleware",
     "regression_site.middleware.headers.HeadersMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "regression_site.middleware.addresses.AddressMiddleware",
@@ -118,11 +120,12 @@ STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
     "regression_site.static_files.VendorFinder",
+    "regression_site.static_files.CutFontFinder",
 ]
 STORAGES = {"staticfiles": {"BACKEND": "regression_site.static_files.HashedStorage"}}
 WHITENOISE_KEEP_ONLY_HASHED_FILES = True
 
-# IntakeMiddleware caps a body, keeps it on disk until its turn, and lets only a few large ones be read at once.
+# The gateway caps a body and keeps it on disk until its turn, so only a few large ones are read at once.
 DATA_UPLOAD_MAX_MEMORY_SIZE = None
 FILE_UPLOAD_MAX_MEMORY_SIZE = sys.maxsize
 FILE_UPLOAD_HANDLERS = ["regression_site.uploads.SingleCopyUploadHandler"]
@@ -135,7 +138,9 @@ if SHOWFIT_PUBLIC_URL:
     CSRF_TRUSTED_ORIGINS = [SHOWFIT_PUBLIC_URL]
 https = SHOWFIT_PUBLIC_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = https
-SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = https
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = https
+# That check asks for HSTS "preload", which binds a whole domain for years and is not one site's to send.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if https else 0
 # Other sites get no referrer. "no-referrer" would also make browsers send "Origin: null", which fails the CSRF check.
 SECURE_REFERRER_POLICY = "same-origin"

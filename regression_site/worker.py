@@ -4,20 +4,14 @@ import ctypes
 import gc
 import multiprocessing
 import os
-import re
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 from ipaddress import ip_address
 from typing import Any
-from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.conf import settings
 from django.core.files.base import ContentFile
-from django.core.handlers.wsgi import WSGIHandler
 from django.core.wsgi import get_wsgi_application
 from django.db import connection, transaction
 from django.test import Client
@@ -25,9 +19,8 @@ from django.urls import reverse
 from filelock import FileLock
 
 from regression_site import traffic
+from regression_site.gateway import Gateway
 
-DISCARD_SECONDS = 30
-_CHARSETS = re.compile(r";\s*(charset|[^;=]*\*)\s*=[^;]*", re.IGNORECASE)
 SAMPLE = ("x,y\n" + "".join(f"{x},{x + x * x % 7}.5\n" for x in range(40))).encode()
 
 
@@ -40,7 +33,7 @@ class Crew:
     tallies: ctypes.Array[traffic.Tally]
 
 
-def start(address: str, crew: Crew) -> WSGIApplication:
+def start(address: str, crew: Crew) -> Gateway:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     if not ip_address(address).is_loopback and not settings.SHOWFIT_PUBLIC_URL:
         settings.ALLOWED_HOSTS = ["*"]  # Open to a network on purpose, under a name that only its users know.
@@ -54,23 +47,7 @@ def start(address: str, crew: Crew) -> WSGIApplication:
         crew.ready.value += 1
     while crew.ready.value < crew.size:
         time.sleep(0.01)
-    return partial(_answer, application)
-
-
-def _answer(application: WSGIHandler, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    # Fields are UTF-8. Django would use whichever of Python's codecs the sender named, and fail on some.
-    environ["CONTENT_TYPE"] = _CHARSETS.sub("", environ.get("CONTENT_TYPE", ""))
-    response = application(environ, start_response)
-    return _then_discard(response, environ["wsgi.input"]) if response.status_code in (413, 429, 507) else response
-
-
-def _then_discard(response: Any, unread_body: InputStream) -> Iterator[bytes]:
-    """Many clients read no answer until they have sent everything. Hanging up on them would hide the refusal."""
-    with closing(response):
-        yield from response
-    deadline = time.monotonic() + DISCARD_SECONDS
-    while time.monotonic() < deadline and unread_body.read(65536):
-        pass
+    return Gateway(application)
 
 
 def _end_with_parent() -> None:

@@ -1,13 +1,9 @@
-"""The way in: a request is counted, its body is received whole, and only then does it take a turn to be worked on."""
+"""The way in: a request that has arrived whole is counted, and takes a turn to be worked on."""
 
 import errno
 import logging
 import sqlite3
-import threading
 from collections.abc import Callable
-from contextlib import nullcontext
-from tempfile import SpooledTemporaryFile
-from typing import IO
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -20,11 +16,9 @@ from regression_site import traffic
 
 FORM_FIELDS_BYTES = 2**20  # Room in a body for what comes with the data.
 BYTES_PER_CELL = 8
-LARGE_BYTES = capacity.HEAVY_CELLS * BYTES_PER_CELL
-CHUNK_BYTES = 256 * 1024
+FAULT = "showfit.fault"  # In a request's META: why the gateway stopped receiving its body.
 
 logger = logging.getLogger(__name__)
-_large_arrivals = threading.Semaphore(capacity.QUEUE_PLACES)
 
 
 class IntakeMiddleware:
@@ -33,12 +27,9 @@ class IntakeMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         try:
-            traffic.count_request(request.META["REMOTE_ADDR"])
-            # Large bodies wait on disk, so that only those being worked on take memory.
-            with SpooledTemporaryFile(LARGE_BYTES, dir=str(settings.SHOWFIT_TEMP_DIR)) as body:
-                size = _receive(request, body)
-                with capacity.ordinary_work(), capacity.heavy_work(cells=size // BYTES_PER_CELL):
-                    return self.get_response(request)
+            size = _admit(request)
+            with capacity.ordinary_work(), capacity.heavy_work(cells=size // BYTES_PER_CELL):
+                return self.get_response(request)
         except Refusal as refusal:
             return refusal_response(request, refusal)
         except OSError as error:
@@ -54,32 +45,20 @@ class IntakeMiddleware:
         return problem_response(request, 507, "disk_full", f"{message} Tell whoever runs the site, and try later.")
 
 
-def _receive(request: HttpRequest, body: IO[bytes]) -> int:
-    """Copies the request's body into `body`, which the request then reads from."""
-    chunked = "HTTP_TRANSFER_ENCODING" in request.META
-    declared = 0 if chunked else int(request.META.get("CONTENT_LENGTH") or 0)
-    if not (chunked or declared):
-        return 0
-    address = request.META["REMOTE_ADDR"]
-    _require_allowed(address, declared)
-    # Django takes a body of no declared length to be empty.
-    stream = request.META["wsgi.input"] if chunked else request
-    with capacity.place_among(_large_arrivals) if chunked or declared >= LARGE_BYTES else nullcontext():
-        while chunk := stream.read(CHUNK_BYTES):
-            body.write(chunk)
-            if chunked:
-                _require_allowed(address, body.tell())
-    size = body.tell()
+def _admit(request: HttpRequest) -> int:
+    """Counts the request against its address's limits, and returns the size of its body."""
+    address, size = request.META["REMOTE_ADDR"], int(request.META.get("CONTENT_LENGTH") or 0)
+    traffic.count_request(address)
+    fault = request.META.get(FAULT)
+    if size and not fault:
+        require_allowed(address, size)
     traffic.count_upload(address, size)
-    if size < declared:
-        raise Refusal("cut_short", "The upload stopped before its end. Send it again.")
-    body.seek(0)
-    request.META["CONTENT_LENGTH"] = str(size)
-    request._stream, request._read_started = body, False  # type: ignore[attr-defined, assignment]
+    if fault:
+        raise fault
     return size
 
 
-def _require_allowed(address: str, size: int) -> None:
+def require_allowed(address: str, size: int) -> None:
     limit = settings.SHOWFIT_TABLE_LIMITS["max_bytes"]
     if size > limit + FORM_FIELDS_BYTES:
         message = f"This site takes up to {limit / 2**20:,.4g} MB at a time. Send a file with fewer rows or columns."

@@ -12,20 +12,22 @@ class ProxyMiddleware(MiddlewareMixin):
         meta = request.META
         # Showfit speaks no TLS itself, so an https site is behind a proxy, whether or not that proxy is believed.
         scheme = "https" if settings.SHOWFIT_PUBLIC_URL.startswith("https:") else "http"
-        sender = parse_address(meta["REMOTE_ADDR"])
-        if _is_proxy(sender):
-            if (forwarded := meta.get("HTTP_X_FORWARDED_PROTO")) in ("http", "https"):
-                scheme = forwarded
-            # Each proxy appends the address that it saw. Whatever lies left of the first stranger may be made up.
-            hops = meta.get("HTTP_X_FORWARDED_FOR", "").split(",")
-            while hops and _is_proxy(sender) and (hop := parse_address(hops.pop())):
-                sender = hop
-        if sender:
-            meta["REMOTE_ADDR"] = str(sender)
+        forwarded = meta.get("HTTP_X_FORWARDED_PROTO")
+        if forwarded in ("http", "https") and _is_proxy(parse_address(meta["REMOTE_ADDR"])):
+            scheme = forwarded
+        meta["REMOTE_ADDR"] = visitor_address(meta["REMOTE_ADDR"], meta.get("HTTP_X_FORWARDED_FOR", ""))
         meta["wsgi.url_scheme"] = scheme
         if settings.SHOWFIT_PUBLIC_URL:
             # build_absolute_uri() starts from this, so links are right whatever Host the proxy passes on.
             request._current_scheme_host = settings.SHOWFIT_PUBLIC_URL  # type: ignore[attr-defined]
+
+
+def visitor_address(peer: str, forwarded_for: str) -> str:
+    """The first address that is not a trusted proxy's, going back from the peer. Any before it may be made up."""
+    sender, hops = parse_address(peer), forwarded_for.split(",")
+    while hops and _is_proxy(sender) and (hop := parse_address(hops.pop())):
+        sender = hop
+    return str(sender or peer)
 
 
 def parse_address(text: str) -> IPv4Address | IPv6Address | None:

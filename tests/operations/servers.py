@@ -39,6 +39,11 @@ def wait_until(condition, seconds=120):
         time.sleep(0.05)
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
 def line(slope, rows=8):
     """y = 3 + slope·x, plus residuals (1, −1, −1, 1, …) that are uncorrelated with x. `rows` is a multiple of 4."""
     return "x,y\n" + "".join(f"{x},{3 + slope * x + (1, -1, -1, 1)[x % 4]}\n" for x in range(rows))
@@ -61,9 +66,7 @@ class Answer:
 
 class Server:
     def __init__(self, folder, port=None, **settings):
-        if port is None:
-            with socket.create_server(("127.0.0.1", 0)) as free:
-                port = free.getsockname()[1]
+        port = port or free_port()
         self.folder, self.port, self.log = folder, port, folder.with_name(f"{folder.name}-{port}.log")
         with self.log.open("w") as log:
             command = [*COMMAND, "serve", "--port", str(port)]

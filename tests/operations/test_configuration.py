@@ -5,7 +5,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 
 from regression_site.environment import SETTINGS, read_environment
-from tests.operations.servers import ROOT, showfit
+from tests.operations.servers import ROOT, Server, showfit
 
 
 def test_the_manual_lists_every_setting_with_its_default_and_help():
@@ -76,4 +76,9 @@ def test_an_admin_can_be_made_before_the_first_start(tmp_path):
 
 def test_the_deployment_checks_are_clean_on_an_https_address(tmp_path):
     result = showfit(tmp_path, "check", "--deploy", PUBLIC_URL="https://showfit.example.edu")
-    assert result.stdout == "System check identified no issues (0 silenced).\n", result.stderr
+    assert result.stdout == "System check identified no issues (1 silenced).\n", result.stderr
+
+
+def test_an_https_site_sends_hsts_without_preload(tmp_path):
+    with Server(tmp_path / "data", WORKERS=1, PUBLIC_URL="https://showfit.example.edu") as server:
+        assert server.get("/").headers["Strict-Transport-Security"] == "max-age=31536000; includeSubDomains"

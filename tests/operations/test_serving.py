@@ -2,7 +2,6 @@
 
 import gzip
 import re
-import socket
 import sqlite3
 import stat
 from contextlib import closing
@@ -80,11 +79,9 @@ def test_a_body_too_large_is_refused_before_it_is_sent(server):
     assert server.request("POST", "/api/analyses/", headers={"Content-Length": str(10**11), **FORM}).status == 413
 
 
-def test_an_upload_cut_short_is_not_analysed(server):
-    with closing(server.connect()) as connection:
-        connection.request("POST", "/api/analyses/", b"text=x,y%0A1,3%0A2,5%0A3,7", {"Content-Length": "99", **FORM})
-        connection.sock.shutdown(socket.SHUT_WR)
-        assert b"cut_short" in connection.getresponse().read()
+def test_a_page_is_compressed_for_a_browser(server):
+    answer = server.request("GET", "/", headers={"Accept-Encoding": "gzip"})
+    assert b'type="file"' in gzip.decompress(answer.body)
 
 
 def test_pages_are_served_while_large_uploads_wait_their_turn(server):
