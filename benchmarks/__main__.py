@@ -6,8 +6,14 @@ from pathlib import Path
 
 from benchmarks import against_r, features, in_browser
 
-PARTS = {"browser": in_browser.run, "r": against_r.run, "features": features.run}
+PARTS = {
+    "browser": in_browser.beside_shiny,
+    "phone": in_browser.on_a_phone,
+    "whole": in_browser.beside_the_release,
+    "r": against_r.run,
+    "features": features.run,
+}
 
 with tempfile.TemporaryDirectory() as folder:
-    for name in sys.argv[1:] or ["browser", "r"]:
+    for name in sys.argv[1:] or ["browser", "phone", "whole", "r"]:
         PARTS[name](Path(folder))

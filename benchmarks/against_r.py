@@ -13,7 +13,7 @@ def run(folder: Path) -> None:
     with servers.showfit(folder) as server:
         _beside_r(server, "1,000,000 rows", "2×", servers.PEERS / "fit.R", files.saved(folder, million))
         wide = files.saved(folder, files.csv(files.wide_table(100_000, 10)))
-        script = Path(__file__).with_name("several_predictors.R")
+        script = servers.PEERS / "several_predictors.R"
         _beside_r(server, "100,000 rows by 10 predictors", "1×", script, wide, y="y", x=[f"x{i}" for i in range(10)])
         _permalinks(server, million)
     _memory(folder)

@@ -4,6 +4,7 @@ import http.client
 import json
 import os
 import secrets
+import shutil
 import socket
 import subprocess
 import sys
@@ -16,7 +17,8 @@ from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).resolve().parents[1]
-PEERS = ROOT.parent / "shared" / "peers"
+PEERS = ROOT / "benchmarks" / "peers"
+RELEASED_COMMIT = "42bdc00"
 
 
 @dataclass
@@ -72,9 +74,18 @@ def form(**fields: Any) -> bytes:
 
 
 @contextmanager
-def showfit(folder: Path) -> Iterator[Server]:
-    command = [sys.executable, str(ROOT / "manage.py"), "serve", "--port"]
+def showfit(folder: Path, checkout: Path = ROOT) -> Iterator[Server]:
+    command = [sys.executable, str(checkout / "manage.py"), "serve", "--port"]
     with _serving(command, "/healthz", SHOWFIT_DATA_DIR=str(folder / secrets.token_hex(4))) as server:
+        yield server
+
+
+@contextmanager
+def released_showfit(folder: Path) -> Iterator[Server]:
+    archive, checkout = folder / "released.zip", folder / "released"
+    subprocess.run(["git", "archive", "--output", archive, RELEASED_COMMIT], cwd=ROOT, check=True)
+    shutil.unpack_archive(archive, checkout)
+    with showfit(folder, checkout) as server:
         yield server
 
 
