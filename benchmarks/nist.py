@@ -11,7 +11,7 @@ from tests.fitting import nist
 
 
 def digits_of_r(reference: nist.Reference) -> str:
-    script = Path(__file__).with_suffix(".R")
+    script = Path(__file__).parent / "peers" / "nist.R"
     command = ["Rscript", str(script), str(reference.degree), str(int(reference.intercept))]
     output = subprocess.run(command, input=reference.text + "\n", capture_output=True, text=True, check=True).stdout
     if "NA" in output:
