@@ -15,7 +15,7 @@ from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Sourc
 from analyses.report.prose.sentences import default_title, equation
 from analyses.services import access
 from analyses.services.consent import require_consent
-from analyses.services.data import Data, Upload, fit_in_turn
+from analyses.services.data import Data, Upload, fit_in_turn, other_sheets_searched
 from analyses.services.deletion import purge_drafts
 from analyses.services.differences import choices_in_words
 from analyses.services.loading import OwnerDetails, as_json, load_fit
@@ -39,6 +39,11 @@ class Created:
 
 
 def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
+    with other_sheets_searched(data.outline.reading, data.source, data.upload):
+        return _fit_data(data, fields)
+
+
+def _fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
     y, x = named_columns(fields, data.outline.columns)
     details, guessed = OwnerDetails(), []
     if y is None or not x:

@@ -25,7 +25,8 @@ _LIGHT_SECONDS = 3
 _LIGHT_OUTPUT_BYTES = 8 * 2**20
 
 _CALAMINE_BYTES_A_CELL = 32
-_START = "import sys; sys.path.append(sys.argv[1]); from unpacking.main import main; main()"
+# The child is handed its path, since working that out again would take longer than reading a small sheet.
+_START = "import sys; sys.path[:] = sys.argv[1:-1]; from unpacking.main import main; main()"
 # Thread pools and pooled allocators reserve memory that would count against the cap.
 _LEAN = {
     "OPENBLAS_NUM_THREADS": "1",
@@ -43,7 +44,7 @@ def unpacked(data: bytes, kind: str, limits: Limits, room: Room, **asked: Any) -
     """
     job = Job(kind, limits.max_rows, limits.max_columns, limits.max_cells, 2 * limits.max_bytes, MEMORY_BYTES, SECONDS)
     job = job._replace(**asked)
-    cells = declared_cells(data)
+    cells = declared_cells(data, kind)
     if cells < HEAVY_CELLS:
         facts, content = _run(data, _light(job))
         if facts.get("problem") != "size" or facts.get("cells", 0) > limits.max_cells:
@@ -64,7 +65,8 @@ def _light(job: Job) -> Job:
 
 
 def _run(data: bytes, job: Job) -> tuple[Facts, bytes]:
-    command = [sys.executable, "-P", "-c", _START, str(Path(__file__).parent), json.dumps(job._asdict())]
+    path = [*filter(None, sys.path), str(Path(__file__).parent)]
+    command = [sys.executable, "-S", "-c", _START, *path, json.dumps(job._asdict())]
     try:
         child = subprocess.run(
             command, input=data, capture_output=True, timeout=2 * job.seconds, env=os.environ | _LEAN

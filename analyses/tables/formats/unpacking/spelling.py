@@ -2,12 +2,19 @@
 
 import io
 import re
-from datetime import timedelta
+from collections.abc import Callable, Iterable, Sequence
+from datetime import date, datetime, time, timedelta
+from typing import Any
 
 from .job import Job
 from .sheet import Rows
 
 _MOST_OTHER_NUMBERS = 200  # in titles, settings and totals
+_MOST_HEADINGS = 6_000
+_FIRST_MONTH = 100_001
+_ROWS_AT_A_TIME = 256
+_AFTER_THREE_DECIMALS = re.compile(r"\n(?<=\.\d{3}\n)(?<!\b0\.\d{3}\n)")
+_needs_care = re.compile(r'["\t\n\r]').search
 
 
 def as_text(rows: Rows, job: Job) -> bytes:
@@ -17,19 +24,29 @@ def as_text(rows: Rows, job: Job) -> bytes:
     # With one column, the sheet may be a text file that was opened without being split, and its quotes are its own.
     other = _quoted if width > 1 else _spelt
     out = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline="")
-    blank, blank_line = [""] * width, "\t" * (width - 1)
-    for row in rows:
-        cells = () if row == blank else [_number(cell) if type(cell) is float else other(cell) for cell in row]
-        out.write(("\t".join(cells) or blank_line) + "\n")
+    for start in range(0, len(rows), _ROWS_AT_A_TIME):
+        columns = [_column(cells, other) for cells in zip(*rows[start : start + _ROWS_AT_A_TIME], strict=True)]
+        out.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n")
     return out.detach().getvalue()
 
 
-def _number(value: float) -> str:
+def _column(cells: Sequence[Any], other: Callable[[object], str]) -> Iterable[str]:
+    """Cells of one type are spelt without a step in Python for each."""
+    kinds = set(map(type, cells))
+    if kinds <= {float, int}:
+        return _numbers(cells)
+    if kinds <= {date, datetime, time}:
+        return map(str, cells)
+    if kinds == {str} and not _needs_care("".join(cells)):
+        return cells
+    numbers = iter(_numbers([cell for cell in cells if type(cell) is float]))
+    return [next(numbers) if type(cell) is float else cell if cell == "" else other(cell) for cell in cells]
+
+
+def _numbers(values: Iterable[float]) -> list[str]:
     """A fourth decimal keeps 1.234 from being taken for a thousand and more."""
-    text = repr(value)
-    if text[-4:-3] == "." and 1 <= abs(value) < 1000:
-        return text + "0"
-    return text.removesuffix(".0")
+    text = ("\n".join(map(repr, values)) + "\n").replace(".0\n", "\n")
+    return _AFTER_THREE_DECIMALS.sub("0\n", text).split("\n")[:-1]
 
 
 def _keep_from_being_dates(rows: Rows, column: int, job: Job) -> None:
@@ -37,13 +54,15 @@ def _keep_from_being_dates(rows: Rows, column: int, job: Job) -> None:
     headings, found, others = [], [], 0
     for row in rows:
         if type(cell := row[column]) in (float, int):
-            if re.fullmatch(job.compact_date, _number(cell)):
+            if cell > _FIRST_MONTH and re.fullmatch(job.compact_date, repr(cell).removesuffix(".0")):
                 found.append(row)
             elif (others := others + 1) > _MOST_OTHER_NUMBERS:
                 return
-        elif cell and isinstance(cell, str) and not found:
+        elif cell != "" and not found:
             headings.append(cell)
-    if len(found) > 1 and not re.search(job.date_name, "\n".join(headings[-2:]), re.IGNORECASE):
+            if len(headings) > _MOST_HEADINGS:
+                return
+    if len(found) > 1 and not re.search(job.date_name, " ".join(map(str, headings[-2:])), re.IGNORECASE):
         for row in found:
             row[column] = f"{row[column]:.1f}"
 
@@ -52,7 +71,7 @@ def _spelt(cell: object) -> str:
     if isinstance(cell, str):
         return cell.replace("\n", " ").replace("\r", " ")
     if isinstance(cell, timedelta):
-        return f"{_number(cell.total_seconds())} s"
+        return f"{_numbers([cell.total_seconds()])[0]} s"
     return str(cell)
 
 

@@ -1,6 +1,7 @@
 """An XLS sheet's hidden rows, formulas and stored times, from the records that [MS-XLS] describes."""
 
 import io
+import re
 from collections.abc import Iterator
 from struct import Struct, pack, unpack, unpack_from
 
@@ -14,11 +15,15 @@ _HIDDEN, _CALCULATE_ON_LOAD = 0x20, 0x02
 _NOT_A_NUMBER, _EMPTY_TEXT = b"\xff\xff", 3
 _LAST_DATE = 2_958_465
 _heading = Struct("<HH").unpack_from
+_may_hide_a_row = re.compile(rb"(?s)\x08\x02\x10\0.{12}[\x20-\x3f\x60-\x7f\xa0-\xbf\xe0-\xff]").search
+_may_lack_a_result = re.compile(rb"(?s)\x06\0.[\0-\x20]...\0..(?:\0{8}|\x03.{5}\xff\xff)").search
 
 
 def xls_marks(data: bytes, place: int, timed: list[int]) -> Marks:
     marks, file = Marks(), OleFileIO(io.BytesIO(data))
     stream = file.openstream(_stream_name(file)).read()
+    if not (timed or _may_hide_a_row(stream) or _may_lack_a_result(stream)):
+        return marks  # A search is many times faster than the walk below.
     start = [unpack_from("<I", stream, at)[0] for _, at, _ in _records(stream, 0, {_SHEET})][place]
     wanted = {_ROW, _FORMULA, _UNCALCULATED} | ({_NUMBER, _PACKED_NUMBER, _PACKED_NUMBERS} if timed else set())
     empty, formulas, doubted = [], 0, False
