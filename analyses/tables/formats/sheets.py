@@ -44,7 +44,8 @@ def about_the_sheet(refusal: Refusal, facts: Facts) -> Refusal:
 
 
 def with_sheet_facts(table: Table, facts: Facts, asked: ReadOptions) -> Table:
-    table = replace(table, columns=tuple(map(_with_dates_offered, table.columns)))
+    columns = (c if f"{c.info.name}=number" in asked.read_as else _with_dates_offered(c) for c in table.columns)
+    table = replace(table, columns=tuple(columns))
     return _with_hidden_rows(_with_formulas(table, facts), facts, asked)
 
 

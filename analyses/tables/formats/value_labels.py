@@ -53,9 +53,10 @@ def notes_on_labels(name: str, codes: pa.Array, labels: Labels, measure: str | N
         )
         yield Note(
             "labelled_codes",
-            f"{name} holds codes for categories: {examples}. As numbers, they count as ordered and evenly spaced.",
+            f"{name} holds codes for categories. As numbers, they count as ordered and evenly spaced.",
             warning=len(answers) > 2 and measure not in ("ordinal", "scale"),
             options=(Option(f"Use {name} as categories, by their labels", (("read_as", f"{name}=text"),)),),
+            private_detail=f"{examples}.",  # The labels may be people's names.
         )
 
 

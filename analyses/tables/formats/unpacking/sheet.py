@@ -65,7 +65,8 @@ def fill_merges(rows: Rows, merges: list[tuple[Place, Place]]) -> None:
     for (top, left), (bottom, right) in merges:
         if top < len(rows) and left < len(in_use) and (value := rows[top][left]) != "":
             # Only a value spreads sideways: "Total" or "not tested" across a row is said once.
-            last = min(right, len(in_use) - 1) if is_value(value) else left
+            is_alone = rows[top].count("") == len(in_use) - 1  # a date as a title
+            last = min(right, len(in_use) - 1) if is_value(value) and not is_alone else left
             columns = [column for column in range(left, last + 1) if in_use[column]]
             for at in range(top, min(bottom + 1, len(rows))):
                 for column in columns if is_data[at] else ():
