@@ -47,10 +47,14 @@ def same_columns(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
     return {before[old]: after[new] for old, new in pairs.items()}
 
 
-def rows_by_value(before: Table, after: Table, columns: Mapping[str, str]) -> dict[int, int]:
+def rows_by_value(
+    before: Table, after: Table, columns: Mapping[str, str], *, only_equal: bool = False
+) -> dict[int, int]:
     """Rows from 1, for when nothing but their values says which is which."""
     names = [column.info.name for column in before.columns if column.info.name in columns]
     old = list(zip(*(before[name].values.to_pylist() for name in names), strict=True))
     new = list(zip(*(after[columns[name]].values.to_pylist() for name in names), strict=True))
-    pairs = with_changed_in_place(equal_pairs(old, new, {}), before.row_count, after.row_count)
+    pairs = equal_pairs(old, new, {})
+    if not only_equal:
+        pairs = with_changed_in_place(pairs, before.row_count, after.row_count)
     return {was + 1: now + 1 for was, now in pairs.items()}

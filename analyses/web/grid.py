@@ -2,32 +2,72 @@
 
 import csv
 import io
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pydantic import TypeAdapter, ValidationError
 
 from analyses.models import Dataset
-from analyses.services.loading import text_rows
-from analyses.tables.table import ColumnInfo, Table
 
 GRID_ROWS = 500
 GRID_COLUMNS = 20
+TYPED_DATA = "Typed data"
+
+
+@dataclass(frozen=True)
+class Origins:
+    """For each row and column of the grid, the number from 1 that it had in the saved data, where that is known."""
+
+    rows: tuple[int | None, ...] = ()
+    columns: tuple[int | None, ...] = ()
+
+
+@dataclass(frozen=True)
+class Cells:
+    names: Sequence[str]
+    rows: Sequence[Sequence[str]]  # each as long as the names
+    origins: Origins | None = None  # None from a browser without scripts
+
+    def column(self, place: int) -> list[str]:
+        return [row[place] for row in self.rows]
+
+    def text(self) -> str:
+        return "".join(as_lines([self.names, *self.rows], "\t"))
+
+
+_ORIGINS = TypeAdapter(Origins)
 
 
 def fits_in_grid(dataset: Dataset, column_count: int) -> bool:
     return dataset.row_count <= GRID_ROWS and column_count <= GRID_COLUMNS
 
 
-def heading(info: ColumnInfo) -> str:
-    """The grid has no row of units, so a column goes in, and comes back, with its unit in its name."""
-    return f"{info.name} ({info.unit})" if info.unit else info.name
+def as_lines(rows: Iterable[Sequence[str]], separator: str) -> list[str]:
+    def line(row: Sequence[str]) -> str:
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator, lineterminator="\n").writerow(row)
+        return text.getvalue()
+
+    return list(map(line, rows))
 
 
-def grid_text(table: Table) -> str:
-    text = io.StringIO()
-    header = [heading(column.info) for column in table.columns]
-    csv.writer(text, delimiter="\t", lineterminator="\n").writerows([header, *text_rows(table, GRID_ROWS)])
-    return text.getvalue()
-
-
-def reading_fields(text: str) -> dict[str, list[str]]:
-    """The grid's first row holds names even when they look like numbers. What did not fit in it comes as it was."""
-    from_cells = "\t" in text.partition("\n")[0] and text.count("\n") <= GRID_ROWS + 1
-    return {"header_row": ["1"], "separator": ["tab"]} if from_cells else {}
+def cells_from(text: str, origins: str = "") -> Cells | None:
+    """None for what the grid kept as text. Its first row holds names, even if they are blank or look like numbers."""
+    if "\t" not in text.partition("\n")[0] or text.count("\n") > GRID_ROWS * GRID_COLUMNS:
+        return None
+    try:
+        lines = list(csv.reader(io.StringIO(text, newline=None), delimiter="\t", strict=True))
+    except csv.Error:
+        return None
+    width = max(map(len, lines))
+    if len(lines) > GRID_ROWS + 1 or width > GRID_COLUMNS:
+        return None
+    names, *rows = ([cell.strip() for cell in line] + [""] * (width - len(line)) for line in lines)
+    names = [
+        name or f"Column {place + 1}" * any(row[place] for row in rows)  # a blank column needs no name
+        for place, name in enumerate(names)
+    ]
+    try:
+        return Cells(names, rows, _ORIGINS.validate_json(origins))
+    except ValidationError:
+        return Cells(names, rows)

@@ -1,85 +1,55 @@
 // The typing grid. `rows` holds the text of every cell, names first; the textarea carries it to the server as
-// tab-separated text. Only the server reads values: the patterns here just point out likely slips.
+// tab-separated text.
 (() => {
+  const { isValue, isWord, isFilled, untilLastFilled, widthOf, split, join, cellsOf, startsPlainly } = showfitCells;
   const MAX_ROWS = 500, MAX_COLUMNS = 20, FRESH_ROWS = 6;
   const MAX_TEXT = 500_000; // characters; showing or splitting more would stall the page
-  const DRAFT = "showfit:grid";
   const TOO_LARGE = `The grid holds ${MAX_ROWS} rows and ${MAX_COLUMNS} columns.`;
-
-  const ORNAMENT = /[A-Z]{0,2}\p{Sc}|\b(?:[A-Z]{3}|kr\.?|Kč|zł)|[%‰()]|[*†‡]+$|\[\w+\]$/gu;
-  const NUMBER = /^(?=.*\d)[-+]?\s*(\d{1,3}([,.]\d\d)*([,.'’ ]\d{3})+|\d*)([.,]\d*)?(e[-+]?\d+)?$/i;
-  const DATE =
-    /^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d{4}[-/]\d\d|\d\d?\/\d{4}|\d\d?:\d\d)(?![\d,])/;
-  const MONTHS =
-    "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep|oct(ober)?|(sept|nov|dec)(ember)?";
-  const NAMED_DATE = new RegExp(`^(?=.*\\d\\d).*(?<![a-z])(${MONTHS}|q[1-4])(?![a-z])`, "i");
-  const MISSING = /^(|n\/?a|nan|null|none|missing|[-–—.?]+|#.+)$/i;
-
-  function isValue(cell) {
-    const text = cell.normalize("NFKC").replace(/[−–]/g, "-").trim();
-    if (text.length > 40) return false;
-    return NUMBER.test(text.replace(ORNAMENT, "").trim()) || DATE.test(text) || NAMED_DATE.test(text);
-  }
-  const isWord = (cell) => !MISSING.test(cell.trim()) && !isValue(cell);
-  const isFilled = (row) => row.some((cell) => cell.trim());
-  const untilLastFilled = (rows) => rows.slice(0, Math.max(rows.findLastIndex(isFilled), 0) + 1);
-  const widthOf = (rows) => rows.reduce((most, row) => Math.max(most, row.length), 0);
-
-  function split(text, separator) {
-    const field = new RegExp(`(?: *"((?:[^"]|"")*)"|([^${separator}\\n]*))(${separator}|\\n)`, "gy");
-    const rows = [[]];
-    for (const [, quoted, plain, end] of `${text.replace(/\r\n?/g, "\n")}\n`.matchAll(field)) {
-      rows.at(-1).push(quoted?.replaceAll('""', '"') ?? plain.trim());
-      if (end === "\n") rows.push([]);
-    }
-    return untilLastFilled(rows);
-  }
-  const quote = (cell) => (/["\t\n]/.test(cell) ? `"${cell.replaceAll('"', '""')}"` : cell);
-  const join = (rows) => rows.map((row) => row.map(quote).join("\t")).join("\n");
-
-  // The cells of some text, or null for a layout that is better left to the server's reader.
-  function cellsOf(text) {
-    const lines = split(text, "\t");
-    if (text.includes("\t") || lines.every(([line]) => !isWord(line))) return lines;
-    const isTable = (rows) =>
-      rows.every((row) => row.length === rows[0].length) &&
-      rows[0].length > 1 && rows.length >= Math.min(rows[0].length, 3) && rows.at(-1).some(isValue);
-    const holdsSeveral = ([line]) => isWord(line) && /\d[,;|\s]+[-.]?\d|\|/.test(line);
-    return [split(text, ";"), split(text, ",")].find(isTable) ?? (lines.some(holdsSeveral) ? null : lines);
-  }
 
   function setUp(grid) {
     const part = (name) => grid.querySelector(`.grid-${name}`);
     const tool = (name) => grid.querySelector(`[data-tool="${name}"]`);
     const [textarea, table, sign] = [grid.querySelector("textarea"), grid.querySelector("table"), part("sign")];
     const say = (message) => (part("status").textContent = message);
-    let served = textarea.value;
+    const { form } = textarea;
+    const leftOut = grid.dataset.leftOut.split(" ").filter(Boolean).map(Number);
     let rows = null; // null while the textarea holds text that the grid cannot show
+    let origins; // the number that each row and column had in the saved data, from 1; rows[0] is the names' row
+    let pasted = ""; // a whole table as it was pasted, until a cell is changed
     let inputs = [];
     let faults = []; // a list of sentences a column
-    let undoTo = "";
+    let undoTo;
+    let lastRow = 1; // where the cursor last was
     let runStart = null; // the column in which a run of Tabs began, where Enter returns
 
     const contents = () => (rows ? join(untilLastFilled(rows)) : textarea.value);
+    const snapshot = () => ({ text: contents(), origins: structuredClone(origins), pasted });
+    const isLeftOut = (row) => leftOut.includes(origins.rows[row]);
     const hasData = () => rows.slice(1).some(isFilled);
     const nameOf = (column) => rows[0][column].trim() || `Column ${column + 1}`;
-    const labelOf = (row, column) => (row ? `${nameOf(column)}, row ${row}` : `Name of column ${column + 1}`);
+    const labelOf = (row, column) =>
+      row ? `${nameOf(column)}, row ${row}${isLeftOut(row) ? " (left out)" : ""}` : `Name of column ${column + 1}`;
     const placeOf = (input) => [Number(input.dataset.row), Number(input.dataset.column)];
     const focus = (row, column) => (inputs[row]?.[column]?.focus(), inputs[row]?.[column]?.select());
     const keypad = () => (tool("letters").ariaPressed === "true" ? "text" : "decimal");
 
     function sync() {
       if (rows) textarea.value = hasData() ? contents() : "";
+      form.elements.origins.value = JSON.stringify({ rows: origins.rows.slice(1), columns: origins.columns });
+      form.elements.pasted.value = pasted;
+      tool("insert").hidden = tool("delete").hidden = !rows || !hasData();
     }
 
     function save() {
       sync();
-      try {
-        localStorage.removeItem(DRAFT); // first, so that a failed write leaves no stale draft behind
-        localStorage.setItem(DRAFT, JSON.stringify({ served, text: contents() }));
-      } catch {
-        say(`${part("status").textContent.split("\n")[0]}\nThis browser cannot keep a draft, so do not reload.`.trim());
-      }
+      if (showfitDrafts.write(form, snapshot())) return;
+      say(`${part("status").textContent.split("\n")[0]}\nThis browser cannot keep a draft, so do not reload.`.trim());
+    }
+
+    function moveTo(row) {
+      lastRow = row;
+      tool("insert").textContent = `Insert above row ${row}`;
+      tool("delete").textContent = `Delete row ${row}`;
     }
 
     function addRow(section, label, contentOf) {
@@ -99,6 +69,7 @@
         if (!row) input.placeholder = `Column ${column + 1}`;
         return input;
       });
+      inputs[row][0].closest("tr").classList.toggle("left-out", isLeftOut(row));
     }
 
     function removeButton(column) {
@@ -138,17 +109,20 @@
       part("preview").hidden = !huge;
       part("preview").textContent = huge ? `${textarea.value.slice(0, 2000).trim().split("\n", 6).join("\n")}\n…` : "";
       part("sheet").hidden = part("hint").hidden = tool("add").hidden = tool("letters").hidden = !rows;
+      if (!rows) sync();
       if (!rows) return say("This does not suit the grid, so it is kept as text. All of it will be read.");
       const width = Math.max(widthOf(rows), 2);
       rows = untilLastFilled(rows).map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ""));
       table.style.setProperty("--columns", width);
       if (width > 2) addRow(table.tHead, "", removeButton);
       grow();
+      moveTo(Math.min(lastRow, inputs.length - 1));
       rows[0].forEach((_, column) => check(column));
       sync();
     }
 
-    function load(text) {
+    function load({ text, ...known }) {
+      [origins, pasted] = [known.origins ?? { rows: [], columns: [] }, known.pasted ?? ""];
       const cells = text.length > MAX_TEXT ? null : split(text.trim() ? text : "x\ty", "\t");
       const fits = cells?.[0].length > 1 && cells.length <= MAX_ROWS + 1 && widthOf(cells) <= MAX_COLUMNS;
       rows = fits ? cells : null;
@@ -158,30 +132,42 @@
 
     // Anything that can overwrite more than one cell goes through here, and so can be undone.
     function change(message, edit) {
-      undoTo = contents();
+      undoTo = snapshot();
+      pasted = "";
       edit();
       say(message);
       draw();
       save();
-      [tool("undo").hidden, tool("split").hidden] = [false, true];
+      [tool("undo").hidden, tool("split").hidden, tool("trim").hidden] = [false, true, true];
     }
 
     function paste(text, row, column) {
       const cells = text.length > MAX_TEXT ? null : cellsOf(text);
       const named = cells && !cells[0].some(isValue) && (row === 0 || cells.some((line) => line.some(isValue)));
       const top = row > 1 ? row : Number(!named);
-      if (!cells || top + cells.length > MAX_ROWS + 1 || column + widthOf(cells) > MAX_COLUMNS) {
+      const filled = untilLastFilled(rows).length;
+      const across = cells && column === 0 && widthOf(cells) >= (hasData() ? rows[0].length : 2);
+      const whole = across && row <= 1 && cells.length > 1;
+      const fits = cells && top + cells.length <= MAX_ROWS + 1 && column + widthOf(cells) <= MAX_COLUMNS;
+      if (!fits || (whole && !startsPlainly(cells))) {
         const why = cells || text.length > MAX_TEXT ? TOO_LARGE : "That is not a block of cells.";
-        if (hasData()) return say(`Nothing was pasted. ${why} Clear the grid and paste again to have it read as text.`);
+        if (hasData() && !fits) return say(`Nothing was pasted. ${why} Clear the grid and paste again to have it read as text.`);
         // A tab in the first line is what marks the grid's own text, whose first row is always names.
-        change("", () => load(text.includes("\t") ? `\n${text}` : text));
+        change("", () => load({ text: text.includes("\t") ? `\n${text}` : text }));
         return (part("text").hidden ? tool("clear") : textarea).focus();
       }
-      const count = cells.length - Number(top === 0);
-      change(`Pasted ${count} ${count === 1 ? "row" : "rows"}.`, () => {
-        while (rows.length < top + cells.length) rows.push([]);
-        cells.forEach((line, down) => line.forEach((cell, across) => (rows[top + down][column + across] = cell)));
+      const replaces = whole && (named || (!hasData() && join([rows[0]]) === "x\ty"));
+      const count = cells.length - Number(top === 0), end = top + cells.length;
+      const remaining = whole && !replaces ? filled - end : 0;
+      const below = remaining > 0 ? ` The ${remaining === 1 ? "row" : `${remaining} rows`} below will be fitted too.` : "";
+      change(`Pasted ${count} ${count === 1 ? "row" : "rows"}.${below}`, () => {
+        if (replaces) load({ text: "", pasted: text });
+        while (rows.length < end) rows.push([]);
+        cells.forEach((line, down) => line.forEach((cell, along) => (rows[top + down][column + along] = cell)));
+        if (across) cells.forEach((_, down) => (origins.rows[top + down] = null));
       });
+      tool("trim").hidden = !below;
+      tools.trim = () => (change("Removed the rows below.", () => (rows.length = origins.rows.length = end)), tool("undo").focus());
       focus(Math.max(top, 1), column);
       // "1,5" over "2,7" is a column of decimals or two columns, and only the user knows which.
       if (!cells.every((line) => line.length === 1 && line[0].includes(",") && isValue(line[0]))) return;
@@ -197,10 +183,19 @@
       },
       remove({ dataset }) {
         const column = Number(dataset.column);
-        change(`Removed ${nameOf(column)}.`, () => rows.forEach((row) => row.splice(column, 1)));
+        change(`Removed ${nameOf(column)}.`, () => [...rows, origins.columns].forEach((row) => row.splice(column, 1)));
         tool("undo").focus();
       },
-      clear: () => change("Cleared.", () => load("")),
+      insert() {
+        if (untilLastFilled(rows).length > MAX_ROWS) return say(TOO_LARGE);
+        change("", () => (rows.splice(lastRow, 0, []), origins.rows.splice(lastRow, 0, null)));
+        focus(lastRow, 0);
+      },
+      delete() {
+        change(`Deleted row ${lastRow}.`, () => [rows, origins.rows].forEach((list) => list.splice(lastRow, 1)));
+        tool("undo").focus();
+      },
+      clear: () => change("Cleared.", () => load({ text: "" })),
       undo() {
         const earlier = undoTo;
         change("Undone.", () => load(earlier));
@@ -222,14 +217,14 @@
       table.addEventListener(type, (event) => event.target.matches("input") && handle(event, ...placeOf(event.target)));
 
     onCell("input", ({ target }, row, column) => {
-      rows[row][column] = target.value;
+      [rows[row][column], pasted] = [target.value, ""];
       if (target.ariaInvalid) check(column, row); // half-typed text is not judged
-      tool("undo").hidden = tool("split").hidden = true;
+      tool("undo").hidden = tool("split").hidden = tool("trim").hidden = true;
       say(row === MAX_ROWS ? TOO_LARGE : "");
       grow();
       save();
     });
-    onCell("focusin", ({ target }, row) => row && target.after(Object.assign(sign, { hidden: false })));
+    onCell("focusin", ({ target }, row) => row && (moveTo(row), target.after(Object.assign(sign, { hidden: false }))));
     onCell("focusout", ({ target, relatedTarget }, row, column) => {
       if (inputs[row]?.[column] !== target) return; // the sheet is being redrawn
       if (row === 0) inputs.forEach((line, each) => (line[column].ariaLabel = labelOf(each, column)));
@@ -265,26 +260,20 @@
     sign.addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the phone's keyboard up
     grid.addEventListener("click", ({ target }) => tools[target.dataset.tool]?.(target));
     textarea.addEventListener("input", save);
-    // Once sent, the draft is no longer an edit of the served data, and reopening that data must show it as saved.
-    textarea.form.addEventListener("submit", () => ((served = ""), save()));
+    form.addEventListener("submit", save);
 
-    const draft = storedDraft();
-    const resumed = draft && (!served || draft.served === served);
-    load(resumed ? draft.text : served);
-    if (resumed && served && draft.text !== served) {
-      [undoTo, tool("undo").hidden] = [served, false];
-      say("Your unsent changes to this data are back.");
+    load({ text: textarea.value });
+    if (rows && "saved" in grid.dataset) {
+      origins = { rows: rows.map((_, row) => row), columns: rows[0].map((_, column) => column + 1) };
+    }
+    const [saved, draft] = [snapshot(), showfitDrafts.read(form)];
+    if (draft) load(draft);
+    if (draft && "saved" in grid.dataset && draft.text !== saved.text) {
+      [undoTo, tool("undo").hidden] = [saved, false];
+      say("Your changes to this data are back.");
     }
     part("tools").hidden = false;
     draw();
-  }
-
-  function storedDraft() {
-    try {
-      return JSON.parse(localStorage.getItem(DRAFT));
-    } catch {
-      return null; // storage is switched off
-    }
   }
 
   htmx.onLoad((root) => root.querySelectorAll(".grid").forEach(setUp));

@@ -230,6 +230,7 @@ def test_saved_data_reopens_over_a_draft_and_edits_to_it_survive_a_reload(page):
     fit(page)
     edit = f"{page.url}edit-data/"
     page.go_back()
+    expect(cell(page, 5, 1)).to_have_value("5")
     cell(page, 1, 0).fill("999")
     page.goto(edit)
     expect(cell(page, 1, 0)).to_have_value("1")

@@ -208,7 +208,7 @@ def test_editing_data_with_units_keeps_the_model(client):
     url = upload(client, "price,mass\n$2,1 kg\n$5,2 kg\n$7,3 kg\n$8,4 kg\n", y="price", degree="2", filter="mass=1..")
     grid = re.search(r'name="grid"[^>]*>\n(.*?)</textarea>', client.get(f"{url}edit-data/").text, re.DOTALL)[1]
     edited = figures(client, made(client.post("/", {"grid": grid, "editing": id_of(url)})))["specification"]
-    assert (edited["y"], edited["degree"], edited["filters"][0]["column"]) == ("price ($)", 2, "mass (kg)")
+    assert (edited["y"], edited["degree"], edited["filters"][0]["column"]) == ("price", 2, "mass")
 
 
 def test_a_busy_site_says_when_to_refit_or_paste_again_and_keeps_the_text(client, settings, monkeypatch):
