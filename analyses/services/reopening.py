@@ -53,11 +53,11 @@ def typed_cells(stored: Table, fresh: Table | None, count: int) -> list[list[str
     places = {row: row if moved is None else moved.get(row + 1, 0) - 1 for row in rows}
     for cells, column in zip(columns, stored.columns, strict=True):
         twin = again.get(column.info.name)
-        if twin is None or (typed := getattr(twin, "typed", None)) is None:
+        if twin is None or twin.typed is None:
             continue
         for row, place in places.items():
-            if 0 <= place < len(typed) and (column.info.question or column.values[row] == twin.values[place]):
-                cells[row] = typed[place].as_py() or cells[row]
+            if 0 <= place < len(twin.typed) and (column.info.question or column.values[row] == twin.values[place]):
+                cells[row] = twin.typed[place].as_py() or cells[row]
     return columns
 
 

@@ -30,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/page.html", _home_context(request))
     opened = open_owned(request, request.POST["editing"]) if request.POST.get("editing") else None
     way, upload, fields, cells = _sent(request)
-    match: Match | None
+    match: Match | None = None
     try:
         if opened and cells:
             edited = read_edited(opened, cells)
@@ -44,7 +44,8 @@ def home(request: HttpRequest) -> HttpResponse:
             data = with_lost_rows_named(opened, match, data)
         created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
     except Refusal as refusal:
-        if not _reading_page_can_help(way, refusal):
+        would_lose_the_model = opened is not None and match is None
+        if would_lose_the_model or not _reading_page_can_help(way, refusal):
             context = _home_context(request) | {"errors": {way: refusal.message}} | _editing_context(opened)
             response = refusal_page(request, refusal, "home/page.html", context)
             response["HX-Push-Url"] = "false"
