@@ -19,6 +19,7 @@ one_analysis = [
     path("calibration/<str:batch_id>/", calibration.batch, name="batch"),
     path("calibration/<str:batch_id>/unknowns.csv", calibration.batch, {"as_csv": True}, name="batch_csv"),
     path("calibration/<str:batch_id>/delete/", calibration.remove_batch, name="delete_batch"),
+    path("data-table/", results.data_table, name="data_table"),
     path("data.csv", exports.data_csv, name="data_csv"),
     path("left-out.csv", exports.left_out_csv, name="left_out_csv"),
     path("regression.py", exports.script, {"name": "regression.py"}, name="python_script"),

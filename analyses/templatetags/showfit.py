@@ -1,4 +1,6 @@
 import re
+from collections.abc import Sequence
+from typing import Any
 from zlib import crc32
 
 from django import template
@@ -6,6 +8,7 @@ from django.conf import settings
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from analyses.report.derivation.steps import Step
 from analyses.text import digits
 from analyses.text.wording import shortened
 
@@ -21,6 +24,17 @@ register.filter("count", digits.count)
 @register.simple_tag
 def contact_url() -> str:
     return settings.SHOWFIT_CONTACT_URL
+
+
+@register.filter
+def in_parts(steps: Sequence[Step]) -> list[dict[str, Any]]:
+    """Runs of steps under their headings, numbered straight through."""
+    parts: list[dict[str, Any]] = []
+    for number, step in enumerate(steps, 1):
+        if step.opens_part or not parts:
+            parts.append({"key": step.key, "title": step.opens_part or "The working", "steps": []})
+        parts[-1]["steps"].append((number, step))
+    return parts
 
 
 @register.filter

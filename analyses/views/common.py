@@ -10,7 +10,7 @@ from django.urls import reverse
 from analyses.services.access import Opened, remember_browser
 from analyses.services.creation import Created
 from analyses.text.notices import Option, Refusal
-from analyses.views.results_page import results_context
+from analyses.views.results_parts import results_response
 from analyses.web.fields import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
 
 # The `next` field: where a new analysis opens, by URL name.
@@ -28,16 +28,23 @@ def goal_of(request: HttpRequest) -> str:
     return goal if goal in GOALS else ""
 
 
-def open_new(request: HttpRequest, created: Created) -> HttpResponse:
-    """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice."""
-    before = QueryDict(request.headers.get("Referer", "").partition("?")[2])
-    kept = {name: before[name] for name in _LASTING_VIEWS if name in before}
+def query_before(request: HttpRequest) -> QueryDict:
+    """That of the page that the request was made from."""
+    return QueryDict(request.headers.get("Referer", "").partition("?")[2])
+
+
+def open_new(request: HttpRequest, created: Created, looking: Fields | None = None) -> HttpResponse:
+    """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice.
+
+    `looking` adds those that suit only some models.
+    """
+    before = query_before(request)
+    kept = {name: before[name] for name in _LASTING_VIEWS if name in before} | dict(looking or {})
     url = reverse(GOALS[goal_of(request)], args=[created.analysis.pk], query=kept)
     if "HX-Request" not in request.headers or request.GET or url != created.analysis.get_absolute_url():
         return remember_browser(request, redirect(url))
     # htmx can show the page and set its address in one answer, which spares a request and reading the fit back.
-    context = results_context(request, Opened(created.analysis, is_owner=True), created.fit)
-    response = render(request, "results/page.html", context)
+    response = results_response(request, Opened(created.analysis, is_owner=True), created.fit)
     response["HX-Push-Url"] = url
     return remember_browser(request, response)
 

@@ -1,27 +1,42 @@
 """The permalink, and the refits that start from it."""
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_safe
 
+from analyses.fitting.inference import DEFAULT_CONFIDENCE
+from analyses.fitting.prediction import default_values, predict
+from analyses.report import listings
 from analyses.fitting.result import Fit
 from analyses.report.charts import chart, chart_names
 from analyses.services.access import browser_digest, not_found, open_analysis
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
-from analyses.views.common import answers_to, asked_fields, open_new, render_in_place
-from analyses.views.results_page import results_context
+from analyses.views.common import answers_to, asked_fields, open_new, query_before, render_in_place
+from analyses.views.results_parts import results_response, whole_context
 from analyses.views.worksheet import worksheet
 from analyses.web.fields import fields_of_spec, several
 from analyses.web.looking import ViewForm
 
 
+@gzip_page
 @require_safe
 def permalink(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if request.GET.get("practice"):
         return worksheet(request, analysis_id)
     opened = open_analysis(request, analysis_id)
-    return render(request, "results/page.html", results_context(request, opened, opened.fit))
+    return results_response(request, opened, opened.fit)
+
+
+@gzip_page
+@require_safe
+def data_table(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    """Every page of the table of data at once, for its Copy button."""
+    fit = open_analysis(request, analysis_id).fit
+    cells = listings.data_cells(fit, listings.data_rows(fit))
+    return render(request, "results/data_table.html", {"fit": fit, "data_cells": cells, "for_copying": True})
 
 
 @require_safe
@@ -41,13 +56,39 @@ def refit(request: HttpRequest, analysis_id: str) -> HttpResponse:
         return redirect(opened.analysis)
     changes = asked_fields(request) | _composed_fields(request, opened.fit)
     try:
-        return open_new(request, revise(opened=opened, changes=changes, owner_digest=browser_digest(request)))
+        created = revise(opened=opened, changes=changes, owner_digest=browser_digest(request))
     except Denied:
         raise
     except Refusal as refusal:
         problem = {"refusal": refusal, "answers": answers_to(refusal, changes), "next": request.POST.get("next")}
-        context = results_context(request, opened, opened.fit) | problem
+        context = whole_context(request, opened, opened.fit) | problem
         return render_in_place(request, "results/page.html", context, refusal.status)
+    if not opened.is_owner:
+        messages.info(request, "This is your own copy, kept in My analyses. The one that you opened is unchanged.")
+    return open_new(request, created, _questions_that_still_apply(request, opened.fit, created.fit))
+
+
+def _questions_that_still_apply(request: HttpRequest, old: Fit, new: Fit) -> dict[str, list[str]]:
+    """The row to predict at and the test last for as long as the columns do."""
+    if [each.name for each in old.predictors] != [each.name for each in new.predictors]:
+        return {}
+    before = query_before(request)
+    names = ("at", "alternative", "null_value") if old.response.name == new.response.name else ("at",)
+    asked = {name: before.getlist(name) for name in names if name in before}
+    # Unasked, the row is at each category's first level, which a new baseline would move.
+    if [each.levels[:1] for each in old.predictors] != [each.levels[:1] for each in new.predictors]:
+        asked.setdefault("at", list(default_values(old)))
+    if "at" in asked and not _can_predict(new, asked["at"]):
+        del asked["at"]
+    return asked
+
+
+def _can_predict(fit: Fit, row: list[str]) -> bool:
+    try:
+        predict(fit, row, DEFAULT_CONFIDENCE)
+    except Refusal:
+        return False
+    return True
 
 
 def _composed_fields(request: HttpRequest, fit: Fit) -> dict[str, list[str]]:

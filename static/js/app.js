@@ -76,7 +76,7 @@
     if (target.closest("[data-print]")) window.print();
     target.closest("[data-close]")?.closest("dialog").close();
     const linked = byId(target.closest("a[href^='#']")?.hash.slice(1));
-    if (linked?.matches("details")) linked.open = true;
+    for (let fold = linked?.closest("details"); fold; fold = fold.parentNode.closest("details")) fold.open = true;
   });
 
   on("showfit:point", ({ detail: { row, excluded } }) => {

@@ -1,6 +1,8 @@
 // Copy buttons: data-copy holds the text; data-copy-table names a table, which pastes as a table.
+// Where the page shows only some of its rows, data-copy-from is the address of the whole table.
 (() => {
   const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+  const fetched = new WeakMap(); // a button -> its whole table
   let clearStatus;
 
   // A figure in the spelling that a spreadsheet reads as a number; undefined for any other text.
@@ -38,26 +40,53 @@
   }
 
   // Unlike navigator.clipboard, the copy event also works on a site served over plain http.
-  function write(formats) {
+  function write(formats, button) {
     const fill = (event) => {
       for (const [type, content] of Object.entries(formats)) event.clipboardData.setData(type, content);
       event.preventDefault();
     };
+    // Older Safari refuses to copy unless something is selected.
+    const selected = Object.assign(document.createElement("textarea"), { className: "to-copy", readOnly: true, value: " " });
+    button.after(selected);
+    selected.focus({ preventScroll: true });
+    selected.setSelectionRange(0, 1);
     document.addEventListener("copy", fill);
     const copied = document.execCommand("copy");
     document.removeEventListener("copy", fill);
+    selected.remove();
+    button.focus({ preventScroll: true });
     return copied;
   }
 
-  document.addEventListener("click", ({ target }) => {
-    const button = target.closest("button[data-copy], button[data-copy-table]");
-    if (!button) return;
-    const { copy, copyTable } = button.dataset;
-    const formats = copyTable ? tableAsClipboard(document.querySelector(copyTable)) : { "text/plain": copy };
+  function say(message) {
     const status = document.getElementById("status");
-    const done = copyTable ? "Table copied." : "Copied.";
-    status.textContent = write(formats) ? done : "The browser did not allow copying. Select the text and copy it.";
+    status.textContent = message;
     clearTimeout(clearStatus);
     clearStatus = setTimeout(() => status.replaceChildren(), 4000);
+  }
+
+  async function fetchTable(button) {
+    const answer = await fetch(button.dataset.copyFrom);
+    if (!answer.ok) throw new Error(answer.statusText);
+    fetched.set(button, new DOMParser().parseFromString(await answer.text(), "text/html").querySelector("table"));
+  }
+
+  document.addEventListener("click", async ({ target }) => {
+    const button = target.closest("button[data-copy], button[data-copy-table]");
+    if (!button) return;
+    const { copy, copyTable, copyFrom } = button.dataset;
+    let refused = "The browser did not allow copying. Select the text and copy it.";
+    if (copyFrom && !fetched.has(button)) {
+      try {
+        await fetchTable(button);
+      } catch {
+        return say("The rows could not be fetched, so nothing was copied. Try again.");
+      }
+      refused = "The rows are ready. Press Copy again."; // A browser may copy only straight after a click.
+    }
+    const table = copyTable && (fetched.get(button) ?? document.querySelector(copyTable));
+    const rows = table && table.tBodies[0].rows.length;
+    const done = table ? `Table copied: ${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}.` : "Copied.";
+    say(write(table ? tableAsClipboard(table) : { "text/plain": copy }, button) ? done : refused);
   });
 })();
