@@ -1,3 +1,4 @@
+import html
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -45,7 +46,7 @@ def fingerprint(text: str) -> str:
 @register.filter
 def in_single_quotes(text: str) -> SafeString:
     """For an attribute that holds JSON, whose many double quotes would be six times as long if escaped."""
-    return mark_safe(text.replace("&", "&amp;").replace("'", "&#39;").replace("<", "&lt;"))
+    return mark_safe(html.escape(text, quote=False).replace("'", "&#39;"))
 
 
 @register.filter

@@ -10,7 +10,7 @@ from django.urls import reverse
 from analyses.services.access import Opened, remember_browser
 from analyses.services.creation import Created
 from analyses.text.notices import Option, Refusal
-from analyses.views.results_parts import results_response
+from analyses.views.results_page import results_response
 from analyses.web.fields import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
 
 # The `next` field: where a new analysis opens, by URL name.

@@ -3,25 +3,23 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_safe
 
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import default_values, predict
-from analyses.report import listings
 from analyses.fitting.result import Fit
+from analyses.report import listings
 from analyses.report.charts import chart, chart_names
 from analyses.services.access import browser_digest, not_found, open_analysis
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, open_new, query_before, render_in_place
-from analyses.views.results_parts import results_response, whole_context
+from analyses.views.results_page import results_response, whole_context
 from analyses.views.worksheet import worksheet
 from analyses.web.fields import fields_of_spec, several
 from analyses.web.looking import ViewForm
 
 
-@gzip_page
 @require_safe
 def permalink(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if request.GET.get("practice"):
@@ -30,7 +28,6 @@ def permalink(request: HttpRequest, analysis_id: str) -> HttpResponse:
     return results_response(request, opened, opened.fit)
 
 
-@gzip_page
 @require_safe
 def data_table(request: HttpRequest, analysis_id: str) -> HttpResponse:
     """Every page of the table of data at once, for its Copy button."""

@@ -1,10 +1,15 @@
-"""Everything that the results page shows, gathered for its template."""
+"""The results page in its two parts: the answer, and the rest below it.
+
+A script that swaps the page in asks for each in turn, by the header Showfit-Part. Anyone else gets both at once.
+"""
 
 from itertools import accumulate
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.evidence import Verdict
@@ -27,59 +32,131 @@ ROWS_A_PAGE = 20
 # These two keep the page of a very wide table or model under 300 KB.
 CELLS_A_PAGE = 300
 COLUMN_LIST_BYTES = 30_000
+_CHOSEN_IN_THE_REST = ("route", "notation", "alternative", "null_value")
+_CHOSEN_BY_LINKS = ("page", "columns")
 
 
-def results_context(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
+def results_response(request: HttpRequest, opened: Opened, fit: Fit) -> HttpResponse:
+    part = request.headers.get("Showfit-Part")
+    if part == "answer":
+        rest_url = f"{opened.analysis.get_absolute_url()}?{request.GET.urlencode()}".removesuffix("?")
+        pending = {"rest_url": rest_url, "asked_of_rest": _given(request, _CHOSEN_IN_THE_REST)}
+        context = _common(request, opened, fit)
+        response = render(request, "results/page.html", context | _answer(request, opened, context) | pending)
+        response["Showfit-Rest"] = rest_url
+        return response
+    if part == "rest":
+        context = _common(request, opened, fit)
+        return render(request, "results/rest.html", context | _rest(request, opened, context))
+    return render(request, "results/page.html", whole_context(request, opened, fit))
+
+
+def whole_context(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
+    context = _common(request, opened, fit)
+    return context | _answer(request, opened, context) | _rest(request, opened, context)
+
+
+def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
     form = ViewForm(request.GET)
     view = form.view()
-    details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
-    prediction = _prediction(fit, view)
-    page_length = min(ROWS_A_PAGE, CELLS_A_PAGE // len(fit.predictors))
-    data_page = Paginator(listings.data_rows(fit), page_length).get_page(request.GET.get("page"))
-    link = request.build_absolute_uri(opened.analysis.get_absolute_url())
-    textbook_query = f"route={view.route}&notation={view.notation}"
     return {
         "analysis": opened.analysis,
         "fit": fit,
         "is_owner": opened.is_owner,
-        "link": f"{link}?{textbook_query}" if (view.route, view.notation) != (View.route, View.notation) else link,
-        "practice_link": f"{link}?practice=1&{textbook_query}",
-        "textbook_query": textbook_query,
-        "details": details,
+        "outline": load_outline(opened.analysis.dataset) if opened.is_owner else None,
         "form": form,
         "view": view,
+        "table_leads": len(fit.predictors) > 1,
+        **_prediction(fit, view),
+    }
+
+
+def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[str, Any]:
+    """Whatever is added here delays the first sight of every result."""
+    fit, view = common["fit"], common["view"]
+    details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
+    names = [info.name for info in common["outline"].columns] if opened.is_owner else list(fit.spec.columns)
+    return {
+        "details": details,
+        "column_names": names if request.GET.get("columns") == "all" else _listed(names, fit),
+        "kept_in_view": _given(request, _CHOSEN_BY_LINKS),
+        "equation": sentences.equation(fit),
+        "original_equation": sentences.equation_in_original_units(fit),
+        "reading": sentences.reading(fit, view.confidence),
+        "left_out": listings.left_out_lines(fit, dict(details.unread_cells)),
+        "slope_shifts": listings.slope_shifts(fit),
+        "undoings": _undoings(fit.spec),
+        "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
+        "scatter": chart(fit, "scatter", view.confidence),
+        "residuals": chart(fit, "residuals", view.confidence),
+        **(_coefficients(fit, view) if common["table_leads"] else {}),
+    }
+
+
+def _rest(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[str, Any]:
+    fit, view = common["fit"], common["view"]
+    page_length = min(ROWS_A_PAGE, CELLS_A_PAGE // len(fit.predictors))
+    data_page = Paginator(listings.data_rows(fit), page_length).get_page(request.GET.get("page"))
+    return {
         "routes": list(Route),
         "notations": list(Notation),
         "alternatives": ALTERNATIVES,
-        "equation": sentences.equation(fit),
-        "whole_equation": sentences.equation(fit, whole=True),
-        "original_equation": sentences.equation_in_original_units(fit),
-        "reading": sentences.reading(fit, view.confidence),
-        "apa_sentence": sentences.apa_sentence(fit, view.confidence),
-        "left_out": listings.left_out_lines(fit, dict(details.unread_cells)),
-        "slope_shifts": listings.slope_shifts(fit),
-        "scatter": chart(fit, "scatter", view.confidence),
-        "residuals": chart(fit, "residuals", view.confidence),
-        "coefficients": listings.coefficient_rows(fit, view.confidence, view.null_value, view.alternative),
-        "with_baselines": [variable for variable in fit.predictors if variable.levels][not fit.spec.intercept :],
-        "anova": anova(fit),
-        "comparisons": listings.comparison_rows(fit),
-        "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
-        "undoings": _undoings(fit.spec),
-        "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
-        "added_variable_charts": added_variable_charts(fit),
-        "checks": [(check, CHECK_CHARTS[check.code]) for check in fit.checks],
-        "data_page": data_page,
-        "data_cells": listings.data_cells(fit, list(data_page)),
         "derivation": derive(
             fit,
             route=view.route,
             notation=view.notation,
             confidence=view.confidence,
-            prediction=prediction.get("prediction"),
+            prediction=common.get("prediction"),
         ),
-        **prediction,
-        **_columns(opened, fit, every=request.GET.get("columns") == "all"),
+        **_coefficients(fit, view),
+        "anova": anova(fit),
+        "comparisons": listings.comparison_rows(fit),
+        "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
+        **_checks(fit),
+        "data_page": data_page,
+        "data_cells": listings.data_cells(fit, list(data_page)),
+        "can_edit_data": opened.is_owner and fits_in_grid(opened.analysis.dataset, len(common["outline"].columns)),
+        "whole_equation": sentences.equation(fit, whole=True),
+        "apa_sentence": sentences.apa_sentence(fit, view.confidence),
+        **_links(request, opened, fit, view),
+    }
+
+
+def _given(request: HttpRequest, names: tuple[str, ...]) -> list[tuple[str, str]]:
+    return [(name, value) for name in names for value in request.GET.getlist(name)]
+
+
+def _links(request: HttpRequest, opened: Opened, fit: Fit, view: View) -> dict[str, str]:
+    """Each carries every way of looking that differs from the default, so that it shows what is on this page."""
+    plain = View(at=view.at and default_values(fit))
+    chosen = _given(request, tuple(name for name, value in vars(view).items() if value != getattr(plain, name)))
+    exercise = {"route": view.route, "notation": view.notation}
+    exercise_query = urlencode([*exercise.items(), *(pair for pair in chosen if pair[0] not in exercise)])
+    link = request.build_absolute_uri(opened.analysis.get_absolute_url())
+    return {
+        "link": f"{link}?{urlencode(chosen)}" if chosen else link,
+        "practice_link": f"{link}?practice=1&{exercise_query}",
+        "exercise_query": exercise_query,
+    }
+
+
+def _coefficients(fit: Fit, view: View) -> dict[str, Any]:
+    return {
+        "coefficients": listings.coefficient_rows(fit, view.confidence, view.null_value, view.alternative),
+        "with_baselines": [variable for variable in fit.predictors if variable.levels][not fit.spec.intercept :],
+    }
+
+
+def _checks(fit: Fit) -> dict[str, Any]:
+    """Several checks that cannot tell share one line."""
+    checks = [(check, CHECK_CHARTS[check.code]) for check in fit.checks]
+    untold = [pair for pair in checks if pair[0].verdict is Verdict.UNKNOWN]
+    untold = untold if len(untold) > 1 else []
+    return {
+        "checks": [pair for pair in checks if pair not in untold],
+        "untold_checks": untold,
+        "untold_reasons": " ".join(dict.fromkeys(check.message for check, _ in untold)),
+        "added_variable_charts": added_variable_charts(fit),
     }
 
 
@@ -103,16 +180,6 @@ def _undoings(spec: ModelSpec) -> list[Option]:
     return options
 
 
-def _columns(opened: Opened, fit: Fit, *, every: bool) -> dict[str, Any]:
-    if not opened.is_owner:
-        return {"column_names": fit.spec.columns}
-    outline = load_outline(opened.analysis.dataset)
-    names, used = [info.name for info in outline.columns], fit.spec.columns
-    sizes = accumulate(len(name.encode()) + len("<option></option>") for name in names)
-    return {
-        "column_names": [
-            name for name, size in zip(names, sizes, strict=True) if every or size <= COLUMN_LIST_BYTES or name in used
-        ],
-        "outline": outline,
-        "can_edit_data": fits_in_grid(opened.analysis.dataset, len(outline.columns)),
-    }
+def _listed(names: list[str], fit: Fit) -> list[str]:
+    sizes, used = accumulate(len(name.encode()) + len("<option></option>") for name in names), fit.spec.columns
+    return [name for name, size in zip(names, sizes, strict=True) if size <= COLUMN_LIST_BYTES or name in used]

@@ -81,10 +81,13 @@
   function tapReadyDrawing(plot, { clientX, clientY }) {
     let nearest = { distance: FINGER_REACH };
     for (const { uid, customdata } of JSON.parse(plot.dataset.figure).data) {
-      plot.querySelectorAll(`[data-layer="${uid}"]:not([hidden]) .markers > *`).forEach((marker, i) => {
-        const { x, y, width, height } = marker.getBoundingClientRect();
-        const distance = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
-        if (width && distance < nearest.distance) nearest = { distance, uid, row: customdata?.[i] };
+      plot.querySelectorAll(`[data-layer="${uid}"]:not([hidden]) .dots path`).forEach((path, first, paths) => {
+        const toScreen = path.getScreenCTM();
+        [...path.getAttribute("d").matchAll(/M(\S+) (\S+?)h/g)].forEach(([, across, down], turn) => {
+          const { x, y } = new DOMPoint(across, down).matrixTransform(toScreen);
+          const distance = Math.hypot(x - clientX, y - clientY);
+          if (distance < nearest.distance) nearest = { distance, uid, row: customdata?.[first + turn * paths.length] };
+        });
       });
     }
     if (nearest.uid) announceRow(plot, nearest.uid, nearest.row);

@@ -9,9 +9,11 @@ import numpy as np
 
 from analyses.report.charts.scales import Json, shares
 
-# Outlines of plotly.js's symbols, for a marker whose radius is 1. A circle needs none.
-_SYMBOLS = {"diamond": "M1.3 0L0 1.3L-1.3 0L0-1.3Z"}
+# Outlines of plotly.js's symbols, for a marker whose radius is 1.
+_SYMBOLS = {"circle": "M1 0A1 1 0 1 1 0-1A1 1 0 0 1 1 0Z", "diamond": "M1.3 0L0 1.3L-1.3 0L0-1.3Z"}
 _SHADES_A_STOP = 4
+_DOT_PATHS = 16  # Dots are dealt out among these, since dots of one path do not darken where they overlap.
+_OFF = -99  # out of sight, in thousandths of the plot
 _FAR = 1e6  # thousandths of the plot; browsers lose a path whose coordinates are too large
 
 
@@ -32,9 +34,9 @@ def shape(line: Json, across: Json, up: Json) -> str:
     return _line(line, x, 1 - y)
 
 
-def stretched(content: str) -> str:
+def stretched(content: str, attributes: str = "") -> str:
     """Lays a square of side 1000 over the plot. charts.css keeps the strokes in it from stretching."""
-    return f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none" overflow="visible">{content}</svg>'
+    return f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none" overflow="visible" {attributes}>{content}</svg>'
 
 
 def _line(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
@@ -49,20 +51,22 @@ def _line(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
 
 
 def _markers(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
-    """One element for each, in order, so that a script can tell which row was touched; a gap is an empty one."""
+    """A dot is a stroke of no length with round ends, which costs the browser far less than an element.
+
+    Every row has one, painted or not, since charts.js finds the row that was tapped from them.
+    """
     marker = trace["marker"]
+    places = np.nan_to_num(1000 * np.column_stack([x, y]), nan=_OFF).clip(_OFF, 1000 - _OFF).round().astype(int).tolist()
+    dots = [f"M{a} {b}h.01" for a, b in places]
+    paths = "".join(f'<path d="{"".join(dots[i::_DOT_PATHS])}"/>' for i in range(min(len(dots), _DOT_PATHS)))
     symbol, is_open, _ = marker.get("symbol", "circle").partition("-open")
-    radius, opacity = marker["size"] / 2, marker.get("opacity", 1)
-    style = f"fill:{marker['color']};fill-opacity:{opacity}"
-    if is_open:
-        style = f"fill:none;stroke:{marker['color']};stroke-width:{marker['line']['width']}"
-    mark = f'<circle cx="%.1f%%" cy="%.1f%%" r="{radius:g}"/>'
-    if symbol != "circle":
-        outline = f'<path d="{_SYMBOLS[symbol]}" transform="scale({radius:g})"/>'
-        mark = f'<svg x="%.1f%%" y="%.1f%%" overflow="visible">{outline}</svg>'
-    places = zip((100 * x).tolist(), (100 * y).tolist(), strict=True)
-    marks = "".join([mark % (a, b) if -5 < a < 105 and -5 < b < 105 else "<g></g>" for a, b in places])
-    return f'<g class="markers" style="{escape(style)}">{marks}</g>'
+    colour, size, opacity = escape(marker["color"]), marker["size"], marker.get("opacity", 1)
+    if symbol == "circle" and not is_open:
+        return stretched(paths, f'class="dots" style="stroke:{colour};stroke-width:{size};stroke-opacity:{opacity}"')
+    paint = f"fill:none;stroke:{colour};stroke-width:{marker['line']['width']}" if is_open else f"fill:{colour}"
+    outline = f'<path d="{_SYMBOLS[symbol]}" transform="scale({size / 2:g})" opacity="{opacity}"/>'
+    marks = "".join(f'<svg x="{a / 10}%" y="{b / 10}%" overflow="visible">{outline}</svg>' for a, b in places)
+    return stretched(paths, 'class="dots"') + f'<g style="{paint}">{marks}</g>'
 
 
 def _heatmap(trace: Json, across: Json, up: Json) -> str:
