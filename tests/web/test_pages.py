@@ -186,7 +186,7 @@ def test_a_refit_keeps_the_readers_notation_and_confidence(client):
     url = upload(client)
     referrer = {"Referer": f"http://testserver{url}?confidence=0.9&notation=mx_c&at=4"}
     assert made(client.post(f"{url}refit/", {"exclude": 1}, headers=referrer)).endswith(
-        "/?confidence=0.9&notation=mx_c"
+        "/?confidence=0.9&notation=mx_c&at=4"
     )
 
 

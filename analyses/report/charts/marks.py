@@ -56,7 +56,9 @@ def _markers(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
     Every row has one, painted or not, since charts.js finds the row that was tapped from them.
     """
     marker = trace["marker"]
-    places = np.nan_to_num(1000 * np.column_stack([x, y]), nan=_OFF).clip(_OFF, 1000 - _OFF).round().astype(int).tolist()
+    places = (
+        np.nan_to_num(1000 * np.column_stack([x, y]), nan=_OFF).clip(_OFF, 1000 - _OFF).round().astype(int).tolist()
+    )
     dots = [f"M{a} {b}h.01" for a, b in places]
     paths = "".join(f'<path d="{"".join(dots[i::_DOT_PATHS])}"/>' for i in range(min(len(dots), _DOT_PATHS)))
     symbol, is_open, _ = marker.get("symbol", "circle").partition("-open")
