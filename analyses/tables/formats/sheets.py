@@ -46,6 +46,12 @@ def about_the_sheet(refusal: Refusal, facts: Facts) -> Refusal:
 def with_sheet_facts(table: Table, facts: Facts, asked: ReadOptions) -> Table:
     columns = (c if f"{c.info.name}=number" in asked.read_as else _with_dates_offered(c) for c in table.columns)
     table = replace(table, columns=tuple(columns))
+    if not facts["searched"]:
+        message = (
+            "Hidden rows, uncalculated formulas and times past 24 hours could not be looked for in this workbook. "
+            "If it has any, save it as XLSX and send it again."
+        )
+        table = _noted(table, Note("sheet_not_searched", message, warning=True))
     return _with_hidden_rows(_with_formulas(table, facts), facts, asked)
 
 

@@ -58,6 +58,17 @@ class CalamineBook:
         return rows
 
     def marks(self, name: str, timed: list[int]) -> Marks:
+        try:
+            marks = self._search(name, timed)
+        except MemoryError:
+            raise
+        except Exception:  # The cells have been read, and are not lost to an oddity elsewhere in the file.
+            marks = Marks(searched=False)
+        if not self._is_ods:
+            marks.merges = self._sheet(name).merged_cell_ranges
+        return marks
+
+    def _search(self, name: str, timed: list[int]) -> Marks:
         place = self._book.sheet_names.index(name)
         if self._is_ods:
             from .ods import ods_marks
@@ -66,10 +77,7 @@ class CalamineBook:
         if self._parts is None:
             from .xls import xls_marks
 
-            marks = xls_marks(self._data, place, timed)
-        else:
-            from .xlsx import xlsx_marks
+            return xls_marks(self._data, place, timed)
+        from .xlsx import xlsx_marks
 
-            marks = xlsx_marks(self._parts, place, timed)
-        marks.merges = self._sheet(name).merged_cell_ranges
-        return marks
+        return xlsx_marks(self._parts, place, timed)

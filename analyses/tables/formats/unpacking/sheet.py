@@ -12,7 +12,8 @@ _has_digit = re.compile(r"\d").search
 
 
 class Marks:
-    def __init__(self) -> None:
+    def __init__(self, *, searched: bool = True) -> None:
+        self.searched = searched
         self.merges: list[tuple[Place, Place]] = []  # first and last cell
         self.hidden: list[int] = []
         self.valueless: list[Place] = []  # formulas with no result stored

@@ -56,6 +56,7 @@ def _read(book: Book, job: Job) -> tuple[Facts, bytes]:
     facts = {
         "sheet": name,
         "sheets": book.names,
+        "searched": marks.searched,
         "hidden": [row + 1 for row in marks.hidden if row < len(rows) and has_figures(rows[row])],
         "uncalculated": _described(uncalculated),
         "doubtful_zeros": _described(doubtful),

@@ -28,7 +28,7 @@ def xlsx_marks(parts: ZipFile, place: int, timed: list[int]) -> Marks:
     paths = {path.lower().replace("\\", "/").lstrip("/"): path for path in parts.namelist()}
     book = next((path for path in paths if path.rpartition("/")[2] == "workbook.xml"), None)
     if book is None:
-        return marks  # XLSB
+        return Marks(searched=False)  # XLSB
     folder = book.removesuffix("workbook.xml")
     listing = parts.read(paths[book])
     target = _target(listing, parts.read(paths[f"{folder}_rels/workbook.xml.rels"]), place)
