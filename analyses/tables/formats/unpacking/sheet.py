@@ -40,6 +40,12 @@ def _is_zero(cell: object) -> bool:
     return cell == 0 or str(cell) in ("00:00:00", "0:00:00")
 
 
+def filled(rows: Rows) -> Rows:
+    """The same row objects, less the blank ones, of which a stray cell can make a million."""
+    blank = [""] * len(rows[0]) if rows else []
+    return [row for row in rows if row != blank]
+
+
 def is_value(cell: object) -> bool:
     return bool(_looks_like_a_value(cell)) if isinstance(cell, str) else True
 
@@ -55,8 +61,9 @@ def fill_merges(rows: Rows, merges: list[tuple[Place, Place]]) -> None:
     """
     if not (merges and rows):
         return
-    in_use = [any(row[column] != "" for row in rows) for column in range(len(rows[0]))]
-    is_data = [any(map(_is_datum, row)) for row in rows]
+    used = filled(rows)
+    in_use = [any(row[column] != "" for row in used) for column in range(len(rows[0]))]
+    is_data = [any(_is_datum(cell) for cell in row if cell != "") for row in rows]
     for at, row in enumerate(rows[1:]):
         if is_data[at] and not is_data[at + 1] and len(row) - row.count("") > 1:
             is_data[at] = False  # years or doses over a row of names

@@ -7,7 +7,7 @@ from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from .job import Job
-from .sheet import Rows
+from .sheet import Rows, filled
 
 _MOST_OTHER_NUMBERS = 200  # in titles, settings and totals
 _MOST_HEADINGS = 6_000
@@ -19,8 +19,9 @@ _needs_care = re.compile(r'["\t\n\r]').search
 
 def as_text(rows: Rows, job: Job) -> bytes:
     width = len(rows[0]) if rows else 0
+    used = filled(rows)
     for column in range(width):
-        _keep_from_being_dates(rows, column, job)
+        _keep_from_being_dates(used, column, job)
     # With one column, the sheet may be a text file that was opened without being split, and its quotes are its own.
     other = _quoted if width > 1 else _spelt
     out = io.TextIOWrapper(io.BytesIO(), "utf-8", "replace", newline="")

@@ -4,7 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 from operator import itemgetter
 
-from .sheet import Place, Rows
+from .sheet import Place, Rows, filled
 
 _EPOCH = datetime(1899, 12, 30)
 _LAST_EARLY_YEAR = 1904  # when a Macintosh workbook's days begin
@@ -15,7 +15,7 @@ _typed_duration = re.compile(r"\s*(-?)(\d{1,6}):([0-5]\d)(?::([0-5]\d(?:\.\d+)?)
 
 def columns_in_doubt(rows: Rows) -> list[int]:
     """Those with a cell that may not be the time or the date that it seems."""
-    found = []
+    found, rows = [], filled(rows)
     for column in range(len(rows[0]) if rows else 0):
         kinds = set(map(type, map(itemgetter(column), rows)))
         if kinds & {time, timedelta} or (kinds & {date, datetime} and _has_early_date(rows, column)):
