@@ -46,7 +46,11 @@ def _on_its_own_clock(column: pa.Array) -> pa.Array:
         column = pc.min_element_wise(pc.max_element_wise(ticks, -most, skip_nulls=False), most, skip_nulls=False)
         column = column.cast(kind)
     if kind.tz:
-        column = pc.local_timestamp(column)  # A cast alone would give UTC.
+        try:
+            column = pc.local_timestamp(column)  # A cast alone would give UTC.
+        except pa.ArrowInvalid:  # Arrow needs the system's list of zones; Python brings its own.
+            moments = column.cast(pa.timestamp("us", kind.tz), safe=False).to_pylist()
+            return pa.array([moment and moment.replace(tzinfo=None) for moment in moments], pa.timestamp("us"))
     return column.cast(pa.timestamp("us"), safe=False)
 
 
