@@ -28,9 +28,11 @@ class Decision:
     confirm: str = ""  # what to explain before doing it from the queue
     needs_note: bool = False
     permission: str = "review"
+    can_take_copies: bool = False
 
     def carry_out(self, request: HttpRequest, analyses: QuerySet[Analysis], note: str) -> None:
-        if changed := self.service(analyses=analyses, reviewer=request.user, note=note):
+        options = {"with_copies": bool(request.POST.get("with_copies"))} if self.can_take_copies else {}
+        if changed := self.service(analyses=analyses, reviewer=request.user, note=note, **options):
             messages.success(request, f"{self.done} {_analyses(changed)}.")
         else:
             messages.warning(request, f"Nothing was changed. {self.if_unchanged}")
@@ -53,12 +55,14 @@ DECISIONS = {
             partial(review.decide, ReviewAction.WITHDRAWN),
             if_unchanged="The data was already withdrawn.",
             confirm="Every analysis of the same data is withdrawn too. Their links serve nothing until it is restored.",
+            can_take_copies=True,
         ),
         Decision(
             "restore",
             "Restored",
             partial(review.decide, ReviewAction.RESTORED),
             if_unchanged="The data was not withdrawn.",
+            can_take_copies=True,
         ),
         Decision(
             "delete",
@@ -105,6 +109,7 @@ def bulk_action(decision: Decision) -> Callable[..., HttpResponse | None]:
             "title": f"{decision.name.capitalize()} {_analyses(total)}?",
             "decision": decision,
             "form": form,
+            "copies": review.copies_of(analyses) if decision.can_take_copies else None,
             "titles": analyses.values_list("title", flat=True)[:TITLES_SHOWN],
             "more": f"{total - TITLES_SHOWN:,}" if total > TITLES_SHOWN else "",
             "selected": request.POST.getlist("_selected_action"),

@@ -1,5 +1,6 @@
 """The queue of analyses, and the page on which one is reviewed."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -19,7 +20,10 @@ from analyses.models import ID_PATTERN, Analysis
 from analyses.report.charts import chart
 from analyses.services.data import room_to_load
 from analyses.services.loading import PREVIEW_ROWS, load_fit, text_rows
-from analyses.services.sharing import shared_table
+from analyses.services.sharing import shared_rows, shared_table
+from analyses.services.review import copies_of
+from analyses.tables.table import Column
+from analyses.text.searching import folded
 from analyses.services.verification import verify
 from analyses.text.digits import share
 from analyses.text.notices import Refusal
@@ -28,7 +32,7 @@ from analyses.text.notices import Refusal
 class ReviewDesk(admin.ModelAdmin):
     list_display = ("title", "equation", "rows", "r2", "cross_check", "warnings", "saved", "status")
     list_filter = (AttentionFilter, "review_status", LatestFilter, ("created_at", admin.DateFieldListFilter))
-    search_fields = ("title", "equation")
+    search_fields = ("search_text__contains",)
     search_help_text = "Words from the title or the equation, or an analysis’s link."
     ordering = ("-created_at",)
     list_per_page = 50
@@ -82,7 +86,7 @@ class ReviewDesk(admin.ModelAdmin):
     ) -> tuple[QuerySet[Analysis], bool]:
         if ids := ID_PATTERN.findall(search_term):
             return queryset.filter(pk__in=ids), False
-        return super().get_search_results(request, queryset, search_term)
+        return super().get_search_results(request, queryset, folded(search_term))
 
     def get_urls(self) -> list[URLPattern]:
         """Only the queue and the review page: Django's forms to add, edit and delete are not served."""
@@ -105,6 +109,7 @@ class ReviewDesk(admin.ModelAdmin):
                 raise PermissionDenied
             name = request.POST.get("decision", "")
             if name == "verify":
+                form = NoteForm(request.POST)  # What was typed stays, for the decision that follows.
                 try:
                     differences = verify(analysis=analysis)
                 except Refusal as refusal:
@@ -132,7 +137,9 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
     """No more of the data than anyone with the link gets."""
     fit = load_fit(analysis)
     with room_to_load(analysis.dataset):
-        preview = shared_table(analysis, fit)
+        preview, kept = shared_table(analysis, fit), shared_rows(analysis, fit)
+    if kept is not None:
+        preview = replace(preview, columns=tuple(Column(each.info, each.values.filter(kept)) for each in preview.columns))
     warnings = [note.message for note in fit.notes if note.warning]
     return {
         "analysis": analysis,
@@ -141,6 +148,8 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
         "warnings": warnings + [check.message for check in fit.checks if check.verdict is Verdict.PROBLEM],
         "columns": [column.info.name for column in preview.columns],
         "rows": text_rows(preview, PREVIEW_ROWS),
+        "row_count": preview.row_count,
+        "copies": copies_of(Analysis.objects.filter(pk=analysis.pk)),
         "others": Analysis.objects.filter(source=analysis.source_id).count() - 1,
         "reviews": analysis.reviews.order_by("-pk"),
     }

@@ -9,12 +9,13 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from analyses.fitting.result import Fit
-from analyses.models import ID_PATTERN, Analysis, Source, Tombstone
+from analyses.models import ID_PATTERN, Analysis, Dataset, Source, Tombstone
 from analyses.services.loading import load_fit
 from analyses.text.notices import Denied
 
 OWNER_COOKIE = "showfit_owner"
 OWNER_COOKIE_DAYS = 400  # the longest that browsers allow; renewed on each use
+_OPENED = "SHOWFIT_OPENED"
 
 
 def not_found() -> Denied:
@@ -30,7 +31,7 @@ def withdrawn() -> Denied:
 
 
 def erased() -> Denied:
-    return Denied(410, "erased", "That data was erased a moment ago, so nothing was saved. Reload the page.")
+    return Denied(410, "erased", "That data was erased a moment ago, and nothing else was changed. Reload the page.")
 
 
 @dataclass(frozen=True)
@@ -97,7 +98,8 @@ def preview_context(request: HttpRequest) -> dict[str, str]:
 
 
 def open_analysis(request: HttpRequest, analysis_id: str) -> Opened:
-    return open_with_secret(analysis_id, None if is_preview(request) else request.COOKIES.get(OWNER_COOKIE))
+    secret = None if is_preview(request) else request.COOKIES.get(OWNER_COOKIE)
+    return _noted(request, open_with_secret(analysis_id, secret))
 
 
 def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool = False) -> Opened:
@@ -105,19 +107,40 @@ def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool =
     opened = open_with_secret(analysis_id, request.COOKIES.get(OWNER_COOKIE), even_withdrawn=even_withdrawn)
     if not opened.is_owner:
         raise not_found()
-    return opened
+    return _noted(request, opened)
+
+
+def bearer_token(request: HttpRequest) -> str | None:
+    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
 
 
 def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = False) -> Opened:
     """The API ignores cookies. A wrong token may read, but is refused where it would quietly make a viewer's copy."""
-    scheme, _, token = request.headers.get("Authorization", "").partition(" ")
-    secret = token.strip() if scheme.lower() == "bearer" else None
+    secret = bearer_token(request)
     opened = open_with_secret(analysis_id, secret, even_withdrawn=as_owner and request.method == "DELETE")
     if as_owner and secret is None:
         raise Denied(401, "token_needed", "Send this analysis's edit_token as “Authorization: Bearer <edit_token>”.")
     if secret is not None and not opened.is_owner and (as_owner or request.method != "GET"):
         raise Denied(403, "wrong_token", "That is not this analysis's edit_token.")
+    return _noted(request, opened)
+
+
+def _noted(request: HttpRequest, opened: Opened) -> Opened:
+    request.META.setdefault(_OPENED, []).append(opened.analysis)
     return opened
+
+
+def removed_meanwhile(request: HttpRequest) -> Denied | None:
+    """Whether what a failed request was reading has been deleted or erased under it. Readers take no lock."""
+    opened: list[Analysis] = request.META.get(_OPENED, [])
+    ids = [*ID_PATTERN.findall(request.path), *(analysis.pk for analysis in opened)]
+    if ids and Tombstone.objects.filter(pk__in=ids).exists():
+        return deleted()
+    for dataset in (analysis.dataset for analysis in opened):
+        if Dataset.objects.filter(pk=dataset.pk).values_list("outline", flat=True).first() != dataset.outline:
+            return erased()
+    return None
 
 
 def open_draft(request: HttpRequest, source_id: str) -> Source:

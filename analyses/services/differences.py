@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from django.core.exceptions import ObjectDoesNotExist
+
 from analyses.fitting.result import Fit
 from analyses.models import Analysis
 from analyses.services.loading import Outline, load_fit, load_outline
@@ -46,7 +48,10 @@ def with_differences(analyses: Sequence[Analysis]) -> Iterator[tuple[Analysis, s
 
 def _choices(analysis: Analysis) -> list[str]:
     if analysis.choices is None:
-        return choices_in_words(load_fit(analysis), load_outline(analysis.dataset))
+        try:
+            return choices_in_words(load_fit(analysis), load_outline(analysis.dataset))
+        except ObjectDoesNotExist:  # It was deleted since it was listed.
+            return []
     return analysis.choices
 
 

@@ -14,12 +14,13 @@ _PAUSE_SECONDS = 0.11  # A writer that waits for SQLite looks again every 0.1 s.
 T = TypeVar("T")
 
 
-def instalments(items: Sequence[T]) -> Iterator[Sequence[T]]:
+def instalments(items: Sequence[T], size: int | None = None) -> Iterator[Sequence[T]]:
     """The parts of a long job, for a transaction each. New analyses are saved in the pauses between them."""
-    for start in range(0, len(items), INSTALMENT):
+    size = size or INSTALMENT
+    for start in range(0, len(items), size):
         if start:
             time.sleep(_PAUSE_SECONDS)
-        yield items[start : start + INSTALMENT]
+        yield items[start : start + size]
 
 
 def lock_owner(digest: str) -> None:

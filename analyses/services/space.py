@@ -7,10 +7,12 @@ from django.db.models import BigIntegerField, Expression, OuterRef, QuerySet, Su
 from django.db.models.functions import Cast, Coalesce, Length
 
 from analyses.models import Batch, Original, Result, Source, StoredColumn
+from analyses.services.disk import require_disk
 from analyses.text.notices import Denied
 
 
 def require_room(size: int) -> None:
+    require_disk(size)
     cap = settings.SHOWFIT_MAX_STORED_BYTES
     if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
         message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"

@@ -11,4 +11,5 @@ _ACCENTS = dict.fromkeys([*range(0x300, 0x370), *range(0x591, 0x5C8), *range(0x6
 def folded(text: str) -> str:
     """Without case, accents or the kind of minus. Stored text is folded once, so a change here needs a migration."""
     letters = unicodedata.normalize("NFKD", text).casefold().translate(_ACCENTS)
-    return unicodedata.normalize("NFC", letters).translate(_PLAINER)
+    # An equation has a space after its minus, which nobody types before a slope.
+    return unicodedata.normalize("NFC", letters).translate(_PLAINER).replace("- ", "-")

@@ -13,7 +13,9 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from analyses.models import Analysis
 from analyses.report.prose.sentences import default_title
 from analyses.services import access, deletion, ownership
+from analyses.services.differences import with_differences
 from analyses.services.loading import columns_used_by
+from analyses.text.searching import folded
 from analyses.views.common import render_in_place
 from analyses.web.fields import title_from
 
@@ -24,14 +26,17 @@ DATASETS_A_PAGE = 20
 def mine(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "")
     owned = Analysis.objects.filter(keys__digest=access.browser_digest(request))
-    for word in words.split()[:10]:
-        owned = owned.filter(Q(title__icontains=word) | Q(equation__icontains=word) | Q(source__name__icontains=word))
+    for word in folded(words).split()[:10]:
+        owned = owned.filter(Q(search_text__contains=word) | Q(source__search_text__contains=word))
     latest_first = owned.values("source").annotate(latest=Max("created_at")).order_by("-latest")
     page = Paginator(latest_first, DATASETS_A_PAGE).get_page(request.GET.get("page"))
     order = [row["source"] for row in page]
     analyses = owned.filter(source__in=order).select_related("source").order_by("-created_at")
     by_dataset = sorted(analyses, key=lambda analysis: order.index(analysis.source_id))
-    datasets = [(source, list(group)) for source, group in groupby(by_dataset, lambda analysis: analysis.source)]
+    datasets = [
+        (source, list(with_differences(list(group))))
+        for source, group in groupby(by_dataset, lambda analysis: analysis.source)
+    ]
     response = render(request, "manage/mine.html", {"datasets": datasets, "page": page, "words": words})
     return access.remember_browser(request, response) if datasets else response
 
@@ -79,9 +84,21 @@ def edit_link(request: HttpRequest, analysis_id: str) -> HttpResponse:
     analysis = access.open_owned(request, analysis_id).analysis
     if request.method != "POST":
         return redirect(analysis)
-    path = reverse("claim", args=[analysis.pk, ownership.issue_edit_token(analysis=analysis)])
+    token = ownership.issue_edit_token(analysis=analysis, digest=access.browser_digest(request))
+    path = reverse("claim", args=[analysis.pk, token])
     context = {"analysis": analysis, "edit_url": request.build_absolute_uri(path)}
     return render_in_place(request, "manage/edit_link.html", context, 200)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def revoke(request: HttpRequest, analysis_id: str) -> HttpResponse:
+    analysis, digest = access.open_owned(request, analysis_id).analysis, access.browser_digest(request)
+    if request.method != "POST":
+        context = {"analysis": analysis, "any_to_revoke": ownership.revocable_keys(analysis, digest).exists()}
+        return render(request, "manage/revoke.html", context)
+    ownership.revoke_edit_links(analysis=analysis, digest=digest)
+    messages.info(request, "The edit links are revoked.")
+    return redirect(analysis)
 
 
 @require_safe
@@ -90,7 +107,7 @@ def claim(request: HttpRequest, analysis_id: str, token: str) -> HttpResponse:
     opened = access.open_with_secret(analysis_id, token)
     if not opened.is_owner:
         raise access.not_found()
-    ownership.add_owner(analysis=opened.analysis, digest=access.browser_digest(request))
+    ownership.claim(analysis=opened.analysis, token=token, digest=access.browser_digest(request))
     messages.info(request, "This browser now owns this analysis.")
     return access.remember_browser(request, redirect(opened.analysis))
 
@@ -101,5 +118,5 @@ def forget(request: HttpRequest) -> HttpResponse:
         return render(request, "manage/forget.html")
     ownership.forget(digest=access.browser_digest(request))
     response = render(request, "manage/forget.html", {"forgotten": True})
-    response.delete_cookie(access.OWNER_COOKIE)
-    return response
+    del request.COOKIES[access.OWNER_COOKIE]  # A new secret, for the forms that are open in other tabs.
+    return access.remember_browser(request, response)
