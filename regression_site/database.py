@@ -11,6 +11,8 @@ from django.core.management import CommandError, call_command
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+from analyses.services.disk import prepare_to_make_room
+
 MIGRATION_LOCK = 0x53686F77  # Any number that every Showfit agrees on.
 
 
@@ -28,6 +30,7 @@ def migrate() -> None:
                 raise
         if connection.vendor == "postgresql":
             cursor.execute("SELECT pg_advisory_unlock(%s)", [MIGRATION_LOCK])
+    prepare_to_make_room()
 
 
 def require_tables() -> None:

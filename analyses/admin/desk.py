@@ -20,13 +20,13 @@ from analyses.models import ID_PATTERN, Analysis
 from analyses.report.charts import chart
 from analyses.services.data import room_to_load
 from analyses.services.loading import PREVIEW_ROWS, load_fit, text_rows
-from analyses.services.sharing import shared_rows, shared_table
 from analyses.services.review import copies_of
-from analyses.tables.table import Column
-from analyses.text.searching import folded
+from analyses.services.sharing import shared_rows, shared_table
 from analyses.services.verification import verify
+from analyses.tables.table import Column
 from analyses.text.digits import share
 from analyses.text.notices import Refusal
+from analyses.text.searching import folded
 
 
 class ReviewDesk(admin.ModelAdmin):
@@ -139,7 +139,9 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
     with room_to_load(analysis.dataset):
         preview, kept = shared_table(analysis, fit), shared_rows(analysis, fit)
     if kept is not None:
-        preview = replace(preview, columns=tuple(Column(each.info, each.values.filter(kept)) for each in preview.columns))
+        preview = replace(
+            preview, columns=tuple(Column(each.info, each.values.filter(kept)) for each in preview.columns)
+        )
     warnings = [note.message for note in fit.notes if note.warning]
     return {
         "analysis": analysis,

@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from analyses.api import analyses, calibration, check, exports
+from analyses.api import analyses, calibration, check, exports, ownership
 from analyses.api.reference import Reference
 from analyses.text.notices import Refusal
 from analyses.web.problems import problem_response, refusal_response
 
 api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.", docs=Reference())
 api.add_router("/analyses/", analyses.router)
+api.add_router("/analyses/", ownership.router)
 api.add_router("/analyses/", exports.router)
 api.add_router("/analyses/", check.router)
 api.add_router("/analyses/", calibration.router)

@@ -39,7 +39,9 @@ def copies_of(analyses: QuerySet[Analysis]) -> Copies:
 def _copied_sources(chosen: set[str]) -> list[str]:
     """The copies that viewers made of these sources, the copies of those, and so on."""
     copies = defaultdict(list)
-    for pk, original in Source.objects.filter(copied_from__gt="").order_by("created_at").values_list("pk", "copied_from"):
+    for pk, original in (
+        Source.objects.filter(copied_from__gt="").order_by("created_at").values_list("pk", "copied_from")
+    ):
         if pk not in chosen:
             copies[original].append(pk)
     found = [pk for original in list(copies) if original in chosen for pk in copies[original]]
@@ -49,7 +51,12 @@ def _copied_sources(chosen: set[str]) -> list[str]:
 
 
 def decide(
-    action: ReviewAction, *, analyses: QuerySet[Analysis], reviewer: AbstractBaseUser, note: str, with_copies: bool = False
+    action: ReviewAction,
+    *,
+    analyses: QuerySet[Analysis],
+    reviewer: AbstractBaseUser,
+    note: str,
+    with_copies: bool = False,
 ) -> int:
     """`with_copies` lets a withdrawal or a restoration take the copies that viewers made."""
     rows = list(analyses.order_by("source").values_list("pk", "source_id"))

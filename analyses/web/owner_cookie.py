@@ -1,5 +1,6 @@
 """A browser gets its secret with its first form, not with its first analysis."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
@@ -13,7 +14,7 @@ class OwnerCookieMiddleware(MiddlewareMixin):
         request.META["SHOWFIT_IS_NEW_BROWSER"] = not request.COOKIES.get(OWNER_COOKIE)
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        has_form = request.META.get("CSRF_COOKIE_NEEDS_UPDATE")
+        has_form = settings.CSRF_COOKIE_NAME in response.cookies
         if has_form and request.META["SHOWFIT_IS_NEW_BROWSER"] and OWNER_COOKIE not in response.cookies:
             remember_browser(request, response)
         return response

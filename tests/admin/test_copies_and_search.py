@@ -16,7 +16,9 @@ def family(client):
     return url, copy, f"/a/{grandchild['id']}/", upload(Client(), title="Unrelated")
 
 
-@pytest.mark.parametrize(("choice", "statuses"), [({}, [410, 200, 200, 200]), ({"with_copies": "on"}, [410, 410, 410, 200])])
+@pytest.mark.parametrize(
+    ("choice", "statuses"), [({}, [410, 200, 200, 200]), ({"with_copies": "on"}, [410, 410, 410, 200])]
+)
 def test_withdrawing_lists_the_copies_and_takes_them_if_asked(reviewer, family, choice, statuses):
     question = choose(reviewer, "withdraw", [id_of(family[0])])
     words = words_of(question)

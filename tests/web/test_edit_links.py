@@ -29,7 +29,7 @@ def test_two_posts_of_a_first_visit_have_one_owner(client, first_page):
     shared = upload(Client())
     client.get("/" if first_page == "home" else shared)
     other_tab = Client()
-    other_tab.cookies.update({name: cookie.value for name, cookie in client.cookies.items()})
+    other_tab.cookies.load({name: cookie.value for name, cookie in client.cookies.items()})
     first, second = refit(client, shared, degree=2), upload(other_tab, name="other.csv")
     assert owns(client, second) and owns(other_tab, first)
 

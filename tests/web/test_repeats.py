@@ -22,7 +22,7 @@ def test_a_double_click_saves_once(client):
 
     def click(_):
         tab = Client()
-        tab.cookies.update({name: cookie.value for name, cookie in client.cookies.items()})
+        tab.cookies.load({name: cookie.value for name, cookie in client.cookies.items()})
         try:
             return upload(tab)
         finally:

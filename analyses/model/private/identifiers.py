@@ -8,7 +8,8 @@ import numpy as np
 from analyses.model.private.samples import SECONDS_A_DAY, Sample, correlation, paired
 from analyses.tables.table import Kind
 
-_NEIGHBOURS = 20
+_FIRST_COLUMNS = 20
+_COMPARED = 6
 _FAR_FROM_CHANCE = 4.6  # a t that chance gives once in a hundred times with six rows, and less often with more
 
 _IDENTIFIER = re.compile(
@@ -43,21 +44,31 @@ def is_identifier(column: Sample, table: Sequence[Sample]) -> bool:
     is_round = (column.values % 10 == 0).mean() > 0.5
     if column.is_named_as_measured or is_round or _tells_the_time(column, digits):
         return False
-    return _looks_issued(column, table, digits) and not _follows_another(column, table)
-
-
-def _looks_issued(column: Sample, table: Sequence[Sample], digits: int) -> bool:
-    """The shorter the numbers, the more else must speak for it."""
-    low, spread = column.values.min(), np.ptp(column.values)
-    first_columns = table[:_NEIGHBOURS]
+    first_columns = table[:_FIRST_COLUMNS]
     leads = column is next((each for each in first_columns if not each.counts_rows), None)
     beside_names = any(each.labels_rows for each in first_columns)
-    once_each = column.distinct == len(column.values)
+    if not _looks_issued(column, digits, leads=leads, beside_names=beside_names, columns=len(table)):
+        return False
+    # A list in order of its numbers can follow anything by chance, so only a history is then evidence.
+    is_a_list = (leads or beside_names) and (high - low < low / 20 or (beside_names and column.is_sorted))
+    values = (each for each in first_columns if each.kind is not Kind.TEXT and each is not column)
+    others = [each for each in values if not (each.counts_rows and len(table) > 2)][:_COMPARED]
+    return not any(_follows(column, each) for each in others if not is_a_list or _is_time(each))
+
+
+def _looks_issued(column: Sample, digits: int, *, leads: bool, beside_names: bool, columns: int) -> bool:
+    """The shorter the numbers, the more else must speak for it."""
+    low, spread = column.values.min(), np.ptp(column.values)
     if digits >= 7 or (digits == 6 and (leads or beside_names)):
         return True
     if digits >= 5 and spread < low / 10:
-        return leads or beside_names or len(table) > 2
+        return leads or beside_names or columns > 2
+    once_each = column.distinct == len(column.values)
     return beside_names and once_each and ((leads and digits > 3) or spread < 2 * column.distinct)
+
+
+def _is_time(column: Sample) -> bool:
+    return column.kind is Kind.DATE or (column.is_whole and _tells_the_time(column, len(f"{column.values.max():.0f}")))
 
 
 def _tells_the_time(column: Sample, digits: int) -> bool:
@@ -73,16 +84,11 @@ def _tells_the_time(column: Sample, digits: int) -> bool:
     return bool(in_a_year and years.min() >= 1500 and years.max() <= 2100)
 
 
-def _follows_another(column: Sample, table: Sequence[Sample]) -> bool:
-    """A population follows the years and a peak follows the dose. An issued number follows only the row numbers."""
-    for other in table[:_NEIGHBOURS]:
-        if other is column or (other.counts_rows and len(table) > 2):
-            continue
-        x, y = paired(column, other)
-        r = abs(correlation(x, y) or 0)
-        if r > 0.8 and r**2 * (len(x) - 2) > _FAR_FROM_CHANCE**2 * (1 - r**2):
-            return True
-    return False
+def _follows(column: Sample, other: Sample) -> bool:
+    """A population follows the years and a peak follows the dose. An issued number follows nothing."""
+    x, y = paired(column, other)
+    r = abs(correlation(x, y) or 0)
+    return r > 0.8 and r**2 * (len(x) - 2) > _FAR_FROM_CHANCE**2 * (1 - r**2)
 
 
 def is_birth_date(column: Sample, table: Sequence[Sample]) -> bool:

@@ -69,7 +69,7 @@ class Sample:
     def has_times(self) -> bool:
         return self.kind is Kind.DATE and bool((self.values % SECONDS_A_DAY).any())
 
-    @property
+    @cached_property
     def labels_rows(self) -> bool:
         """Text that differs from row to row, as names do."""
         return self.kind is Kind.TEXT and self.distinct * 2 > len(self.cells)
