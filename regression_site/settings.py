@@ -65,11 +65,13 @@ MIDDLEWARE = [
     "regression_site.middleware.addresses.AddressMiddleware",
     "regression_site.middleware.intake.IntakeMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
+    "analyses.web.middleware.OwnerCookieMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "axes.middleware.AxesMiddleware",
     "analyses.web.problems.RefusalMiddleware",
+    "analyses.web.middleware.RemovalMiddleware",
 ]
 
 TEMPLATES = [

@@ -1,18 +1,16 @@
 """One answer for whatever cannot be served: JSON under /api/, a page elsewhere."""
 
 import logging
-from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 from urllib.parse import urlencode
 
-from django.core.exceptions import DisallowedHost, ObjectDoesNotExist, TooManyFieldsSent
-from django.db import DataError, Error
+from django.core.exceptions import DisallowedHost, TooManyFieldsSent
+from django.db import DataError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from analyses.services.access import removed_meanwhile
 from analyses.text.notices import Denied, Refusal
 from analyses.web.fields import READING_FIELDS
 
@@ -73,10 +71,6 @@ class RefusalMiddleware(MiddlewareMixin):
             exception = Refusal(
                 "bad_character", "A field holds a character that cannot be stored, such as NUL. Retype it."
             )
-        elif not isinstance(exception, Denied):
-            # If the database is what failed, the first error is the one to report.
-            with suppress(Error, ObjectDoesNotExist):
-                exception = removed_meanwhile(request) or exception
         return refusal_response(request, exception) if isinstance(exception, Refusal) else None
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:

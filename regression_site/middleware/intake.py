@@ -1,17 +1,15 @@
 """The way in: a request that has arrived whole is counted, and takes a turn to be worked on."""
 
-import errno
 import logging
-import sqlite3
 from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
-from analyses.services import capacity
+from analyses.services import capacity, disk
 from analyses.text.notices import Refusal, TooLarge
-from analyses.web.problems import problem_response, refusal_response
+from analyses.web.problems import refusal_response
 from regression_site import traffic
 
 FORM_FIELDS_BYTES = 2**20  # Room in a body for what comes with the data.
@@ -38,11 +36,10 @@ class IntakeMiddleware:
             raise
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not _is_full_disk(error):
+        if not disk.is_full_disk(error):
             return None
         logger.error("The disk is full, or refused a write: %s", error)
-        message = "The server's disk is full, so nothing was saved or changed. Existing analyses are safe."
-        return problem_response(request, 507, "disk_full", f"{message} Tell whoever runs the site, and try later.")
+        return refusal_response(request, disk.disk_full())
 
 
 def _admit(request: HttpRequest) -> int:
@@ -64,14 +61,3 @@ def require_allowed(address: str, size: int) -> None:
         message = f"This site takes up to {limit / 2**20:,.4g} MB at a time. Send a file with fewer rows or columns."
         raise TooLarge("too_large", message, field="file")
     traffic.require_allowance(address, size)
-
-
-def _is_full_disk(error: Exception) -> bool:
-    """Django's database errors carry the driver's as their cause. SQLite reports a quota as a failed write."""
-    cause = error.__cause__
-    return (
-        getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-        or getattr(cause, "sqlite_errorcode", None)
-        in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE, sqlite3.SQLITE_IOERR_SHMSIZE)
-        or getattr(cause, "sqlstate", None) == "53100"
-    )
