@@ -13,6 +13,7 @@ one_analysis = [
     path("delete/", manage.delete, name="delete"),
     path("erase/", manage.erase, name="erase"),
     path("edit-link/", manage.edit_link, name="edit_link"),
+    path("revoke/", manage.revoke, name="revoke"),
     path("own/<str:token>/", manage.claim, name="claim"),
     path("work/", worksheet.worksheet, name="worksheet"),
     path("calibration/", calibration.calibration, name="calibration"),

@@ -119,7 +119,9 @@ def _keep_reserve() -> None:
     with suppress(OSError), (settings.SHOWFIT_DATA_DIR / "reserve").open("ab") as reserve:
         # An eighth of a very small disk. Random, since a file system that compresses would keep no room for zeros.
         size = min(RESERVE_BYTES, shutil.disk_usage(settings.SHOWFIT_DATA_DIR).total // 8)
-        reserve.write(os.urandom(max(0, size - reserve.tell())))
+        # A file that cannot shrink has room inside it, but new saves need some for the log too.
+        spare = max(_free_bytes() // 2, _free_bytes() - 2 * _BOOKKEEPING_BYTES)
+        reserve.write(os.urandom(max(0, min(size - reserve.tell(), spare))))
 
 
 def _empty_log() -> None:
