@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from django.conf import settings
-from django.core.exceptions import ObjectDoesNotExist
+from django.core.exceptions import ObjectDoesNotExist, PermissionDenied
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
@@ -35,6 +35,6 @@ class RemovalMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         # If the database is what failed, the first error is the one to report.
         with suppress(Error, ObjectDoesNotExist):
-            if not isinstance(exception, Denied) and (removal := removed_meanwhile(request)):
+            if not isinstance(exception, Denied | PermissionDenied) and (removal := removed_meanwhile(request)):
                 return refusal_response(request, removal)
         return None
