@@ -1,6 +1,8 @@
 """Whole-column operations that the rest of the reader shares."""
 
+import re
 from collections.abc import Callable
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -8,6 +10,8 @@ import pyarrow.compute as pc
 
 NO_TEXT = pa.scalar(None, pa.string())
 _PROBE = 10_000
+_FEW_CELLS = 64
+_SHORT_CELL = 32
 
 
 def flags(array: pa.Array) -> np.ndarray:
@@ -82,7 +86,23 @@ def by_distinct(cells: pa.Array, function: Callable[[pa.Array], pa.Array]) -> pa
 def matches(cells: pa.Array, pattern: str) -> np.ndarray:
     if cells.null_count == len(cells):
         return np.zeros(len(cells), bool)
+    # Arrow compiles its pattern at every call, which is most of the time that a wide, short table takes.
+    if len(cells) - cells.null_count <= _FEW_CELLS and cells.type == pa.string() and (search := _compiled(pattern)):
+        texts = cells.drop_null().to_pylist()
+        if all(len(text) <= _SHORT_CELL and text.isascii() and text.isprintable() for text in texts):
+            found = flags(cells.is_valid()).copy()
+            found[found] = [search(text) is not None for text in texts]
+            return found
     return flags(pc.match_substring_regex(cells, pattern))
+
+
+@lru_cache(maxsize=256)
+def _compiled(pattern: str) -> Callable[[str], object] | None:
+    """On short, printable ASCII, `re` agrees with RE2 and cannot backtrack far. None for a pattern only RE2 takes."""
+    try:
+        return None if re.search(r"\[:[a-z]+:\]", pattern) else re.compile(pattern).search
+    except re.error:
+        return None
 
 
 def rewritten(cells: pa.Array, where: np.ndarray, function: Callable[[pa.Array], pa.Array]) -> pa.Array:

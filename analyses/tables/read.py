@@ -4,10 +4,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from analyses.tables.cells.columns import _DATE_NAME
 from analyses.tables.cells.dates import ORDERS
-from analyses.tables.cells.numerals import COMMA, POINT
-from analyses.tables.cells.patterns import COMPACT_DATE
+from analyses.tables.cells.patterns import COMPACT_DATE, DATE_NAME
 from analyses.tables.formats.child import unpacked
 from analyses.tables.formats.room import Room, any_room, cells_in
 from analyses.tables.formats.sheets import about_the_sheet, for_the_sheet, sheet_options, with_sheet_facts
@@ -21,6 +19,7 @@ from analyses.tables.lookup import UnknownColumn
 from analyses.tables.remarks import Remarks
 from analyses.tables.table import Column, Limits, Reading, ReadOptions, Table
 from analyses.text.notices import Refusal, TooLarge
+from analyses.text.numerals import COMMA, POINT
 from analyses.text.wording import listed_in_quotes
 
 _USUAL_ENCODINGS = ("ascii", "utf", "windows-1252")
@@ -112,7 +111,7 @@ def _read_text(
 def _read_sheet(data: bytes, kind: str, options: ReadOptions, limits: Limits, room: Room, remarks: Remarks) -> Table:
     sheet = options.sheet and options.sheet[:_LONGEST_NAME]
     as_dates = [re.escape(way.removesuffix("=date")[:40]) for way in options.read_as if way.endswith("=date")]
-    patterns = {"compact_date": COMPACT_DATE, "date_name": "|".join([_DATE_NAME.pattern, *as_dates[:50]])}
+    patterns = {"compact_date": COMPACT_DATE, "date_name": "|".join([DATE_NAME, *as_dates[:50]])}
     with unpacked(data, kind, limits, room, sheet=sheet, **patterns) as (facts, text):
         # With one column, the sheet may be a text file that was opened without being split.
         unsplit = b"\t" not in text

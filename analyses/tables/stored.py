@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.table import Column, ColumnInfo
+from analyses.tables.cells.ways import TIME_OF_DAY
+from analyses.tables.table import Column, ColumnInfo, Kind
 
 
 def column_to_bytes(column: Column) -> bytes:
@@ -37,7 +38,14 @@ def cell_texts(column: Column, positions: Sequence[int]) -> list[str]:
     indices = pa.array(positions, pa.int64())
     values = column.values.take(indices).to_pylist()
     unread = [None] * len(values) if column.unread is None else column.unread.take(indices).to_pylist()
-    return [(text or "") if value is None else as_text(value) for value, text in zip(values, unread, strict=True)]
+    spelt = _clock_text if column.info.kind is Kind.DATE and column.info.unit == TIME_OF_DAY else as_text
+    return [(text or "") if value is None else spelt(value) for value, text in zip(values, unread, strict=True)]
+
+
+def _clock_text(moment: datetime) -> str:
+    """The hours go on past 24, so that the small hours stay after the evening."""
+    hours = (moment - datetime(1970, 1, 1)) // timedelta(hours=1)
+    return f"{hours:02}{moment.time().isoformat()[2:].removesuffix(':00')}"
 
 
 def as_text(value: float | datetime | str) -> str:

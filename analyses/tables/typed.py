@@ -1,13 +1,12 @@
 """One number or date, typed into a form: an x to predict at, or the end of a range."""
 
 import re
-import unicodedata
 from datetime import datetime, timedelta
 
 import pyarrow as pa
 
 from analyses.tables.cells.dates import read_dates
-from analyses.tables.cells.numerals import COMMA, POINT, read_numerals
+from analyses.tables.cells.numerals import typed_readings
 from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
 
@@ -23,10 +22,7 @@ def number_readings(text: str) -> list[float]:
     text = text.strip()
     if _is_plain(text):
         return [float(text)]
-    numerals = read_numerals(pa.array([text]), [text], native=False, fractions=False)
-    if any(unicodedata.category(character).startswith("L") for character in numerals.unit or ""):
-        return []  # "5k" is not 5.
-    readings = [value for mark in (POINT, COMMA) if (value := numerals.values(mark)[0].as_py()) is not None]
+    readings = typed_readings(text)
     return sorted(set(readings)) if "," in text else readings[:1]
 
 

@@ -31,3 +31,13 @@ def column_of(cells, **options):
 
 def cases(table):
     return pytest.mark.parametrize("case", table.values(), ids=table)
+
+
+def answers(cells):
+    """The values that each answer to a column's question gives. None of them may leave a question open."""
+    readings = []
+    for option in column_of(cells).info.question.options:
+        column = column_of(cells, **{name: (word,) if name == "read_as" else word for name, word in option.fields})
+        assert column.info.question is None
+        readings.append(column.values.to_pylist())
+    return readings

@@ -1,21 +1,35 @@
 """Decimal mark and date order: the user's word, then the column's evidence, then the file's, and last a question."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
+import numpy as np
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import flags, matches
+from analyses.tables.arrays import flags
 from analyses.tables.cells.dates import ORDERS, Dates
-from analyses.tables.cells.numerals import COMMA, POINT, Numerals
+from analyses.tables.cells.missing_codes import CODES
+from analyses.tables.cells.numerals import Numerals
 from analyses.tables.cells.patterns import quoted
+from analyses.tables.cells.ways import question
 from analyses.tables.stored import as_text
-from analyses.tables.table import Question
+from analyses.tables.table import ColumnInfo, Question
 from analyses.text.notices import Note, Option
+from analyses.text.numerals import COMMA, POINT
 
 _OUTNUMBERED = 20
+_HALFWAY_TO_A_THOUSAND = 1000**0.5
+_NEARLY_A_THOUSAND = 200
 
 Doubt = Question | Note | None  # what to ask, or what was assumed
+
+
+def with_doubt(info: ColumnInfo, doubt: Doubt) -> ColumnInfo:
+    if isinstance(doubt, Note):
+        return replace(info, notes=(*info.notes, doubt))
+    return replace(info, question=doubt) if doubt else info
 
 
 class DecimalMarks:
@@ -32,29 +46,38 @@ class DecimalMarks:
     def _uses_points(self) -> bool:
         return any(column.shows(POINT) for column in self._columns)
 
-    def settle(self, name: str, column: Numerals) -> tuple[str, Doubt]:
-        if column.plain and self._chosen != COMMA and (self._chosen or not self.uses_commas):
+    def settle(self, name: str, column: Numerals, told: str) -> tuple[str, Doubt]:
+        """`told` is the user's word on this column alone."""
+        chosen = told if told in (POINT, COMMA) else self._chosen
+        if column.plain and chosen != COMMA and (chosen or not self.uses_commas) and not _may_jump(column):
             return column.plain[0], None
         points, commas = column.votes(POINT), column.votes(COMMA)
         mark, doubt = self._by_evidence(name, column, points, commas)
         # An answer about one column must not spoil another that can be read in one way only.
-        if self._chosen and (doubt or bool(points) == bool(commas)):
-            return self._chosen, None
-        return mark, doubt
+        if chosen and (doubt or bool(points) == bool(commas)):
+            return chosen, None
+        if told in ("decimals", "thousands"):
+            return mark, None
+        if isinstance(doubt, Question) or not (cell := _jumping_cell(column, mark)):
+            return mark, doubt
+        return mark, _jump_question(name, cell) if points or commas else _decimal_question(name, cell)
 
     def _by_evidence(self, name: str, column: Numerals, points: int, commas: int) -> tuple[str, Doubt]:
         if points and points >= commas:
             return POINT, None
-        with_point, with_comma = column.two_way_cells("."), column.two_way_cells(",")
-        favours_thousands = self._comma_separated or column.has_english_currency
-        if commas and favours_thousands and _OUTNUMBERED * commas < len(with_comma) and not len(with_point):
-            return POINT, _decimal_question(name, with_comma[0].as_py())  # 1,25 may be a slip for 1,250
-        if commas and (commas >= len(with_point) or matches(column.bare, r"\..*[.,]").any()):
+        if column.plain and column.plain[0] == COMMA:
             return COMMA, None
-        if len(with_point):
-            in_doubt = commas or len(with_comma) or (self.uses_commas and not column.has_english_currency)
-            return POINT, _decimal_question(name, with_point[0].as_py()) if in_doubt else None
-        if not len(with_comma) or column.has_english_currency:
+        with_point, with_comma = column.two_way("."), column.two_way(",")
+        favours_thousands = self._comma_separated or column.has_english_currency
+        if commas and favours_thousands and _OUTNUMBERED * commas < with_comma.sum() and not with_point.any():
+            return POINT, _decimal_question(name, _first(column, with_comma))  # 1,25 may be a slip for 1,250
+        has_grouping_points = any(re.search(r"\..*[.,]", amount.digits) for amount in column.amounts)
+        if commas and (commas >= with_point.sum() or has_grouping_points):
+            return COMMA, None
+        if with_point.any():
+            in_doubt = commas or with_comma.any() or (self.uses_commas and not column.has_english_currency)
+            return POINT, _decimal_question(name, _first(column, with_point)) if in_doubt else None
+        if not with_comma.any() or column.has_english_currency:
             return POINT, None
         if self.uses_commas and not self._uses_points:
             return COMMA, Note("decimal_comma", "Commas are read as decimal marks, as in the file's other columns.")
@@ -64,12 +87,57 @@ class DecimalMarks:
             return POINT, Note(
                 "thousands_comma", "Commas are read as thousands marks; other columns use decimal points."
             )
-        return POINT, _decimal_question(name, with_comma[0].as_py())
+        return POINT, _decimal_question(name, _first(column, with_comma))
+
+
+def _first(column: Numerals, rows: np.ndarray) -> str:
+    row = int(rows.argmax())
+    amount = column.amounts[column.shapes.index[row]]
+    return column.cells[row].as_py().encode()[amount.start : amount.stop].decode()
+
+
+def _may_jump(column: Numerals) -> bool:
+    """A cheap first test for plain numbers: could they be such as 950 and 1.250?"""
+    mark, values = column.plain or (COMMA, column.cells)
+    if mark == COMMA or column.has_other_decimals:
+        return False
+    sizes = np.abs(values.to_numpy(zero_copy_only=False))
+    return bool((sizes >= 100).any() and (sizes % 1 > 0).any())
+
+
+def _jumping_cell(column: Numerals, mark: str) -> str | None:
+    """One such as 1.250 that is a thousandfold from the cells that read one way, and would not be if read the other."""
+    if column.plain and not _may_jump(column):
+        return None
+    decimal, group = ".," if mark == POINT else ",."
+    small, large = column.two_way(decimal), column.two_way(group)
+    if not (two_way := small | large).any():
+        return None
+    suffix = column.amounts[column.shapes.index[two_way.argmax()]].suffix
+    alike = column.shapes.per_cell([amount.suffix == suffix for amount in column.amounts], bool)
+    sizes = np.abs(column.values(mark))
+    neighbours = sizes[alike & ~two_way & (sizes > 0)]
+    if not len(neighbours := neighbours[~np.isin(neighbours, CODES)]):
+        return None
+    if (
+        large.any()
+        and np.nanmin(sizes[large]) > _NEARLY_A_THOUSAND * neighbours.max()
+        and not column.has_english_currency
+    ):
+        return _first(column, large)
+    # Where other cells have decimals too, a small number among large ones is only a small number.
+    if small.any() and not column.votes(mark) and neighbours.max() >= 100:
+        return _first(column, small) if neighbours.max() > _HALFWAY_TO_A_THOUSAND * np.median(sizes[small]) else None
+    return None
+
+
+def _both_readings(cell: str) -> tuple[str, str]:
+    return as_text(float(re.sub("[dD]", "e", cell.replace(",", ".")))), cell.replace(",", "").replace(".", "")
 
 
 def _decimal_question(name: str, cell: str) -> Question:
     mark, other = (COMMA, POINT) if "," in cell else (POINT, COMMA)
-    small, large = as_text(float(cell.replace(",", "."))), cell.replace(",", "").replace(".", "")
+    small, large = _both_readings(cell)
     message = f"In column “{name}”, {quoted(cell)} could be {small} (a decimal {mark}) or {large} (a thousands mark)."
     options = (
         Option(f"{cell} is {small}: the {mark} marks decimals", (("decimal", mark),)),
@@ -78,25 +146,46 @@ def _decimal_question(name: str, cell: str) -> Question:
     return Question("ambiguous_decimal", "decimal", message, options)
 
 
-def settle_order(name: str, column: Dates, columns: Sequence[Dates], chosen: str | None) -> tuple[str, Doubt]:
-    orders = column.orders
-    if chosen in column.readings and column.readings[chosen].null_count == column.readings[orders[0]].null_count:
-        return chosen, None
-    if len(orders) == 1:
-        overruled = chosen and orders[0]
-        message = "The date order that was set does not fit these dates, so the one that fits is used."
-        return orders[0], Note("date_order", message, warning=True) if overruled else None
-    first, second = (column.readings[order] for order in orders)
-    differing = flags(pc.not_equal(first, second)) | flags(pc.xor(first.is_null(), second.is_null()))
-    if not differing.any():
-        return "dmy", None
-    settled = {other.orders[0] for other in columns if len(other.orders) == 1} & set(orders)
-    if len(settled) == 1 and first.null_count == column.cells.null_count:
-        order = settled.pop()
-        return order, Note("date_order", f"Dates are read {ORDERS[order]}, as in the file's other columns.")
-    if matches(column.cells.filter(differing)[:1], r"^\d\d?\. ?\d\d?\.").all():
-        return "dmy", Note("date_order", "Dates written with points are read day first.")
-    return "dmy", _order_question(name, column, int(differing.argmax()))
+def _jump_question(name: str, cell: str) -> Question:
+    """For a column whose other cells settle its decimal mark, which this cell may not share."""
+    small, large = _both_readings(cell)
+    message = f"{quoted(cell)} would be {large} (a thousands mark), far from the other values. It could be {small}."
+    labels = {"decimals": f"{cell} is {small}", "thousands": f"{cell} is {large}"}
+    return question("ambiguous_decimal", name, message, labels)
+
+
+class DateOrders:
+    def __init__(self, columns: Sequence[Dates], chosen: str | None) -> None:
+        self._shown = {column.orders[0] for column in columns if len(column.orders) == 1}
+        self._chosen = chosen
+        self.used: str | None = None  # by the first column that needed one and was not asked about
+
+    def settle(self, name: str, column: Dates, told: str) -> tuple[str, Doubt]:
+        """`told` is the user's word on this column alone."""
+        order, doubt = self._settle(name, column, told or self._chosen)
+        self.used = self.used or (None if isinstance(doubt, Question) or told else order or None)
+        return order, doubt
+
+    def _settle(self, name: str, column: Dates, chosen: str | None) -> tuple[str, Doubt]:
+        orders = column.orders
+        if chosen in column.readings and column.readings[chosen].null_count == column.readings[orders[0]].null_count:
+            return chosen, None
+        if len(orders) == 1:
+            overruled = chosen and orders[0]
+            message = "The date order that was set does not fit these dates, so the one that fits is used."
+            return orders[0], Note("date_order", message, warning=True) if overruled else None
+        first, second = (column.readings[order] for order in orders)
+        differing = flags(pc.not_equal(first, second)) | flags(pc.xor(first.is_null(), second.is_null()))
+        if not differing.any():
+            return "dmy", None
+        settled = self._shown & set(orders)
+        if len(settled) == 1 and first.null_count == column.cells.null_count:
+            order = settled.pop()
+            return order, Note("date_order", f"Dates are read {ORDERS[order]}, as in the file's other columns.")
+        row = int(differing.argmax())
+        if re.match(r"\d\d?\. ?\d\d?\.", column.cells[row].as_py()):
+            return "dmy", Note("date_order", "Dates written with points are read day first.")
+        return "dmy", _order_question(name, column, row)
 
 
 def _order_question(name: str, column: Dates, row: int) -> Question:

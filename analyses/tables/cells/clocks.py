@@ -1,42 +1,70 @@
-"""A column of times with no dates: the time of day in a log, or a duration."""
+"""A column of times with no dates: times of day, or durations."""
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import matches
-from analyses.tables.cells.dates import DAY, TIMESTAMP, clock_seconds, in_range, microseconds
-from analyses.tables.table import Column, ColumnInfo, Kind
+from analyses.tables.cells.cycles import counted, is_log, likely_counts
+from analyses.tables.cells.date_forms import weigh_digits
+from analyses.tables.cells.dates import DAY, SECOND, TIMESTAMP, in_range, moments_after, seconds_of_day
+from analyses.tables.cells.patterns import quoted
+from analyses.tables.cells.shapes import LONGEST_VALUE, Shapes, plain_characters
+from analyses.tables.cells.ways import TIME_OF_DAY, Way, question
+from analyses.tables.table import Column, ColumnInfo, Kind, Question
 from analyses.text.notices import Note
 
 _DURATION = re.compile(r"elapsed|duration|lap|pace|split|finish|length|run|mm:ss", re.IGNORECASE)
+_CLOCK = re.compile(
+    r"-?(\d{1,6})(?::(\d\d(?:\.\d+)?)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[AaPp]))(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?)?"
+)
 _HOUR = 3_600
 _DAY = 24 * _HOUR
+_NOTES = {
+    "restart": "These are times of day, with no date.",
+    "wrap": "These are times of day, with no date. Those after midnight count as later than those before it.",
+    "run": "These are times of day, with no date. They are read as a log: each step back starts the next day.",
+}
+_LABELS = {
+    "wrap": "The times lie around midnight: {early} is later than {late}",
+    "run": "They are a log, in order over several days",
+    "restart": "The day starts at midnight: {early} is earlier than {late}",
+}
 
 
-def read_clocks(name: str, cells: pa.Array, previous: Column | None) -> tuple[ColumnInfo, pa.Array]:
-    seconds = clock_seconds(cells)
+def read_clocks(name: str, cells: pa.Array, way: Way, previous: Column | None) -> tuple[ColumnInfo, pa.Array]:
+    shapes = Shapes(plain_characters(cells))
+    forms = [_clock_form(text) if len(text) <= LONGEST_VALUE else None for text in shapes.texts]
+    hour, minute, second = shapes.weighed([form and form[0] for form in forms], 3)
+    half = shapes.per_cell([form[1] if form else 0 for form in forms], np.int8)
+    signs = [(-1 if text[0] == "-" else 1) if form else np.nan for form, text in zip(forms, shapes.texts, strict=True)]
+    seconds = seconds_of_day(hour, minute, second, half) * shapes.per_cell(signs, float)
     known = ~np.isnan(seconds)
-    if known.any() and seconds[known].max() <= _DAY and not _DURATION.search(name):
-        steps = np.diff(seconds[known], prepend=seconds[known][0])
-        past_midnight = steps < -_DAY / 2
-        is_log = bool(((steps >= 0) | past_midnight).all())
-        if previous and _holds_whole_days(previous) and (is_log or re.fullmatch(r"(?i)time|zeit|heure|hora", name)):
-            moments = in_range(pc.add(previous.values.cast(pa.int64()), microseconds(seconds)).cast(TIMESTAMP))
+    times = seconds[known]
+
+    is_told = way.type == "time" or bool(way.cycle)
+    fits_a_day = len(times) > 0 and times.min() >= 0 and times.max() <= _DAY
+    if is_told or (not way.type and fits_a_day and (half.any() or not _DURATION.search(name))):
+        counts = likely_counts(times, _DAY, longest_step=4 * _HOUR) if fits_a_day else ["restart"]
+        if not is_told and previous and _dates_them(previous, name, seconds, counts):
+            moments = pc.add(previous.values.view(pa.int64()), moments_after(seconds).view(pa.int64()))
             notes = (Note("date_and_time", "Each time is joined to the date in the column before it."),)
-            return replace(previous.info, name=name, unit=None, notes=notes), moments
-        padded = matches(cells, r"^\d\d").sum() >= known.sum()
-        if matches(cells, "[Mm]").any() or (is_log and seconds[known][0] >= (1 if padded else 6) * _HOUR):
-            seconds[known] += _DAY * np.cumsum(past_midnight) * is_log
-            message = "These times of day have no date, so they are counted from midnight on 1 January 1970."
-            info = ColumnInfo(name, Kind.DATE, notes=(Note("time_of_day", message),))
-            return info, in_range(microseconds(seconds).cast(TIMESTAMP))
-    if matches(cells, ":.*:").any():
+            return replace(previous.info, name=name, unit=None, notes=notes), in_range(moments.cast(TIMESTAMP))
+        padded = all(text[:2] == "11" for form, text in zip(forms, shapes.texts, strict=True) if form)
+        is_certain = is_told or bool(half.any())
+        if is_certain or counts != ["restart"] or (is_log(times, _DAY) and times[0] >= (1 if padded else 6) * _HOUR):
+            how = way.cycle or counts[0]
+            asked = None if way.cycle or len(counts) == 1 else _question(name, cells, seconds, counts, is_certain)
+            info = ColumnInfo(name, Kind.DATE, TIME_OF_DAY, (Note("time_of_day", _NOTES[how]),), asked)
+            return info, moments_after(counted(seconds, _DAY, how))
+
+    has_seconds = shapes.per_cell([text.count(":") > 1 for text in shapes.texts], bool)
+    if (has_seconds & known).any():
         # Beside 1:02:03, 59:30 is minutes and seconds.
-        seconds = np.where(matches(cells, ":.*:"), seconds, np.round(seconds / 60, 6))
+        seconds = np.where(has_seconds, seconds, np.round(seconds / 60, 6))
         note, unit = Note("duration", "Hours, minutes and seconds are read as seconds: 1:02:03 is 3723."), "s"
     else:
         seconds /= _HOUR
@@ -44,7 +72,36 @@ def read_clocks(name: str, cells: pa.Array, previous: Column | None) -> tuple[Co
     return ColumnInfo(name, Kind.NUMBER, unit, (note,)), pa.array(seconds, mask=~known)
 
 
-def _holds_whole_days(column: Column) -> bool:
-    if column.info.kind is not Kind.DATE:
+@lru_cache(maxsize=1024)
+def _clock_form(shape: str) -> tuple[np.ndarray, int] | None:
+    """What each digit adds to the hours, minutes and seconds; and 1 for AM or 2 for PM."""
+    clock = _CLOCK.fullmatch(shape)
+    if not clock:
+        return None
+    weights = np.zeros((3, shape.count("1")))
+    for part in range(3):
+        weigh_digits(weights[part], clock, part + 1)
+    return weights, ("", "a", "p").index((clock["half"] or "").lower())
+
+
+def _dates_them(previous: Column, name: str, seconds: np.ndarray, counts: list[str]) -> bool:
+    """Whether the column before holds the days of these times. Bedtimes beside dates are still bedtimes."""
+    if previous.info.kind is not Kind.DATE or previous.info.unit == TIME_OF_DAY:
         return False
-    return not (column.values.drop_null().cast(pa.int64()).to_numpy() % DAY).any()
+    days = previous.values.view(pa.int64()).to_numpy(zero_copy_only=False)
+    known = ~np.isnan(days + seconds)
+    if not known.any() or (days[known].astype(np.int64) % DAY).any():
+        return False
+    if re.fullmatch(r"(?i)time|zeit|heure|hora", name):
+        return True
+    new_day, steps_back = np.diff(days[known]) != 0, np.diff(seconds[known]) < 0
+    is_in_order = (np.diff(days[known] + seconds[known] * SECOND) >= 0).all()
+    return is_log(seconds[known], _DAY) and (len(counts) == 1 or bool(is_in_order and (new_day == steps_back).all()))
+
+
+def _question(name: str, cells: pa.Array, seconds: np.ndarray, counts: list[str], is_certain: bool) -> Question:
+    early, late = (cells[int(row)].as_py() for row in (np.nanargmin(seconds), np.nanargmax(seconds)))
+    labels = {how: _LABELS[how].format(early=early, late=late) for how in counts}
+    if not is_certain:
+        labels["duration"] = "They are lengths of time, not times of day"
+    return question("ambiguous_times", name, f"{quoted(early)} could come before {quoted(late)} or after it.", labels)

@@ -1,9 +1,10 @@
-"""Columns of text cells become columns of numbers, dates or text."""
+"""Columns of text cells become columns of numbers, dates or text, by the first of a few tests that each passes."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -11,19 +12,29 @@ import pyarrow.compute as pc
 
 from analyses.tables.arrays import blanked, by_distinct, first_bytes, flags, matches, raw_bytes, spread
 from analyses.tables.cells import patterns as look
-from analyses.tables.cells.ambiguity import DecimalMarks, Doubt, settle_order
+from analyses.tables.cells import worded
+from analyses.tables.cells.ambiguity import DateOrders, DecimalMarks, with_doubt
+from analyses.tables.cells.centuries import century_question
 from analyses.tables.cells.clocks import read_clocks
-from analyses.tables.cells.dates import Dates, read_dates
-from analyses.tables.cells.numerals import COMMA, POINT, Numerals, read_numerals
+from analyses.tables.cells.date_forms import date_form
+from analyses.tables.cells.dates import USUAL_FIRST_YEAR, Dates, dates_from_numbers, read_dates
+from analyses.tables.cells.numerals import Numerals, amount_in, read_numerals
 from analyses.tables.cells.patterns import Cell, classify
+from analyses.tables.cells.quantities import read_numbers
+from analyses.tables.cells.shapes import LONGEST_VALUE
+from analyses.tables.cells.ways import Way, answer, ways_by_column
+from analyses.tables.cells.worded import Typed
+from analyses.tables.stored import as_text
 from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 from analyses.text.notices import Note
+from analyses.text.numerals import COMMA, POINT
 
 _SAMPLE = 40
+_CELLS_KEPT_AS_TYPED = 1_000
 _NO_BREAK_SPACE = "\u00a0"
-_DATE_NAME = re.compile(r"date|datum|day|fecha|time|yyyymm|month|period|日付|日期", re.IGNORECASE)
 _DAY_NAME = re.compile(r"\b(date|datum|day|fecha)\b|日付|日期", re.IGNORECASE)
 _is_compact_date = re.compile(look.COMPACT_DATE).fullmatch
+_is_whole_hour = re.compile(r"\d\d? ?(?:([Aa])|[Pp])\.?[Mm]\.?").fullmatch
 
 
 @dataclass(frozen=True)
@@ -34,93 +45,178 @@ class RawColumn:
     aliases: tuple[str, ...] = ()
 
 
+class Sampled:
+    """A column's cells without their missing marks, and a look at some of them."""
+
+    def __init__(self, source: RawColumn, way: Way, native: bool) -> None:
+        self.name, self.way, self.native = source.name, way, native
+        self.cells = source.cells
+        self._look()
+        if self.kinds[Cell.MISSING]:
+            self.cells = blanked(self.cells, _is_missing(self.cells))
+            self._look()
+
+    def _look(self) -> None:
+        self.sample = spread(self.cells, _SAMPLE)
+        self.kinds = Counter(map(classify, self.sample))
+        self.numbers = self.kinds[Cell.NUMBER] + self.kinds[Cell.MEASURE]
+
+    @cached_property
+    def worded_shapes(self) -> list[str]:
+        short = (cell for cell in self.sample if len(cell) <= LONGEST_VALUE)
+        return [shape for shape in map(look.shape_of, short) if "1" in shape] if self.kinds[Cell.WORD] else []
+
+    def dates(self) -> Dates:
+        return read_dates(self.cells, int(self.way.years.removeprefix("from:") or USUAL_FIRST_YEAR))
+
+    def numerals(self) -> Numerals:
+        fractions = self.way.type == "number" or not _DAY_NAME.search(self.name)
+        return read_numerals(self.cells, self.sample, native=self.native, fractions=fractions)
+
+
+# All that can be read from a column before the other columns are heard. Sampled stands for clock times.
+Draft = Dates | Numerals | Sampled | Typed | None
+
+
 def type_columns(
     raw: Sequence[RawColumn], options: ReadOptions, *, native: bool
 ) -> tuple[tuple[Column, ...], ReadOptions]:
     """The columns, and the options with the decimal mark and date order as they turned out."""
-    drafts = [_draft(column, native) for column in raw]
-    numerals = [draft for _, draft in drafts if isinstance(draft, Numerals)]
-    dates = [draft for _, draft in drafts if isinstance(draft, Dates)]
-    marks = DecimalMarks(numerals, options.decimal, comma_separated=options.separator == "comma")
-    columns: list[Column] = []
-    order_used = None
-    for column, (cells, draft) in zip(raw, drafts, strict=True):
-        if isinstance(draft, Numerals):
-            mark, doubt = marks.settle(column.name, draft)
-            unit = column.unit or (None if draft.unit and draft.unit in column.name else draft.unit)
-            info, values = (
-                _with_doubt(ColumnInfo(column.name, Kind.NUMBER, unit, draft.notes), doubt),
-                draft.values(mark),
-            )
-        elif isinstance(draft, Dates):
-            order, doubt = settle_order(column.name, draft, dates, options.date_order)
-            info, values = (
-                _with_doubt(ColumnInfo(column.name, Kind.DATE, None, draft.notes), doubt),
-                draft.readings[order],
-            )
-            order_used = order_used or (None if info.question else order or None)
-        elif draft is Cell.CLOCK:
-            info, values = read_clocks(column.name, cells, columns[-1] if columns else None)
-        else:
-            columns.append(_as_it_is(column))
-            continue
-        columns.append(_with_unread(info, values, cells) or _as_it_is(column))
-
-    columns = [
-        replace(column, info=replace(column.info, aliases=source.aliases)) if source.aliases else column
-        for column, source in zip(columns, raw, strict=True)
+    named = [ColumnInfo(column.name, Kind.TEXT, column.unit, aliases=column.aliases) for column in raw]
+    told = ways_by_column(options.read_as, named)
+    ways = [told.get(column.name, Way()) for column in raw]
+    raw = [_retyped(column, way) for column, way in zip(raw, ways, strict=True)]
+    sampled = [
+        Sampled(column, way, native) if column.cells.type == pa.string() and way.type != "text" else None
+        for column, way in zip(raw, ways, strict=True)
     ]
+    drafts = [column and _draft(column) for column in sampled]
+    numerals = [draft for draft in drafts if isinstance(draft, Numerals)]
+    marks = DecimalMarks(numerals, options.decimal, comma_separated=options.separator == "comma")
+    orders = DateOrders([draft for draft in drafts if isinstance(draft, Dates)], options.date_order)
+
+    columns: list[Column] = []
+    for source, column, draft in zip(raw, sampled, drafts, strict=True):
+        typed = column and _settled(source, column, draft, marks, orders, columns[-1] if columns else None)
+        columns.append((typed and column and _with_unread(*typed, column)) or _as_it_is(source))
+    is_short = sum(column.info.kind is not Kind.TEXT for column in columns) < 2
+    for place, column in enumerate(sampled):
+        if column and columns[place].info.kind is Kind.TEXT:
+            columns[place] = _from_words(column, columns[place], is_short)
+
     in_doubt = any(column.info.question and column.info.question.field == "decimal" for column in columns)
     mark_used = options.decimal or (None if in_doubt or not numerals else COMMA if marks.uses_commas else POINT)
-    return tuple(columns), replace(options, decimal=mark_used, date_order=options.date_order or order_used)
+    found = replace(options, decimal=mark_used, date_order=options.date_order or orders.used)
+    return tuple(map(_with_source, columns, raw)), found
 
 
-def _with_doubt(info: ColumnInfo, doubt: Doubt) -> ColumnInfo:
-    return replace(info, notes=(*info.notes, doubt)) if isinstance(doubt, Note) else replace(info, question=doubt)
+def _retyped(column: RawColumn, way: Way) -> RawColumn:
+    """A format's own numbers or dates, as text if the user wants them to be something else."""
+    own = {pa.float64(): ("number", "duration"), pa.timestamp("us"): ("date",)}.get(column.cells.type)
+    if own is None or way.type in ("", *own):
+        return column
+    encoded = column.cells.dictionary_encode()
+    texts = [as_text(value) for value in encoded.dictionary.to_pylist()]
+    return replace(column, cells=pa.array(texts, pa.string()).take(encoded.indices))
 
 
-def _draft(column: RawColumn, native: bool) -> tuple[pa.Array, Numerals | Dates | Cell]:
-    """The cells without missing marks, and all that can be read from them before the other columns are heard."""
-    cells = column.cells
-    if cells.type != pa.string():
-        return cells, Cell.WORD
-    sample = spread(cells, _SAMPLE)
-    kinds = Counter(map(classify, sample))
-    if kinds[Cell.MISSING]:
-        cells = blanked(cells, _is_missing(cells))
-        sample = spread(cells, _SAMPLE)
-        kinds = Counter(map(classify, sample))
-    numbers = kinds[Cell.NUMBER] + kinds[Cell.MEASURE]
-    if _are_compact_dates(column.name, sample) or kinds[Cell.MOMENT] > max(numbers, kinds[Cell.CLOCK]):
-        return cells, read_dates(cells)
-    if kinds[Cell.CLOCK] > numbers:
-        return cells, Cell.CLOCK
-    if sample and not numbers:
-        return cells, Cell.WORD
-    return cells, read_numerals(cells, sample, native=native, fractions=not _DAY_NAME.search(column.name))
+def _draft(column: Sampled) -> Draft:
+    """By the user's word, or else by the first test that the column passes. None leaves it as text, for now."""
+    if column.way.type == "date":
+        numerals = column.numerals() if column.kinds[Cell.NUMBER] > len(column.sample) / 2 else None
+        return dates_from_numbers(numerals.values(POINT)) if numerals else column.dates()
+    if column.way.type == "time" or (column.way.type == "duration" and not column.numbers):
+        return column
+    tests = (
+        (_as_clocks, _as_rating, _as_numerals) if column.way.type else (_as_dates, _as_clocks, _as_rating, _as_numerals)
+    )
+    return next((draft for test in tests if (draft := test(column)) is not None), None)
+
+
+def _as_dates(column: Sampled) -> Dates | None:
+    moments = max(column.kinds[Cell.MOMENT], sum(date_form(shape) is not None for shape in column.worded_shapes))
+    are_dates = moments > max(column.numbers, column.kinds[Cell.CLOCK]) or _are_compact_dates(
+        column.name, column.sample
+    )
+    return column.dates() if are_dates else None
+
+
+def _as_clocks(column: Sampled) -> Sampled | None:
+    # Alone, 5 pm is five picometres.
+    hours = [hour for cell in column.sample if (hour := _is_whole_hour(cell))] if column.kinds[Cell.WORD] else []
+    clocks = column.kinds[Cell.CLOCK] + (len(hours) if any(hour[1] for hour in hours) else 0)
+    return column if clocks > column.numbers or clocks > len(column.sample) / 2 else None
+
+
+def _as_rating(column: Sampled) -> Typed | None:
+    # The labelled ends of a long column may be too rare to show in its sample.
+    may_have_labels = column.kinds[Cell.WORD] or (len(column.cells) > _SAMPLE and _has_words(column))
+    return worded.read_rating(column.name, column.cells, column.sample) if may_have_labels else None
+
+
+def _as_numerals(column: Sampled) -> Numerals | None:
+    suffixes = [amount.suffix for shape in column.worded_shapes if (amount := amount_in(shape)).marks]
+    has_units = 2 * len(suffixes) > len(column.sample) and len(set(suffixes)) <= 5
+    return column.numerals() if column.numbers or has_units or not column.sample else None
+
+
+def _has_words(column: Sampled) -> bool:
+    return len(set(column.sample)) < _SAMPLE / 2 and raw_bytes(column.cells)[1].max(initial=0) > ord("9")
 
 
 def _are_compact_dates(name: str, sample: list[str]) -> bool:
     """202401, 202402 could be pupils' numbers, so months need a name that says so, or to run over several years."""
-    if len(set(map(len, sample))) != 1 or not all(map(_is_compact_date, sample)):
+    if not all(map(_is_compact_date, sample)) or len(set(map(len, sample))) != 1:
         return False
     months_only = len(sample[0]) == len("yyyymm")
     varied = len({cell[:4] for cell in sample}) > 4 if months_only else len(set(sample)) > 4
-    return varied or bool(_DATE_NAME.search(name))
+    return varied or bool(look.names_a_date(name))
+
+
+def _settled(
+    source: RawColumn, column: Sampled, draft: Draft, marks: DecimalMarks, orders: DateOrders, previous: Column | None
+) -> Typed | None:
+    name, way = column.name, column.way
+    if isinstance(draft, Numerals):
+        return read_numbers(name, source.unit, draft, marks, way)
+    if isinstance(draft, Dates):
+        order, doubt = orders.settle(name, draft, way.order)
+        century = None if way.years else century_question(name, draft, draft.readings[order])
+        return with_doubt(ColumnInfo(name, Kind.DATE, None, draft.notes, century), doubt), draft.readings[order]
+    return read_clocks(name, column.cells, way, previous) if isinstance(draft, Sampled) else draft
+
+
+def _from_words(column: Sampled, as_labels: Column, is_short: bool) -> Column:
+    """A last try for a column of text. `is_short` says that the table has too few other columns of values."""
+    name, is_told = column.name, bool(column.way.type)
+    typed = worded.read_months(name, column.cells, column.sample, column.way, is_needed=is_short or is_told)
+    if not typed and column.worded_shapes and (word := worded.counting_word(column.sample)):
+        # Trial 1, Trial 2 count the rows, but Group 1, Group 1 sort them, and Pupil 1 names one.
+        counts_rows = len(set(column.sample)) == len(column.sample) and not look.names_a_label(f"{name} {word}")
+        if is_told or (is_short and counts_rows) or worded.is_period(word):
+            typed = worded.read_counted(name, column.cells, word)
+        else:
+            option = answer(name, "number", "Read them as numbers")
+            note = Note("numbered_labels", "These labels hold numbers, and are read as categories.", options=(option,))
+            as_labels = replace(as_labels, info=replace(as_labels.info, notes=(note,)))
+    if not typed and is_told:
+        typed = read_numbers(name, None, column.numerals(), DecimalMarks([], None, comma_separated=False), column.way)
+    return (typed and _with_unread(*typed, column)) or as_labels
 
 
 def _is_missing(cells: pa.Array) -> np.ndarray:
     return flags(by_distinct(cells, lambda some: pa.array(matches(some, look.whole(look.MISSING)))))
 
 
-def _with_unread(info: ColumnInfo, values: pa.Array, cells: pa.Array) -> Column | None:
+def _with_unread(info: ColumnInfo, values: pa.Array, column: Sampled) -> Column | None:
     """None where so much is unread that the column is better taken as text."""
+    cells = column.cells
     if values.null_count == cells.null_count:
         return Column(info, values)
     unread = blanked(cells, flags(values.is_valid()))
     unread = blanked(unread, _is_missing(unread))
     words = unread.drop_null()
-    if len(words) > len(values) - values.null_count:
+    if len(words) > len(values) - values.null_count and not (column.way.type or column.way.only):
         # Many a measured column is mostly "<0.5" or "absent".
         numbers = len(values.drop_null().unique())
         if numbers < 3 or numbers <= len(words.unique()):
@@ -131,9 +227,18 @@ def _with_unread(info: ColumnInfo, values: pa.Array, cells: pa.Array) -> Column 
 def _as_it_is(column: RawColumn) -> Column:
     cells = column.cells
     if cells.type != pa.string():
-        return Column(ColumnInfo(column.name, Kind.NUMBER if cells.type == pa.float64() else Kind.DATE), cells)
+        kind = Kind.NUMBER if cells.type == pa.float64() else Kind.DATE
+        return Column(ColumnInfo(column.name, kind, column.unit), cells)
     if ord("#") in first_bytes(cells):
         cells = blanked(cells, matches(cells, look.whole(look.SPREADSHEET_ERROR)))
     if _NO_BREAK_SPACE.encode() in raw_bytes(cells)[1].tobytes():
         cells = pc.replace_substring(cells, _NO_BREAK_SPACE, " ")
     return Column(ColumnInfo(column.name, Kind.TEXT), cells)
+
+
+def _with_source(column: Column, source: RawColumn) -> Column:
+    info = replace(column.info, aliases=source.aliases) if source.aliases else column.info
+    typed = source.cells if source.cells.type == pa.string() else None
+    if typed is not None and len(typed) > _CELLS_KEPT_AS_TYPED:
+        typed = pa.concat_arrays([typed[:_CELLS_KEPT_AS_TYPED]])  # a copy, so that the rest can be freed
+    return Column(info, column.values, column.unread, typed)

@@ -1,31 +1,31 @@
 """A column of dates or times. The order of day and month is decided for the column, never for a cell."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import blanked, cut_at, flags, joined, matches, rewritten, shapes_of
+from analyses.tables.arrays import blanked, flags, matches, rewritten
 from analyses.tables.cells import patterns as look
+from analyses.tables.cells.date_forms import DateForm, Part, date_form, is_plainly_a_date
+from analyses.tables.cells.languages import month_numbers
+from analyses.tables.cells.shapes import LONGEST_VALUE, Shapes, plain_characters
 from analyses.text.notices import Note
 
 TIMESTAMP = pa.timestamp("us")
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 SECOND = 1_000_000
 DAY = 86_400 * SECOND
+USUAL_FIRST_YEAR = 1950  # of the hundred that two digits stand for
 
-_MONTHS = {name: number for number, names in enumerate(look.MONTH_NAMES, 1) for name in names.split()}
-_CLOCK_PARTS = (
-    rf"^(?P<hour>\d+):(?P<minute>\d\d(?:\.\d+)?)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    rf"{look.SPACE}?(?P<half>[AaPp])?(?:\.?[Mm]\.?)?$"
-)
-_TIME = rf"(?:(?:[T_:]|,? +| at )(?P<clock>{look.CLOCK}) ?(?P<zone>{look.ZONE})?(?P<year> \d{{4}})?)?"
-_WORD = r"\d+|[a-zà-ÿ]+"
-_DATE_PARTS = rf"^(?P<a>{_WORD})[^\da-zà-ÿ]*(?P<b>{_WORD})(?:[^\da-zà-ÿ]*(?P<c>\d+))?[日.]?$"
 _ZONE_HOURS = {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _ZONE_HOURS |= {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "AEST": 10, "AEDT": 11}
-_LAST_SHORT_YEAR = 49
+_FIRST_MOMENT, _PAST_LAST_MOMENT = -719_162 * DAY, 2_932_897 * DAY
+_PERIODS = ("", "day", "either", "month", "quarter", "week")
+_is_iso = re.compile(r"[0-9]{4}-\d\d-\d\d(?:[T ][\d:]+(?:\.\d{1,6})?)?").fullmatch
 
 
 @dataclass
@@ -33,8 +33,9 @@ class Dates:
     cells: pa.Array
     readings: dict[str, pa.Array]  # by order; one entry, under "", where the order does not matter
     notes: tuple[Note, ...] = ()
+    short_years: np.ndarray = field(default_factory=lambda: np.zeros(0, bool))  # the cells with two digits of a year
 
-    @property
+    @cached_property
     def orders(self) -> list[str]:
         """The orders that read the most cells. Year first, with a two-digit year, is a last resort."""
         fewest = min(reading.null_count for reading in self.readings.values())
@@ -42,62 +43,86 @@ class Dates:
         return [order for order in best if order != "ymd"] or best
 
 
-def read_dates(cells: pa.Array) -> Dates:
-    if _is_iso(cells):
+def read_dates(cells: pa.Array, first_year: int = USUAL_FIRST_YEAR) -> Dates:
+    if all(map(_is_iso, cells.drop_null()[:20].to_pylist())):
         try:
             return Dates(cells, {"": in_range(cells.cast(TIMESTAMP))})
         except pa.ArrowInvalid:
             pass  # Some cell further down is spelt another way.
-    day_text, time_text = _split(cells)
-    times = time_text.dictionary_encode()
-    clock, zone, late_year = pc.extract_regex(times.dictionary, f"^{_TIME}$").flatten()
-    if matches(late_year, ".").any():
-        day_text = joined(day_text, late_year.take(times.indices))
-    days = day_text.dictionary_encode()
-    offsets, notes = _zone_offsets(zone)
-    time = pc.subtract(_time_of_day(clock), offsets).take(times.indices)
-    readings = {
-        order: in_range(pc.add(midnight.take(days.indices), time).cast(TIMESTAMP))
-        for order, midnight in _midnights(days.dictionary).items()
-    }
-    if matches(days.dictionary, r"^\D*\d\d?(?:\D+\d\d?){0,2}$").any():
-        message = f"Two-digit years are read as {1901 + _LAST_SHORT_YEAR} to {2000 + _LAST_SHORT_YEAR}."
-        notes += (Note("short_years", message),)
-    return Dates(cells, readings, notes)
+    plain = plain_characters(cells)
+    shapes = Shapes(rewritten(plain, flags(pc.ascii_is_decimal(plain)), _punctuated))
+    forms = [date_form(text) if len(text) <= LONGEST_VALUE else None for text in shapes.texts]
+    parts = shapes.weighed([form.weights if form else None for form in forms], len(Part))
+    periods = _periods(shapes, forms, parts)
+    time, notes = _times(shapes, forms, parts)
+    year, month, day = parts[: Part.hour].astype(np.int32)
+    month += _named_months(shapes, forms)
+    short = shapes.per_cell([bool(form and form.short_year) for form in forms], bool)
+    day[~shapes.per_cell([bool(form and form.has_day) for form in forms], bool)] = 1
 
-
-def clock_seconds(cells: pa.Array) -> np.ndarray:
-    """Hours, minutes and any seconds, as seconds; NaN where a cell is not written so."""
-    hour_text, minute_text, second_text, half = pc.extract_regex(cells, _CLOCK_PARTS).flatten()
-    hour, minute = _numbers(hour_text), _numbers(minute_text)
-    second = _numbers(pc.replace_substring(second_text, ",", "."), blank=0)
-    afternoon = flags(pc.is_in(half, pa.array(["p", "P"])))
-    hour = np.where(flags(pc.not_equal(half, "")) & (hour <= 12), hour % 12 + 12 * afternoon, hour)
-    return np.where((minute < 60) & (second < 61), np.round(hour * 3600 + minute * 60 + second, 6), np.nan)
-
-
-def microseconds(seconds: np.ndarray) -> pa.Array:
-    return pa.array(np.rint(np.nan_to_num(seconds) * SECOND).astype(np.int64), mask=np.isnan(seconds))
-
-
-def _is_iso(cells: pa.Array) -> bool:
-    return bool(matches(cells.drop_null()[:20], r"^\d{4}-\d\d-\d\d(?:[T ][\d:]+(?:\.\d{1,6})?)?$").all())
+    either, weeks = periods == _PERIODS.index("either"), periods == _PERIODS.index("week")
+    month = np.where(periods == _PERIODS.index("quarter"), 3 * month - 2, month)
+    by_order = {"": (year, month, day)}
+    if either.any():
+        by_order = {
+            "dmy": (year, month, day),
+            "mdy": (year, np.where(either, day, month), np.where(either, month, day)),
+        }
+        by_order["ymd"] = np.where(either, day, year), month * (short | ~either), np.where(either, year, day)
+    readings = {}
+    for order, (years, months, days) in by_order.items():
+        years = np.where(short, first_year + (years - first_year) % 100, years) if short.any() else years
+        counts, valid = _calendar_days(years, months, days)
+        if weeks.any():
+            counts[weeks], valid[weeks] = _week_days(years[weeks], months[weeks], days[weeks])
+        moments = counts * DAY + np.nan_to_num(time).astype(np.int64)
+        valid &= (periods > 0) & ~np.isnan(time) & (moments >= _FIRST_MOMENT) & (moments < _PAST_LAST_MOMENT)
+        readings[order] = pa.array(moments, TIMESTAMP, mask=~valid)
+    if weeks.any():
+        notes += (Note("iso_weeks", "Weeks are numbered as in ISO 8601, and each is read as its Monday."),)
+    if short.any():
+        notes += (Note("short_years", f"Two-digit years are read as {first_year} to {first_year + 99}."),)
+    return Dates(cells, readings, notes, short)
 
 
 def in_range(moments: pa.Array) -> pa.Array:
     """Python's dates, which the rest of the program uses, stop at the years 1 and 9999."""
-    counts = moments.cast(pa.int64())
-    return blanked(moments, flags(pc.or_(pc.less(counts, -719_162 * DAY), pc.greater_equal(counts, 2_932_897 * DAY))))
+    counts = moments.view(pa.int64())
+    counts = (counts.fill_null(0) if counts.null_count else counts).to_numpy()
+    return blanked(moments, (counts < _FIRST_MOMENT) | (counts >= _PAST_LAST_MOMENT))
 
 
-def _split(cells: pa.Array) -> tuple[pa.Array, pa.Array]:
-    """Each cell's date and whatever follows it; null where it is no date."""
-    cells = rewritten(cells, flags(pc.ascii_is_decimal(cells)), _punctuated)
-    shapes = shapes_of(cells).dictionary_encode()
-    moments = blanked(shapes.dictionary, ~matches(shapes.dictionary, look.whole(look.MOMENT)))
-    lengths = pc.binary_length(pc.extract_regex(moments, f"^(?P<date>.+?){_TIME}$").flatten()[0]).take(shapes.indices)
-    days, times = cut_at(cells, lengths.fill_null(0).to_numpy())
-    return blanked(days, flags(lengths.is_null())), blanked(times, flags(lengths.is_null()))
+def moments_after(seconds: np.ndarray) -> pa.Array:
+    """So long after the start of 1970; null for NaN."""
+    known = np.abs(seconds) < 1e12
+    return in_range(pa.array(np.rint(np.where(known, seconds, 0) * SECOND).astype(np.int64), TIMESTAMP, mask=~known))
+
+
+def seconds_of_day(hour: np.ndarray, minute: np.ndarray, second: np.ndarray, half: np.ndarray) -> np.ndarray:
+    """`half` is 1 for AM, 2 for PM and otherwise 0. NaN where there is no such time."""
+    if half.any():
+        hour = np.where((half > 0) & (hour <= 12), hour % 12 + 12 * (half - 1), hour)
+    return np.where((minute < 60) & (second < 61), np.round(hour * 3600 + minute * 60 + second, 6), np.nan)
+
+
+def dates_from_numbers(values: np.ndarray) -> Dates:
+    """For a column of numbers that the user says are dates. Their size tells how they count."""
+    known = values[~np.isnan(values)]
+    usual = float(np.median(np.abs(known))) if len(known) else 0
+    whole = pa.array(np.where(np.abs(values) < 1e15, values, 0).astype(np.int64)).cast(pa.string())
+    if re.fullmatch(look.COMPACT_DATE, f"{usual:.0f}"):
+        return read_dates(whole)
+    if usual < 3000:
+        seconds = _calendar_days(*np.broadcast_arrays(np.clip(np.nan_to_num(values), 0, 1e4).astype(np.int32), 1, 1))[0]
+        seconds = np.where(values >= 1, (seconds + values % 1 * 365.25) * 86_400, np.nan)
+        meaning = "years"
+    elif usual < 1e6:
+        seconds, meaning = np.round((values - 25_569) * 86_400, 3), "days since 30 December 1899, as in a spreadsheet"
+    elif usual < 1e11:
+        seconds, meaning = values, "seconds since 1970"
+    else:
+        seconds, meaning = values / 1000, "milliseconds since 1970"
+    return Dates(whole, {"": moments_after(seconds)}, (Note("numbered_dates", f"The numbers are read as {meaning}."),))
 
 
 def _punctuated(digits: pa.Array) -> pa.Array:
@@ -108,74 +133,61 @@ def _punctuated(digits: pa.Array) -> pa.Array:
     return blanked(text, ~matches(digits, look.whole(look.COMPACT_DATE)))
 
 
-def _numbers(text: pa.Array, blank: float = np.nan) -> np.ndarray:
-    values = blanked(text, ~matches(text, r"^[\d.]+$")).cast(pa.float64()).to_numpy(zero_copy_only=False)
-    return np.where(np.isnan(values), blank, values)
+def _periods(shapes: Shapes, forms: list[DateForm | None], parts: np.ndarray) -> np.ndarray:
+    """Each cell's place in _PERIODS, or 0 if it is to be left unread."""
+    periods = shapes.per_cell([_PERIODS.index(form.period) if form else 0 for form in forms], np.int8)
+    counts = np.bincount(periods, minlength=len(_PERIODS))
+    quarter, months = _PERIODS.index("quarter"), periods == _PERIODS.index("month")
+    if counts[quarter]:
+        # One file may give a series by quarters and again by months. The rarer kind is left unread.
+        periods[(periods == quarter) != (2 * counts[quarter] > counts[1:].sum())] = 0
+    elif months.sum() > 1:
+        # 2010-11, 2011-12, 2012-13 are seasons, not months.
+        years, numbers = parts[Part.year, months], parts[Part.month, months]
+        if np.ptp(years) and np.mean(numbers == (years + 1) % 100) > 0.8:
+            periods[months] = 0
+    return periods
 
 
-def _time_of_day(clock: pa.Array) -> pa.Array:
-    seconds = np.where(flags(pc.equal(clock, "")), 0, clock_seconds(clock))
-    return microseconds(np.where(seconds <= 86_400, seconds, np.nan))
-
-
-def _zone_offsets(zone: pa.Array) -> tuple[pa.Array | int, tuple[Note, ...]]:
-    """Times in one zone stay as written. Times in several go to UTC, so that the gaps between them are true."""
-    zones = zone.dictionary_encode()
-    if len(set(zones.dictionary.to_pylist()) - {""}) < 2:
-        return 0, ()
-    sign, hours, minutes = pc.extract_regex(zones.dictionary, r"(?P<s>[-+])(?P<h>\d\d?):?(?P<m>\d*)").flatten()
-    written = np.where(flags(pc.equal(sign, "-")), -1, 1) * (_numbers(hours) + _numbers(minutes, blank=0) / 60)
-    offset = np.where(np.isnan(written), _looked_up(zones.dictionary, _ZONE_HOURS), written)
-    note = Note("time_zones", "The times are in more than one zone, so all are given in UTC.")
-    return microseconds(offset * 3600).take(zones.indices), (note,)
-
-
-def _looked_up(keys: pa.Array, table: dict[str, int]) -> np.ndarray:
-    found = pa.array(list(table.values()), pa.float64()).take(pc.index_in(keys, pa.array(list(table))))
-    return found.to_numpy(zero_copy_only=False)
-
-
-def _midnights(days: pa.Array) -> dict[str, pa.Array]:
-    text = pc.utf8_lower(days)
-    for pattern, replacement in (
-        (f"^{look.WEEKDAY}", ""),
-        (r"(\d)(?:st|nd|rd|th)| of | de ", r"\1 "),
-        (r"^(\d{4})m(\d)", r"\1-\2"),
-        (r"^q(\d)\D?(\d{4})$", r"\2q\1"),
-    ):
-        text = pc.replace_substring_regex(text, pattern, replacement)
-    parts = pc.extract_regex(text, _DATE_PARTS).flatten()
-    a, b, c = map(_numbers, parts)
-    month_a, month_b = (_looked_up(part, _MONTHS) for part in parts[:2])
-    long_a, long_b, long_c = (matches(part, r"^\d{4}$") for part in parts)
-    short_a, short_b, short_c = (year + np.where(year > _LAST_SHORT_YEAR, 1900, 2000) for year in (a, b, c))
-    last_year, no_day, first = np.where(long_c, c, short_c), np.isnan(c), np.ones(len(days))
-    # 2010-11, 2011-12, 2012-13 are seasons, not months.
-    seasons = len(days) > 1 and np.mean(no_day & (b == (a + 1) % 100)) > 0.8
-    # One file may give a series by quarters and again by months. The rarer kind is left unread.
-    quarters = flags(pc.equal(parts[1], "q"))
-    if quarters.any():
-        a = np.where(quarters == (2 * quarters.sum() > parts[1].is_valid().true_count), a, np.nan)
-
-    spellings = [  # where it applies, then year, month and day
-        (quarters, a, 3 * c - 2, first),
-        (long_a, a, np.fmin(b, month_b) * (not seasons), np.where(no_day, 1, c)),
-        (no_day, np.where(long_b, b, short_b), np.fmin(a, month_a), first),
-        (~np.isnan(month_a), last_year, month_a, b),
-        (~np.isnan(month_b), last_year, month_b, a),
+def _named_months(shapes: Shapes, forms: list[DateForm | None]) -> np.ndarray:
+    numbers = month_numbers({form.month_name for form in forms if form and form.month_name})
+    # Lot-01 and Lot-02 are labels, though a language may have such a month. Other months would bear it out.
+    borne_out = len(set(numbers.values())) > 1
+    per_shape = [
+        numbers.get(form.month_name, 0) if form and (borne_out or is_plainly_a_date(text)) else 0
+        for form, text in zip(forms, shapes.texts, strict=True)
     ]
-    applies, *fields = (list(field) for field in zip(*spellings, strict=True))
-    by_order = {"dmy": (last_year, b, a), "mdy": (last_year, a, b), "ymd": (np.where(long_c, np.nan, short_a), b, c)}
-    if not (~np.any(applies, axis=0) & ~np.isnan(a)).any():
-        by_order = {"": by_order["dmy"]}
-    return {
-        order: _midnight(*(np.select(applies, field, default) for field, default in zip(fields, defaults, strict=True)))
-        for order, defaults in by_order.items()
-    }
+    return shapes.per_cell(per_shape, np.int32)
 
 
-def _midnight(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> pa.Array:
-    valid = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
-    months = np.where(valid, (year - 1970) * 12 + month - 1, 0).astype(np.int64).astype("datetime64[M]")
-    dates = months.astype("datetime64[D]") + np.where(valid, day - 1, 0).astype(np.int64)
-    return pa.array(dates.astype(np.int64) * DAY, mask=~valid | (dates.astype("datetime64[M]") != months))
+def _times(shapes: Shapes, forms: list[DateForm | None], parts: np.ndarray) -> tuple[np.ndarray, tuple[Note, ...]]:
+    """Microseconds. Times in one zone stay as written; in several they go to UTC, so that the gaps are true."""
+    if not any(form and form.weights[Part.hour].any() for form in forms):
+        return np.zeros(len(shapes.index)), ()
+    half = shapes.per_cell([("", "a", "p").index(form.half) if form else 0 for form in forms], np.int8)
+    seconds = seconds_of_day(parts[Part.hour], parts[Part.minute], parts[Part.second], half)
+    seconds[seconds > 86_400] = np.nan
+    zones = [form.zone if form else "" for form in forms]
+    written = parts[Part.offset, shapes.per_cell([zone == "+" for zone in zones], bool)]
+    if len(set(zones) - {""}) < 2 and not (len(written) and np.ptp(written)):
+        return np.rint(seconds * SECOND), ()
+    named = shapes.per_cell([0 if zone == "+" else _ZONE_HOURS.get(zone, np.nan) for zone in zones], float)
+    note = Note("time_zones", "The times are in more than one zone, so all are given in UTC.")
+    return np.rint((seconds - 3600 * named - 60 * parts[Part.offset]) * SECOND), (note,)
+
+
+def _calendar_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Days since 1970, and whether there is such a date."""
+    months = (year - 1970) * 12 + month - 1
+    first = int(months.min(initial=0))
+    starts = np.arange(first, months.max(initial=0) + 2).astype("datetime64[M]").astype("datetime64[D]").view(np.int64)
+    days = starts[months - first] + (day - 1)
+    return days, (month >= 1) & (month <= 12) & (day >= 1) & (days < starts[months - first + 1])
+
+
+def _week_days(year: np.ndarray, week: np.ndarray, weekday: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The first week is the one with 4 January, and the last the one with 28 December."""
+    ones = np.ones_like(year)
+    fourth, last = _calendar_days(year, ones, 4 * ones)[0], _calendar_days(year, 12 * ones, 28 * ones)[0]
+    monday = fourth - (fourth + 3) % 7 + 7 * (week - 1)
+    return monday + weekday - 1, (week >= 1) & (monday <= last) & (weekday >= 1) & (weekday <= 7)

@@ -13,6 +13,7 @@ _CODES = frozenset(
     | {-888.88, -777.0, -7777.0, *_ALSO_VALUES}
     | {-32768.0, -32767.0, 32767.0, 65535.0, 1e20, 1e30, -1e30, 9.9e37, 9.91e37}
 )
+CODES = sorted({abs(code) for code in _CODES - _ALSO_VALUES if abs(code) > 998})
 _FEWEST_OTHER_VALUES = 3
 _FEWEST_REPEATS = 3
 _MOST_LEVELS = 10

@@ -2,104 +2,192 @@
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import (
-    NO_TEXT,
-    blanked,
-    commonest,
-    flags,
-    joined,
-    matches,
-    raw_bytes,
-    rewritten,
-    shapes_of,
-    translated,
-)
+from analyses.tables.arrays import blanked, flags, joined, matches, raw_bytes, rewritten, translated
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.fractions import without_fractions
+from analyses.tables.cells.shapes import Shapes, plain_characters
 from analyses.text.notices import Note
+from analyses.text.numerals import (
+    COMMA,
+    DIGITS,
+    EXPONENT,
+    GROUP_MARKS,
+    POINT,
+    plain_character,
+    read_numeral,
+    split_digits,
+    with_exponent,
+)
 
-POINT, COMMA = "point", "comma"
 PLAIN = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
 
-_BARE = r"^[-+]?[\d.,]+(?:[eE][-+]?\d+)?$"
-_GAP = f"{look.SPACE}*"
-_DRESSED = (
-    rf"^['*]*(?P<open>\(?)(?P<sign>[-+]?){_GAP}(?P<before>{look.CURRENCY})?{_GAP}(?P<inner>\(?[-+]?)"
-    rf"(?P<digits>{look.DIGITS}(?:e[-+]?\d+)?){_GAP}"
-    rf"(?P<after>%|‰|{look.CURRENCY}|{look.FOOTNOTE_LETTER}|{look.UNIT}|{look.OUT_OF})?"
-    rf"(?P<close>\)?%?-?){_GAP}(?P<mark>{look.FOOTNOTE_MARK})?$"
+_LONGEST_NUMBER = 400
+_LETTERS = r"[^\d\s()\[\]*#†‡§±+<>=~,;:?!\-'\".¹²³⁰⁴-⁹ᵃᵇᶜᵈᵉᵖʳ]{1,20}"
+_AMOUNT = re.compile(
+    rf"['*]*(?P<open>\(?)(?P<sign>[-+]?) *(?:(?P<before>{look.CURRENCY}) *)?(?P<inner>\(?[-+]?)"
+    rf"(?P<number>(?P<digits>{DIGITS}){EXPONENT}?)(?P<gap> *)"
+    rf"(?P<after>{look.UNIT}|[mck]?m\d|{look.OUT_OF}|{_LETTERS}\.?(?: {_LETTERS}\.?|(?<=\.)(?:{look.CURRENCY}))?)?"
+    rf"(?P<close>\)?%?-?) *(?P<mark>{look.FOOTNOTE_MARK})?"
 )
-_PARTS = ["bare", "unit", "marked"]
-_WORTH_A_SHORTCUT = 1_000
+_is_plain = re.compile(PLAIN).match
+_is_two_way = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}").fullmatch
+_ends_in_currency = re.compile(rf"(.*?) ?({look.CURRENCY})").fullmatch
 _ENGLISH_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
-_SUPERSCRIPT_POWER = "10⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+"
+_SIGNS_OF_A_POWER = tuple(
+    sign.encode() for sign in ("10^", "10 ^", "10⁻", "10⁺", "10¹", "10²", "10³", "10⁰", *"⁴⁵⁶⁷⁸⁹")
+)
 
 
-def _form(decimal: str, group: str) -> str:
-    grouped = rf"[1-9]\d{{0,2}}(?:{group}\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
-    return rf"^[-+]?(?:(?:\d+|{grouped})(?:{decimal}\d*)?|{decimal}\d+)(?:[eE][-+]?\d+)?$"
+@dataclass(frozen=True)
+class Amount:
+    """One shape of cell, taken apart. The default is a cell that is no number."""
+
+    start: int = 0  # the bytes of its digits and exponent
+    stop: int = 0
+    digits: str = ""
+    marks: tuple[str, ...] = ()  # the decimal marks that it can be read with
+    marks_after_zero: tuple[str, ...] = ()  # the same if its first digit is 0, which no group of thousands has
+    negative: bool = False
+    currency: str = ""
+    suffix: str = ""
+    is_spaced: bool = False  # from its suffix
+    is_marked: bool = False  # for a footnote
 
 
-_FORMS = {POINT: _form(r"\.", ","), COMMA: _form(",", r"\.")}
+@lru_cache(maxsize=8192)
+def amount_in(shape: str) -> Amount:
+    """`shape` has 1 for every digit."""
+    found = _AMOUNT.fullmatch(shape) if len(shape) <= _LONGEST_NUMBER else None
+    signs = found and "".join(found.group("open", "sign", "inner", "close")).replace("%", "")
+    if not found or signs not in ("", "+", "-", "()", "(-)"):
+        return Amount()
+    digits, currency, suffix = found["digits"], found["before"] or "", found["after"] or "%" * ("%" in found["close"])
+    if not currency and (money := _ends_in_currency(suffix)):
+        suffix, currency = money.groups()
+    marks, after_zero = (
+        tuple(mark for mark in (POINT, COMMA) if split_digits(spelt, mark))
+        for spelt in (digits, re.sub("^1", "0", digits))
+    )
+    start, stop = (len(shape[:place].encode()) for place in found.span("number"))
+    is_marked = bool(found["mark"]) and shape[0] != "*"  # **2** is Markdown's bold
+    negative = signs not in ("", "+")
+    return Amount(start, stop, digits, marks, after_zero, negative, currency, suffix, bool(found["gap"]), is_marked)
 
 
 @dataclass
 class Numerals:
-    """A column's cells stripped to sign, digits and marks; null where a cell is no number under either mark."""
+    """A column's cells, and what each is worth under either decimal mark."""
 
-    bare: pa.Array
-    unit: str | None = None
-    notes: tuple[Note, ...] = ()
+    cells: pa.Array
     plain: tuple[str, pa.Array] | None = None  # the mark and the values, where a plain cast read every cell
     native: bool = False  # from a workbook, where a plain number's point is a decimal point whatever text cells use
+    notes: tuple[Note, ...] = ()
+    has_other_decimals: bool = False  # known to have a cell such as 1.5, which shows that its points are decimal
 
     @cached_property
-    def _valid(self) -> dict[str, np.ndarray]:
-        return {mark: matches(self.bare, form) for mark, form in _FORMS.items()}
+    def shapes(self) -> Shapes:
+        shapes = Shapes(self.cells)
+        numbered = ["1" in amount_in(text).suffix for text in shapes.texts]
+        if not any(numbered):
+            return shapes
+        # The digits of m2 and of 7 / 10 are part of the unit, so they stay in the shape.
+        stops = shapes.per_cell([amount_in(text).stop for text in shapes.texts], np.int32)
+        ends, filled = np.diff(shapes.starts), flags(self.cells.is_valid())
+        stops = np.where(shapes.per_cell(numbered, bool), stops, ends)
+        heads = translated(shapes.cut(0 * stops, stops, filled), b"023456789", b"1" * 9)
+        return Shapes(self.cells, joined(heads, shapes.cut(stops, ends, filled)))
 
     @cached_property
-    def _undecided(self) -> pa.Array:
-        """Cells such as 1,250 and 1.250."""
-        both = self.bare.filter(self._valid[POINT] & self._valid[COMMA])
-        return both.filter(flags(pc.or_(pc.match_substring(both, ","), pc.match_substring(both, "."))))
+    def amounts(self) -> list[Amount]:
+        """By shape."""
+        return [amount_in(text) for text in self.shapes.texts]
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return self.shapes.per_cell([amount.start for amount in self.amounts], np.int32)
+
+    @cached_property
+    def valid(self) -> dict[str, np.ndarray]:
+        """The cells that can be read with each mark."""
+        shapes = self.shapes
+        zero = np.append(shapes.content, np.uint8(0))[shapes.starts[:-1] + self._starts] == ord("0")
+        index = 2 * shapes.index + zero
+        marks = [fitting for amount in self.amounts for fitting in (amount.marks, amount.marks_after_zero)]
+        return {mark: np.array([mark in fitting for fitting in marks])[index] for mark in (POINT, COMMA)}
+
+    @cached_property
+    def _held(self) -> np.ndarray:
+        """A workbook's own numbers with a point."""
+        if not self.native:
+            return np.zeros(len(self.cells), bool)
+        return self.shapes.per_cell([bool(_is_plain(text)) for text in self.shapes.texts], bool) & ~self.valid[COMMA]
+
+    def two_way(self, character: str) -> np.ndarray:
+        """Cells such as 1,250, for a comma, or 1.250."""
+        has = [len(amount.marks) == 2 and character in amount.digits for amount in self.amounts]
+        if not any(has):
+            return np.zeros(len(self.cells), bool)
+        return self.shapes.per_cell(has, bool) & self.valid[POINT] & self.valid[COMMA]
 
     def votes(self, mark: str) -> int:
         """How many cells can only be read with this decimal mark."""
         if self.plain and COMMA in (mark, self.plain[0]):
-            return len(self.bare) if mark == self.plain[0] else 0
-        only = self._valid[mark] & ~self._valid[COMMA if mark == POINT else POINT]
-        return int((only & ~matches(self.bare, PLAIN) if self.native else only).sum())
+            return len(self.cells) if mark == self.plain[0] else 0
+        return int(np.count_nonzero(self.valid[mark] & ~self.valid[other_mark(mark)] & ~self._held))
 
     def shows(self, mark: str) -> bool:
         """Whether the column speaks for the file. A column of choices such as 1,2 and 1,2,3 does not."""
-        if not self.votes(mark) or self.votes(mark) <= self.votes(COMMA if mark == POINT else POINT):
+        if not (votes := self.votes(mark)) or votes <= self.votes(other_mark(mark)):
             return False
-        return bool(self.plain or self._valid[mark].sum() >= 0.9 * matches(self.bare, r"^[-+]?[\d.,]+$").sum())
-
-    def two_way_cells(self, character: str) -> pa.Array:
-        if self.plain and (character == "," or self.plain[0] == COMMA):
-            return self.bare[:0]
-        return self._undecided.filter(pc.match_substring(self._undecided, character))
+        if self.plain:
+            return True
+        bare = [bool(re.fullmatch(r"[-+]?[\d.,]+", text)) for text in self.shapes.texts]
+        return bool(self.valid[mark].sum() >= 0.9 * self.shapes.per_cell(bare, bool).sum())
 
     @property
     def has_english_currency(self) -> bool:
-        return self.unit in _ENGLISH_CURRENCIES
+        return not self.plain and any(amount.currency in _ENGLISH_CURRENCIES for amount in self.amounts)
 
-    def values(self, mark: str) -> pa.Array:
-        if self.plain and mark == self.plain[0]:
-            return self.plain[1]
-        text = pc.replace_substring(blanked(self.bare, ~self._valid[mark]), "," if mark == POINT else ".", "")
-        if mark == COMMA:
-            text = pc.replace_substring(text, ",", ".")
-            if self.native:
-                text = pc.coalesce(text, blanked(self.bare, ~matches(self.bare, PLAIN)))
-        return finite(text.cast(pa.float64()))
+    def digits(self, wanted: np.ndarray) -> pa.Array:
+        """Each cell's digits, marks and exponent."""
+        return self.shapes.cut(self._starts, self.shapes.per_cell([a.stop for a in self.amounts], np.int32), wanted)
+
+    def spelt(self, mark: str, wanted: np.ndarray) -> pa.Array:
+        """Without its sign, as a program would write it."""
+        text = self.digits(wanted)
+        content = raw_bytes(text)[1].tobytes()
+        for group in GROUP_MARKS + ("," if mark == POINT else "."):
+            text = pc.replace_substring(text, group, "") if group.encode() in content else text
+        return translated(text, b",dD", b".ee")
+
+    @cached_property
+    def signs(self) -> np.ndarray:
+        return self.shapes.per_cell([-1 if amount.negative else 1 for amount in self.amounts], np.int8)
+
+    def values(self, mark: str, two_way: str = "") -> np.ndarray:
+        """NaN where there is none. `two_way` reads every such as 1,250 and 1.250 as `decimals` or as `thousands`."""
+        if self.plain and mark == self.plain[0] and not two_way:
+            return self.plain[1].to_numpy(zero_copy_only=False)
+        turned = self._held if mark == COMMA else np.zeros(len(self.cells), bool)
+        if two_way:
+            turned = turned | self.two_way("," if (mark == POINT) == (two_way == "decimals") else ".")
+        values = self._floats(mark, self.valid[mark] & ~turned)
+        if turned.any():
+            values = np.where(turned, self._floats(other_mark(mark), turned), values)
+        return np.where(np.isinf(values), np.nan, values * self.signs)
+
+    def _floats(self, mark: str, wanted: np.ndarray) -> np.ndarray:
+        return self.spelt(mark, wanted).cast(pa.float64()).to_numpy(zero_copy_only=False)
+
+
+def other_mark(mark: str) -> str:
+    return COMMA if mark == POINT else POINT
 
 
 def finite(values: pa.Array) -> pa.Array:
@@ -108,98 +196,41 @@ def finite(values: pa.Array) -> pa.Array:
 
 def read_numerals(cells: pa.Array, sample: list[str], *, native: bool, fractions: bool) -> Numerals:
     if plain := _cast(cells, sample):
-        return Numerals(cells, plain=plain, native=native)
-    dressed = ~matches(cells, _BARE) & flags(cells.is_valid())
-    if not dressed.any():
-        return Numerals(cells, native=native)
-    written = cells.filter(dressed)
-    content = raw_bytes(written)[1].tobytes()
-    # Every fraction has a slash or a byte beyond ASCII, and looking for those is cheaper than a pattern.
-    divided = without_fractions(written) if fractions and (b"/" in content or not content.isascii()) else None
-    parts = _undress_by_shape(divided or written)
-    bare, unit, notes = _agree_on_unit(parts, bare_count=len(cells) - cells.null_count - len(parts))
-    if divided:
-        notes += (Note("fractions", "Fractions are read as numbers: 1/2 is 0.5."),)
-    if b"-" in content and flags(pc.and_(pc.ends_with(written, "-"), pc.starts_with(bare, "-"))).any():
-        notes += (Note("trailing_minus", "A minus after a number is read as its sign: 5- is −5.", warning=True),)
-    return Numerals(pc.replace_with_mask(cells, pa.array(dressed), bare), unit, notes, native=native)
+        return Numerals(cells, plain, native, has_other_decimals=any("." in c and not _is_two_way(c) for c in sample))
+    cells, notes = plain_characters(cells), []
+    content = raw_bytes(cells)[1].tobytes()
+    if (b"^" in content or not content.isascii()) and any(sign in content for sign in _SIGNS_OF_A_POWER):
+        powers = matches(cells, r"10 ?[\^⁺⁻⁰¹²³⁴-⁹]")
+        cells = rewritten(cells, powers, lambda some: pa.array(list(map(with_exponent, some.to_pylist()))))
+    # Looking for a slash, or the bytes that start ½ and ⅓, is cheaper than a pattern.
+    has_fractions = any(sign in content for sign in (b"/", b"\xc2\xbc", b"\xc2\xbd", b"\xc2\xbe", b"\xe2\x85"))
+    if fractions and has_fractions and (divided := without_fractions(cells)):
+        cells = divided
+        notes.append(Note("fractions", "Fractions are read as numbers: 1/2 is 0.5."))
+    numerals = Numerals(cells, native=native)
+    if any(text.endswith("-") and amount_in(text).negative for text in numerals.shapes.texts):
+        notes.append(Note("trailing_minus", "A minus after a number is read as its sign: 5- is −5.", warning=True))
+    numerals.notes = tuple(notes)
+    return numerals
+
+
+def typed_readings(text: str) -> list[float]:
+    """One number, perhaps with a currency or percent sign, under a decimal point and then a decimal comma."""
+    plain = with_exponent("".join(map(plain_character, text[:_LONGEST_NUMBER])).strip())
+    amount = amount_in(look.shape_of(plain))
+    if amount.suffix not in ("", "%", "‰"):
+        return []  # 5k is not 5.
+    numerals = read_numeral(plain.encode()[amount.start : amount.stop].decode()).values()
+    return [-value if amount.negative else value for numeral in numerals if np.isfinite(value := numeral.value)]
 
 
 def _cast(cells: pa.Array, sample: list[str]) -> tuple[str, pa.Array] | None:
     """The cheap way, for a column as a program would write it, with either mark."""
-    commas = sum("," in cell and not re.match(_FORMS[POINT], cell) for cell in sample)
+    commas = sum("," in cell and not _is_two_way(cell) for cell in sample)
     mark = COMMA if 20 * commas >= max(1, len(sample)) else POINT
-    if not all(re.match(PLAIN, cell.replace(",", ".") if mark == COMMA else cell) for cell in sample):
+    if not all(_is_plain(cell.replace(",", ".") if mark == COMMA else cell) for cell in sample):
         return None
     try:
         return mark, finite((translated(cells, b",.", b".,") if mark == COMMA else cells).cast(pa.float64()))
     except pa.ArrowInvalid:
         return None  # Some cell outside the sample is not plain.
-
-
-def _undress_by_shape(cells: pa.Array) -> pa.StructArray:
-    """A million prices have a few shapes, such as ($1,111.11), and only those need taking apart."""
-    if len(cells) < _WORTH_A_SHORTCUT:
-        return _undress(cells)
-    digits = pc.utf8_trim(cells, "$€£¥%()+-− \u00a0\u202f*#")
-    simple = matches(digits, r"^[\d.,]+$")
-    shapes = pc.if_else(pa.array(simple), shapes_of(cells), cells).dictionary_encode()
-    bare, *rest = _undress(shapes.dictionary).take(shapes.indices).flatten()
-    signed = joined(pc.if_else(pc.starts_with(bare, "-"), "-", ""), digits)
-    return pa.StructArray.from_arrays([pc.if_else(pa.array(simple), signed, bare), *rest], _PARTS)
-
-
-def _undress(cells: pa.Array) -> pa.StructArray:
-    """Each cell's bare number, its unit, and whether a footnote mark follows it."""
-    cells = blanked(cells, ~matches(cells, r"[\d０-９]"))
-    cells = rewritten(cells, matches(cells, r"[^ -~]|\d[dDE][-+]?\d|10\^"), _respell)
-    if cells.null_count == len(cells):
-        return pa.StructArray.from_arrays([cells, cells, pa.nulls(len(cells), pa.bool_())], _PARTS)
-    opening, sign, before, inner, digits, after, close, mark = pc.extract_regex(cells, _DRESSED).flatten()
-    signs = pc.replace_substring(joined(opening, sign, inner, close), "%", "")
-    negative = pc.is_in(signs, pa.array(["-", "()", "(-)"]))
-    prefix = pc.if_else(negative, "-", pc.if_else(pc.is_in(signs, pa.array(["", "+"])), "", NO_TEXT))
-    digits = rewritten(digits, matches(digits, look.GROUP_MARK), _ungroup)
-    unit = joined(before, after, pc.utf8_trim(close, ")-"))
-    marked = pc.and_not(pc.not_equal(mark, ""), pc.starts_with(cells, "*"))  # **2** is Markdown's bold
-    return pa.StructArray.from_arrays([joined(prefix, digits), unit, marked], _PARTS)
-
-
-def _ungroup(digits: pa.Array) -> pa.Array:
-    return pc.replace_substring_regex(digits, look.GROUP_MARK, "")
-
-
-def _respell(cells: pa.Array) -> pa.Array:
-    """Full-width digits, the many minus signs, and powers of ten, as a program would write them."""
-    cells = pc.replace_substring_regex(cells, f"^({_SUPERSCRIPT_POWER})$", r"1×\1")
-    cells = pc.replace_substring_regex(cells, f"{_GAP}[x×*·]{_GAP}10\\^?([-+−]?\\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+)$", r"e\1")
-    # Elsewhere a raised digit is a footnote mark, which normalising would join to the number.
-    wide = matches(cells, "[０-９％．，－＋￥]") & ~matches(cells, "[¹²³⁴-⁹①-⑳]") | matches(cells, "e⁻?[⁰¹²³⁴-⁹]+$")
-    cells = rewritten(cells, wide, lambda some: pc.utf8_normalize(some, "NFKC"))
-    cells = pc.replace_substring_regex(cells, "[−–—‐‑]", "-")
-    return pc.replace_substring_regex(cells, r"([\d.])[dDE]([-+]?\d)", r"\1e\2")
-
-
-def _agree_on_unit(parts: pa.StructArray, bare_count: int) -> tuple[pa.Array, str | None, tuple[Note, ...]]:
-    """A column has one unit: 300 g among kilograms is unread, as is 1.2M among plain numbers."""
-    bare, units, marked = parts.flatten()
-    units = blanked(units, flags(bare.is_null()))
-    total = bare_count + len(bare) - bare.null_count
-    has_unit = flags(pc.not_equal(units, ""))
-    lettered = matches(units, look.whole(look.FOOTNOTE_LETTER))
-    unit, count = commonest(units.filter(has_unit & ~lettered))
-    # A sheet may show its currency or percent sign on the first row only.
-    is_symbol = bool(re.fullmatch(f"%|‰|{look.CURRENCY}", unit))
-    if not is_symbol and count <= total / 2:
-        unit = ""
-    # Whole numbers that mostly have a letter, such as 1a and 1b, are labels.
-    letters_are_marks = lettered.any() and not unit and (lettered.sum() <= total / 2 or matches(bare, "[.,]").any())
-    kept = ~has_unit | flags(pc.equal(units, unit)) | (lettered & letters_are_marks)
-    notes = []
-    if letters_are_marks or flags(marked).any():
-        notes.append(Note("footnote_marks", "Some numbers have a footnote mark after them. They are used without it."))
-    if unit == "%":
-        mixed = count < total
-        message = "Percentages are read as written: 42% is 42." + " Some cells have no % sign." * mixed
-        notes.append(Note("percentages", message, warning=mixed))
-    return blanked(bare, ~kept), unit or None, tuple(notes)

@@ -3,6 +3,11 @@
 import re
 from enum import Enum, auto
 
+from analyses.tables.cells.date_forms import ZONE, is_plainly_a_date
+from analyses.tables.cells.languages import ENGLISH_MONTHS
+from analyses.tables.cells.shapes import LONGEST_VALUE
+from analyses.text.numerals import plain_character
+
 SPREADSHEET_ERROR = r"#(?:N/A|N/D|NV|NA|DIV/0!|VALUE!|WERT!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|#+)|Err:\d+"
 MISSING = (
     r"N[AD]|n[ad]|(?i:n/[ad]|n\.\s?a\.?|n\.d\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|\.[a-z]|\[[a-z]\]|\((?:na|[dxsz])\)"
@@ -35,26 +40,13 @@ DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,
 EXPONENT = rf"(?:[eEdD]{SIGN}?\d+|{SPACE}?[x×*·]{SPACE}?10(?:\^{SIGN}?\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
 
 CLOCK = rf"\d{{1,3}}:\d\d(?::\d\d(?:[.,]\d+)?|\.\d+)?(?:{SPACE}?[AaPp]\.?[Mm]\.?)?"
-ZONE = r"Z|(?:UTC|GMT)?[-+]\d\d(?::?\d\d)?|(?:UTC|GMT)[-+]\d(?::\d\d)?|[A-Z]{1,3}[TC]"
-MONTH_NAMES = (
-    "jan january januar janvier janv ene enero gen gennaio janeiro januari jän",
-    "feb february februar février févr fév febrero febbraio fev fevereiro februari",
-    "mar march märz mär mrz mars marzo março maart mrt",
-    "apr april avril avr abr abril aprile",
-    "may mai mayo mag maggio maio mei maj",
-    "jun june juni juin junio giu giugno junho",
-    "jul july juli juillet juil julio lug luglio julho",
-    "aug august août ago agosto augustus",
-    "sep sept september septembre septiembre set settembre setembro",
-    "oct october okt oktober octobre octubre ott ottobre out outubro",
-    "nov november novembre noviembre novembro",
-    "dec december dez dezember déc décembre dic diciembre dicembre dezembro",
-)
 WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)"
-_MONTH = f"(?i:{'|'.join(name for names in MONTH_NAMES for name in names.split())})"
+_MONTH = f"(?i:{'|'.join(ENGLISH_MONTHS)})"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
+# For finding where a date ends among spaces, and telling it from a remark. `date_form` is what reads one.
 DATE = (
-    rf"(?:\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)"
+    rf"(?:\d\d?\. [^\d\s]{{3,12}} \d{{4}}|\d{{4}}-?W\d\d(?:-\d)?"
+    rf"|\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)"
     rf"|\d{{4}}[-/M]\d\d?|\d\d?[-/]\d{{4}}"
     rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d{{4}}[- ]?Q[1-4]|Q[1-4][- /]?\d{{4}}|\d{{4}}[- /]?{_MONTH}(?:[- /]\d\d?)?"
     rf"|{WEEKDAY}?(?:{_DAY}(?:[-/. ]*| of | de ){_MONTH}(?:[-/., ]*| de )|{_MONTH}[-/. ]+{_DAY}[-/, ]+)(?:\d{{4}}|\d\d)"
@@ -69,7 +61,8 @@ _THOUSANDS = rf"\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}|(?:(?:[.,，]|{GROUP_MARK})\d{{3}
 _GROUPED = rf"(?:\d+(?:[.,．，]\d*)?|[.,]\d+|{_THOUSANDS}(?:[.,．]\d+)?)"
 _AMOUNT = rf"['(*]*{SIGN}?{SPACE}*(?:{CURRENCY})?{SPACE}*\(?{SIGN}?{_GROUPED}{EXPONENT}?{SPACE}*"
 NUMBER = rf"{_AMOUNT}(?:[%％‰]|{CURRENCY})?\)?%?-?{SPACE}?(?:{FOOTNOTE_MARK}|{FOOTNOTE_LETTER})?"
-MEASURE = rf"{_AMOUNT}(?:{UNIT}|{OUT_OF})"
+_SCALE = r"[kKmM]|(?i:bn|mn|tn|thousand|[mb]illion|trillion)"
+MEASURE = rf"{_AMOUNT}(?:{UNIT}|{OUT_OF}|(?:{_SCALE}){SPACE}?(?:{CURRENCY})?)"
 
 
 class Cell(Enum):
@@ -83,18 +76,19 @@ class Cell(Enum):
 
 
 VALUES = (Cell.NUMBER, Cell.MEASURE, Cell.MOMENT, Cell.CLOCK)
-LONGEST_VALUE = 80
 
 names_a_label = re.compile(
     r"(?i)name|label|id$|sample|student|pupil|subject|countr|land|geo|state|region|city|site|item|product"
 ).search
 
+DATE_NAME = "date|datum|day|fecha|time|yyyymm|month|period|日付|日期"
+names_a_date = re.compile(DATE_NAME, re.IGNORECASE).search
+
+_AS_ONES = str.maketrans("023456789", "1" * 9)
 _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
 _has_digit = re.compile(r"[\d¼-¾⅓-⅞]").search
 _is_missing = re.compile(MISSING).fullmatch
-_as_value = re.compile(
-    f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE})|(?P<MOMENT>{MOMENT})|(?P<CLOCK>{CLOCK})"
-).fullmatch
+_as_value = re.compile(f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE})|(?P<CLOCK>{CLOCK})").fullmatch
 
 
 def whole(pattern: str) -> str:
@@ -109,9 +103,18 @@ def classify(cell: str) -> Cell:
         return Cell.WORD
     if _is_plain(cell):
         return Cell.NUMBER
-    if _has_digit(cell) and (value := _as_value(cell)):
-        return Cell[str(value.lastgroup)]
+    if _has_digit(cell):
+        plain = cell if cell.isascii() else "".join(map(plain_character, cell))
+        if value := _as_value(plain):
+            return Cell[str(value.lastgroup)]
+        if is_plainly_a_date(shape_of(plain)):
+            return Cell.MOMENT
     return Cell.MISSING if _is_missing(cell) else Cell.WORD
+
+
+def shape_of(cell: str) -> str:
+    """With every digit as 1."""
+    return (cell if cell.isascii() else "".join(map(plain_character, cell))).translate(_AS_ONES)
 
 
 def quoted(text: str) -> str:

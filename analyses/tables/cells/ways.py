@@ -19,7 +19,8 @@ class Way:
     type: str = ""  # one of WAYS
     marks: str = ""  # its decimal mark, point or comma; or what the mark in 1,250 and 1.250 is, decimals or thousands
     order: str = ""  # dmy, mdy or ymd
-    units: str = ""  # plain:g, the unit of numbers that have none; only:$, leaving the rest unread; or written
+    plain: str = ""  # plain:g, the unit of the numbers that have none
+    only: str = ""  # of units that cannot be converted: only:$, leaving the rest unread; or written, ignoring them
     cycle: str = ""  # how hours or months go on past the end of a day or year: restart, wrap or run
     years: str = ""  # from:1930, the first of the hundred years that two digits stand for
     digits: str = ""  # of numbers too long for a double: rounded, or offset from the smallest
@@ -28,7 +29,8 @@ class Way:
 _ANSWERS = {
     "marks": "point|comma|decimals|thousands",
     "order": "dmy|mdy|ymd",
-    "units": "(?:plain|only):.{0,40}|written",
+    "plain": "plain:.{1,50}",
+    "only": "only:.{0,50}|written",
     "cycle": "restart|wrap|run",
     "years": "from:[1-9][0-9]{3}",
     "digits": "rounded|offset",

@@ -1,0 +1,205 @@
+"""One column, one scale. Units and factors are converted where that is certain, and otherwise asked about."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import islice, product
+
+import numpy as np
+
+from analyses.tables.cells.measures import COUNT, PREFIX, SHARE, Meaning, meanings, units_to_offer
+from analyses.tables.cells.patterns import quoted
+from analyses.tables.cells.suffixes import Suffixed, lies_among
+from analyses.tables.cells.ways import question
+from analyses.tables.table import Question
+from analyses.text.notices import Note
+
+_MOST_READINGS = 16
+_MOST_UNITS_OFFERED = 4
+_UNSCALED = "1"
+
+Factors = dict[str, Meaning]  # for each suffix of a column, all of one quantity
+
+
+@dataclass(frozen=True)
+class Scaled:
+    values: np.ndarray  # NaN where there is none
+    unit: str | None = None
+    notes: tuple[Note, ...] = ()
+    question: Question | None = None
+
+
+def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, answer: str) -> Scaled:
+    """`answer` is the user's: see `plain` and `only` in Way."""
+    values, units = column.values, [suffix for suffix in column.counts if suffix]
+    has_plain = bool(np.nan_to_num(values[column.rows("")]).any())  # 0 is 0 in any unit
+    if answer == "written" or not units:
+        return Scaled(values, column.currency or None)
+    readings = _readings(column, units)
+    if len(units) == 1 and not has_plain and not (len(readings) == 1 and _quantity(readings[0]) == COUNT):
+        return Scaled(values, column.currency + units[0], _percent_notes(units[0], mixed=False))
+    if len(units) == 1 and not readings:
+        readings = [{units[0]: Meaning(units[0], 1)}]
+    if not readings:
+        return Scaled(values, question=mixed_units(name, column, {unit: column.rows(unit) for unit in units}))
+
+    named = [unit for unit in (heading_unit, *_units_named_in(name)) if unit]
+    told = answer.removeprefix("plain:") if answer.startswith("plain:") else None
+    for factors in readings:
+        if not has_plain:
+            return _converted(column, factors, named, "")
+        for plain in [told] if told else _presumed(column, factors, named):
+            meaning = _meaning(plain, factors)
+            if meaning and (told or _fits(column, factors, meaning)):
+                return _converted(column, factors | {"": meaning}, named, plain)
+    return Scaled(values, question=_plain_question(name, column, readings))
+
+
+def mixed_units(name: str, column: Suffixed, rows: dict[str, np.ndarray]) -> Question:
+    """For units or currencies that no factor joins. `rows` are those of each."""
+    commonest = sorted(rows, key=lambda unit: -rows[unit].sum())[:_MOST_UNITS_OFFERED]
+    first, second = (quoted(column.example(rows[unit])) for unit in commonest[:2])
+    labels = {f"only:{unit}": f"Use only the cells in {unit}" for unit in commonest}
+    labels["written"] = "The units do not matter: use every number as written"
+    return question("mixed_units", name, f"{first} and {second} are in units that cannot be converted.", labels)
+
+
+def _readings(column: Suffixed, units: list[str]) -> list[Factors]:
+    """Every way in which all the suffixes measure one quantity, the likeliest first."""
+    senses = [meanings(unit, of_money=bool(column.currency)) for unit in units]
+    quantities = dict.fromkeys(meaning.quantity for meaning in senses[0])
+    # A bare m is milli only beside such as µ or n, which can be nothing else.
+    if all(any(meaning.quantity != PREFIX for meaning in sense) for sense in senses):
+        quantities.pop(PREFIX, None)
+    readings = []
+    for quantity in quantities:
+        choices = [dict.fromkeys(meaning for meaning in sense if meaning.quantity == quantity) for sense in senses]
+        found = [dict(zip(units, chosen, strict=True)) for chosen in islice(product(*choices), _MOST_READINGS)]
+        # Mil is a thousand in Spanish and a million in Czech: the one that keeps the column together goes first.
+        readings += sorted(found, key=lambda factors: _spread(column, factors)) if len(found) > 1 else found
+    return readings
+
+
+def _quantity(factors: Factors) -> str:
+    return next(iter(factors.values())).quantity
+
+
+def _meaning(unit: str, factors: Factors) -> Meaning | None:
+    quantity = _quantity(factors)
+    if unit == _UNSCALED:
+        return Meaning(quantity, 1) if quantity in (COUNT, PREFIX, SHARE) else None
+    return factors.get(unit) or next((meaning for meaning in meanings(unit) if meaning.quantity == quantity), None)
+
+
+def _units_named_in(name: str) -> list[str]:
+    """As in mass (g), mass_g and hours slept. A lone m or t is the quantity's own symbol, not its unit."""
+    words = [word for word in re.split(r"[\s_,()\[\]]+", name[:80]) if word]
+    return [word for word in reversed(words) if word != "in" and (len(word) > 2 or word != words[0])][:4]
+
+
+def _presumed(column: Suffixed, factors: Factors, named: list[str]) -> list[str]:
+    """The unit that numbers without one are taken to have, so long as they then lie among the rest."""
+    if _quantity(factors) in (COUNT, PREFIX):
+        return [_UNSCALED]
+    if in_heading := [unit for unit in named if _meaning(unit, factors)]:
+        return in_heading[:1]
+    unit, *others = factors
+    # A sheet may show its unit on the first row only.
+    heads_the_column = column.counts[unit] == 1 and column.rows(unit)[np.isfinite(column.values).argmax()]
+    return (
+        [unit]
+        if not others and (unit == "%" or column.counts[unit] > column.counts.get("", 0) or heads_the_column)
+        else []
+    )
+
+
+def _sizes(column: Suffixed, factors: Factors) -> np.ndarray:
+    """In the quantity's base unit. NaN for a suffix that has no factor."""
+    unknown = Meaning("", np.nan)
+    _, factor, offset = zip(*(factors.get(suffix, unknown) for suffix in column.suffixes), strict=True)
+    with np.errstate(all="ignore"):
+        return (column.values + np.array(offset)[column.index]) * np.array(factor)[column.index]
+
+
+def _logs(sizes: np.ndarray) -> np.ndarray:
+    return np.log10(np.abs(sizes[np.isfinite(sizes) & (sizes != 0)]))
+
+
+def _spread(column: Suffixed, factors: Factors) -> float:
+    logs = _logs(_sizes(column, {"": Meaning(COUNT, 1)} | factors))
+    return float(logs.std()) if len(logs) else 0
+
+
+def _fits(column: Suffixed, factors: Factors, plain: Meaning) -> bool:
+    sizes, is_plain = _sizes(column, factors | {"": plain}), column.rows("")
+    if plain.quantity == SHARE:
+        # Beside 79%, 0.85 may be a fraction however near it lies; a number over 1.5 is none.
+        written = np.abs(column.values[is_plain])
+        if np.nanmax(written) <= 1.5 and np.nanmax(np.abs(column.values[~is_plain]), initial=0) > 1.5:
+            return False
+        if plain.factor == 0.01 and np.nanmin(written[written > 0]) > 1.5:
+            return True
+    return lies_among(sizes[is_plain], sizes[~is_plain])
+
+
+def _converted(column: Suffixed, factors: Factors, named: list[str], plain: str) -> Scaled:
+    """In the heading's unit, or else the commonest. Factors such as million are multiplied out."""
+    quantity = _quantity(factors)
+    if quantity in (COUNT, PREFIX):
+        unit, target = column.currency, Meaning(quantity, 1)
+    else:
+        uses = Counter({unit: count for unit, count in column.counts.items() if unit})
+        uses[plain] += column.counts.get("", 0) * (plain not in ("", _UNSCALED))
+        unit = next((unit for unit in named if _meaning(unit, factors)), uses.most_common(1)[0][0])
+        target = _meaning(unit, factors) or factors[unit]
+    factors = {"": target} | factors
+    changed = [suffix for suffix, meaning in factors.items() if meaning != target and suffix in column.counts]
+    is_changed = np.isin(column.index, [column.suffixes.index(suffix) for suffix in changed])
+    with np.errstate(all="ignore"):
+        converted = _sizes(column, factors)[is_changed] / target.factor
+        values = column.values.copy()
+        values[is_changed] = _to_fifteen_digits(converted - target.offset, np.abs(converted) + target.offset)
+    values[np.isinf(values)] = np.nan
+
+    notes = _percent_notes(unit, mixed=plain == "%")
+    if plain not in ("", "%", _UNSCALED):
+        notes += (Note("unit_assumed", f"Numbers with no unit are taken to be in {plain}."),)
+    if changed:
+        how = f"converted to {unit}" if quantity not in (COUNT, PREFIX) else "multiplied out"
+        given = ", ".join(suffix or "no unit" for suffix in changed[:_MOST_UNITS_OFFERED])
+        notes += (Note("converted", f"Numbers written with {given} are {how}."),)
+    return Scaled(values, unit or None, notes)
+
+
+def _to_fifteen_digits(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """So that 1.1 × 1000 is 1100 and not the double after it."""
+    places = 14 - np.floor(np.log10(np.where(sizes > 0, sizes, 1)))
+    power = 10.0 ** np.minimum(np.abs(places), 300)
+    return np.where(places > 0, np.rint(values * power) / power, np.rint(values / power) * power)
+
+
+def _percent_notes(unit: str, *, mixed: bool) -> tuple[Note, ...]:
+    message = "Percentages are read as written: 42% is 42." + " Some cells have no % sign." * mixed
+    return (Note("percentages", message, warning=mixed),) if unit == "%" else ()
+
+
+def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Question:
+    is_plain = column.rows("")
+    others, plain_logs = ~is_plain & np.isfinite(column.values), _logs(column.values[is_plain])
+    distances: dict[str, float] = {}
+    for factors in readings:
+        quantity, logs = _quantity(factors), _logs(_sizes(column, factors))
+        own = [_UNSCALED] if quantity in (COUNT, PREFIX) else [*factors, _UNSCALED]
+        for unit in (*own, *units_to_offer(next(iter(factors)), quantity)):
+            if meaning := _meaning(unit, factors):
+                gap = np.median(plain_logs) + np.log10(meaning.factor) - (np.median(logs) if len(logs) else 0)
+                distances.setdefault(unit, abs(gap) - 100 * (unit in own))
+    offered = sorted(distances, key=distances.__getitem__)[: _MOST_UNITS_OFFERED + len(readings) - 1]
+
+    far = np.where(is_plain, np.nan_to_num(column.values), 0)
+    cell = column.example(far != 0)
+    unscaled = f"{cell} is a fraction of 1" if _quantity(readings[0]) == SHARE else f"{cell} is just {cell}"
+    labels = {f"plain:{unit}": unscaled if unit == _UNSCALED else f"{cell} is {cell} {unit}" for unit in offered}
+    labels["only:"] = "Leave out the cells that have a unit"
+    message = f"{quoted(cell)} has no unit beside {quoted(column.example(others))}, so they may be on different scales."
+    return question("mixed_scales", name, message, labels)

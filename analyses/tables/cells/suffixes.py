@@ -1,0 +1,108 @@
+"""Sorting what follows a column's numbers into units, footnote marks, and words that make a cell no number."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+from analyses.tables.cells import patterns as look
+from analyses.tables.cells.measures import COUNT, currency_code, meanings
+from analyses.tables.cells.numerals import Numerals
+from analyses.text.notices import Note
+
+_WIDEST_STEP = np.log10(7)  # under the root of 60, the smallest factor between customary units
+_STEM = 3
+_is_footnote_letter = re.compile(look.FOOTNOTE_LETTER).fullmatch
+
+
+@dataclass
+class Suffixed:
+    """Numbers as written, each with the place of its suffix in `suffixes`. The first suffix is the empty one."""
+
+    cells: pa.Array
+    values: np.ndarray  # NaN where there is none
+    suffixes: list[str]
+    index: np.ndarray
+    currency: str = ""
+    notes: tuple[Note, ...] = ()
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """Of the suffixes that some value has."""
+        counts = np.bincount(self.index[~np.isnan(self.values)], minlength=len(self.suffixes)).tolist()
+        return {suffix: count for suffix, count in zip(self.suffixes, counts, strict=True) if count}
+
+    def rows(self, suffix: str) -> np.ndarray:
+        return self.index == self.suffixes.index(suffix)
+
+    def example(self, rows: np.ndarray) -> str:
+        return self.cells[int((rows & ~np.isnan(self.values)).argmax())].as_py()
+
+
+def lies_among(some: np.ndarray, others: np.ndarray) -> bool:
+    """Whether each of `some` can be reached from `others` by steps too small to be a change of unit."""
+    logs = [np.log10(np.abs(values[np.isfinite(values) & (values != 0)])) for values in (some, others)]
+    ordered = np.sort(np.concatenate(logs))
+    breaks = ordered[1:][np.diff(ordered) > _WIDEST_STEP]
+    clusters = [set(np.unique(np.searchsorted(breaks, part, "right")).tolist()) for part in logs]
+    return not clusters[1] or clusters[0] <= clusters[1]
+
+
+def currency_rows(numerals: Numerals, values: np.ndarray) -> dict[str, np.ndarray]:
+    """The cells in each currency, under the first sign that it has."""
+    signs = {currency_code(a.currency): a.currency for a in reversed(numerals.amounts) if a.currency}
+    rows = {
+        sign: numerals.shapes.per_cell([currency_code(a.currency) == code for a in numerals.amounts], bool)
+        for code, sign in reversed(signs.items())
+    }
+    return {sign: has for sign, has in rows.items() if not np.isnan(values[has]).all()}
+
+
+def sort_suffixes(numerals: Numerals, values: np.ndarray, currency: str, *, any_word: bool) -> Suffixed:
+    """Footnote marks are dropped, and cells with a stray word lose their value. `any_word` takes each as a unit."""
+    amounts, shapes = numerals.amounts, numerals.shapes
+    per_shape = np.bincount(shapes.index[~np.isnan(values)], minlength=len(amounts)).tolist()
+    counts: Counter[str] = Counter()
+    for amount, count in zip(amounts, per_shape, strict=True):
+        counts[amount.suffix] += count
+    counts = +counts
+    written = [suffix for suffix in counts if suffix]
+    is_whole = not any(set(amount.digits) & {".", ","} for amount in amounts)
+    attached = {amount.suffix for amount in amounts if not amount.is_spaced and amount.suffix.isascii()}
+
+    senses = {suffix: {m.quantity for m in meanings(suffix, of_money=bool(currency))} for suffix in written}
+    letters = {suffix for suffix in written if _is_footnote_letter(suffix)}
+    quantities = {quantity for suffix in written if suffix not in letters for quantity in senses[suffix]}
+    units = {suffix for suffix in written if senses[suffix] and suffix not in letters}
+    for letter in letters:
+        if senses[letter] & quantities or (currency and senses[letter]) or (letter == "d" and len(counts) == 1):
+            units.add(letter)
+        elif COUNT in senses[letter] and "" in counts:
+            has, plain = (shapes.per_cell([a.suffix == suffix for a in amounts], bool) for suffix in (letter, ""))
+            if not lies_among(values[has], values[plain]) and lies_among(values[has] * 1e9, values[plain]):
+                units.add(letter)
+    letters -= units
+    # Whole numbers that mostly have a letter, such as 1a and 7B, are labels.
+    is_mostly = 2 * sum(counts[suffix] for suffix in written) > counts.total()
+    marks = letters if not units and not (is_whole and is_mostly) else set()
+    are_single_letters = all(re.fullmatch("[A-Za-z]", suffix) for suffix in written) and attached >= set(written)
+    if is_whole and is_mostly and are_single_letters and not currency and not any_word:
+        shared = set.intersection(*senses.values())
+        units = units if shared and written != ["B"] else set()
+    words = set(written) - units - marks
+    is_one_word = len({word.lower()[:_STEM] for word in words}) == 1 and (currency or not words & attached)
+    own_word = max(words, key=counts.__getitem__) if is_one_word and is_mostly and not units else None
+
+    place = dict.fromkeys(("", *marks), 0)
+    suffixes = ["", *(suffix for suffix in written if suffix in units or suffix == own_word or any_word)]
+    place = {suffix: at for at, suffix in enumerate(suffixes)} | place
+    place |= dict.fromkeys(words, suffixes.index(own_word)) if own_word else {}
+    index = shapes.per_cell([place.get(amount.suffix, -1) for amount in amounts], np.int32)
+    notes = []
+    if marks or any(amount.is_marked for amount in amounts):
+        notes.append(Note("footnote_marks", "Some numbers have a footnote mark after them. They are used without it."))
+    values = np.where(index < 0, np.nan, values)
+    return Suffixed(numerals.cells, values, suffixes, np.maximum(index, 0), currency, tuple(notes))
