@@ -8,12 +8,12 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
 from analyses.services import capacity, disk
+from analyses.tables.formats.room import cells_in
 from analyses.text.notices import Refusal, TooLarge
 from analyses.web.problems import refusal_response
 from regression_site import traffic
 
 FORM_FIELDS_BYTES = 2**20  # Room in a body for what comes with the data.
-BYTES_PER_CELL = 8
 FAULT = "showfit.fault"  # In a request's META: why the gateway stopped receiving its body.
 
 logger = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ class IntakeMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         try:
             size = _admit(request)
-            with capacity.ordinary_work(), capacity.heavy_work(cells=size // BYTES_PER_CELL):
+            with capacity.ordinary_work(), capacity.heavy_work(cells=cells_in(size)):
                 return self.get_response(request)
         except Refusal as refusal:
             return refusal_response(request, refusal)

@@ -214,7 +214,7 @@ def test_editing_data_with_units_keeps_the_model(client):
 def test_a_busy_site_says_when_to_refit_or_paste_again_and_keeps_the_text(client, settings, monkeypatch):
     url = upload(client)
     monkeypatch.setattr("analyses.services.capacity.HEAVY_CELLS", 1)  # so that a small fit counts as heavy
-    monkeypatch.setattr("regression_site.middleware.intake.BYTES_PER_CELL", 10**9)  # but not its request
+    monkeypatch.setattr("regression_site.middleware.intake.cells_in", lambda size: 0)  # but not its request
     settings.SHOWFIT_HEAVY_WAIT_SECONDS = 0
     refitted, pasted = client.post(f"{url}refit/", {"exclude": 1}), client.post("/", {"text": HOURS})
     assert [(answer.status_code, answer.get("Retry-After")) for answer in (refitted, pasted)] == [(429, "30")] * 2

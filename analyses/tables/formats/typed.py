@@ -61,7 +61,7 @@ def _microseconds(seconds: np.ndarray) -> pa.Array:
 
 
 def _finished(column: Column, raw: RawColumn, stored: pa.Array, about: Facts, asked: str | None) -> Column:
-    info = replace(column.info, unit=column.info.unit or raw.unit)
+    info = column.info
     if info.kind is Kind.DATE and stored.type != pa.string() and column.values.null_count > stored.null_count:
         numbers = stored if stored.type == pa.float64() else stored.cast(pa.int64())
         return replace(column, unread=blanked(numbers, flags(column.values.is_valid())).cast(pa.string()))
