@@ -1,6 +1,5 @@
 """The way in for uploads, pastes, the grid and the API alike."""
 
-import re
 from dataclasses import replace
 from typing import Any
 
@@ -110,9 +109,10 @@ def _read_text(
 
 def _read_sheet(data: bytes, kind: str, options: ReadOptions, limits: Limits, room: Room, remarks: Remarks) -> Table:
     sheet = options.sheet and options.sheet[:_LONGEST_NAME]
-    as_dates = [re.escape(way.removesuffix("=date")[:40]) for way in options.read_as if way.endswith("=date")]
-    patterns = {"compact_date": COMPACT_DATE, "date_name": "|".join([DATE_NAME, *as_dates[:50]])}
-    with unpacked(data, kind, limits, room, sheet=sheet, **patterns) as (facts, text):
+    with unpacked(data, kind, limits, room, sheet=sheet, compact_date=COMPACT_DATE, date_name=DATE_NAME) as (
+        facts,
+        text,
+    ):
         # With one column, the sheet may be a text file that was opened without being split.
         unsplit = b"\t" not in text
         asked = replace(for_the_sheet(options, facts), separator=options.separator if unsplit else "tab")
