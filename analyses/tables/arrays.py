@@ -75,9 +75,14 @@ def cut_at(cells: pa.Array, lengths: np.ndarray) -> tuple[pa.Array, pa.Array]:
     return halves.take(firsts), halves.take(firsts + 1)
 
 
+def repeats(cells: pa.Array) -> bool:
+    """Whether a long column has so many equal cells that working on the different ones pays."""
+    return len(cells) >= _PROBE and len(cells[:_PROBE].unique()) <= 0.95 * _PROBE
+
+
 def by_distinct(cells: pa.Array, function: Callable[[pa.Array], pa.Array]) -> pa.Array:
     """Apply a costly function, once for each different cell where cells repeat."""
-    if len(cells) < _PROBE or len(cells[:_PROBE].unique()) > 0.95 * _PROBE:
+    if not repeats(cells):
         return function(cells)
     encoded = cells.dictionary_encode()
     return function(encoded.dictionary).take(encoded.indices)

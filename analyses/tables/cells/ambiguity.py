@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import flags
+from analyses.tables.arrays import flags, raw_bytes
 from analyses.tables.cells.dates import ORDERS, Dates
 from analyses.tables.cells.missing_codes import CODES
 from analyses.tables.cells.numerals import Numerals
@@ -101,8 +101,8 @@ def _may_jump(column: Numerals) -> bool:
     mark, values = column.plain or (COMMA, column.cells)
     if mark == COMMA or column.has_other_decimals:
         return False
-    sizes = np.abs(values.to_numpy(zero_copy_only=False))
-    return bool((sizes >= 100).any() and (sizes % 1 > 0).any())
+    starts, content = raw_bytes(column.cells)
+    return 0 < np.count_nonzero(content[starts[0] :] == ord(".")) < len(values) - values.null_count
 
 
 def _jumping_cell(column: Numerals, mark: str) -> str | None:

@@ -23,7 +23,7 @@ def century_question(name: str, column: Dates, moments: pa.Array) -> Question | 
     rows = np.flatnonzero(column.short_years & moments.is_valid().to_numpy(zero_copy_only=False))
     if not len(rows):
         return None
-    days = moments.take(rows).to_numpy().astype("datetime64[D]")
+    days = moments.take(rows).unique().to_numpy().astype("datetime64[D]")
     years = days.astype("datetime64[Y]").view(np.int64) + 1970
     distinct, today = np.unique(years).tolist(), date.today()
     gaps = np.diff(distinct, prepend=distinct[0])
@@ -42,5 +42,5 @@ def century_question(name: str, column: Dates, moments: pa.Array) -> Question | 
         span = f"run from {min(read)} to {max(read)}" if len(read) > 1 else f"are all {read[0]}"
         spans.setdefault(f"The years {span}", f"from:{first}")
     latest = distinct[-1]
-    message = f"{quoted(column.cells[rows[years.argmax()]].as_py())} could be in {latest - 100} or in {latest}."
+    message = f"{quoted(column.cells[rows[moments.take(rows).to_numpy().argmax()]].as_py())} could be in {latest - 100} or in {latest}."
     return question("ambiguous_century", name, message, {word: label for label, word in spans.items()})

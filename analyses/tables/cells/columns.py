@@ -157,7 +157,9 @@ def _as_rating(column: Sampled) -> Typed | None:
 def _as_numerals(column: Sampled) -> Numerals | None:
     suffixes = [amount.suffix for shape in column.worded_shapes if (amount := amount_in(shape)).marks]
     has_units = 2 * len(suffixes) > len(column.sample) and len(set(suffixes)) <= 5
-    return column.numerals() if column.numbers or has_units or not column.sample else None
+    # Among many different codes, a few are all digits by chance.
+    are_codes = len(set(column.sample)) == _SAMPLE and column.kinds[Cell.WORD] > 3 * column.numbers
+    return column.numerals() if (column.numbers and not are_codes) or has_units or not column.sample else None
 
 
 def _has_words(column: Sampled) -> bool:

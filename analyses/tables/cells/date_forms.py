@@ -42,6 +42,7 @@ _MARKERS = {"q": "Q", "t": "Q", "w": "W", "kw": "W", "wk": "W", "week": "W", "m"
 _ENGLISH_FILLERS = ("st", "nd", "rd", "th", "of", "at")
 _ENGLISH_WORDS = {*ENGLISH_MONTHS, *ENGLISH_WEEKDAYS, *_ENGLISH_FILLERS, *_MARKERS}
 _LEADING = re.compile("^~[-~.,، ]*")
+_LAST_OF_EUROPE = "\u058f"  # Latin, Greek, Cyrillic and Armenian come before it
 _ORDINAL_MARKS = ("er", "o", "°")  # 1er mars, 1º marzo
 # In these, N stands for a month's name and ~ for a word between the parts, such as de or 年.
 _YEAR, _ANY_YEAR = r"(?P<year>\d{4})", r"(?P<year>\d{4}|\d\d)"
@@ -159,8 +160,10 @@ def _senses(words: list[str]) -> list[tuple[str, str]]:
     while len(senses) < len(words):
         word, *rest = words[len(senses) :]
         pairs = [word + joint + rest[0] for joint in (" ", "", "-")] if rest else []
-        # Hebrew and Japanese attach a word such as "in" or "day" to the next.
-        forms = [word, word[1:]] if word[:1] in known.date_words and not word.isascii() else [word]
+        # Hebrew, Japanese and Thai attach a word such as "in" or "day" to its neighbour.
+        forms = [word]
+        for cut in range(1, len(word)) if word > _LAST_OF_EUROPE else ():
+            forms += [word[cut:]] * (word[:cut] in known.date_words) + [word[:cut]] * (word[cut:] in known.date_words)
         if name := next((pair for pair in pairs if pair in known.months), ""):
             senses += [("N", name), ("", "")]
         elif any(pair in known.weekdays or pair in known.date_words for pair in pairs):

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import blanked, flags, matches, rewritten
+from analyses.tables.arrays import blanked, flags, matches, repeats, rewritten
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.date_forms import DateForm, Part, date_form, is_plainly_a_date
 from analyses.tables.cells.languages import month_numbers
@@ -49,6 +49,15 @@ def read_dates(cells: pa.Array, first_year: int = USUAL_FIRST_YEAR) -> Dates:
             return Dates(cells, {"": in_range(cells.cast(TIMESTAMP))})
         except pa.ArrowInvalid:
             pass  # Some cell further down is spelt another way.
+    if not repeats(cells):
+        return _read_each(cells, first_year)
+    encoded = cells.dictionary_encode()
+    each = _read_each(encoded.dictionary, first_year)
+    readings = {order: reading.take(encoded.indices) for order, reading in each.readings.items()}
+    return Dates(cells, readings, each.notes, flags(pa.array(each.short_years).take(encoded.indices)))
+
+
+def _read_each(cells: pa.Array, first_year: int) -> Dates:
     plain = plain_characters(cells)
     shapes = Shapes(rewritten(plain, flags(pc.ascii_is_decimal(plain)), _punctuated))
     forms = [date_form(text) if len(text) <= LONGEST_VALUE else None for text in shapes.texts]
@@ -68,15 +77,17 @@ def read_dates(cells: pa.Array, first_year: int = USUAL_FIRST_YEAR) -> Dates:
             "dmy": (year, month, day),
             "mdy": (year, np.where(either, day, month), np.where(either, month, day)),
         }
+    if (either & short).any():
         by_order["ymd"] = np.where(either, day, year), month * (short | ~either), np.where(either, year, day)
-    readings = {}
+    readings, is_timed = {}, (periods > 0) & ~np.isnan(time)
+    time = np.where(is_timed, time, 0).astype(np.int64)
     for order, (years, months, days) in by_order.items():
         years = np.where(short, first_year + (years - first_year) % 100, years) if short.any() else years
         counts, valid = _calendar_days(years, months, days)
         if weeks.any():
             counts[weeks], valid[weeks] = _week_days(years[weeks], months[weeks], days[weeks])
-        moments = counts * DAY + np.nan_to_num(time).astype(np.int64)
-        valid &= (periods > 0) & ~np.isnan(time) & (moments >= _FIRST_MOMENT) & (moments < _PAST_LAST_MOMENT)
+        moments = counts * DAY + time
+        valid &= is_timed & (moments >= _FIRST_MOMENT) & (moments < _PAST_LAST_MOMENT)
         readings[order] = pa.array(moments, TIMESTAMP, mask=~valid)
     if weeks.any():
         notes += (Note("iso_weeks", "Weeks are numbered as in ISO 8601, and each is read as its Monday."),)
@@ -181,8 +192,9 @@ def _calendar_days(year: np.ndarray, month: np.ndarray, day: np.ndarray) -> tupl
     months = (year - 1970) * 12 + month - 1
     first = int(months.min(initial=0))
     starts = np.arange(first, months.max(initial=0) + 2).astype("datetime64[M]").astype("datetime64[D]").view(np.int64)
-    days = starts[months - first] + (day - 1)
-    return days, (month >= 1) & (month <= 12) & (day >= 1) & (days < starts[months - first + 1])
+    places = (months - first).astype(np.intp)
+    days = starts.take(places) + (day - 1)
+    return days, (month >= 1) & (month <= 12) & (day >= 1) & (days < starts[1:].take(places))
 
 
 def _week_days(year: np.ndarray, week: np.ndarray, weekday: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum, auto
+from functools import lru_cache
 
 from analyses.tables.cells.date_forms import ZONE, is_plainly_a_date
 from analyses.tables.cells.languages import ENGLISH_MONTHS
@@ -74,6 +75,8 @@ class Cell(Enum):
     MOMENT = auto()
     CLOCK = auto()
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and kinds are counted by the million
+
 
 VALUES = (Cell.NUMBER, Cell.MEASURE, Cell.MOMENT, Cell.CLOCK)
 
@@ -86,6 +89,7 @@ names_a_date = re.compile(DATE_NAME, re.IGNORECASE).search
 
 _AS_ONES = str.maketrans("023456789", "1" * 9)
 _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
+_has_telling_digits = re.compile(r"^[^/]*/[^/]*$|[\^x×*·]").search  # as in 1/2 and 10^3; elsewhere the shape is enough
 _has_digit = re.compile(r"[\d¼-¾⅓-⅞]").search
 _is_missing = re.compile(MISSING).fullmatch
 _as_value = re.compile(f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE})|(?P<CLOCK>{CLOCK})").fullmatch
@@ -103,6 +107,11 @@ def classify(cell: str) -> Cell:
         return Cell.WORD
     if _is_plain(cell):
         return Cell.NUMBER
+    return _classified(cell if _has_telling_digits(cell) else cell.translate(_AS_ONES))
+
+
+@lru_cache(maxsize=8192)
+def _classified(cell: str) -> Cell:
     if _has_digit(cell):
         plain = cell if cell.isascii() else "".join(map(plain_character, cell))
         if value := _as_value(plain):

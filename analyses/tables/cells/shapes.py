@@ -63,8 +63,10 @@ class Shapes:
         ends = np.cumsum(np.bincount(self.index, minlength=len(self.texts))).tolist()
         for text, matrix, start, end in zip(self.texts, weights, [0, *ends], ends, strict=False):
             if matrix is not None:
-                places = np.flatnonzero(np.frombuffer(text.encode(), np.uint8) == ord("1")).astype(np.int32)
+                places = np.flatnonzero(np.frombuffer(text.encode(), np.uint8) == ord("1"))
                 for first in range(start, end, 8192):
-                    rows = order[first : min(first + 8192, end)]
-                    result[:, rows] = matrix @ (self.content.take(self.starts[rows] + places[:, None]) - 48.0)
+                    block = slice(first, min(first + 8192, end))
+                    rows = block if end - start == len(order) else order[block]
+                    digits = self.content.take(self.starts[:-1][rows] + places[:, None]) - np.uint8(ord("0"))
+                    result[:, rows] = matrix @ digits.astype(float)
         return result
