@@ -9,12 +9,13 @@ from pydantic import ConfigDict
 from analyses.api.schemas import REFUSALS
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Route
-from analyses.fitting.inference import DEFAULT_CONFIDENCE
-from analyses.fitting.result import Fit
-from analyses.marking.hints import hint, row_number
-from analyses.marking.marking import Marking, Verdict, mark
+from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
+from analyses.marking import hints
+from analyses.marking.exercise import Exercise
+from analyses.marking.from_fit import exercise_of
+from analyses.marking.marking import Marking, mark
+from analyses.marking.rules import Judgement
 from analyses.marking.slips import Slip
-from analyses.marking.worksheet import exercise_of
 from analyses.services.access import open_for_api
 from analyses.text.notices import Refusal
 from analyses.web.looking import ViewForm
@@ -43,10 +44,16 @@ class MistakeOut(PlaceOut):
     seen_at: PlaceOut = Field(description="The first wrong answer; later than `step` where that step was not written")
 
 
+class DoubtOut(PlaceOut):
+    needs: str = Field(description="The step whose value would settle it; its own, where it needs more digits")
+    message: str
+
+
 class MarkingOut(Schema):
     first_error: MistakeOut | None
-    verdicts: dict[str, Verdict] = Field(description="A list gets the worst verdict of its cells")
-    cells: dict[str, list[Verdict | None]] = Field(description="For each list, a verdict a row; null for a blank")
+    unconfirmed: list[DoubtOut] = Field(description="Without answers that are unconfirmed only for resting on these")
+    verdicts: dict[str, Judgement] = Field(description="A list gets the worst verdict of its cells")
+    cells: dict[str, list[Judgement | None]] = Field(description="For each list, a verdict a row; null for a blank")
     divisor: Literal["n - 1", "n"] = Field(description="What the covariance and variances were taken to be divided by")
 
 
@@ -57,36 +64,44 @@ def check_work(
     work: WorkIn,
     confidence: str = str(DEFAULT_CONFIDENCE),
     route: Route | None = None,
+    alternative: Alternative = "two-sided",
+    null_value: str = "0",
 ) -> dict[str, Any]:
     """Stores nothing. Every route is accepted; `route` only says whether r was worked before or after the slope."""
-    fit, view = open_for_api(request, analysis_id).fit, ViewForm({"confidence": confidence}).view_or_refusal()
+    fit = open_for_api(request, analysis_id).fit
+    view = ViewForm({"confidence": confidence, "null_value": null_value}).view_or_refusal()
+    exercise = exercise_of(fit, work.at, view.confidence, route, alternative, view.null_value)
     typed = {
         name: [cell or "" for cell in answer] if isinstance(answer, list) else answer or ""
         for name, answer in work.answers.items()
     }
-    marking = mark(exercise_of(fit, work.at, view.confidence, route), typed)
+    marking = mark(exercise, typed)
     if marking.unread:
         (name, position), problem = next(iter(marking.unread.items()))
-        row = _place(fit, name, position)["row"]
+        row = _place(exercise, name, position)["row"]
         raise Refusal("unreadable_answer", f"{name}{f', row {row}' if row else ''}: {problem}", field="answers")
     return {
-        "first_error": _first_error(marking, fit),
+        "first_error": _first_error(marking),
+        "unconfirmed": [
+            {**_place(exercise, *doubt.seen_at), "needs": doubt.needs, "message": hints.request(doubt, exercise)}
+            for doubt in marking.doubts
+        ],
         "verdicts": marking.verdicts,
         "cells": {name: cells for name, cells in marking.cells.items() if QUANTITIES[name].per_row},
         "divisor": "n" if marking.exercise.by_n else "n - 1",
     }
 
 
-def _first_error(marking: Marking, fit: Fit) -> dict[str, Any] | None:
+def _first_error(marking: Marking) -> dict[str, Any] | None:
     if (mistake := marking.first_error) is None:
         return None
     return {
-        **_place(fit, mistake.step, mistake.position),
+        **_place(marking.exercise, mistake.step, mistake.position),
         "slip": mistake.slip,
-        "message": hint(mistake, marking, fit),
-        "seen_at": _place(fit, *mistake.seen_at),
+        "message": hints.hint(mistake, marking),
+        "seen_at": _place(marking.exercise, *mistake.seen_at),
     }
 
 
-def _place(fit: Fit, name: str, position: int | None) -> dict[str, Any]:
-    return {"step": name, "row": row_number(fit, position) if QUANTITIES[name].per_row else None}
+def _place(exercise: Exercise, name: str, position: int | None) -> dict[str, Any]:
+    return {"step": name, "row": hints.row_number(exercise, position) if QUANTITIES[name].per_row else None}

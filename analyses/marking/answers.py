@@ -5,25 +5,23 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from analyses.text.numerals import Numeral, plain_character, read_numeral
+
 LONGEST_ANSWER = 60
 _DIGITS_NEVER_PADDING = 3  # 49700 may be 49713 rounded, but 10 is not 12.5
+_FEWEST_DIGITS_CUT_TO = 3
 _CALCULATOR_NOISE = 1e-12
 _SHARES = ("r_squared", "adj_r_squared", "p")
 _NO_VALUE = ("undefined", "none", "does not exist", "∞", "infinity", "infinite")
 
 _SUPERSCRIPT = re.compile(r"[⁺⁻]?[⁰¹²³⁴-⁹]+")
 _VULGAR_FRACTION = re.compile(r"[¼-¾⅐-⅞]")
-_SYMBOLS = str.maketrans("−–—‐⁄÷’٫", "----//'.")
-_NUMBER = re.compile(r"([\d.,' ]*\d[.,]?)(?: ?(?:e|[×x*·] ?10 ?\^ ?)\(?([+-]?\d{1,3})\)?)?", re.ASCII)
+_SYMBOLS = str.maketrans("⁄÷", "//")
+_LABEL = re.compile(r"^[^\W\d][^=≈<>≤≥]{0,15}[=≈] ?")  # the “p =” of “p = 0.38”
+_EITHER_SIGN = re.compile(r"^(?:±|\+/?-) ?")
 _ROOT = re.compile(r"(?:√|sqrt) ?(.+)")
 _MIXED_NUMBER = re.compile(r"(\d+) (\d{1,2}) ?/ ?(\d+)", re.ASCII)
 _BOUNDS = re.compile(r"(?:([^<≤]+)[<≤]=? ?p ?|p ?)?[<≤]=?(.+)|(?:p ?)?[>≥]=?(.+)")
-# The digits before the decimal mark and after it. Where both patterns fit, as in 1,250, the first is likelier.
-_SPELLINGS = (
-    re.compile(r"(\d*|[1-9]\d{0,2}(?:[ ']\d{3})+)(?:[.,](\d*))?"),
-    re.compile(r"([1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.(\d*))?"),
-    re.compile(r"([1-9]\d{0,2}(?:\.\d{3})+(?=,)|[1-9]\d{0,2}(?:\.\d{3}){2,})(?:,(\d*))?"),
-)
 
 
 class Unreadable(ValueError):
@@ -51,8 +49,9 @@ def read_answer(text: str, name: str, expected: float) -> Answer:
     if plain in _NO_VALUE:
         return Answer(math.nan, math.nan, math.nan, 0)
     if name == "p" and (bounds := _BOUNDS.fullmatch(plain)):
-        low, high = (_share(end, name)[0].value for end in (bounds[1] or bounds[3] or "0", bounds[2] or "1"))
-        return Answer((low + high) / 2, low, high, 0)
+        return _between(*(_share(end, name)[0].value for end in (bounds[1] or bounds[3] or "0", bounds[2] or "1")))
+    if name == "t_critical":
+        plain = _EITHER_SIGN.sub("", plain)
     likeliest, *others = _share(plain, name)
     if not math.isfinite(likeliest.high - likeliest.low):
         raise Unreadable("That number is too large. Check its exponent.")
@@ -61,10 +60,19 @@ def read_answer(text: str, name: str, expected: float) -> Answer:
     return answer._replace(low=answer.low - noise, high=answer.high + noise)
 
 
+def _between(low: float, high: float) -> Answer:
+    """A bound on p must say as much as a printed table of t would."""
+    is_telling = high <= 0.25 or low >= 0.05 or (low > 0 and high <= 0.5) or (low >= 0.01 and high == 1)
+    if not (0 <= low < high <= 1 and is_telling):
+        raise Unreadable("That bound says too little about p. Give its value, or a bound such as < 0.05 or > 0.1.")
+    return Answer((low + high) / 2, low, high, 0)
+
+
 def _plain(text: str) -> str:
     text = _VULGAR_FRACTION.sub(r" \g<0>", _SUPERSCRIPT.sub(r"^\g<0>", text))
-    text = " ".join(unicodedata.normalize("NFKC", text).translate(_SYMBOLS).lower().split())
-    return text.lstrip("=≈~ ").removesuffix("...")
+    text = "".join(map(plain_character, unicodedata.normalize("NFKC", text)))
+    text = " ".join(text.translate(_SYMBOLS).lower().split())
+    return _LABEL.sub("", text).lstrip("=≈~ ").removesuffix("...")
 
 
 def _share(text: str, name: str) -> list[Answer]:
@@ -97,10 +105,10 @@ def _unsigned(text: str) -> list[Answer]:
         raise Unreadable("That fraction divides by zero. Where a value does not exist, type “undefined”.") from None
     if (radical := _ROOT.fullmatch(text)) and (radicand := _signed(radical[1])[0].value) >= 0:
         return [_exactly(math.sqrt(radicand))]
-    if number := _NUMBER.fullmatch(text):
-        spelt = filter(None, (spelling.fullmatch(number[1]) for spelling in _SPELLINGS))
-        if readings := [_decimal(re.sub(r"\D", "", parts[1]), parts[2] or "", number[2]) for parts in spelt]:
-            return readings
+    if not text.startswith(("+", "-")) and (numerals := list(read_numeral(text).values())):
+        # A point alone is a decimal point. So, more likely than not, is the comma of 1,250.
+        numerals = sorted(numerals, key=lambda each: not each.decimals) if "," in text else numerals[:1]
+        return [_decimal(numeral) for numeral in numerals]
     raise Unreadable("That cannot be read as a number. Type it like −4.57 or 22/7, with no unit.")
 
 
@@ -108,14 +116,15 @@ def _exactly(value: float) -> Answer:
     return Answer(value, value, value, math.inf)
 
 
-def _decimal(whole: str, decimals: str, exponent: str | None) -> Answer:
+def _decimal(numeral: Numeral) -> Answer:
+    _, whole, decimals, exponent = numeral
     digits = (whole + decimals).lstrip("0")
     padding = 0
     if not decimals and exponent is None:
         padding = max(0, len(digits) - max(len(digits.rstrip("0")), _DIGITS_NEVER_PADDING))
-    place = int(exponent or 0) - len(decimals)
+    place = (exponent or 0) - len(decimals)
     value, unit = float(f"{digits or 0}e{place}"), float(f"1e{place + padding}")
-    # Many people cut decimals off and do not round them: 3.57 for 3.576.
-    may_be_cut = len(decimals) >= 2 or (len(digits) >= (2 if decimals else 3) and not padding)
+    # Many people cut decimals off and do not round them: 3.57 for 3.576. With fewer digits left, too much is lost.
+    may_be_cut = len(digits) >= _FEWEST_DIGITS_CUT_TO and not padding
     above = unit * (0.999 if may_be_cut else 0.5)
     return Answer(value, value - unit / 2, value + above, len(digits) - padding)

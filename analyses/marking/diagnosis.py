@@ -1,6 +1,6 @@
-"""Which slip explains a wrong value: one in its own step, or else one further up, in a step that was not written."""
+"""Which slip further up, in a step or cell that was left blank, explains a wrong value."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,14 +8,12 @@ import numpy as np
 from analyses.by_hand.expressions import Expression, evaluate
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
-from analyses.marking.classroom import Classroom
 from analyses.marking.exercise import STEPS, Exercise, Values
 from analyses.marking.floats import FLOATS, UNROUNDED, places_for, to_places
 from analyses.marking.slips import Slip, slips_in
 from analyses.marking.work import Written
 
 _TELLING_DIGITS = 3
-_NARROW = 0.04  # a slip whose result rounding moves by more than this share would explain too much
 _SIGNED_COLUMNS = ("products", "squares_x", "squares_y", "xy", "x2", "y2")
 _SHORTCUTS = ("ss_residual", "se_slope")  # books that teach raw sums tend to use the second formula for these
 _MOST_ROWS_SEARCHED = 30  # with more, some row's sign would explain almost any value
@@ -38,38 +36,12 @@ class Cause:
     position: int | None = None  # the row, for a slip in one cell
 
 
-def causes_of(
-    name: str, position: int, exercise: Exercise, work: Mapping[str, Written], classroom: Classroom
-) -> list[Cause]:
-    """Every slip that gives this value, nearest step first. The classroom has not yet reached the step."""
-    per_row = QUANTITIES[name].per_row
-    if slips := slips_within(name, position, exercise, work[name], classroom):
-        return [Cause(slip, name, position if per_row else None) for slip in slips]
-    if per_row or not work[name].digits:
+def causes_above(name: str, exercise: Exercise, work: Mapping[str, Written], right: Collection[str]) -> list[Cause]:
+    """Every slip that gives this value, nearest step first. `right` names the steps that were written correctly."""
+    if QUANTITIES[name].per_row or not work[name].digits:
         return []
-    causes = {cause for route in Route for cause in _Search(name, route, exercise, work).causes()}
+    causes = {cause for route in Route for cause in _Search(name, route, exercise, work).causes(right)}
     return sorted(causes, key=lambda cause: (-exercise.steps.index(cause.step), cause.position or 0, cause.slip))
-
-
-def slips_within(
-    name: str, position: int, exercise: Exercise, written: Written, classroom: Classroom, *, strictly: bool = False
-) -> list[Slip]:
-    """The slips in the step itself that give this value: to the digit, or else, unless `strictly`, nearly."""
-    if written.digits[position, 0] < (_TELLING_DIGITS if strictly else 1):
-        return []
-    slipped = [found for formula in exercise.formulas(name) for found in slips_in(name, formula)]
-    attempts = [(slip, classroom.attempt(name, changed)) for slip, changed in slipped if _can_work(changed, exercise)]
-    to_the_digit = [(slip, written.holds(attempt.unrounded)) for slip, attempt in attempts]
-    with_rounding = [(slip, attempt.spans(written) & attempt.is_within(_NARROW)) for slip, attempt in attempts]
-    for fits in (to_the_digit, [] if strictly else with_rounding):
-        # A sign is lost in one cell, but any other slip runs down the whole column.
-        if slips := [slip for slip, fit in fits if (fit[position] if slip is Slip.SIGN else fit[written.filled]).all()]:
-            return list(dict.fromkeys(slips))
-    return []
-
-
-def _can_work(formula: Expression, exercise: Exercise) -> bool:
-    return exercise.truth.keys() >= set(formula.inputs)
 
 
 class _Search:
@@ -84,11 +56,11 @@ class _Search:
                 name, QUANTITIES[name].formulas[1] if shortcut else formula_for(name, route)
             )
             usable = [formula for formula in (printed, *exercise.formulas(name)) if name not in formula.inputs]
-            if usable := [formula for formula in usable if _can_work(formula, exercise)]:
+            if usable := [formula for formula in usable if exercise.can_work(formula)]:
                 self._formulas[name] = usable[0]
 
-    def causes(self) -> Iterator[Cause]:
-        suspects = list(self._suspects())
+    def causes(self, right: Collection[str]) -> Iterator[Cause]:
+        suspects = list(self._suspects(right))
         if not suspects:
             return
         written = self._work[self._target]
@@ -113,18 +85,20 @@ class _Search:
             waiting += new
         return found
 
-    def _suspects(self) -> Iterator[tuple[Cause, Expression | None]]:
+    def _suspects(self, right: Collection[str]) -> Iterator[tuple[Cause, Expression | None]]:
         steps, truth = self._exercise.steps, self._exercise.truth
         earlier = [name for name in steps[: steps.index(self._target)] if name in self._work]
-        cleared = set().union(*map(self._above, earlier))
+        cleared = set().union(*map(self._above, {*earlier, *right}))
         for name in sorted(self._above(self._target) - cleared):
             formula = self._formulas[name]
             if name in _SIGNED_COLUMNS and self._exercise.sums.n <= _MOST_ROWS_SEARCHED:
                 has_minus = np.any([truth[part] < 0 for part in formula.inputs], axis=0)
+                if name in self._work:
+                    has_minus &= ~self._work[name].filled
                 yield from ((Cause(Slip.SIGN, name, int(row)), None) for row in np.flatnonzero(has_minus))
             elif not QUANTITIES[name].per_row and name not in self._work:
                 for slip, changed in slips_in(name, formula):
-                    if name in _ONLY_AT.get(slip, (name,)) and _can_work(changed, self._exercise):
+                    if name in _ONLY_AT.get(slip, (name,)) and self._exercise.can_work(changed):
                         yield Cause(slip, name), changed
 
     def _results(self, suspects: list[tuple[Cause, Expression | None]]) -> Values:

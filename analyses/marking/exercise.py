@@ -12,10 +12,23 @@ from numpy.typing import NDArray
 
 from analyses.by_hand import formulas as q
 from analyses.by_hand.exact import Sums
-from analyses.by_hand.expressions import Expression, Op, Ref, apply, rewritten, root, square, t_critical, value_or_none
+from analyses.by_hand.expressions import (
+    Constant,
+    Expression,
+    Op,
+    Ref,
+    apply,
+    rewritten,
+    root,
+    square,
+    t_critical,
+    value_or_none,
+)
 from analyses.by_hand.formulas import QUANTITIES, work_out
 from analyses.by_hand.notation import Route
 from analyses.by_hand.solution import line_totals
+from analyses.fitting.inference import Alternative
+from analyses.text.digits import TYPED_DIGITS
 
 # A row for each data row, or just one for a single value; a column for each way of working it out.
 Values = NDArray[np.float64]
@@ -25,6 +38,9 @@ STEPS = tuple(name for name, quantity in QUANTITIES.items() if quantity.formulas
 DIVIDED_BY_N_LESS_1 = ("covariance", "variance_x", "variance_y")
 SPREADS = (*DIVIDED_BY_N_LESS_1, "sd_x", "sd_y")
 NORMAL_DF = 10**9
+NULL_VALUE = Ref("null_value")
+TWO_SIDED_P = QUANTITIES["p"].formulas[0]
+ONE_SIDED_PS = (TWO_SIDED_P / 2, Constant(1) - TWO_SIDED_P / 2)  # with t on the side tested, and on the other
 # Printed tables of t have a line for each df up to 30, and then one of these sets.
 _TABLE_LINES = ((30, 40, 60, 120, NORMAL_DF), (30, 40, 50, 60, 80, 100, 1000, NORMAL_DF))
 # Formulas turned round, for a student who had the first name's value already, as from a calculator.
@@ -47,6 +63,10 @@ class Exercise:
     confidence: Fraction = Fraction(95, 100)
     route: Route | None = None  # where known; it settles only whether r or the slope came first
     by_n: bool = False  # the covariance and the variances are divided by n, as some textbooks have it
+    alternative: Alternative = "two-sided"
+    null_value: Fraction = Fraction(0)  # what the slope is tested against
+    names: tuple[str, str] = ("x", "y")
+    digits_shown: tuple[int, int] = (TYPED_DIGITS, TYPED_DIGITS)  # of x and y
 
     @property
     def has_rows(self) -> bool:
@@ -55,11 +75,11 @@ class Exercise:
     @cached_property
     def exact(self) -> dict[str, Any]:
         """Without the quantities that need rows, or an `at`, where there are none."""
-        given: dict[str, Any] = {**line_totals(self.sums), "confidence": self.confidence}
+        given: dict[str, Any] = {**line_totals(self.sums), "confidence": self.confidence, "null_value": self.null_value}
         if self.at is not None:
             given["at"] = self.at
         values = work_out(given)  # Single values come more quickly from the totals than from the rows.
-        for name in SPREADS:
+        for name in (*SPREADS, "t", "p"):
             values[name] = value_or_none(self.in_convention(name, QUANTITIES[name].formulas[0]), values)
         if self.has_rows:
             x, y = [row.x[0] for row in self.sums.rows], [row.y for row in self.sums.rows]
@@ -85,14 +105,26 @@ class Exercise:
         return np.append(self.truth[name], [from_tables], axis=1) if from_tables else self.truth[name]
 
     def in_convention(self, name: str, formula: Expression) -> Expression:
+        """The formula as it is for this exercise's divisor and test."""
         if self.by_n and name in ("sxy", "sxx", "syy", *DIVIDED_BY_N_LESS_1):
             return rewritten(formula, lambda part: q.n if part == q.n - 1 else None)
+        if self.null_value and name == "t":
+            return (q.slope - NULL_VALUE) / q.se_slope
+        if self.null_value and name == "f" and "t" in formula.inputs:
+            return square(q.slope / q.se_slope)
+        if self.alternative != "two-sided" and name == "p":
+            totals = work_out(line_totals(self.sums), ("mean_x", "mean_y", "sxy", "sxx", "slope"))
+            is_above = (totals["slope"] or 0) > self.null_value
+            return ONE_SIDED_PS[is_above != (self.alternative == "greater")]
         return formula
+
+    def can_work(self, formula: Expression) -> bool:
+        return self.exact.keys() >= set(formula.inputs)
 
     def formulas(self, name: str) -> list[Expression]:
         """The first suffers least from rounding. A sum over rows that are not kept is simply its right value."""
         return [
-            self.in_convention(name, formula) if self.exact.keys() >= set(formula.inputs) else Ref(name)
+            self.in_convention(name, formula) if self.can_work(formula) else Ref(name)
             for formula in QUANTITIES[name].formulas
         ]
 

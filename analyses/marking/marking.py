@@ -3,30 +3,18 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from itertools import chain
 
 import numpy as np
 
 from analyses.by_hand.formulas import QUANTITIES
-from analyses.marking.classroom import Attempt, Classroom
-from analyses.marking.diagnosis import Cause, causes_of, slips_within
-from analyses.marking.exercise import SPREADS, Cells, Exercise, Values
-from analyses.marking.floats import places_for
+from analyses.marking.diagnosis import Cause, causes_above
+from analyses.marking.exercise import SPREADS, Exercise
+from analyses.marking.rules import TOO_FAR, Judgement, Marker, Ruling
 from analyses.marking.slips import Slip
 from analyses.marking.work import Place, Typed, Written, read_work
 
-_UNSPOILT_DIGITS = 3
-_TOO_COARSE = 0.1  # a bare 0 or 1 that is further off than this says too little to be called right
-
-
-class Verdict(StrEnum):
-    """From best to worst."""
-
-    RIGHT = "right"
-    ROUNDED = "rounded"
-    FOLLOWS = "follows"
-    WRONG = "wrong"
+_TWO_PLACES = 0.011  # a little over the range that such an answer stands for
 
 
 @dataclass(frozen=True)
@@ -43,16 +31,26 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    """An unconfirmed answer, and the one value that would settle it."""
+
+    seen_at: Place
+    needs: str  # a step that was left blank, or else the answer's own, worked again with more digits
+
+
+@dataclass(frozen=True)
 class Marking:
     exercise: Exercise  # in the student's own convention
-    cells: dict[str, list[Verdict | None]]
+    cells: dict[str, list[Judgement | None]]
     first_error: Mistake | None
+    doubts: list[Doubt]  # in order, without answers that are unconfirmed only for being worked from these
+    errors_behind: dict[str, frozenset[str]]  # for each step, the wrong entries that it follows from, or itself
     unread: dict[Place, str]
 
     @property
-    def verdicts(self) -> dict[str, Verdict]:
+    def verdicts(self) -> dict[str, Judgement]:
         """A column gets the worst of its cells."""
-        return {name: max(filter(None, cells), key=list(Verdict).index) for name, cells in self.cells.items()}
+        return {name: max(filter(None, cells), key=list(Judgement).index) for name, cells in self.cells.items()}
 
 
 def mark(exercise: Exercise, typed: Typed) -> Marking:
@@ -61,8 +59,7 @@ def mark(exercise: Exercise, typed: Typed) -> Marking:
     with np.errstate(all="ignore"):
         by_n = replace(exercise, by_n=True)
         exercise = by_n if _has_fewer_faults(by_n, exercise, work) else exercise
-        cells, first_error = _mark_steps(exercise, work)
-    return Marking(exercise, cells, first_error, unread)
+        return replace(_mark_steps(exercise, work), unread=unread)
 
 
 def _has_fewer_faults(other: Exercise, usual: Exercise, work: Mapping[str, Written]) -> bool:
@@ -72,77 +69,57 @@ def _has_fewer_faults(other: Exercise, usual: Exercise, work: Mapping[str, Writt
     last = max(usual.steps.index(name) for name in ("slope", "r"))
     early = {name: work[name] for name in usual.steps[: last + 1] if name in work}
     in_other, in_usual = (
-        Counter(chain.from_iterable(_mark_steps(convention, early, diagnose=False)[0].values()))
+        Counter(chain.from_iterable(_mark_steps(convention, early, diagnose=False).cells.values()))
         for convention in (other, usual)
     )
-    if in_usual[Verdict.WRONG]:
-        return in_other[Verdict.WRONG] < in_usual[Verdict.WRONG]
-    return not in_other[Verdict.WRONG] and in_other[Verdict.RIGHT] > in_usual[Verdict.RIGHT]
+    if in_usual[Judgement.WRONG] or in_other[Judgement.WRONG]:
+        return in_other[Judgement.WRONG] < in_usual[Judgement.WRONG]
+    doubts = in_other[Judgement.UNCONFIRMED] - in_usual[Judgement.UNCONFIRMED]
+    return doubts < 0 if doubts else in_other[Judgement.RIGHT] > in_usual[Judgement.RIGHT]
 
 
-def _mark_steps(
-    exercise: Exercise, work: Mapping[str, Written], *, diagnose: bool = True
-) -> tuple[dict[str, list[Verdict | None]], Mistake | None]:
-    steps = [name for name in exercise.steps if name in work]
-    cells = {name: _at_sight(work[name], exercise.right_answers(name)) for name in steps}
-    doubtful = [name for name in steps if Verdict.WRONG in cells[name]]
-    if not doubtful:
-        return cells, None
-    classroom, first_error = Classroom(exercise, work), None
-    for name in exercise.steps[: exercise.steps.index(doubtful[-1]) + 1]:
-        is_complete = name in work and work[name].filled.all()
-        attempts = classroom.attempts(name) if name in doubtful or not is_complete else []
-        if name in doubtful:
-            excuses = _excuses(name, exercise, work[name], classroom, attempts)
-            cells[name] = [
-                excuse if verdict is Verdict.WRONG else verdict
-                for verdict, excuse in zip(cells[name], excuses, strict=True)
-            ]
-            if first_error and first_error.slip is Slip.SWAPPED_XY and cells[name] == [Verdict.WRONG]:
-                if Slip.SWAPPED_XY in slips_within(name, 0, exercise, work[name], classroom):
-                    cells[name] = [Verdict.FOLLOWS]  # The whole line was worked the other way round.
-            elif diagnose and first_error is None and Verdict.WRONG in cells[name]:
-                position = cells[name].index(Verdict.WRONG)
-                causes = causes_of(name, position, exercise, work, classroom)
-                first_error = _mistake((name, position), causes, work)
-        if not is_complete:
-            classroom.work_through(name, attempts)
-        if name in work:
-            classroom.take_over(name, np.array([[cell in (Verdict.WRONG, Verdict.FOLLOWS)] for cell in cells[name]]))
-    return cells, first_error
+def _mark_steps(exercise: Exercise, work: Mapping[str, Written], *, diagnose: bool = True) -> Marking:
+    cells = {name: _at_sight(name, work[name], exercise) for name in exercise.steps if name in work}
+    right = [name for name, verdicts in cells.items() if set(verdicts) <= {Judgement.RIGHT, None}]
+    if len(right) == len(cells):
+        return Marking(exercise, cells, None, [], {}, {})
+    marker, first_error, doubts = Marker(exercise, work), None, []
+    errors: dict[str, frozenset[str]] = {}
+    for name in cells:
+        rulings = marker.judge(name, cells[name])
+        verdicts = [ruling.verdict for ruling in rulings]
+        followed = (each.way.errors for each in rulings if each.way and each.verdict is Judgement.FOLLOWS)
+        errors[name] = frozenset([name] if Judgement.WRONG in verdicts else []).union(*followed)
+        if first_error and first_error.slip is Slip.SWAPPED_XY and verdicts == [Judgement.WRONG]:
+            if Slip.SWAPPED_XY in marker.slips(name, 0):  # The whole line was worked the other way round.
+                rulings, errors[name] = [Ruling(Judgement.FOLLOWS)], errors[first_error.seen_at[0]]
+        elif diagnose and first_error is None and Judgement.WRONG in verdicts:
+            position = verdicts.index(Judgement.WRONG)
+            row = position if QUANTITIES[name].per_row else None
+            causes = [Cause(slip, name, row) for slip in marker.slips(name, position)]
+            first_error = _mistake((name, position), causes or causes_above(name, exercise, work, right), work)
+        for position, ruling in enumerate(rulings if diagnose else ()):
+            if ruling.verdict is Judgement.UNCONFIRMED and not ruling.is_own:
+                doubts.append(Doubt((name, position), (ruling.way and marker.value_to_ask(ruling.way)) or name))
+                break
+        cells[name] = [ruling.verdict for ruling in rulings]
+        marker.accept(name, rulings, errors[name])
+    return Marking(exercise, cells, first_error, doubts, errors, {})
 
 
-def _at_sight(written: Written, right_answers: Values) -> list[Verdict | None]:
+def _at_sight(name: str, written: Written, exercise: Exercise) -> list[Judgement | None]:
     """Against the right answers alone: whatever this calls wrong may yet be excused."""
-    right = written.is_right(right_answers)
-    coarse = (np.abs(written.value) <= 1) & (np.abs(written.value - right_answers[:, :1]) > _TOO_COARSE)
-    coarse &= written.value == np.round(written.value)
-    return _first_that_applies((~written.filled, None), (right & coarse, Verdict.ROUNDED), (right, Verdict.RIGHT))
-
-
-def _excuses(
-    name: str, exercise: Exercise, written: Written, classroom: Classroom, attempts: list[Attempt]
-) -> list[Verdict | None]:
-    sure = [attempt.surely_reaches(written) for attempt in attempts]
-    reached = [cells | attempt.may_reach(written) for cells, attempt in zip(sure, attempts, strict=True)]
-    # A common slip that gives the very value is likelier than heavy rounding which nothing in the work shows.
-    is_sure = bool(np.any(sure))
-    is_common = is_sure and np.any([attempt.commonly_reaches(written) for attempt in attempts])
-    in_doubt = not QUANTITIES[name].per_row and np.any(reached) and not is_common
-    if in_doubt and slips_within(name, 0, exercise, written, classroom, strictly=is_sure):
-        return [Verdict.WRONG]
-    honest, truth = np.any(reached, axis=0), exercise.truth[name]
-    follows = np.any([cells & attempt.misled for cells, attempt in zip(reached, attempts, strict=True)], axis=0)
-    unspoilt = np.abs(written.value - truth) <= 10 ** -places_for(truth, _UNSPOILT_DIGITS) / 2
-    return _first_that_applies(
-        (follows, Verdict.FOLLOWS), (honest & unspoilt, Verdict.RIGHT), (honest, Verdict.ROUNDED)
-    )
-
-
-def _first_that_applies(*cases: tuple[Cells, Verdict | None]) -> list[Verdict | None]:
-    verdicts = [*(verdict for _, verdict in cases), Verdict.WRONG]
-    first = np.select([applies[:, 0] for applies, _ in cases], list(range(len(cases))), len(cases))
-    return [verdicts[case] for case in first]
+    truth = exercise.truth[name]
+    right = written.is_right(exercise.right_answers(name))
+    # 0.1 is 0.135 to one place, but says too little to pass. Two places are customary, however few digits they hold.
+    has_two_places = (written.high - written.low < _TWO_PLACES) & ((written.value != 0) | (name == "p"))
+    is_customary = has_two_places | written.is_bound | QUANTITIES[name].per_row
+    lacks_digits = written.holds(truth) & (np.abs(written.value - truth) >= TOO_FAR * np.abs(truth)) & (truth != 0)
+    lacks_digits &= ~is_customary
+    return [
+        None if not filled else Judgement.UNCONFIRMED if short else Judgement.RIGHT if is_right else Judgement.WRONG
+        for filled, short, is_right in np.hstack([written.filled, lacks_digits, right])
+    ]
 
 
 def _mistake(seen_at: Place, causes: list[Cause], work: Mapping[str, Written]) -> Mistake:

@@ -22,7 +22,7 @@ from analyses.by_hand.expressions import (
     total,
 )
 from analyses.by_hand.formulas import QUANTITIES, work_out
-from analyses.marking.exercise import NORMAL_DF
+from analyses.marking.exercise import NORMAL_DF, NULL_VALUE, ONE_SIDED_PS, TWO_SIDED_P
 from analyses.marking.floats import FLOATS
 
 
@@ -68,6 +68,7 @@ _MISTAKEN_FOR: dict[Expression, list[Slipped]] = {
     square(q.sum_y): [(Slip.SQUARE_OF_SUM, q.sum_y2)],
     q.sd_x * q.sd_y: [(Slip.MISSING_ROOT, q.variance_x * q.variance_y)],
     q.sd_y / q.sd_x: [(Slip.MISSING_ROOT, q.variance_y / q.variance_x)],
+    **{p: [(Slip.ONE_TAILED, other) for other in (TWO_SIDED_P, *ONE_SIDED_PS) if other != p] for p in ONE_SIDED_PS},
     q.se_mean: [(Slip.WRONG_INTERVAL, q.se_prediction)],
     q.se_prediction: [(Slip.WRONG_INTERVAL, q.se_mean)],
 }
@@ -137,6 +138,7 @@ def _slips_of_part(part: Expression, *, whole: bool) -> Iterator[Slipped]:
 def _plain_values() -> dict[str, np.ndarray]:
     given = {name: [Fraction(str(cell)) for cell in cells] for name, cells in _PLAIN_DATA.items()}
     exact = work_out({**given, "n": Fraction(len(given["x"])), "at": Fraction(79, 10), "confidence": Fraction(19, 20)})
+    exact[NULL_VALUE.name] = Fraction(3, 7)
     return {name: np.array(value, float).reshape(-1, 1) for name, value in exact.items()}
 
 

@@ -30,6 +30,10 @@ class Written:
     def filled(self) -> Cells:
         return ~np.isnan(self.digits)
 
+    @property
+    def is_bound(self) -> Cells:
+        return (self.digits == 0) & (self.value != 0)
+
     def could_be(self, values: Values) -> Cells:
         return (values >= self.low) & (values <= self.high)
 
@@ -71,11 +75,15 @@ def read_work(exercise: Exercise, typed: Typed) -> tuple[dict[str, Written], dic
     return work, unread
 
 
+def has_text(answer: str | Sequence[str]) -> bool:
+    return bool("".join(answer).strip())
+
+
 def _texts(exercise: Exercise, name: str, answer: str | Sequence[str]) -> Sequence[str]:
     if name not in STEPS:
         raise Refusal("unknown_answer", f"There is no step “{name[:40]}”. Use {', '.join(STEPS)}.", field="answers")
     texts = [answer] if isinstance(answer, str) else answer
-    if not any(text.strip() for text in texts):
+    if not has_text(texts):
         return []
     per_row, n = QUANTITIES[name].per_row, exercise.sums.n
     if per_row and not exercise.has_rows:

@@ -1,28 +1,31 @@
-"""A fit as an exercise, and the worksheet for it: its inputs in order, with what was typed and how it was marked."""
+"""A worksheet's boxes, in groups, with what was typed and how it was marked. It holds no right value."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
-from analyses.by_hand.formulas import QUANTITIES, WORKSHEETS, formula_for
+from analyses.by_hand.formulas import QUANTITIES, WORKSHEETS
 from analyses.by_hand.notation import Notation, Route
-from analyses.by_hand.precision import Figure
-from analyses.fitting.prediction import predict
-from analyses.fitting.result import Fit, Variable
-from analyses.marking.exercise import Exercise
+from analyses.marking.exercise import STEPS, Exercise
 from analyses.marking.hints import in_words
-from analyses.marking.marking import Marking, Verdict
-from analyses.marking.work import Typed
-from analyses.report.derivation.working import LINE_DIGITS
-from analyses.report.maths import has_letter, symbol, symbolic
-from analyses.report.prose.labels import on_fitted_scale
-from analyses.report.typesetting import chained, related
-from analyses.text.digits import TYPED_DIGITS, as_typed, digits_to_resolve, figure, figure_in_full
-from analyses.text.notices import Refusal
+from analyses.marking.marking import Marking
+from analyses.marking.rules import Judgement
+from analyses.marking.work import Typed, has_text
+from analyses.report.maths import symbol
+from analyses.text.digits import figure, figure_in_full, percent
 
-# Each part of the sheet, under the step that opens it.
-_PARTS = {"fitted": "How well it fits", "se_intercept": "Intervals"}
-_FIRST_PART = "The line"
+_GROUPS = {
+    "Raw sums": "xy x2 y2 sum_x sum_y sum_xy sum_x2 sum_y2",
+    "The means": "mean_x mean_y dev_x dev_y",
+    "Sums of squares and products": "products squares_x squares_y sxy sxx syy",
+    "The line and r": "covariance variance_x variance_y sd_x sd_y r slope intercept prediction",
+    "How well it fits": "fitted residuals squared_residuals explained ss_residual ss_total ss_regression df "
+    "residual_sd r_squared adj_r_squared",
+    "Testing the slope": "se_slope t p f",
+    "Intervals": "se_intercept t_critical se_mean se_prediction slope_ci_low slope_ci_high "
+    "ci_low ci_high pi_low pi_high",
+}
+_ALTERNATIVES = {"two-sided": "differs from", "greater": "is greater than", "less": "is less than"}
 
 
 @dataclass(frozen=True)
@@ -34,13 +37,14 @@ class Box:
     label: str
     symbol: str  # MathML
     text: str
-    verdict: Verdict | None
+    verdict: Judgement | None
     is_unread: bool
     is_first_error: bool
+    is_asked_for: bool  # it would settle an unconfirmed answer
 
 
 @dataclass(frozen=True)
-class DataRow:
+class SheetRow:
     number: int
     x: str
     y: str
@@ -52,61 +56,56 @@ class Block:
 
     boxes: list[Box]
     headings: list[tuple[str, str]]  # MathML and words
-    rows: list[tuple[DataRow, list[Box]]]
+    rows: list[tuple[SheetRow, list[Box]]]
 
 
-def exercise_of(fit: Fit, at: str | None, confidence: float, route: Route | None) -> Exercise:
-    require_textbook_line(fit)
-    try:
-        exact_at = predict(fit, [at], confidence).exact_x[0] if at and at.strip() else None
-    except Refusal as refusal:
-        raise Refusal(refusal.code, refusal.message, field="at") from None
-    return Exercise(fit.sums, exact_at, as_typed(confidence), route)
+@dataclass(frozen=True)
+class Group:
+    number: int  # the same on every sheet
+    title: str
+    steps: list[str]
+    note: str
+    blocks: list[Block]
+    is_open: bool
 
 
-def require_textbook_line(fit: Fit) -> None:
-    if not fit.is_textbook_line:
-        message = (
-            "Work can be checked only for a straight line with an intercept, one numeric predictor and no weights. "
-            "This analysis is another kind of model: refit it as a plain line, or follow its derivation."
-        )
-        raise Refusal("not_a_straight_line", message)
-
-
-def steps_on_sheet(fit: Fit, route: Route) -> list[str]:
-    has_rows = Exercise(fit.sums).has_rows
-    return [name for name in WORKSHEETS[route] if has_rows or not QUANTITIES[name].per_row]
+def steps_on_route(exercise: Exercise, route: Route) -> list[str]:
+    return [name for name in WORKSHEETS[route] if exercise.has_rows or not QUANTITIES[name].per_row]
 
 
 def box_id(name: str, position: int) -> str:
     return f"work-{name}-{position + 1}" if QUANTITIES[name].per_row else f"work-{name}"
 
 
-def heading(variable: Variable, letter: str) -> str:
-    name = on_fitted_scale(variable)
-    return name if name.lower() == letter else f"{name} ({letter})"
+def headings(exercise: Exercise) -> list[str]:
+    """For the columns of x and y."""
+    pairs = zip(exercise.names, "xy", strict=True)
+    return [name if name.lower() == letter else f"{name} ({letter})" for name, letter in pairs]
 
 
-def data_rows(fit: Fit) -> list[DataRow]:
-    x_digits, y_digits = map(_digits_of, (fit.predictors[0], fit.response))
-    return [DataRow(row.number, figure(row.x[0], x_digits), figure(row.y, y_digits)) for row in fit.sums.rows]
+def data_rows(exercise: Exercise) -> list[SheetRow]:
+    x_digits, y_digits = exercise.digits_shown
+    return [SheetRow(row.number, figure(row.x[0], x_digits), figure(row.y, y_digits)) for row in exercise.sums.rows]
 
 
-def _digits_of(variable: Variable) -> int:
-    if variable.transform or variable.kind == "date":
-        return digits_to_resolve(variable.low, variable.high, LINE_DIGITS)
-    return TYPED_DIGITS
+def groups(
+    exercise: Exercise, steps: Collection[str], notation: Notation, typed: Typed, marking: Marking | None = None
+) -> list[Group]:
+    """Boxes for `steps`, and for any other that was typed or that the marking asks for.
 
-
-def parts(fit: Fit, route: Route, notation: Notation, typed: Typed, marking: Marking | None) -> dict[str, list[Block]]:
-    rows = data_rows(fit)
+    The groups with something in them are open, or else the first.
+    """
+    rows = data_rows(exercise)
+    asked = {marking.doubts[0].needs} if marking and marking.doubts else set()
+    in_use = asked | {name for name, answer in typed.items() if has_text(answer)}
+    first_error = marking and marking.first_error and marking.first_error.seen_at
 
     def boxes(name: str) -> Iterator[Box]:
         answer = typed.get(name, "")
         texts = [answer] if isinstance(answer, str) else answer
         verdicts = marking.cells.get(name) if marking else None
-        first = marking and marking.first_error and marking.first_error.seen_at
-        words, mathml = in_words(name, fit), "" if name.endswith(("_low", "_high")) else symbol(name, notation).inline
+        words = in_words(exercise, name)
+        mathml = "" if name.endswith(("_low", "_high")) else symbol(name, notation).inline
         labels = [f"{words} in row {row.number}" for row in rows] if QUANTITIES[name].per_row else [words]
         for position, label in enumerate(labels):
             yield Box(
@@ -117,39 +116,38 @@ def parts(fit: Fit, route: Route, notation: Notation, typed: Typed, marking: Mar
                 text=texts[position] if position < len(texts) else "",
                 verdict=verdicts[position] if verdicts else None,
                 is_unread=marking is not None and (name, position) in marking.unread,
-                is_first_error=first == (name, position),
+                is_first_error=first_error == (name, position),
+                is_asked_for=name in asked,
             )
 
     def block(names: list[str]) -> Block:
         if not QUANTITIES[names[0]].per_row:
             return Block([box for name in names for box in boxes(name)], [], [])
-        headings = [(symbol(name, notation).inline, in_words(name, fit)) for name in names]
-        return Block([], headings, [(row, cells) for row, *cells in zip(rows, *map(boxes, names), strict=True)])
+        columns = [(symbol(name, notation).inline, in_words(exercise, name)) for name in names]
+        return Block([], columns, [(row, cells) for row, *cells in zip(rows, *map(boxes, names), strict=True)])
 
-    on_sheet, title = steps_on_sheet(fit, route), _FIRST_PART
-    steps: dict[str, list[str]] = {}
-    for name in WORKSHEETS[route]:
-        title = _PARTS.get(name, title)
-        if name in on_sheet:
-            steps.setdefault(title, []).append(name)
-    return {
-        title: [block(list(run)) for _, run in groupby(names, lambda name: QUANTITIES[name].per_row)]
-        for title, names in steps.items()
-    }
+    shown = [name for name in _in_order(exercise.route or Route.COVARIANCE) if name in steps or name in in_use]
+    found: list[Group] = []
+    for number, (title, members) in enumerate(_GROUPS.items(), 1):
+        if names := [name for name in shown if name in members.split()]:
+            blocks = [block(list(run)) for _, run in groupby(names, lambda name: QUANTITIES[name].per_row)]
+            is_open = not in_use.isdisjoint(names) if in_use else not found
+            found.append(Group(number, title, names, _note(exercise, names), blocks, is_open))
+    return found
 
 
-def formula_mathml(exercise: Exercise, name: str, route: Route, notation: Notation) -> str:
-    formula = symbolic(exercise.in_convention(name, formula_for(name, route)), notation)
-    return (chained(symbol(name, notation), related("=", formula)) if has_letter(name) else formula).display
+def _in_order(route: Route) -> list[str]:
+    """Every step. One that the route does not use comes just before the first that may be worked from it."""
+    order = list(WORKSHEETS[route])
+    for name in reversed([name for name in STEPS if name not in order]):
+        later = (place for place, other in enumerate(order) if STEPS.index(other) > STEPS.index(name))
+        order.insert(next(later, len(order)), name)
+    return order
 
 
-def right_value(exercise: Exercise, name: str, position: int) -> str:
-    """To follow a name: `is 42`, `is 25/13, or about 1.92308`, `does not exist`."""
-    value = exercise.exact[name]
-    if value is None:
-        return "does not exist"
-    exact = Figure(value[position] if QUANTITIES[name].per_row else value)
-    if exact.length <= TYPED_DIGITS and name != "p":
-        return f"is {figure_in_full(exact.value)}"
-    fraction = f"{figure(exact.value.numerator)}/{exact.value.denominator}, or " if exact.is_short_fraction else ""
-    return f"is {fraction}about {figure(exact.value, LINE_DIGITS)}"
+def _note(exercise: Exercise, names: list[str]) -> str:
+    if "t" in names or "p" in names:
+        return f"Test whether the slope {_ALTERNATIVES[exercise.alternative]} {figure_in_full(exercise.null_value)}."
+    if any(name.endswith(("_low", "_high", "_critical")) for name in names):
+        return f"Two-sided, at {percent(float(exercise.confidence))} confidence."
+    return ""

@@ -23,8 +23,9 @@ _STARTS = {
     Route.DEVIATIONS: ("Sxx, Sxy and Syy", "n=5&mean_x=5&mean_y=84&sxy=50&sxx=26&syy=370"),
     Route.CORRELATION: ("Means, SDs and r", "n=5&mean_x=5&mean_y=84&sd_x=2.55&sd_y=9.618&r=0.5098"),
 }
+_ALL_FIGURES = tuple(dict.fromkeys(name for names in STARTS.values() for name in names))
 _LONGEST_FIGURE = 60
-_is_plain = re.compile(r"-?[0-9]+(\.[0-9]+|/0*[1-9][0-9]*)?").fullmatch
+_is_plain = re.compile(r"-?[0-9]+(\.[0-9]+)?").fullmatch
 
 
 @require_safe
@@ -61,6 +62,9 @@ def sums(request: HttpRequest) -> HttpResponse:
         "starts": {start: label for start, (label, _) in _STARTS.items()},
         "example": _STARTS[route][1],
         "fields": fields,
+        "other_figures": {
+            name: request.GET[name] for name in _ALL_FIGURES if name not in typed and request.GET.get(name)
+        },
         "notations": list(Notation),
         "summary": summary,
     }
@@ -74,9 +78,20 @@ def _route(request: HttpRequest) -> Route:
 
 
 def _figure(text: str, name: str) -> Fraction:
-    """Sxx is a small difference of large sums, so no typed digit may be lost on the way through a float."""
+    """A number, or one over another."""
     if len(text) > _LONGEST_FIGURE:
         raise Refusal("not_a_number", f"That is too long for a number. Use at most {_LONGEST_FIGURE} characters.")
+    parts = [part.strip() for part in re.split("[/⁄÷]", text)]
+    if len(parts) != 2 or not all(parts):
+        return _number(text, name)
+    top, bottom = (_number(part, name) for part in parts)
+    if not bottom:
+        raise Refusal("not_a_number", "That fraction divides by zero.")
+    return top / bottom
+
+
+def _number(text: str, name: str) -> Fraction:
+    """Sxx is a small difference of large sums, so no typed digit may be lost on the way through a float."""
     if _is_plain(plain := text.replace(MINUS, "-")):
         return Fraction(plain)
     number = typed_number(text, QUANTITIES[name].in_words(), name)

@@ -16,7 +16,13 @@ def open_worksheet(page):
     page.locator("#worksheet").wait_for()
 
 
+def open_groups(page):
+    for summary in reversed(page.locator("#worksheet details:not([open]) > summary").all()):
+        summary.click()
+
+
 def fill_in(page):
+    open_groups(page)
     page.get_by_label("x to predict at").fill(CASE["at"])
     for step, answer in CASE["answers"].items():
         for row, text in enumerate([answer] if isinstance(answer, str) else answer):
@@ -65,10 +71,85 @@ def test_answers_survive_a_reload_and_a_change_of_route_until_cleared(page):
 
     page.locator("[name=sxy]").fill("50")
     expect(page.get_by_text("first error", exact=True)).to_have_count(0)
+    expect(page.locator("#feedback")).to_have_count(0)
     page.once("dialog", lambda question: question.accept())
     page.get_by_role("link", name="Clear my answers").click()
     expect(page.locator("[name=slope]")).to_have_value("")
     assert page.evaluate("Object.keys(localStorage).filter(key => key.includes('worksheet'))") == []
+
+
+def test_the_page_asks_for_the_value_that_settles_an_unconfirmed_answer(page, assert_accessible):
+    open_worksheet(page)
+    expect(page.locator("#worksheet input:visible")).to_have_count(12)
+    page.get_by_role("heading", name="The line and r").click()
+    page.locator("[name=slope]").fill("2.31")
+    page.keyboard.press("Enter")
+    expect(page.locator("#feedback")).to_contain_text("One more value is needed")
+    expect(page.locator("[name=slope]")).to_have_accessible_description("unconfirmed")
+    assert_accessible(page)
+    page.get_by_role("link", name="Go to it").click()
+    expect(page.locator("input:focus")).to_have_accessible_description("needed")
+    asked = page.locator("input:focus").get_attribute("id")
+    page.keyboard.type("7")
+    page.reload()
+    expect(page.locator(f"#{asked}")).to_have_accessible_description("first error")
+
+
+def test_slow_checks_neither_overwrite_typing_nor_overtake_each_other(page, browser_faults):
+    open_worksheet(page)
+    held = []
+    page.route("**/work/", lambda route: held.append(route))
+    mean = page.locator("[name=mean_x]")
+
+    def check(text):
+        mean.fill(text)
+        with page.expect_request("**/work/"):
+            mean.press("Enter")
+
+    check("84")
+    page.locator("[name=mean_y]").fill("8")
+    held.pop().continue_()
+    expect(mean).to_have_accessible_description("first error")
+    page.keyboard.type("4")
+    expect(page.locator("[name=mean_y]")).to_have_value("84")
+    expect(page.locator("#feedback")).to_have_count(0)
+
+    check("6")
+    check("5")
+    page.wait_for_timeout(50)
+    earlier, later = held
+    later.continue_()
+    expect(page.locator("#feedback")).to_contain_text("Nothing is wrong")
+    earlier.continue_()
+    page.wait_for_timeout(300)
+    expect(mean).to_have_accessible_description("right")
+    # htmx logs the request that it gave up.
+    browser_faults[:] = [
+        fault for fault in browser_faults if not fault.startswith(("htmx:afterRequest", "htmx:sendAbort"))
+    ]
+
+
+def test_the_calculator_stays_put_and_its_tabs_keep_what_was_typed(new_page):
+    page = new_page(viewport=PHONE)
+    page.goto("/sums/?route=deviations")
+    for name, text in {"n": "5", "mean_x": "12.5/2.5", "mean_y": "84", "sxy": "50", "sxx": "26"}.items():
+        page.locator(f"#given-{name}").fill(text)
+    page.get_by_role("link", name="Means, SDs and r").click()
+    expect(page.locator("#given-r")).to_be_visible()
+    expect(page.locator("#given-n")).to_have_value("5")
+    page.get_by_role("link", name="Sxx, Sxy and Syy").click()
+    expect(page.locator("#given-sxx")).to_have_value("26")
+
+    held, button = [], page.get_by_role("button", name="Work it out")
+    page.route("**/sums/?*", lambda route: held.append(route))
+    with page.expect_request("**/sums/?*"):
+        button.click()
+    page.locator("#given-syy").fill("370")
+    top = button.bounding_box()["y"]
+    held.pop().continue_()
+    expect(page.locator(".summary-equation")).to_contain_text("74.38")
+    expect(page.locator("#given-syy")).to_have_value("370")
+    assert button.bounding_box()["y"] == pytest.approx(top, abs=2)
 
 
 @pytest.mark.parametrize("script", [True, False], ids=["with a script", "without"])

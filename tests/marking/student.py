@@ -14,9 +14,9 @@ class Stuck(ArithmeticError):
 
 
 def random_data(chance: random.Random):
-    """Homework-sized data: whole or decimal, near zero or far from it, weakly or strongly related."""
+    """Homework-sized data: whole or decimal, near zero or as far from it as years, weakly or strongly related."""
     n, places = chance.randint(4, 12), chance.choice([0, 0, 1, 2])
-    start, width = chance.choice([(0, 10), (0, 20), (10, 50), (-10, 20), (150, 40), (0, 500)])
+    start, width = chance.choice([(0, 10), (0, 20), (10, 50), (-10, 20), (150, 40), (0, 500), (2005, 18)])
     slope, noise = chance.choice([-1, 1]) * chance.uniform(0.3, 5), chance.choice([0.1, 0.2, 0.4, 0.8])
     height = chance.uniform(-20, 100)
     xs = [round(start + chance.uniform(0, width), places) for _ in range(n)]
@@ -33,6 +33,8 @@ class Student:
     seed: int
     by_n: bool = False
     slip: tuple[str, str, int] | None = None  # step, kind, row
+    places: int | None = None  # decimal places, in place of `digits`
+    keeps_raw_sums: bool = False
     written: dict = field(default_factory=dict)
     possible_slips: list = field(default_factory=list)
 
@@ -58,7 +60,11 @@ class Student:
             raise Stuck from None
         return self
 
-    def _round(self, value, digits):
+    def _round(self, step, value, digits):
+        if self.keeps_raw_sums and (step in ("xy", "x2", "y2") or step.startswith("sum_")):
+            return value
+        if self.places and step != "df":
+            return value.quantize(Decimal(10) ** -self.places, ROUND_HALF_UP)
         return Context(prec=digits, rounding=ROUND_HALF_UP).plus(Decimal(value).normalize())
 
     def _write(self, step, value, **slips):
@@ -78,7 +84,7 @@ class Student:
                 slips[kind][row] if isinstance(slips[kind], list) else slips[kind],
                 *cells[row + 1 :],
             ]
-        cells = [self._round(cell, digits) for cell in cells]
+        cells = [self._round(step, cell, digits) for cell in cells]
         self.written[step] = cells if isinstance(value, list) else cells[0]
         return self.written[step]
 

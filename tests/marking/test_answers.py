@@ -54,7 +54,10 @@ def passes(text, value, name="slope"):
         ("49700", 49713),
         ("1000", 1004),
         ("3.57", 3.576),
-        ("0.03", 0.0374),
+        ("b = 1.92", 25 / 13),
+        ("β₁ ≈ 1.92", 25 / 13),
+        ("R² = 0.81", 0.81),
+        ("١٫٩٢", 25 / 13),
         ("-3.57", -3.576),
         ("12.2", 12.25),
         ("12.3", 12.25),
@@ -82,6 +85,9 @@ def test_a_value_passes_however_it_is_spelt(text, value):
         ("1.923", 1923),
         ("-1.92", 25 / 13),
         ("0.000", 0.002),
+        ("0.03", 0.0374),
+        ("-0.007", -0.0078),
+        ("1.9", 1.97),
     ],
 )
 def test_the_digits_typed_set_the_tolerance(text, value):
@@ -103,11 +109,25 @@ def test_p_may_be_a_bound_read_from_a_table(text, holds, fails):
 
 
 @pytest.mark.parametrize(
-    "text", ["two", "1.2.3", "1,2,3", "5 cm", "1/0", "1//2", "-", "--3", "nan", "1e999", "81%", "< 2", "√-4", "9" * 61]
+    "text",
+    ["two", "1.2.3", "1,2,3", "5 cm", "1/0", "1//2", "-", "--3", "nan", "1e999", "81%", "< 2", "±2", "√-4", "9" * 61],
 )
 def test_anything_else_is_unreadable(text):
     with pytest.raises(Unreadable):
         read_answer(text, "slope", 1)
+
+
+@pytest.mark.parametrize("text", ["< 1", "p ≤ 1", "< 0.9", "> 0", "0 < p < 1", "0.001 < p < 0.99", "0.2 < p < 0.1"])
+def test_a_bound_that_says_next_to_nothing_is_no_answer(text):
+    with pytest.raises(Unreadable, match="too little"):
+        read_answer(text, "p", 0.38)
+
+
+def test_p_may_be_named_and_a_critical_t_may_have_both_signs():
+    assert passes("p = 0.38", 0.3803, "p")
+    assert passes("p <= 0.05", 0.03, "p")
+    assert passes("±3.182", 3.18245, "t_critical")
+    assert passes("t* = +/- 3.182", 3.18245, "t_critical")
 
 
 @settings(derandomize=True, max_examples=500, deadline=None)

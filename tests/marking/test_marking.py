@@ -116,7 +116,6 @@ def test_a_right_answer_stays_right_after_an_error():
         (A, {"r": "0.5", "r_squared": "0.250"}, "r_squared"),
         (A, {"r": "0.5", "sd_x": "2.5", "sd_y": "9.6", "slope": "1.920", "intercept": "74"}, None),
         (YEARS, {"slope": "1.1", "intercept": "-2204.5"}, "intercept"),
-        (A, {"r": "1"}, "r"),
     ],
 )
 def test_rounding_too_early_is_not_an_error(question, answers, step):
@@ -125,9 +124,50 @@ def test_rounding_too_early_is_not_an_error(question, answers, step):
     assert [name for name, verdict in marking.verdicts.items() if verdict == "rounded"] == ([step] if step else [])
 
 
-@pytest.mark.parametrize("slope", ["1.4", "2.1", "1.62", "1.8", "2.31"])
+@pytest.mark.parametrize("slope", ["1.4", "1.62", "1.8"])
 def test_rounding_that_nothing_shows_does_not_excuse_a_large_miss(slope):
     assert verdicts(A, slope=slope) == {"slope": "wrong"}
+
+
+# 0.54 × 9.6/2.5, with two digits throughout; and (10800 − 10500)/130, with nΣxy kept to three.
+@pytest.mark.parametrize("slope", ["2.1", "2.31"])
+def test_nor_does_it_pass_one_that_it_could_give(slope):
+    assert verdicts(A, slope=slope) == {"slope": "unconfirmed"}
+
+
+def test_a_value_whose_operands_were_entered_is_judged_from_them():
+    for r in ("0.54", "0.52", "0.48"):
+        assert verdicts(A, sxy="50", sxx="26", syy="370", r=r)["r"] == "wrong"
+
+
+@pytest.mark.parametrize(
+    ("question", "step", "text"),
+    [
+        (YEARS, "prediction", "17.00"),
+        (exercise([100, 200, 300], [3, 2.5, 1.44]), "slope", "-0.007"),
+        (A, "r", "1"),
+        (exercise([2, 3, 5, 7, 8], [7, 8.5, 9.5, 8, 9.5]), "slope", "0.3"),  # 0.25
+    ],
+)
+def test_a_lone_answer_that_is_far_off_does_not_pass(question, step, text):
+    assert verdicts(question, **{step: text})[step] in ("unconfirmed", "wrong")
+
+
+def test_what_only_unseen_rounding_explains_is_unconfirmed_and_so_is_what_rests_on_it():
+    falling = exercise([1, 2, 4, 5, 7, 9], [21.5, 19.2, 15.8, 14.9, 10.1, 7.3])
+    marking = mark(falling, {"slope": "-1.77", "t": "-25.29", "f": "639.6"})
+    assert marking.verdicts == {"slope": "right", "t": "unconfirmed", "f": "unconfirmed"}
+    assert (marking.first_error, [doubt.needs for doubt in marking.doubts]) == (None, ["se_slope"])
+
+
+def test_an_answer_with_too_few_digits_is_asked_for_again():
+    assert [doubt.needs for doubt in mark(A, {"r": "1"}).doubts] == ["r"]
+
+
+@pytest.mark.parametrize("products", [["42", "-2", "0", "-8", "18"], ["42", "", "", "", ""]])
+def test_a_mended_cell_is_not_blamed_for_the_sum_left_behind(products):
+    mistake = mark(A, {"products": products, "sxy": "-34"}).first_error
+    assert (mistake.step, mistake.causes) == ("sxy", ())
 
 
 def test_a_sum_may_be_of_cells_rounded_to_two_places():
@@ -142,7 +182,9 @@ def test_a_student_seen_to_round_raw_sums_is_allowed_what_that_costs():
 
 
 def test_rounding_does_not_excuse_a_sum_of_whole_numbers():
-    assert first_error(exercise([142, 125, 118], [10, 7, 5]), sum_x2="49723") == ("sum_x2", "unknown")
+    question = exercise([142, 125, 118], [10, 7, 5])
+    assert verdicts(question, sum_x2="49723") == {"sum_x2": "unconfirmed"}
+    assert first_error(question, x2=["20164", "15625", "13924"], sum_x2="49723") == ("sum_x2", "unknown")
 
 
 @pytest.mark.parametrize(
@@ -228,5 +270,6 @@ def test_awkward_data_is_marked_like_any_other(xs, ys):
 
     for text in ("0", "-7.25e300", "undefined"):
         assert mark(question, everywhere(text)).verdicts.keys() == set(steps)
-    for name in ("mean_x", "sxx", "slope", "r", "t", "p", "pi_low"):
+    for name in ("mean_x", "sxx", "slope", "r", "t", "p"):
         assert first_error(question, **{name: "-731.7"})[0] == name
+    assert verdicts(question, pi_low="-731.7")["pi_low"] in ("wrong", "unconfirmed")

@@ -1,57 +1,28 @@
-"""Seeded properties over random small data sets, each worked by a student who shares no code with the checker."""
+"""Three guarantees, on a few seeded sheets. `python -m tests.marking.simulation 3000` counts over many more."""
 
-import random
-from contextlib import suppress
+from collections import Counter
 
-from analyses.marking.marking import mark
-from tests.marking.exercises import exercise
-from tests.marking.student import ROUTES, Stuck, Student, random_data
-
-DIGITS = [(3,), (3,), (4,), (5,), (3, 4, 5)]
+from tests.marking.simulation import FULL, SIZES, answers_5_percent_off, right_work, slips
 
 
-def students(seeds, habits=DIGITS):
-    for seed in seeds:
-        chance = random.Random(seed)
-        data = random_data(chance)
-        with suppress(Stuck):
-            student = Student(chance.choice(ROUTES), chance.choice(habits), seed, by_n=chance.random() < 0.2)
-            yield chance, data, student.work(*data)
+def test_no_right_work_is_wrong():
+    markings = dict(right_work(range(80)))
+    assert len(markings) > 70
+    assert [seed for seed, marking in markings.items() if {"wrong", "follows"} & set(marking.verdicts.values())] == []
 
 
-def blamed(workings, handed_in):
-    found = []
-    for chance, data, student in workings:
-        marking = mark(exercise(*data), handed_in(chance, student.answers()))
-        if marking.first_error or {"wrong", "follows"} & set(marking.verdicts.values()):
-            found.append((student.seed, marking.first_error))
-    return found
+def test_no_answer_5_percent_off_passes():
+    verdicts = Counter(verdict for _, verdict in answers_5_percent_off(range(100, 180)))
+    assert verdicts.total() > 60
+    assert verdicts.keys() == {"wrong", "unconfirmed"}
 
 
-def test_correct_work_rounded_at_each_step_is_never_marked_wrong():
-    assert blamed(students(range(150)), lambda _, answers: answers) == []
+def test_a_slip_on_a_full_sheet_is_found_and_named():
+    outcomes = Counter(outcome for _, outcome in slips(range(200, 240), [FULL]))
+    assert outcomes.total() > 30
+    assert outcomes["named"] >= outcomes.total() - 1
 
 
-def test_nor_is_it_when_only_some_steps_are_handed_in_and_all_were_rounded_alike():
-    def some(chance, answers):
-        return dict(chance.sample(list(answers.items()), chance.choice([2, 10, 25])))
-
-    assert blamed(students(range(1000, 1100), [(3,), (3,), (4,), (5,)]), some) == []
-
-
-def test_one_slip_larger_than_rounding_is_found_at_its_step_99_times_in_100():
-    found, named = [], []
-    for chance, data, honest in students(range(2000, 2330)):
-        step = chance.choice(list(honest.written))
-        _, kind, row = slip = chance.choice([slip for slip in honest.possible_slips if slip[0] == step])
-        with suppress(Stuck):
-            careless = Student(honest.route, honest.digits, honest.seed, honest.by_n, slip).work(*data)
-            unrounded = Student(honest.route, (25,), honest.seed, honest.by_n).work(*data)
-            wrong, right, exact = (student.cell(step, row) for student in (careless, honest, unrounded))
-            if abs(wrong - right) > max(0.03 * abs(right), 3 * abs(right - exact)):
-                mistake = mark(exercise(*data), careless.answers()).first_error
-                found.append(bool(mistake) and (mistake.step, mistake.position or 0) == (step, row))
-                named.append(found[-1] and mistake.slip == kind)
-    assert len(found) > 250
-    assert sum(found) >= 0.99 * len(found)
-    assert sum(named) >= 0.95 * len(named)
+def test_so_are_nine_in_ten_on_sparse_sheets():
+    outcomes = Counter(outcome for _, outcome in slips(range(300, 340), SIZES[:-1]))
+    assert outcomes["named"] + outcomes["found"] >= 0.9 * outcomes.total() > 27

@@ -1,9 +1,13 @@
 import json
 import tomllib
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
+from analyses.marking.marking import mark
+from tests.marking.exercises import exercise
+from tests.marking.student import Student
 from tests.web.site import HOURS, create
 
 pytestmark = pytest.mark.django_db
@@ -49,7 +53,9 @@ def test_homework_gets_its_diagnosis(client, data, case):
     error, expected = marked["first_error"], case.get("error", [])
     assert ([error[part] for part in ("step", "slip", "row") if error[part]] if error else []) == expected
     listed = {"wrong": expected[:1]} | case
-    verdicts = {name: verdict for verdict in ("wrong", "follows", "rounded") for name in listed.get(verdict, ())}
+    verdicts = {
+        name: verdict for verdict in ("wrong", "follows", "rounded", "unconfirmed") for name in listed.get(verdict, ())
+    }
     assert marked["verdicts"] == dict.fromkeys(case["answers"], "right") | verdicts
 
 
@@ -58,6 +64,39 @@ def test_homework_gets_its_diagnosis(client, data, case):
 )
 def test_an_unexplained_value_asks_for_the_working_if_none_is_shown(client, working, advice):
     assert advice in check(client, {**working, "slope": "3.7"}).json()["first_error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("data", "case"), [(data, case) for data in HOMEWORK.values() for case in data["cases"] if "unconfirmed" in case]
+)
+def test_right_working_beside_an_unconfirmed_miscalculation_shows_it_to_be_wrong(data, case):
+    xs, ys = zip(*(map(Decimal, line.split(",")) for line in data["text"].split()[1:]), strict=True)
+    working = Student("deviations", (12,), seed=0).work(xs, ys, Decimal(data["at"])).answers()
+    marking = mark(exercise(xs, ys, data["at"]), working | case["answers"])
+    assert [marking.first_error.step] == case["unconfirmed"]
+
+
+def test_an_unconfirmed_answer_names_the_value_that_settles_it(client):
+    text = "x,y\n1,21.5\n2,19.2\n4,15.8\n5,14.9\n7,10.1\n9,7.3\n"
+    marked = check(client, {"t": "-25.29"}, text).json()
+    assert (marked["first_error"], marked["verdicts"]) == (None, {"t": "unconfirmed"})
+    assert [(each["step"], each["needs"]) for each in marked["unconfirmed"]] == [("t", "se_slope")]
+    settled = check(client, {"slope": "-1.77", "se_slope": "0.07", "t": "-25.29"}, text).json()
+    assert (settled["verdicts"]["t"], settled["unconfirmed"]) == ("rounded", [])
+
+
+@pytest.mark.parametrize(
+    ("query", "t", "p"),
+    [  # from R: the slope is 25/13, and its standard error 1.873726
+        ("?alternative=greater", "1.026", "0.190"),
+        ("?alternative=less", "1.026", "0.810"),
+        ("?null_value=5", "-1.642", "0.199"),
+        ("?null_value=5&alternative=less", "-1.642", "0.0996"),
+    ],
+)
+def test_t_and_p_are_checked_for_the_test_asked_for(client, query, t, p):
+    assert set(check(client, {"t": t, "p": p, "f": "1.053"}, query=query).json()["verdicts"].values()) == {"right"}
+    assert check(client, {"t": t, "p": "0.380"}, query=query).json()["verdicts"]["p"] == "wrong"
 
 
 def test_cells_get_verdicts_of_their_own_and_the_hint_gives_no_value(client):

@@ -41,6 +41,17 @@ def test_means_deviations_and_r_give_the_line_without_n(client):
     assert re.search(r"Add the number of rows to get [^.]*the test of the slope", page)
 
 
+@pytest.mark.parametrize("mean", ["12.5/10", "12,5 / 10", "−2.5/-2", "5/4"])
+def test_a_figure_may_be_any_number_over_another(client, mean):
+    steps = steps_in(text_of(client, f"mean_x={mean}&mean_y=10&sxy=8&sxx=2"))
+    assert summary_of(steps["equation"]) == "yˆ=5+4x"
+
+
+def test_a_tab_carries_the_figures_and_keeps_those_of_the_others(client):
+    assert 'href="?route=sums&amp;n=7&amp;sxx=26"' in text_of(client, "route=deviations&n=7&sxx=26")
+    assert '<input type="hidden" name="sxx" value="26">' in text_of(client, "route=sums&n=7&sxx=26")
+
+
 def test_n_and_r_alone_give_the_test(client):
     steps = steps_in(text_of(client, "n=5&r=0.9"))
     assert summary_of(steps["p"]) == "p≈0.03739"
@@ -85,7 +96,8 @@ def test_any_choice_of_the_figures_gives_true_steps(client, figures):
         ("n=4.5", "n", "whole number"),
         ("n=1", "n", "whole number"),
         ("sum_x=<b>ten", "sum_x", "needs a number"),
-        ("sum_x=1/0", "sum_x", "needs a number"),
+        ("sum_x=1/0", "sum_x", "divides by zero"),
+        ("sum_x=1/2/3", "sum_x", "needs a number"),
         ("sum_x=1e999999", "sum_x", "needs a number"),
         ("sum_x=1,250", "sum_x", "could be 1.25 or 1250"),
         ("sum_x=1,234,567,890,123,456,789", "sum_x", "only its digits"),

@@ -36,6 +36,24 @@ def test_the_link_sets_the_route_the_notation_and_the_x_to_predict_at(client):
     assert "route=sums&amp;notation=mx_c&amp;confidence=0.95&amp;at=7.5&amp;practice=1" in response.content.decode()
 
 
+def test_the_link_sets_the_test_and_hands_it_on(client):
+    url = upload(client) + "work/?alternative=less&null_value=5&confidence=0.9"
+    page = client.post(url, {"at": "6", "t": "-1.642", "p": "p = 0.0996", "t_critical": "±2.353"})
+    assert "3 values checked: 3 right." in words_of(page)
+    assert "Test whether the slope is less than 5." in words_of(page)
+    assert "at=6&amp;alternative=less&amp;null_value=5&amp;practice=1" in page.content.decode()
+    assert "the wrong tail, or both" in words_of(client.post(url, {"t": "-1.642", "p": "0.199"}))
+    assert "<mn>5</mn>" in client.post(url, {"t": "77"}).content.decode().partition("The formula")[2][:900]
+
+
+def test_an_unconfirmed_answer_is_neither_wrong_nor_all_right(client):
+    words = words_of(client.post(upload(client) + "work/", {"slope": "2.1"}))
+    assert "1 value checked: 1 unconfirmed." in words
+    assert "Enter the " in words
+    assert "Nothing is wrong" not in words
+    assert "slip to find" not in words
+
+
 def test_a_hint_comes_first_and_the_value_only_on_request(client):
     url = upload(client) + "work/"
     hinted = client.post(url, {"slope": "0.135", "intercept": "83.3"})
