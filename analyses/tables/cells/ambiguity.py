@@ -102,7 +102,7 @@ def _may_jump(column: Numerals) -> bool:
     if mark == COMMA or column.has_other_decimals:
         return False
     starts, content = raw_bytes(column.cells)
-    return 0 < np.count_nonzero(content[starts[0] :] == ord(".")) < len(values) - values.null_count
+    return 0 < int(np.count_nonzero(content[starts[0] :] == ord("."))) < len(values) - values.null_count
 
 
 def _jumping_cell(column: Numerals, mark: str) -> str | None:

@@ -41,6 +41,6 @@ def century_question(name: str, column: Dates, moments: pa.Array) -> Question | 
         read = [first + (year - first) % 100 for year in distinct]
         span = f"run from {min(read)} to {max(read)}" if len(read) > 1 else f"are all {read[0]}"
         spans.setdefault(f"The years {span}", f"from:{first}")
-    latest = distinct[-1]
-    message = f"{quoted(column.cells[rows[moments.take(rows).to_numpy().argmax()]].as_py())} could be in {latest - 100} or in {latest}."
+    latest, cell = distinct[-1], column.cells[rows[moments.take(rows).to_numpy().argmax()]].as_py()
+    message = f"{quoted(cell)} could be in {latest - 100} or in {latest}."
     return question("ambiguous_century", name, message, {word: label for label, word in spans.items()})
