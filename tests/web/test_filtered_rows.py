@@ -75,3 +75,9 @@ def test_erasing_keeps_those_that_another_analysis_shows_but_not_for_this_ones_v
     assert "987654" in client.get(f"{wider}data.csv").text and "876543" not in stored_cells()
     viewer = Client()
     assert leaks(viewer, refit(viewer, url, filter="", exclude=""), ["", "data.csv", "edit-data/"]) == []
+
+
+def test_a_note_does_not_quote_one(client):
+    text = "x,y\n" + "".join(f"1700000000000000{x},{y}\n" for x, y in ((123, 900), (130, 2), (140, 4), (170, 5)))
+    url = upload(client, text, x="x", y="y", read_as="x=offset", filter="y=..100")
+    assert "1700000000000000123" in client.get(url).text and "1700000000000000123" not in Client().get(url).text

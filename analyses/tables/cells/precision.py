@@ -47,7 +47,8 @@ def from_smallest(numerals: Numerals, mark: str, values: np.ndarray) -> tuple[np
     with localcontext(prec=40):
         result[wanted] = [float(value - smallest) for value in typed]
     result[np.isinf(result)] = np.nan
-    return result, Note("offset", f"The numbers are counted from the smallest, {smallest}, so that no digit is lost.")
+    message = "The numbers are counted from the smallest, so that no digit is lost."
+    return result, Note("offset", message, private_detail=f"That is {smallest}.")  # A filter may remove its row.
 
 
 def _typed(numerals: Numerals, mark: str, wanted: np.ndarray) -> list[Decimal]:
