@@ -4,9 +4,6 @@ import argparse
 import subprocess
 from pathlib import Path
 
-from analyses.fitting import fit_table
-from analyses.model.spec import ModelSpec
-from analyses.tables import read_table
 from tests.fitting import nist
 
 
@@ -29,7 +26,7 @@ def main() -> None:
     print("|---|---|---|---|---|---|---|")
     for name in nist.NAMES:
         reference = nist.load(folder, name)
-        fit = fit_table(read_table(reference.text), ModelSpec("y", reference.x, reference.degree, reference.intercept))
+        fit = reference.fit()
         digits = " | ".join(f"{digits:.1f}" for digits in reference.correct_digits_of(fit).values())
         print(f"| {name} | {digits} | {fit.cross_check.digits} | {digits_of_r(reference)} |")
 

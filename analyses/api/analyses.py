@@ -7,50 +7,50 @@ from django.http import HttpRequest
 from django.urls import reverse
 from ninja import Router, Status
 
-from analyses.api.parameters import CONFIDENCE_FIELD, form_body, query_parameters
+from analyses.api.parameters import form_body, from_form, query_parameters
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Term
+from analyses.model.choices import Choices
+from analyses.model.expressions.writing import typed_form
+from analyses.model.spec import MAX_TERMS
 from analyses.models import Analysis
-from analyses.report.listings import left_out_lines
+from analyses.options import OPTIONS, READING_FIELDS, Fields, RequestOption, one, require_within_limits, several
 from analyses.report.prose import sentences
+from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import digest_of, new_secret, open_for_api
 from analyses.services.consent import ANY_COLUMN
-from analyses.services.creation import Created, analyse
+from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
 from analyses.services.deletion import delete_analyses
 from analyses.text.notices import Refusal
-from analyses.web.fields import MODEL_FIELDS, READING_FIELDS, Fields, one, several
 from analyses.web.looking import View, ViewForm
 
-DATA_FIELDS = {
-    "file": "The data as a file.",
-    "text": "The data as text.",
-    "from": "An analysis's id: its used columns, or all of them with its bearer token.",
-}
-VIEW_FIELDS = {
-    **CONFIDENCE_FIELD,
-    "null_value": "What each slope is compared with in its `test`; 0 by default.",
-    "alternative": "two-sided, less or greater, for each slope's `test`.",
-}
-PREDICT_FIELDS = {
-    "x": "One value for each predictor, in order.",
-    **CONFIDENCE_FIELD,
-    "weight": "The new point's weight, where weights came from a column.",
-}
-_BODY_FIELDS = DATA_FIELDS | MODEL_FIELDS | READING_FIELDS
+_DATA = (
+    RequestOption("file", "The data as a file."),
+    RequestOption("text", "The data as text."),
+    RequestOption("from", "An analysis's id: its used columns, or all of them with its bearer token."),
+)
+_BODY_FIELDS = {option.name: option for option in _DATA} | dict(OPTIONS)
+_WAYS_OF_LOOKING = from_form(ViewForm, "confidence", "null_value", "alternative")
+_AT_X = (
+    RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
+    *from_form(ViewForm, "confidence", "weight"),
+)
 
 router = Router(tags=["analyses"])
 
 
 @router.post(
-    "/", response={201: CreatedOut, **REFUSALS}, openapi_extra=form_body(_BODY_FIELDS) | query_parameters(VIEW_FIELDS)
+    "/",
+    response={201: CreatedOut, **REFUSALS},
+    openapi_extra=form_body(_BODY_FIELDS.values()) | query_parameters(*_WAYS_OF_LOOKING),
 )
 def create_analysis(request: HttpRequest) -> Status:
     """Send the data as one of `file`, `text` and `from`."""
     # A misspelt option that was passed over would give a confident answer to another question.
-    if unknown := request.POST.keys() - _BODY_FIELDS.keys() - VIEW_FIELDS.keys():
+    if unknown := request.POST.keys() - _BODY_FIELDS.keys() - {option.name for option in _WAYS_OF_LOOKING}:
         name = min(unknown)
         raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_BODY_FIELDS)}.", field=name)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
@@ -61,7 +61,9 @@ def create_analysis(request: HttpRequest) -> Status:
     return Status(201, answer | {"edit_token": token, "edit_url": edit_url})
 
 
-@router.get("/{analysis_id}/", response={200: AnalysisOut, **REFUSALS}, openapi_extra=query_parameters(VIEW_FIELDS))
+@router.get(
+    "/{analysis_id}/", response={200: AnalysisOut, **REFUSALS}, openapi_extra=query_parameters(*_WAYS_OF_LOOKING)
+)
 def read_analysis(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)
     return _describe(request, opened.analysis, opened.fit, ViewForm(request.GET).view_or_refusal())
@@ -76,7 +78,7 @@ def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
 
 
 @router.get(
-    "/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=query_parameters(PREDICT_FIELDS)
+    "/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=query_parameters(*_AT_X)
 )
 def predict_at(request: HttpRequest, analysis_id: str) -> object:
     fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
@@ -91,25 +93,28 @@ def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
     if not original:
         upload = Upload("Text sent to the API", text) if text else Upload(files[0].name or "", files[0].read())
         return analyse(data=from_upload(upload, fields), fields=fields, owner_digest=owner_digest)
-    opened = open_for_api(request, original)
+    opened, start = open_for_api(request, original), Start()
+    require_within_limits(fields)
     if not any(several(fields, name) for name in ("x", "y", *READING_FIELDS)):
-        fields = {**fields, "x": opened.fit.spec.x, "y": [opened.fit.spec.y]}
+        start = Start(Choices(opened.fit.choices.y, opened.fit.choices.x))
+        fields = {name: values for name, values in fields.items() if name not in ("x", "y")}
     with room_to_load(opened.analysis.dataset):
-        return analyse(data=from_analysis(opened, fields), fields=fields, owner_digest=owner_digest)
+        return analyse(data=from_analysis(opened, fields), fields=fields, owner_digest=owner_digest, start=start)
 
 
 def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) -> dict[str, Any]:
     with_excluded = fit.estimates_with_excluded or [None] * len(fit.terms)
+    specification = _specification(fit.choices)
     return {
         "id": analysis.pk,
         "url": request.build_absolute_uri(analysis.get_absolute_url()),
         "title": analysis.title,
-        "y": fit.spec.y,
-        "x": fit.spec.x,
+        "y": specification["y"],
+        "x": specification["x"],
         "equation": sentences.equation(fit),
         "reading": sentences.reading(fit, view.confidence),
         "confidence": view.confidence,
-        "specification": fit.spec,
+        "specification": specification,
         "rows": {"used": fit.model.n, "left_out": fit.rows_left_out},
         "left_out": fit.left_out,
         "terms": [
@@ -128,10 +133,16 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
     }
 
 
+def _specification(choices: Choices) -> dict[str, Any]:
+    y, weights = (None if tree is None else typed_form(tree) for tree in (choices.y, choices.weights))
+    written = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
+    return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
+
+
 def _describe_term(fit: Fit, term: Term, view: View) -> dict[str, Any]:
     low, high = term_interval(fit, term, view.confidence) or (None, None)
     test = None
-    if term.predictor is not None:
+    if not term.is_intercept:
         outcome = slope_test(fit, term, view.null_value, view.alternative)
         test = {"null_value": view.null_value, "alternative": view.alternative, "t": outcome.t, "p": outcome.p}
-    return asdict(term) | {"ci_low": low, "ci_high": high, "test": test}
+    return vars(term) | {"ci_low": low, "ci_high": high, "test": test}

@@ -11,33 +11,30 @@ from django.urls import reverse
 from ninja import Field, Router, Schema, Status
 from pydantic import ConfigDict
 
-from analyses.api.parameters import CONFIDENCE_FIELD, query_parameters
-from analyses.api.schemas import REFUSALS
-from analyses.calibration.curve import DetectionLimits, calibration_of
+from analyses.api.parameters import from_form, query_parameters
+from analyses.api.schemas import REFUSALS, LackOfFitOut, OptionOut, Part
+from analyses.calibration.curve import calibration_of
 from analyses.calibration.pasted import Layout, Pasted, read_unknowns
-from analyses.calibration.standards import Standard, back_calculate, weighting_offers
+from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import (
     MAX_NAME_LENGTH,
     MAX_REPLICATES,
     MAX_UNKNOWNS,
-    Measured,
+    Flag,
     Unknown,
     measure,
 )
-from analyses.fitting.evidence import LackOfFit
 from analyses.fitting.result import Fit
 from analyses.models import Batch
+from analyses.options import RequestOption
 from analyses.services.access import open_for_api
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
 from analyses.tables.typed import settled_remarks, typed_number
-from analyses.text.notices import Option, Refusal
+from analyses.text.notices import Refusal
 from analyses.web.looking import CalibrationForm, ViewForm
 
-_INVERSE_FIELDS = CONFIDENCE_FIELD | {
-    "y": "The measured signal. Repeat it for replicates.",
-    "weight": "The weight of one signal, where weights came from a column.",
-}
-_LIMIT = {"limit": "The error allowed in a back-calculated standard, in percent; 15 by default."}
+_SIGNAL = RequestOption("y", "The measured signal. Repeat it for replicates.", most=MAX_REPLICATES)
+_AT_A_CONFIDENCE = query_parameters(*from_form(ViewForm, "confidence"))
 
 router = Router(tags=["calibration"])
 
@@ -50,13 +47,30 @@ class InverseOut(Schema):
     remarks: list[str] = Field(description="What was assumed, and why any figure is null")
 
 
+class StandardOut(Part):
+    row: int
+    x: float
+    y: float
+    back_calculated: float | None
+    error_percent: float | None
+    within_limit: bool | None
+
+
+class LimitsOut(Part):
+    at: float
+    sd: float
+    slope: float
+    detection: float
+    quantitation: float
+
+
 class CalibrationOut(Schema):
     limit_percent: float
-    standards: list[Standard]
-    weighting: list[Option] = Field(description="Refits that would read the low standards better")
-    limits: DetectionLimits | None
+    standards: list[StandardOut]
+    weighting: list[OptionOut] = Field(description="Refits that would read the low standards better")
+    limits: LimitsOut | None
     why_no_limits: str | None
-    lack_of_fit: LackOfFit | None
+    lack_of_fit: LackOfFitOut | None
 
 
 class UnknownIn(Schema):
@@ -77,10 +91,23 @@ class BatchIn(UnknownsIn):
     name: str = ""
 
 
+class UnknownOut(Part):
+    name: str
+    signals: list[float]
+    dilution: float
+    mean_signal: float
+    as_measured: float | None
+    estimate: float | None
+    ci_low: float | None
+    ci_high: float | None
+    flags: list[Flag]
+    remarks: list[str]
+
+
 class MeasuredOut(Schema):
     confidence: float
     reading: str = Field("", description="How `text` was understood, where it could mean more than one thing")
-    unknowns: list[Measured]
+    unknowns: list[UnknownOut]
 
 
 class BatchSummary(Schema):
@@ -95,13 +122,16 @@ class BatchOut(BatchSummary, MeasuredOut):
 
 
 @router.get(
-    "/{analysis_id}/inverse/", response={200: InverseOut, **REFUSALS}, openapi_extra=query_parameters(_INVERSE_FIELDS)
+    "/{analysis_id}/inverse/",
+    response={200: InverseOut, **REFUSALS},
+    openapi_extra=query_parameters(_SIGNAL, *from_form(ViewForm, "confidence", "weight")),
 )
 def inverse(request: HttpRequest, analysis_id: str) -> object:
     """x from the mean of the signals given."""
     fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
     calibration, y = calibration_of(fit), fit.response
     texts = request.GET.getlist("y")
+    _SIGNAL.require_at_most(len(texts))
     signals = [typed_number(text, y.name, "y", (y.low, y.high)) for text in texts]
     if not signals:
         raise Refusal("bad_option", f"Give the measured “{y.name}” as y, once for each replicate.", field="y")
@@ -110,7 +140,9 @@ def inverse(request: HttpRequest, analysis_id: str) -> object:
 
 
 @router.get(
-    "/{analysis_id}/calibration/", response={200: CalibrationOut, **REFUSALS}, openapi_extra=query_parameters(_LIMIT)
+    "/{analysis_id}/calibration/",
+    response={200: CalibrationOut, **REFUSALS},
+    openapi_extra=query_parameters(*from_form(CalibrationForm, "limit")),
 )
 def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     fit, form = open_for_api(request, analysis_id).fit, CalibrationForm(request.GET)
@@ -130,7 +162,7 @@ def summarize_calibration(request: HttpRequest, analysis_id: str) -> dict[str, A
 @router.post(
     "/{analysis_id}/unknowns/",
     response={200: MeasuredOut, **REFUSALS},
-    openapi_extra=query_parameters(CONFIDENCE_FIELD),
+    openapi_extra=_AT_A_CONFIDENCE,
 )
 def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -> dict[str, Any]:
     """Stores nothing, and needs no token."""
@@ -139,9 +171,7 @@ def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -
     return _measured(request, fit, given.unknowns) | {"reading": given.reading}
 
 
-@router.post(
-    "/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=query_parameters(CONFIDENCE_FIELD)
-)
+@router.post("/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=_AT_A_CONFIDENCE)
 def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Status:
     """Needs `Authorization: Bearer <edit_token>`. Anyone with the batch's own link can then read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
@@ -161,7 +191,7 @@ def read_batches(request: HttpRequest, analysis_id: str) -> list[dict[str, Any]]
 @router.get(
     "/{analysis_id}/batches/{batch_id}/",
     response={200: BatchOut, **REFUSALS},
-    openapi_extra=query_parameters(CONFIDENCE_FIELD),
+    openapi_extra=_AT_A_CONFIDENCE,
 )
 def read_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)

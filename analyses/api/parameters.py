@@ -1,28 +1,38 @@
-"""Describes, for the API's schema, the fields that are read by `fields.py` and `forms.py` and not by ninja."""
+"""The API's schema of the fields that are read by `analyses.options` and the forms, and not by ninja."""
 
+from collections.abc import Iterable
 from typing import Any
 
-from analyses.web.fields import REPEATING
+from django.forms import Form
 
-CONFIDENCE_FIELD = {"confidence": "The level of every interval; 0.95 by default."}
+from analyses.options import RequestOption
 
 
-def query_parameters(fields: dict[str, str]) -> dict[str, Any]:
+def from_form(form: type[Form], *names: str) -> list[RequestOption]:
+    """Some of a form's fields, described by their own help."""
+    return [RequestOption(name, str(form.base_fields[name].help_text)) for name in names]
+
+
+def query_parameters(*options: RequestOption) -> dict[str, Any]:
     return {
         "parameters": [
-            {"name": name, "in": "query", "description": text, "schema": _field_schema(name)}
-            for name, text in fields.items()
+            {"name": option.name, "in": "query", "description": _description(option), "schema": _schema(option)}
+            for option in options
         ]
     }
 
 
-def form_body(fields: dict[str, str]) -> dict[str, Any]:
-    properties = {name: _field_schema(name) | {"description": text} for name, text in fields.items()}
+def form_body(options: Iterable[RequestOption]) -> dict[str, Any]:
+    properties = {option.name: _schema(option) | {"description": _description(option)} for option in options}
     body = {"schema": {"type": "object", "properties": properties}}
     return {"requestBody": {"content": {"multipart/form-data": body, "application/x-www-form-urlencoded": body}}}
 
 
-def _field_schema(name: str) -> dict[str, Any]:
-    if name in REPEATING:
-        return {"type": "array", "items": {"type": "string"}}
-    return {"type": "string", "format": "binary"} if name == "file" else {"type": "string"}
+def _description(option: RequestOption) -> str:
+    return f"{option.help} Up to {option.most:,} values." if option.repeats else option.help
+
+
+def _schema(option: RequestOption) -> dict[str, Any]:
+    if option.repeats:
+        return {"type": "array", "items": {"type": "string"}, "maxItems": option.most}
+    return {"type": "string", "format": "binary"} if option.name == "file" else {"type": "string"}

@@ -1,18 +1,28 @@
-"""The shapes of the API's answers."""
+"""The shapes of the API's answers. They name every field themselves, so no change elsewhere can alter an answer."""
+
+from typing import Literal
 
 from ninja import Field, Schema
+from pydantic import BaseModel, ConfigDict
 
-from analyses.fitting.evidence import Check, LackOfFit
-from analyses.fitting.result import CrossCheck, LeftOut, ModelRow
-from analyses.model.spec import ModelSpec
-from analyses.text.notices import Option
+TransformName = Literal["ln", "log10", "sqrt", "inverse"]
+
+
+class Part(BaseModel):
+    # A part of an answer, copied from an object's attributes. It is many times quicker than ninja's Schema.
+    model_config = ConfigDict(from_attributes=True)
+
+
+class OptionOut(Part):
+    label: str
+    fields: list[tuple[str, str]]
 
 
 class Problem(Schema):
     code: str
     message: str
     field: str | None = Field(description="The request field that caused it, or that settles it")
-    options: list[Option] = Field(description="Ways forward, each as request fields to add")
+    options: list[OptionOut] = Field(description="Ways forward, each as request fields to add")
 
 
 class Refused(Schema):
@@ -22,19 +32,19 @@ class Refused(Schema):
 REFUSALS = {frozenset({401, 403, 404, 410, 413, 422, 429}): Refused}
 
 
-class Rows(Schema):
+class RowsOut(Part):
     used: int
     left_out: int
 
 
-class SlopeTestOut(Schema):
+class SlopeTestOut(Part):
     null_value: float
     alternative: str
     t: float | None
     p: float | None
 
 
-class TermOut(Schema):
+class TermOut(Part):
     name: str
     estimate: float
     std_error: float | None
@@ -50,10 +60,93 @@ class TermOut(Schema):
     estimate_with_excluded: float | None = Field(description="Had no row been excluded; null when none was")
 
 
-class NoteOut(Schema):
+class NoteOut(Part):
     code: str
     message: str
-    options: list[Option] = []
+    options: list[OptionOut] = []
+
+
+class FilterOut(Part):
+    column: str
+    low: str | None
+    high: str | None
+    levels: list[str]
+
+
+class SpecificationOut(Part):
+    y: str
+    x: list[str]
+    degree: int
+    intercept: bool
+    weights: str | None
+    x_transform: TransformName | None
+    y_transform: TransformName | None
+    robust: bool
+    exclude: list[int]
+    exclude_reason: str
+    filters: list[FilterOut]
+    missing_codes: list[tuple[str, float]]
+    categorical: list[str]
+    baselines: list[tuple[str, str]]
+
+
+class RowsLeftOut(Part):
+    code: str
+    column: str | None
+    reason: str
+    count: int
+    rows: list[int]
+
+
+class ModelOut(Part):
+    n: int
+    df_model: int
+    df_residual: int
+    r: float | None
+    r_squared: float | None
+    adj_r_squared: float | None
+    residual_sd: float | None
+    f: float | None
+    p: float | None
+    ss_regression: float
+    ss_residual: float
+    ss_total: float
+
+
+class ComparisonOut(Part):
+    label: str
+    by_hand: float
+    statsmodels: float
+    digits: int
+
+
+class CrossCheckOut(Part):
+    agrees: bool
+    digits: int
+    comparisons: list[ComparisonOut]
+
+
+class DiagnosticOut(Part):
+    code: str
+    title: str
+    verdict: Literal["fine", "doubtful", "problem", "unknown"]
+    message: str
+    test: str
+    statistic: float | None
+    p: float | None
+    rows: list[int]
+    remedies: list[OptionOut]
+    symbol: str
+    detail: str
+
+
+class LackOfFitOut(Part):
+    ss_lack_of_fit: float
+    ss_pure_error: float
+    df_lack_of_fit: int
+    df_pure_error: int
+    f: float | None
+    p: float | None
 
 
 class AnalysisOut(Schema):
@@ -65,15 +158,15 @@ class AnalysisOut(Schema):
     equation: str
     reading: list[str]
     confidence: float
-    specification: ModelSpec
-    rows: Rows
-    left_out: list[LeftOut]
+    specification: SpecificationOut
+    rows: RowsOut
+    left_out: list[RowsLeftOut]
     terms: list[TermOut]
-    model: ModelRow
+    model: ModelOut
     undefined: dict[str, str] = Field(description="Why each null figure of `model` does not exist")
-    cross_check: CrossCheck
-    diagnostics: list[Check]
-    lack_of_fit: LackOfFit | None
+    cross_check: CrossCheckOut
+    diagnostics: list[DiagnosticOut]
+    lack_of_fit: LackOfFitOut | None
     notes: list[NoteOut]
 
 

@@ -14,6 +14,7 @@ BLOCK_ROWS = 16_384  # worked on at a time, so that the arrays stay in the proce
 _POWERS_OF_TEN = 10 ** np.arange(19)
 _EXACT_POWER = 22  # the largest power of ten that is a double
 _SAMPLE = 12
+_DIGITS_OF_A_DOUBLE = 17
 _SMALLEST_NORMAL_EXPONENT = -1021
 
 
@@ -23,7 +24,10 @@ def blocks(rows: int) -> list[slice]:
 
 @dataclass(frozen=True)
 class Decimals:
-    """Each value is exactly `digits × 10^shifts × unit`. There are shifts only where 64 bits cannot hold the column."""
+    """Each value is exactly `digits × 10^shifts × unit`. There are shifts only where 64 bits cannot hold the column.
+
+    Digits that were worked out, not typed, may be Python's unbounded integers. Those never have shifts.
+    """
 
     digits: NDArray[Any]
     unit: Fraction = Fraction(1)
@@ -44,13 +48,17 @@ class Decimals:
     @property
     def extra_digits(self) -> int:
         """How many digits the longest value has beyond those of a double."""
+        if self.digits.dtype == object:
+            return max(0, len(str(np.abs(self.digits).max())) - _DIGITS_OF_A_DOUBLE)
         return 0 if self.shifts is None else int(self.shifts.max())
 
     def shortened(self, extra_digits: int) -> "Decimals":
         """The same column with its smallest values rounded, to bound the length of its sums."""
         excess = self.extra_digits - extra_digits
-        if self.shifts is None or excess <= 0:
+        if excess <= 0:
             return self
+        if self.shifts is None:
+            return Decimals((self.digits + 10**excess // 2) // 10**excess, self.unit * 10**excess)
         lost = np.maximum(excess - self.shifts, 0)
         divisors = _POWERS_OF_TEN.take(lost, mode="clip")
         digits = np.where(lost < len(_POWERS_OF_TEN), (self.digits + divisors // 2) // divisors, 0)

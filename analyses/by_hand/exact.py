@@ -2,20 +2,6 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Annotated
-
-from pydantic import PlainSerializer, PlainValidator
-
-
-def _from_hex(stored: str) -> Fraction:
-    numerator, denominator = stored.split("/")
-    return Fraction(int(numerator, 16), int(denominator, 16))
-
-
-# Stored in hexadecimal because Python refuses to print or parse very long decimal integers.
-Exact = Annotated[
-    Fraction, PlainValidator(_from_hex), PlainSerializer(lambda value: f"{value.numerator:x}/{value.denominator:x}")
-]
 
 ALL_ROWS_UP_TO = 100
 FIRST_ROWS = 8
@@ -23,11 +9,11 @@ LAST_ROWS = 4
 
 
 @dataclass(frozen=True)
-class Row:
+class ExactRow:
     number: int  # the data row, from 1
-    x: tuple[Exact, ...]  # one value a term, without the intercept's 1
-    y: Exact
-    weight: Exact
+    x: tuple[Fraction, ...]  # one value a term, without the intercept's 1
+    y: Fraction
+    weight: Fraction
 
 
 @dataclass(frozen=True)
@@ -37,14 +23,19 @@ class Sums:
     n: int
     intercept: bool
     weighted: bool
-    total_weight: Exact  # n when unweighted
-    x: tuple[Exact, ...]  # Σwx, a term each
-    y: Exact
-    xx: tuple[tuple[Exact, ...], ...]
-    xy: tuple[Exact, ...]
-    yy: Exact
-    rows: tuple[Row, ...]  # every row up to ALL_ROWS_UP_TO, else the first and the last few
+    total_weight: Fraction  # n when unweighted
+    x: tuple[Fraction, ...]  # Σwx, a term each
+    y: Fraction
+    xx: tuple[tuple[Fraction, ...], ...]
+    xy: tuple[Fraction, ...]
+    yy: Fraction
+    rows: tuple[ExactRow, ...]  # every row up to ALL_ROWS_UP_TO, else the first and the last few
     exact: bool = True  # False where a column spans so many orders of magnitude that its smallest values were rounded
+
+    @property
+    def first_slope(self) -> int:
+        """The position, among the coefficients, of the first that is not the intercept."""
+        return 1 if self.intercept else 0
 
     @property
     def normal_matrix(self) -> list[list[Fraction]]:
@@ -63,11 +54,11 @@ class Sums:
 class Solution:
     """Coefficients come intercept first, where there is one. Sums of squares are about 0 where there is none."""
 
-    coefficients: tuple[Exact, ...]
-    inverse_diagonal: tuple[Exact, ...]  # of XᵀWX
-    ss_residual: Exact
-    ss_regression: Exact
-    ss_total: Exact
+    coefficients: tuple[Fraction, ...]
+    inverse_diagonal: tuple[Fraction, ...]  # of XᵀWX
+    ss_residual: Fraction
+    ss_regression: Fraction
+    ss_total: Fraction
     df_model: int
     df_residual: int
     std_errors: tuple[float | None, ...]

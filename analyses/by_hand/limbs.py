@@ -21,7 +21,9 @@ Limbs = NDArray[np.float64]
 
 def limbs_of(column: Decimals, block: slice) -> Limbs:
     """The values of a block, in the column's unit."""
-    rest, parts = column.digits[block].astype(np.int64, copy=False), []
+    rest, parts = column.digits[block], []
+    if rest.dtype != object:
+        rest = rest.astype(np.int64, copy=False)
     while max(rest.max(), -rest.min()) > _BASE // 2:
         above = (rest + _BASE // 2) // _BASE
         parts.append(rest - above * _BASE)

@@ -8,24 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyses.by_hand.decimals import Decimals, blocks
+from analyses.by_hand.sums import Products, units_of
 
 
 def exact_residuals(
-    x: Sequence[Decimals], y: Decimals, coefficients: Sequence[Fraction], *, degree: int, intercept: bool
+    x: Sequence[Decimals], y: Decimals, coefficients: Sequence[Fraction], *, terms: Products, intercept: bool
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The terms are as in `exact_sums`. This works in Python's integers, so it is slow beside floating point."""
-    powers = range(1, degree + 1)
-    units = [column.unit**power for column in x for power in powers]
+    """Fitted values and residuals, with terms as in `exact_sums`. It works in Python's integers, so it is slow."""
+    of_terms = coefficients[1:] if intercept else coefficients
     factors = [
         y.unit,
         coefficients[0] if intercept else Fraction(0),
-        *(coefficient * unit for coefficient, unit in zip(coefficients[intercept:], units, strict=True)),
+        *(coefficient * unit for coefficient, unit in zip(of_terms, units_of(x, terms), strict=True)),
     ]
     denominator = math.lcm(*(factor.denominator for factor in factors))
     of_y, constant, *slopes = (int(factor * denominator) for factor in factors)
     fitted, residuals = np.empty(len(y)), np.empty(len(y))
     for block in blocks(len(y)):
-        terms = (column.integers(block) ** power for column in x for power in powers)
-        total = constant + sum(term * slope for term, slope in zip(terms, slopes, strict=True))
+        columns = [column.integers(block) for column in x]
+        total = constant + sum(
+            math.prod((columns[at] for at in term), start=slope) for term, slope in zip(terms, slopes, strict=True)
+        )
         fitted[block], residuals[block] = total / denominator, (y.integers(block) * of_y - total) / denominator
     return fitted, residuals

@@ -1,5 +1,6 @@
 """Exact sums of products over any number of rows."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import accumulate
@@ -9,12 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyses.by_hand.decimals import Decimals, blocks
-from analyses.by_hand.exact import ALL_ROWS_UP_TO, FIRST_ROWS, LAST_ROWS, Row, Sums
+from analyses.by_hand.exact import ALL_ROWS_UP_TO, FIRST_ROWS, LAST_ROWS, ExactRow, Sums
 from analyses.by_hand.limbs import Limbs, limbs_of, multiply, sums_of_products
 
 # A column that holds both 1e-300 and 1 has 300 extra digits, and sums cost their square. The terms share these.
 _EXTRA_DIGITS_IN_ALL = 1400
 _EXTRA_DIGITS_ALWAYS_KEPT = 30
+_ONE = Fraction(1)
+
+Products = Sequence[tuple[int, ...]]  # for each term, the positions of the columns that it multiplies
 
 
 def exact_sums(
@@ -23,26 +27,20 @@ def exact_sums(
     weights: Decimals | None,
     numbers: NDArray[np.int64],
     *,
-    degree: int = 1,
+    terms: Products,
     intercept: bool = True,
 ) -> Sums:
-    """The terms are the columns of `x`, or the powers of its one column. `numbers` names the rows."""
-    powers = range(1, degree + 1)
-    allowed = max(_EXTRA_DIGITS_ALWAYS_KEPT, _EXTRA_DIGITS_IN_ALL // (len(x) * sum(powers) + 1))
+    """The sums of a model whose terms are products of the columns of `x`. `numbers` names the rows."""
+    allowed = max(_EXTRA_DIGITS_ALWAYS_KEPT, _EXTRA_DIGITS_IN_ALL // (sum(map(len, terms)) + 1))
     exact = all(column.extra_digits <= allowed for column in (*x, y))
     x, y = [column.shortened(allowed) for column in x], y.shortened(allowed)
-    units = np.array([Fraction(1), *(column.unit**power for column in x for power in powers), y.unit])
-    totals = sum(_block_sums(x, y, weights, degree, block) for block in blocks(len(y)))
+    units = np.array([Fraction(1), *units_of(x, terms), y.unit])
+    totals = sum(_block_sums(x, y, weights, terms, block) for block in blocks(len(y)))
     table = totals * np.outer(units * (weights.unit if weights else 1), units)
     n = len(y)
     shown = range(n) if n <= ALL_ROWS_UP_TO else (*range(FIRST_ROWS), *range(n - LAST_ROWS, n))
     rows = (
-        Row(
-            int(numbers[i]),
-            tuple(column[i] for column in x) if degree == 1 else tuple(x[0][i] ** power for power in powers),
-            y[i],
-            weights[i] if weights else Fraction(1),
-        )
+        ExactRow(int(numbers[i]), _products([column[i] for column in x], terms), y[i], weights[i] if weights else _ONE)
         for i in shown
     )
     return Sums(
@@ -60,17 +58,34 @@ def exact_sums(
     )
 
 
+def units_of(x: Sequence[Decimals], terms: Products) -> tuple[Fraction, ...]:
+    """The unit of each term."""
+    return _products([column.unit for column in x], terms)
+
+
+def _products(values: Sequence[Fraction], terms: Products) -> tuple[Fraction, ...]:
+    return tuple(math.prod((values[at] for at in rest), start=values[first]) for first, *rest in terms)
+
+
 def _block_sums(
-    x: Sequence[Decimals], y: Decimals, weights: Decimals | None, degree: int, block: slice
+    x: Sequence[Decimals], y: Decimals, weights: Decimals | None, terms: Products, block: slice
 ) -> NDArray[Any]:
     """[1 X y]ᵀ W [1 X y] for a block of rows, in the columns' units."""
     response = limbs_of(y, block)
     one = np.ones((1, response.shape[1]))
     weight = limbs_of(weights, block) if weights else None
-    if degree > 1:
-        return _power_sums(one, limbs_of(x[0], block), response, weight, degree)
-    columns = [one, *(limbs_of(column, block) for column in x), response]
+    factors = [limbs_of(column, block) for column in x]
+    if len(terms) > 1 and list(terms) == [(0,) * power for power in range(1, len(terms) + 1)]:
+        return _power_sums(one, factors[0], response, weight, len(terms))
+    known: dict[tuple[int, ...], Limbs] = {(position,): limbs for position, limbs in enumerate(factors)}
+    columns = [one, *(_product(term, known) for term in terms), response]
     return sums_of_products(_weighted(columns, weight), columns)
+
+
+def _product(term: tuple[int, ...], known: dict[tuple[int, ...], Limbs]) -> Limbs:
+    if term not in known:
+        known[term] = multiply(_product(term[:-1], known), known[term[-1:]])
+    return known[term]
 
 
 def _weighted(columns: list[Limbs], weight: Limbs | None) -> list[Limbs]:

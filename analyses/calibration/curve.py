@@ -10,13 +10,13 @@ import numpy as np
 
 from analyses.by_hand.expressions import square_root, t_critical
 from analyses.fitting.arrays import Floats
-from analyses.fitting.basis import mean_and_error
 from analyses.fitting.doubles import FARTHEST, double, first_if_finite
+from analyses.fitting.least_squares.basis import mean_and_error
 from analyses.fitting.prediction import new_row_weights
 from analyses.fitting.result import Fit, Variable
-from analyses.fitting.terms import slots_of
-from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
-from analyses.model.spec import Transform
+from analyses.model.expressions.series import Series
+from analyses.model.expressions.values import first_failure
+from analyses.model.scales import can_restore, on_branch_of, poles, restored, restored_interval, stretch, transformed
 from analyses.text.digits import as_typed, figure, number_text
 from analyses.text.notices import Option, Refusal
 
@@ -44,7 +44,7 @@ class DetectionLimits:
 
 
 @dataclass(frozen=True)
-class Curve:
+class StandardCurve:
     """y = a + bt + ct² on the fitted scales of x and y, exact, and rising or falling all across the standards."""
 
     x: Variable
@@ -81,16 +81,17 @@ class Curve:
         return t if abs(t) < FARTHEST else None
 
     def in_original_units(self, t: Fraction | None) -> float | None:
-        """Past the pole of an inverse lies another branch, which the standards say nothing about."""
-        if t is None or (self.x.transform is Transform.INVERSE and t * self.ends[0] <= 0):
-            return None
-        return first_if_finite(restored(self.x.transform, np.array([float(t)]))) if self.x.transform else float(t)
+        """x for a value on its fitted scale. None past a pole, on a branch that the standards say nothing about."""
+        if t is None or not self.x.transform:
+            return None if t is None else float(t)
+        on_branch = on_branch_of(self.x.transform, np.array([float(t)]), self.x.low, self.x.high)
+        return first_if_finite(restored(self.x.transform, on_branch))
 
 
 @dataclass(frozen=True)
 class Calibration:
     fit: Fit
-    curve: Curve
+    curve: StandardCurve
 
     def inverse(self, signals: Sequence[float], confidence: float, weight: float | None = None) -> Inverse:
         """From the mean of replicate signals, by the delta method. `weight` applies where weights are a column."""
@@ -101,12 +102,12 @@ class Calibration:
         if t is None or estimate is None:
             return Inverse(None, None, None, True, below, (f"No {x.name} on this curve gives that signal.",))
         extrapolated = not x.low <= estimate <= x.high
-        error = mean_and_error(fit.basis, slots_of(fit.spec, fit.predictors), [t])[1]
+        error = mean_and_error(fit.basis, fit.terms, {fit.spec.x[0]: t})[1]
         if error is None:
             reason = f"There is no interval. {fit.undefined['residual_sd']}"
             return Inverse(estimate, None, None, extrapolated, below, (reason,))
 
-        given = weight if fit.spec.weight_column else None
+        given = weight if fit.spec.weights_are_given else None
         noise = (fit.model.residual_sd or 0) / math.sqrt(len(signals) * (given or self._weight_at(estimate)))
         with np.errstate(all="ignore"):
             reach = t_critical(confidence, fit.model.df_residual) * np.hypot(error, noise)
@@ -115,7 +116,7 @@ class Calibration:
         remarks = [f"{x.name} is in days since {x.origin_text}."] if x.origin else []
         if low is None or high is None:
             remarks.append(f"In the units of {x.name}, the interval is open-ended.")
-        if fit.spec.weight_column and not given:
+        if fit.spec.weights_are_given and not given:
             remarks.append("An unknown's weight is interpolated between those of the standards on either side.")
         if self._is_weak(confidence):
             remarks.append(
@@ -136,7 +137,9 @@ class Calibration:
             return None
         at = min(value for value in fit.observations.x[0] if value > 0) if x.transform and not x.low else x.low
         t = as_typed(transformed(x.transform, np.array([at]))[0])
-        slope = double(abs(self.curve.slope(t)) / _stretch(x.transform, at), "The slope at the lowest standard")
+        if not (units_of_x := stretch(x.transform, at)):
+            return None
+        slope = double(abs(self.curve.slope(t)) / units_of_x, "The slope at the lowest standard")
         sd = fit.model.residual_sd / math.sqrt(self._weight_at(at))
         if not sd < slope * FARTHEST:
             return None
@@ -158,17 +161,19 @@ class Calibration:
         y = self.fit.response
         values = transformed(y.transform, np.array(signals, float))
         if y.transform and np.isnan(values).any():
-            signal = number_text(signals[int(np.isnan(values).argmax())])
-            message = f"{requirement(y.transform)}, so a signal of {signal} cannot be used."
+            signal = signals[int(np.isnan(values).argmax())]
+            failure = first_failure(y.transform, {y.name: Series(np.array([signal], float))})
+            need = failure.need if failure else "Its transform would be too large to store"
+            message = f"{need}, so a signal of {number_text(signal)} cannot be used."
             raise Refusal("untransformable", message, field="y")
         return [as_typed(value) for value in values]
 
     def _weight_at(self, x: float) -> float:
         """1/x and 1/x² say nothing at or below 0, where the lowest standard's weight stands in."""
-        if self.fit.spec.weight_column:
+        if self.fit.spec.weights_are_given:
             return 1 / float(np.interp(x, *self._variances))
         lowest = self.curve.x.low
-        at, nearest = new_row_weights(self.fit, np.array([lowest if x <= 0 < lowest else x, lowest]))
+        at, nearest = new_row_weights(self.fit, [np.array([lowest if x <= 0 < lowest else x, lowest])])
         return float(nearest if np.isnan(at) else at)
 
     @cached_property
@@ -188,10 +193,14 @@ def calibration_of(fit: Fit) -> Calibration:
         message = f"A polynomial of degree {fit.spec.degree} can give one {y.name} at several values of {x.name}."
         raise _refusal(f"{message} Calibrate on a straight line or a quadratic.", line, quadratic)
     for variable, field in ((x, "x_transform"), (y, "y_transform")):
-        if variable.transform is Transform.INVERSE and variable.low < 0 < variable.high:
-            message = f"{variable.name} lies on both sides of 0, where its inverse breaks the curve in two."
-            raise _refusal(message, Option("Remove the inverse", ((field, ""),)))
-    curve = Curve(x, *([] if fit.spec.intercept else [Fraction(0)]), *fit.solution.coefficients)
+        for pole in poles(variable.transform):
+            if variable.low < pole < variable.high:
+                sides = f"{variable.name} lies on both sides of {figure(pole)}"
+                remove = [Option("Remove the inverse", ((field, ""),))] if getattr(fit.choices, field) else []
+                raise _refusal(f"{sides}, where its inverse breaks the curve in two.", *remove)
+    if not fit.spec.is_polynomial or not can_restore(x.transform, x.low, x.high):
+        raise _refusal(f"This model cannot be solved for {x.name}. Calibrate on a straight line or a quadratic.")
+    curve = StandardCurve(x, *([] if fit.spec.intercept else [Fraction(0)]), *fit.solution.coefficients)
     first, last = map(curve.slope, curve.ends)
     if not first and not last:
         raise _refusal(f"The fitted line is flat, so {y.name} says nothing about {x.name}.")
@@ -204,15 +213,3 @@ def calibration_of(fit: Fit) -> Calibration:
 
 def _refusal(message: str, *options: Option) -> Refusal:
     return Refusal("not_invertible", message, options=options)
-
-
-def _stretch(transform: Transform | None, x: float) -> Fraction:
-    """Original units of x to one unit of the fitted scale, at x. Exact, since x² can be beyond a double."""
-    exact = Fraction(x)
-    stretches = {
-        Transform.LN: exact,
-        Transform.LOG10: exact * Fraction(math.log(10)),
-        Transform.SQRT: 2 * square_root(exact),
-        Transform.INVERSE: exact**2,
-    }
-    return stretches[transform] if transform else Fraction(1)

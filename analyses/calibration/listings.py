@@ -86,7 +86,9 @@ def standards_verdict(fit: Fit, standards: Sequence[Standard], limit: float) -> 
 def lack_of_fit_verdict(fit: Fit) -> str:
     lack, shape = fit.lack_of_fit, shape_name(fit)
     if lack is None:
-        return f"This test needs repeated standards, at {len(fit.terms) + 1} or more levels of {fit.spec.x[0]}."
+        return (
+            f"This test needs repeated standards, at {len(fit.terms) + 1} or more levels of {fit.predictors[0].name}."
+        )
     if lack.p is None:
         return "The repeated standards are identical, so there is no scatter among them to compare with."
     test = f"F({lack.df_lack_of_fit:,}, {lack.df_pure_error:,}) = {figure(lack.f)}, {p_statement(lack.p)}"
@@ -117,8 +119,8 @@ def unknowns_csv(fit: Fit, results: Sequence[Measured], confidence: float) -> by
         ("flags", ["; ".join(flag.label for flag in one.flags) for one in results]),
         ("dilution factor", [one.dilution for one in results]),
         (f"{x} as measured", [one.as_measured for one in results]),
-        (f"mean {fit.spec.y}", [one.mean_signal for one in results]),
-        *((f"{fit.spec.y} {at + 1}", [_replicate(one, at) for one in results]) for at in replicates),
+        (f"mean {fit.response.name}", [one.mean_signal for one in results]),
+        *((f"{fit.response.name} {at + 1}", [_replicate(one, at) for one in results]) for at in replicates),
     ])  # fmt: skip
 
 

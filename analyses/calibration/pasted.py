@@ -11,7 +11,7 @@ from enum import StrEnum
 
 from analyses.calibration.pasted_values import (
     FOLD,
-    Line,
+    PastedLine,
     bad_unknowns,
     factor_of,
     factor_values,
@@ -121,17 +121,17 @@ def _are_headings(cells: list[str], y: str) -> bool:
     return any(pattern.search(cell) for pattern in known for cell in telling)
 
 
-def _without_headings(number: int, cells: list[str], separator: str) -> Line:
+def _without_headings(number: int, cells: list[str], separator: str) -> PastedLine:
     cells = [cell for cell in cells if cell]
     words = 0 if not cells or is_number(cells[0]) else 1
     while separator == " " and 0 < words < len(cells) - 1 and classify(cells[words]) is Cell.WORD:
         if _SPOILT.search(cells[words]):
             break
         words += 1
-    return Line(number, " ".join(cells[:words]).removesuffix(":"), cells[words:])
+    return PastedLine(number, " ".join(cells[:words]).removesuffix(":"), cells[words:])
 
 
-def _evident_layout(lines: list[Line], signal: Variable, separator: str) -> Layout:
+def _evident_layout(lines: list[PastedLine], signal: Variable, separator: str) -> Layout:
     several = [line.signals for line in lines if len(line.signals) > 1]
     if any(FOLD.search(cells[-1]) for cells in several):
         return Layout.DILUTION
@@ -152,19 +152,19 @@ def _evident_layout(lines: list[Line], signal: Variable, separator: str) -> Layo
     return Layout.DILUTION if diluted else Layout.REPLICATES
 
 
-def _laid_out(lines: list[Line], layout: Layout) -> tuple[list[Line], str]:
+def _laid_out(lines: list[PastedLine], layout: Layout) -> tuple[list[PastedLine], str]:
     if layout is Layout.REPLICATES:
         return lines, "The numbers on a line were read as replicates."
     if layout is Layout.SEPARATE:
         apart = [
-            Line(line.number, line.name and f"{line.name} ({position})", [cell])
+            PastedLine(line.number, line.name and f"{line.name} ({position})", [cell])
             for line in lines
             for position, cell in enumerate(line.signals or [""], 1)
         ]
         return apart, "Each number was read as a separate unknown."
     marked = any(FOLD.search(line.signals[-1]) for line in lines if line.signals)
     diluted = [
-        Line(line.number, line.name, line.signals[:-1], line.signals[-1])
+        PastedLine(line.number, line.name, line.signals[:-1], line.signals[-1])
         if len(line.signals) > 1 and (not marked or FOLD.search(line.signals[-1]))
         else line
         for line in lines
@@ -173,7 +173,7 @@ def _laid_out(lines: list[Line], layout: Layout) -> tuple[list[Line], str]:
     return diluted, f"The last number on a line was read as its dilution factor{where}."
 
 
-def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[Line], str]:
+def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[list[PastedLine], str]:
     headings = rows.pop(min(rows))
     lowered = list(map(_folded, headings))
     dilution = next((at for at, heading in enumerate(lowered) if _DILUTION.search(heading)), None)
@@ -194,7 +194,9 @@ def _by_headings(rows: dict[int, list[str]], y: str, separator: str) -> tuple[li
         if any(cells[len(headings) :]):
             raise bad_unknowns("there are more cells than headings. Give every column a heading.", number)
         cell = dict[int | None, str](enumerate(cells))
-        lines.append(Line(number, cell.get(name, ""), [cell.get(at, "") for at in signals], cell.get(dilution, "")))
+        lines.append(
+            PastedLine(number, cell.get(name, ""), [cell.get(at, "") for at in signals], cell.get(dilution, ""))
+        )
     roles = {
         "Names": [] if name is None else [name],
         "Signals": signals,

@@ -20,7 +20,7 @@ FOLD = re.compile(r"^1\s*[:/]\s*|^[x×]\s*|\s*(?:[x×]|-?fold)$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Line:
+class PastedLine:
     number: int
     name: str
     signals: list[str]
@@ -49,7 +49,7 @@ def _numbers(
     return {c: v for c, v in zip(distinct, values, strict=False) if v is not None}, bool(column.info.question)
 
 
-def signal_values(lines: list[Line], signal: Variable, separator: str) -> tuple[dict[str, float], list[str]]:
+def signal_values(lines: list[PastedLine], signal: Variable, separator: str) -> tuple[dict[str, float], list[str]]:
     """Where nothing shows whether 1,250 is thousands, the size of the standards' signals does, with a remark."""
     cells = [cell for line in lines for cell in line.signals]
     values, in_doubt = _numbers(cells, separator)
@@ -61,7 +61,7 @@ def signal_values(lines: list[Line], signal: Variable, separator: str) -> tuple[
     return values, next(filter(None, (settled_remarks(cell, value) for cell, value in values.items())), [])
 
 
-def factor_values(lines: list[Line], separator: str) -> dict[str, float]:
+def factor_values(lines: list[PastedLine], separator: str) -> dict[str, float]:
     """A factor has no likely size, so only the signals' own decimal mark can settle 1,000."""
     cells = [FOLD.sub("", line.dilution) for line in lines]
     values, in_doubt = _numbers(cells, separator, beside=[cell for line in lines for cell in line.signals])
@@ -72,7 +72,7 @@ def factor_values(lines: list[Line], separator: str) -> dict[str, float]:
     return values
 
 
-def signals_of(line: Line, values: dict[str, float]) -> list[float]:
+def signals_of(line: PastedLine, values: dict[str, float]) -> list[float]:
     present = [cell for cell in line.signals if classify(cell) not in (Cell.BLANK, Cell.MISSING)]
     for cell in present:
         if cell not in values:
@@ -86,7 +86,7 @@ def signals_of(line: Line, values: dict[str, float]) -> list[float]:
     return [values[cell] for cell in present]
 
 
-def factor_of(line: Line, values: dict[str, float]) -> float:
+def factor_of(line: PastedLine, values: dict[str, float]) -> float:
     if classify(line.dilution) in (Cell.BLANK, Cell.MISSING):
         return 1.0
     factor = values.get(FOLD.sub("", line.dilution), 0)

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from analyses.calibration.curve import Calibration, Curve
+from analyses.calibration.curve import Calibration, StandardCurve
 from analyses.fitting.doubles import FARTHEST
 from analyses.fitting.result import Fit
-from analyses.fitting.transforms import transformed
+from analyses.model.scales import transformed
 from analyses.text.digits import as_typed, figure
 from analyses.text.notices import Option
 
@@ -26,7 +26,7 @@ class Standard:
     within_limit: bool | None  # None for a blank, whose error is no share of anything
 
 
-def back_calculate(fit: Fit, curve: Curve, limit_percent: float) -> list[Standard]:
+def back_calculate(fit: Fit, curve: StandardCurve, limit_percent: float) -> list[Standard]:
     """In order of x."""
     kept = fit.observations
     signals = transformed(fit.response.transform, np.array(kept.y)).tolist()
@@ -44,7 +44,7 @@ def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tup
     fit, x = calibration.fit, calibration.curve.x
     levels = sorted({standard.x for standard in standards if standard.x})
     failing = [standard.x for standard in standards if standard.within_limit is False]
-    if x.low < 0 or fit.spec.weight_column or not failing or failing[0] > levels[(len(levels) - 1) // 2]:
+    if x.low < 0 or fit.spec.weights_are_given or not failing or failing[0] > levels[(len(levels) - 1) // 2]:
         return ()
     if len(levels) < len(fit.terms) or sum(bool(standard.x) for standard in standards) <= len(fit.terms):
         return ()
@@ -53,7 +53,7 @@ def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tup
     offers = []
     for weights, shown, power in (("1/x", "1/x", 1), ("1/x^2", "1/x²", 2)):
         worst = _worst(back_calculate(fit, _weighted_curve(fit, power), 0))
-        if weights != fit.spec.weights and worst < _worst(standards):
+        if weights != fit.spec.weights_shorthand and worst < _worst(standards):
             label = f"Weight by {shown}{aside} (worst error {figure(worst, 2)}%)"
             offers.append((worst, Option(label, (("weights", weights), *blanks))))
     return tuple(option for _, option in sorted(offers, key=lambda offer: offer[0]))
@@ -72,13 +72,13 @@ def _worst(standards: list[Standard]) -> float:
     return max(np.inf if one.error_percent is None else abs(one.error_percent) for one in standards if one.x)
 
 
-def _weighted_curve(fit: Fit, power: int) -> Curve:
+def _weighted_curve(fit: Fit, power: int) -> StandardCurve:
     """A preview in floating point, which needs no dataset. Taking up the offer makes the real fit."""
     x, y = np.array(fit.observations.x[0]), np.array(fit.observations.y)
     x, y = x[x > 0], transformed(fit.response.transform, y[x > 0])
     t = transformed(fit.predictors[0].transform, x)
-    scale, first = np.abs(t).max() or 1.0, int(not fit.spec.intercept)
+    scale, first = np.abs(t).max() or 1.0, 0 if fit.spec.intercept else 1
     roots = (x.min() / x) ** (power / 2)
     design = np.vander(t / scale, fit.spec.degree + 1, increasing=True)[:, first:]
     solution = [0.0] * first + np.linalg.lstsq(design * roots[:, None], y * roots)[0].tolist()
-    return Curve(fit.predictors[0], *(Fraction(b) / Fraction(scale) ** at for at, b in enumerate(solution)))
+    return StandardCurve(fit.predictors[0], *(Fraction(b) / Fraction(scale) ** at for at, b in enumerate(solution)))

@@ -14,7 +14,8 @@ class FittedRows:
     y: Floats  # original units
     design: Floats  # a column a term, intercept first, centred and scaled as `Basis` describes
     inverse_gram: Floats  # (designᵀ W design)⁻¹
-    term_scales: Floats  # what each design column was divided by
+    # With several predictors, design @ this is what the other terms leave of each term but the intercept.
+    leftovers: Floats | None
     weights: Floats | None
     fitted: Floats  # on the fitted scale
     residuals: Floats  # observed − fitted on the fitted scale; all exactly 0 for a perfect fit

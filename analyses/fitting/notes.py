@@ -7,8 +7,9 @@ from analyses.fitting.data import ModelData
 from analyses.fitting.result import ModelRow, Term
 from analyses.fitting.selection import numbers_in
 from analyses.fitting.variables import cells_at
+from analyses.model.terms import on_their_own
 from analyses.tables import suspected_missing_codes
-from analyses.tables.table import Kind, Table
+from analyses.tables.table import Column, Kind, Table
 from analyses.text.digits import count, figure_in_full, number_text
 from analyses.text.notices import Note, Option
 from analyses.text.wording import listed
@@ -18,18 +19,34 @@ _ROUNDING_SHARE = 1e-26  # of the total sum of squares: scatter in about the fou
 
 
 def notes_on(table: Table, data: ModelData, sums: Sums, terms: Sequence[Term], model: ModelRow) -> tuple[Note, ...]:
-    of_columns = [note for name in data.spec.columns for note in table[name].info.notes]
+    of_columns = [
+        note for name in data.spec.columns for note in table[name].info.notes if _applies(note, table[name], data)
+    ]
     notes = (*_missing_codes(table, data), *of_columns, *_on_scatter(data, model), *_on_model(data, sums, terms))
     return tuple(dict.fromkeys(notes))
+
+
+def _applies(note: Note, column: Column, data: ModelData) -> bool:
+    """Whether a column's note still says something about this model."""
+    if note.code == "labelled_codes":
+        return column.info.name not in data.spec.categorical
+    if note.code == "labelled_missing_code":
+        ((_, assignment),) = note.options[0].fields
+        return _rows_with(float(assignment.rpartition("=")[2]), column, data) > 0
+    return True
+
+
+def _rows_with(code: float, column: Column, data: ModelData) -> int:
+    return int((numbers_in(cells_at(column, data.rows - 1)) == code).sum())
 
 
 def _missing_codes(table: Table, data: ModelData) -> Iterator[Note]:
     spec = data.spec
     for name in spec.columns:
         column = table[name]
-        modelled = name in (spec.y, *spec.x, spec.weight_column) and name not in spec.categorical
+        modelled = name in spec.modelled_columns and name not in spec.categorical
         for code in suspected_missing_codes(column) if modelled and column.info.kind is Kind.NUMBER else ():
-            if rows := int((numbers_in(cells_at(column, data.rows - 1)) == code).sum()):
+            if rows := _rows_with(code, column, data):
                 shown = figure_in_full(code)
                 yield Note(
                     "suspected_missing_code",
@@ -41,8 +58,9 @@ def _missing_codes(table: Table, data: ModelData) -> Iterator[Note]:
 
 
 def _on_scatter(data: ModelData, model: ModelRow) -> Iterator[Note]:
+    y = data.y.variable.name
     if not model.ss_total:
-        message = f"{data.spec.y} is the same in every row used, so there is nothing to explain: R² and p do not exist."
+        message = f"{y} is the same in every row used, so there is nothing to explain: R² and p do not exist."
         yield Note("constant_y", message, warning=True)
     elif not model.df_residual:
         yield Note(
@@ -54,19 +72,19 @@ def _on_scatter(data: ModelData, model: ModelRow) -> Iterator[Note]:
     elif not model.ss_residual:
         yield Note(
             "perfect_fit",
-            f"Every row lies exactly on the fit. With no scatter, t, F and p do not exist. Was {data.spec.y} "
+            f"Every row lies exactly on the fit. With no scatter, t, F and p do not exist. Was {y} "
             "calculated from the other values?",
         )
     elif model.ss_residual < _ROUNDING_SHARE * model.ss_total:
         yield Note(
             "near_perfect_fit",
             "The rows miss the fit only in their last digits, so the standard errors and p-values describe rounding. "
-            f"Was {data.spec.y} calculated from the other values?",
+            f"Was {y} calculated from the other values?",
         )
 
 
 def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[Note]:
-    spec = data.spec
+    spec, y = data.spec, data.y.variable.name
     if not spec.intercept:
         yield Note(
             "through_origin",
@@ -80,7 +98,7 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
     if spec.y_transform:
         yield Note(
             "transformed_y",
-            f"R² and the residuals are on the transformed scale. Back in the units of {spec.y}, the fit estimates its "
+            f"R² and the residuals are on the transformed scale. Back in the units of {y}, the fit estimates its "
             "median, not its mean.",
         )
     if spec.robust:
@@ -90,7 +108,7 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
             "check show the ordinary ones.",
         )
     # The levels of one category always overlap, by an amount that depends only on the choice of baseline.
-    if inflated := [term.name for term in terms if term.level is None and (term.vif or 0) > _HIGH_VIF]:
+    if inflated := [term.name for term in on_their_own(terms) if not term.has_level and (term.vif or 0) > _HIGH_VIF]:
         yield Note(
             "high_vif",
             f"{listed(inflated, 4)} can be largely predicted from the other predictors (VIF above {_HIGH_VIF}). "

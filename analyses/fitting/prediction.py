@@ -1,7 +1,7 @@
 """Predictions and bands from a stored fit, in the original units of y."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from fractions import Fraction
@@ -10,14 +10,16 @@ import numpy as np
 
 from analyses.by_hand.expressions import t_critical
 from analyses.fitting.arrays import Floats
-from analyses.fitting.basis import mean_and_error
-from analyses.fitting.data import weights_from
+from analyses.fitting.data import weights_at
 from analyses.fitting.doubles import FARTHEST, first_if_finite
+from analyses.fitting.least_squares.basis import mean_and_error
 from analyses.fitting.result import Fit, Variable
-from analyses.fitting.terms import Slot, slots_of
-from analyses.fitting.transforms import requirement, restored, restored_interval, transformed
 from analyses.fitting.variables import level_index, no_such_level
-from analyses.model.spec import Transform
+from analyses.model.expressions.series import Series
+from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.values import exact_value, first_failure
+from analyses.model.expressions.writing import name_of
+from analyses.model.scales import log_of_base, on_branch_of, poles, restored, restored_interval, transformed
 from analyses.tables.typed import (
     MICROSECOND,
     MICROSECONDS_A_DAY,
@@ -64,35 +66,41 @@ class Curve:
     pi_high: Floats | None = None
 
 
-def new_row_weights(fit: Fit, x: Floats) -> Floats:
-    """At x in original units: 1/x or 1/x² (NaN where there is none), or else the mean weight of the rows used."""
-    if fit.spec.weights and not fit.spec.weight_column:
-        return weights_from(fit.spec, x)
-    return np.full(len(x), float(fit.sums.total_weight / fit.sums.n))
+def new_row_weights(fit: Fit, x: Sequence[Floats]) -> Floats:
+    """The weights of new rows, given each predictor in original units.
+
+    They follow from x where the model says how (NaN where it gives none), and are otherwise the mean weight.
+    """
+    if fit.spec.weights is not None and fit.spec.weights_follow_x:
+        return weights_at(fit.spec.weights, dict(zip(fit.spec.x_columns, x, strict=True)))
+    return np.full(len(x[0]), float(fit.sums.total_weight / fit.sums.n))
 
 
 def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | None = None) -> Prediction:
-    """`values` are as typed, one for each predictor. `weight` is the new row's, where weights come from a column."""
+    """The prediction at one row. `values` are as typed, one for each column that the predictors use.
+
+    `weight` is the new row's, where weights do not follow from x.
+    """
     if len(values) != len(fit.predictors):
-        names = listed_in_quotes(fit.spec.x)
+        names = listed_in_quotes(fit.spec.x_columns)
         message = f"Give {count(len(fit.predictors), 'value')} of x, for {names}, not {len(values)}."
         raise Refusal("bad_option", message, field="x")
     if weight is not None and not 0 < weight < math.inf:
         raise Refusal("bad_option", "The weight of a new row must be a number above 0.", field="weight")
     x = [_typed_value(variable, text) for variable, text in zip(fit.predictors, values, strict=True)]
-    on_scale = [_on_fitted_scale(variable, value) for variable, value in zip(fit.predictors, x, strict=True)]
-    slots = slots_of(fit.spec, fit.predictors)
-    row = [_term_value(slot, on_scale) for slot in slots]
+    columns = dict(zip(fit.spec.x_columns, x, strict=True))
+    bases = {tree: _exact_base(tree, columns) for tree in fit.spec.bases}
+    row = [Fraction(term.at(bases)) for term in fit.terms]
     fitted = sum((b * term for b, term in zip(fit.solution.coefficients, row, strict=True)), Fraction(0))
-    error = mean_and_error(fit.basis, slots, on_scale)[1]
+    error = mean_and_error(fit.basis, fit.terms, bases)[1]
     if abs(fitted) > FARTHEST or (error is not None and not error[0] < FARTHEST):
         raise _too_far()
-    given = weight if fit.spec.weight_column else None
-    weights = new_row_weights(fit, np.array([float(x[0])])) if given is None else np.array([given])
+    given = weight if fit.spec.weights_are_given else None
+    weights = new_row_weights(fit, [np.array([float(value)]) for value in x]) if given is None else np.array([given])
     spread = _prediction_error(fit, error, weights)
     figures = list(map(first_if_finite, _in_original_units(fit, np.array([float(fitted)]), error, spread, confidence)))
     estimate, ci_low, ci_high, pi_low, pi_high = figures
-    if not estimate and fit.response.transform in (Transform.LN, Transform.LOG10):
+    if not estimate and log_of_base(fit.response.transform):
         raise _too_far()
     used_weight = first_if_finite(weights) if fit.spec.weights else None
     return Prediction(
@@ -103,7 +111,7 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
         pi_high,
         extrapolated=any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True)),
         x=tuple(map(float, x)),
-        exact_x=tuple(row[fit.spec.intercept :]),
+        exact_x=tuple(row[fit.spec.first_slope :]),
         fitted=fitted,
         se_mean=first_if_finite(error),
         se_prediction=first_if_finite(spread),
@@ -113,11 +121,11 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
 
 
 def curve(fit: Fit, confidence: float) -> Curve:
-    """Across the range of the one numeric x."""
+    """The fit and its bands across the range of the one numeric x."""
     variable = fit.predictors[0]
     x = _grid(fit, variable)
-    mean, error = mean_and_error(fit.basis, slots_of(fit.spec, fit.predictors), [transformed(variable.transform, x)])
-    spread = _prediction_error(fit, error, new_row_weights(fit, x))
+    mean, error = mean_and_error(fit.basis, fit.terms, {tree: transformed(tree, x) for tree in fit.spec.bases})
+    spread = _prediction_error(fit, error, new_row_weights(fit, [x]))
     y, *bands = _in_original_units(fit, mean, error, spread, confidence)
     assert y is not None
     return Curve(x, y, *bands)
@@ -140,26 +148,18 @@ def _typed_value(variable: Variable, text: str) -> Fraction:
     return as_typed(typed_number(text, variable.name, "x", (variable.low, variable.high)))
 
 
-def _on_fitted_scale(variable: Variable, value: Fraction) -> Fraction:
-    if variable.transform:
-        result = transformed(variable.transform, np.array([float(value)]))[0]
-        if np.isnan(result):
-            message = f"{requirement(variable.transform)}, so there is no prediction where “{variable.name}” is "
-            raise Refusal("untransformable", f"{message}{number_text(float(value))}.", field="x")
-        value = as_typed(result)
-    if abs(value) > FARTHEST:
+def _exact_base(tree: Tree, columns: Mapping[str, Fraction]) -> Fraction:
+    value = exact_value(tree, columns)
+    if value is None and (failure := first_failure(tree, {name: Series.of_one(v) for name, v in columns.items()})):
+        where = f"“{name_of(failure.argument)}” is {number_text(failure.values[0])}"
+        raise Refusal("untransformable", f"{failure.need}, so there is no prediction where {where}.", field="x")
+    if value is None or abs(value) > FARTHEST:
         raise _too_far()
     return value
 
 
 def _too_far() -> Refusal:
     return Refusal("out_of_range", "That is too far from the data for a prediction. Try a nearer value.", field="x")
-
-
-def _term_value(slot: Slot, x: Sequence[Fraction]) -> Fraction:
-    if slot.predictor is None:
-        return Fraction(1)
-    return x[slot.predictor] ** slot.power if slot.level is None else Fraction(x[slot.predictor] == slot.level)
 
 
 def _prediction_error(fit: Fit, error: Floats | None, weights: Floats) -> Floats | None:
@@ -172,8 +172,7 @@ def _in_original_units(
 ) -> list[Floats | None]:
     """The estimate, then the ends of the confidence interval and of the prediction interval."""
     y = fit.response
-    if y.transform is Transform.INVERSE:  # Across the pole, 1/ŷ has a sign that no observed y has.
-        mean = np.where(((mean < 0) & (y.low > 0)) | ((mean > 0) & (y.high < 0)), np.nan, mean)
+    mean = on_branch_of(y.transform, mean, y.low, y.high)
     if error is None or spread is None:
         return [restored(y.transform, mean), None, None, None, None]
     t = t_critical(confidence, fit.model.df_residual)
@@ -197,26 +196,26 @@ def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *,
     elif not fit.model.df_residual:
         remarks.append(f"There are no intervals. {fit.undefined['residual_sd']}")
     elif fit.spec.weights and weight is None:
-        remarks.append(f"There is no prediction interval, since {fit.spec.weights} gives no weight at this value.")
+        remarks.append(f"There is no prediction interval, since {fit.spec.weights_name} gives no weight at this value.")
     elif None in figures:
         remarks.append(f"In the units of {name}, an interval has no limit on one side.")
-    if fit.spec.weight_column and assumed and fit.model.df_residual:
+    if fit.spec.weights_are_given and assumed and fit.model.df_residual:
         remarks.append(f"The prediction interval is for a new row with the mean weight, {figure(weight)}.")
     return tuple(remarks)
 
 
 def _grid(fit: Fit, variable: Variable) -> Floats:
-    """Even steps, and also even steps on the fitted scale, where a transform crowds the bend at one end."""
+    """Even steps and any pole; or also even steps on the fitted scale, where a transform crowds the bend."""
     low, high = variable.low, variable.high
     if low == high:  # One value of x fixes a line through the origin.
         low, high = min(low, 0), max(high, 0)
-    x = np.linspace(low, high, _CURVE_POINTS * (1 if fit.spec.degree <= 2 else 2))
-    if variable.transform and low * high >= 0:
+    x = np.linspace(low, high, _CURVE_POINTS * (1 if len(fit.slopes) <= 2 else 2))
+    if breaks := [pole for tree in fit.spec.bases for pole in poles(tree) if low < pole < high]:
+        x = np.append(x, breaks)
+    elif variable.transform:
         ends = transformed(variable.transform, np.array([low, high]))
         steps = restored(variable.transform, np.linspace(ends[0], ends[1], _CURVE_POINTS // 2)[1:-1])
         x = np.append(x, steps[(steps > low) & (steps < high)])
-    elif variable.transform:  # The curve breaks at the pole of an inverse.
-        x = np.append(x, 0)
     return np.unique(x)
 
 

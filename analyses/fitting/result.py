@@ -1,24 +1,32 @@
-"""A finished fit. All of it is stored, and anyone with the link may see all of it."""
+"""A finished fit. Anyone with the link may see all of it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from fractions import Fraction
+from functools import cached_property
 from typing import Literal
 
-from analyses.by_hand.exact import Exact, Solution, Sums
+from analyses.by_hand.exact import Solution, Sums
 from analyses.fitting.evidence import Check, LackOfFit, Observations
-from analyses.model.spec import ModelSpec, Transform
+from analyses.model.choices import Choices
+from analyses.model.expressions.tree import Tree
+from analyses.model.spec import ModelSpec
+from analyses.model.terms import Slot
 from analyses.text.notices import Note
 
 
 @dataclass(frozen=True)
 class Variable:
-    """A used column. Its range is over the rows used, in original units: days since `origin` for a date."""
+    """A used column, or a y worked out from columns.
+
+    Its range is over the rows used, in original units: days since `origin` for a date.
+    """
 
     name: str
     kind: Literal["number", "date", "category"]
     unit: str | None = None
-    transform: Transform | None = None
+    transform: Tree | None = None  # over `name`: the one expression of it alone that the model sees in its place
     low: float = 0
     high: float = 0
     mean: float = 0
@@ -35,15 +43,11 @@ class Variable:
 
 
 @dataclass(frozen=True)
-class Term:
-    name: str  # "Intercept", "hours", "hours^2", "ln(dose)", "region: West"
+class Term(Slot):
     estimate: float
     std_error: float | None
     t: float | None
     p: float | None
-    predictor: int | None = None  # position in Fit.predictors; None for the intercept
-    power: int = 1
-    level: str | None = None
     standardized: float | None = None
     vif: float | None = None
 
@@ -88,6 +92,7 @@ class LeftOut:
     reason: str  # completes "left out because …", and never quotes a cell
     count: int
     rows: tuple[int, ...]  # the first of them
+    reason_given: str = ""  # by the user, for rows left out by hand
 
 
 @dataclass(frozen=True)
@@ -105,11 +110,13 @@ class ExcludedPoint:
 class Basis:
     """The model on the columns that statsmodels was given, where floating point loses few digits at any x.
 
-    A term's column is (value − centre) / scale, times the column before it if it is a square or higher power.
+    A term's column is (value − centre) / scale, times the column of its parent if it has one. The value is the
+    product of the term's factors beyond its parent's. So x² is built on x, and x:z on x.
     """
 
-    centres: tuple[Exact, ...]  # this and `scales`: a term each, without the intercept
-    scales: tuple[Exact, ...]
+    parents: tuple[int | None, ...]  # positions among the terms; this and the next two have none for the intercept
+    centres: tuple[Fraction, ...]
+    scales: tuple[Fraction, ...]
     coefficients: tuple[float, ...]
     covariance_root: tuple[tuple[float, ...], ...] | None  # C, where CCᵀ is their covariance: HC3 in a robust fit
 
@@ -118,7 +125,7 @@ class Basis:
 class Fit:
     spec: ModelSpec
     response: Variable
-    predictors: tuple[Variable, ...]
+    predictors: tuple[Variable, ...]  # the columns that x uses, in order of first use
     terms: tuple[Term, ...]
     model: ModelRow
     undefined: dict[str, str]  # why each figure of `model` that is None does not exist
@@ -134,6 +141,19 @@ class Fit:
     estimates_with_excluded: tuple[float | None, ...] | None  # a term each, had no row been excluded
     notes: tuple[Note, ...]
 
+    @cached_property
+    def choices(self) -> Choices:
+        """The model as it would be asked for."""
+        return choices_for(self.spec, self.predictors)
+
+    @property
+    def slopes(self) -> tuple[Term, ...]:
+        """Every term but the intercept."""
+        return self.terms[self.spec.first_slope :]
+
+    def predictor(self, name: Tree) -> Variable:
+        return next(variable for variable in self.predictors if variable.name == name)
+
     @property
     def rows_left_out(self) -> int:
         return sum(group.count for group in self.left_out)
@@ -146,7 +166,11 @@ class Fit:
     @property
     def is_textbook_line(self) -> bool:
         """An unweighted straight line with an intercept, perhaps in transformed values."""
-        return self.has_one_numeric_x and self.spec.degree == 1 and self.spec.intercept and self.spec.weights is None
+        return self.has_one_numeric_x and len(self.spec.x) == 1 and self.spec.intercept and self.spec.weights is None
+
+
+def choices_for(spec: ModelSpec, predictors: Sequence[Variable]) -> Choices:
+    return Choices.of(spec, {variable.name for variable in predictors if variable.kind == "number"})
 
 
 def is_one_numeric_x(predictors: Sequence[Variable]) -> bool:

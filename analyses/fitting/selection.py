@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from analyses.fitting.arrays import Mask, Positions
-from analyses.fitting.refusals import undo
 from analyses.fitting.result import LeftOut
-from analyses.model.spec import Filter, ModelSpec
+from analyses.model.refusals import undoing
+from analyses.model.spec import Exclusion, Filter, ModelSpec
 from analyses.tables.table import Column, Kind, Table
 from analyses.tables.typed import MICROSECONDS_A_DAY, microseconds, typed_moment, typed_number
 from analyses.text.digits import count, number_text
@@ -27,11 +28,12 @@ class Selection:
     used: Positions
     excluded: Positions  # left out by the user, and for no other reason
     groups: tuple[tuple[_Reason, Positions], ...]
+    reasons_given: tuple[str, ...]  # for the first groups, which are those left out by hand
 
     def left_out(self, most_rows: int) -> tuple[LeftOut, ...]:
         return tuple(
-            LeftOut(*reason, len(positions), tuple((positions[:most_rows] + 1).tolist()))
-            for reason, positions in self.groups
+            LeftOut(*reason, len(positions), tuple((positions[:most_rows] + 1).tolist()), given)
+            for (reason, positions), given in zip(self.groups, chain(self.reasons_given, repeat("")), strict=False)
         )
 
 
@@ -47,8 +49,8 @@ def kept_by_filters(table: Table, spec: ModelSpec) -> Mask:
 def select_rows(table: Table, spec: ModelSpec) -> Selection:
     excluded = _excluded(table, spec)
     usable, unclaimed = np.ones(table.row_count, bool), ~excluded
-    by_hand: _Reason = ("excluded", None, f"{'it was' if len(spec.exclude) == 1 else 'they were'} excluded by hand")
-    groups = [(by_hand, np.flatnonzero(excluded))]
+    exclusions = [exclusion for exclusion in spec.exclusions if exclusion.rows]
+    groups = [(_by_hand(exclusion), np.sort(exclusion.rows) - 1) for exclusion in exclusions]
     for reason, unusable in _unusable(table, spec):
         groups.append((reason, np.flatnonzero(unusable & unclaimed)))
         usable &= ~unusable
@@ -57,7 +59,12 @@ def select_rows(table: Table, spec: ModelSpec) -> Selection:
         used=np.flatnonzero(unclaimed),
         excluded=np.flatnonzero(excluded & usable),
         groups=tuple(group for group in groups if len(group[1])),
+        reasons_given=tuple(exclusion.reason for exclusion in exclusions),
     )
+
+
+def _by_hand(exclusion: Exclusion) -> _Reason:
+    return "excluded", None, f"{'it was' if len(exclusion.rows) == 1 else 'they were'} excluded by hand"
 
 
 def numbers_in(values: pa.Array) -> NDArray[Any]:
@@ -77,7 +84,7 @@ def _excluded(table: Table, spec: ModelSpec) -> Mask:
                 "no_such_row",
                 f"Row {row} cannot be excluded: the data has {count(table.row_count, 'row')}, numbered from 1.",
                 field="exclude",
-                options=(undo("exclude"),),
+                options=undoing("exclude"),
             )
     excluded = np.zeros(table.row_count, bool)
     excluded[np.array(spec.exclude, np.int64) - 1] = True

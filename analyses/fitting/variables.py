@@ -4,20 +4,18 @@ import unicodedata
 from dataclasses import dataclass, replace
 from datetime import datetime
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from analyses.by_hand.decimals import Decimals, typed_decimals
-from analyses.fitting import refusals
+from analyses.by_hand.decimals import Decimals
 from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import numbers_in
-from analyses.fitting.transforms import transformed
+from analyses.model.expressions.series import Series
+from analyses.model.expressions.tree import Tree
+from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.tables.table import Column, Kind
 from analyses.tables.typed import EPOCH, MICROSECOND, MICROSECONDS_A_DAY, microseconds, moment_text, number_readings
@@ -25,44 +23,24 @@ from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 
-_SMALLEST_UNIT = 1e-300
-
-
-@dataclass(frozen=True)
-class Series:
-    """Values on the fitted scale, both as doubles and exactly."""
-
-    floats: NDArray[Any]
-    known_exactly: Decimals | None = None
-
-    @cached_property
-    def exact(self) -> Decimals:
-        return self.known_exactly or typed_decimals(self.floats)
-
-    def centred(self, centre: Fraction) -> Floats:
-        """Subtracts before rounding, since as a double 1700000000.001 has lost the digits that tell rows apart."""
-        exact = self.exact
-        if not centre or exact.shifts is not None or exact.unit < _SMALLEST_UNIT:
-            differences = self.floats - float(centre)
-            near = np.abs(differences) < abs(float(centre)) / 1000
-            if abs(centre) > _SMALLEST_UNIT * 1e20 and near.any():  # Values so alike fit in 64 bits.
-                differences[near] = Series(self.floats[near]).centred(centre)
-            return differences
-        whole = round(centre / exact.unit)
-        differences = (exact.digits - whole) - float(centre / exact.unit - whole)
-        differences *= float(exact.unit)
-        return differences
-
 
 @dataclass(frozen=True)
 class Observed:
     variable: Variable
-    original: Floats  # days for a date; for a category a level's index, or NaN for a level that it does not have
-    series: Series  # NaN where the transform does not exist
+    series: Series  # days for a date; for a category a level's index, or NaN for a level that it does not have
 
-    def indicator(self, level: int) -> Series:
-        flags = (self.original == level).view(np.int8)  # a byte a row, since there may be fifty of these
-        return Series(flags, Decimals(flags))
+    @property
+    def original(self) -> Floats:
+        return self.series.floats
+
+    def with_transform(self, transform: Tree | None) -> "Observed":
+        return self if transform is None else replace(self, variable=replace(self.variable, transform=transform))
+
+
+def indicator(levels: Series, level: int) -> Series:
+    """1 in the rows of one level, and 0 in the rest."""
+    flags = (levels.floats == level).view(np.int8)  # a byte a row, since there may be fifty of these
+    return Series(flags, Decimals(flags))
 
 
 def cells_at(column: Column, positions: Positions) -> pa.Array:
@@ -78,15 +56,16 @@ def observe(column: Column, positions: Positions, spec: ModelSpec) -> Observed:
         earliest = EPOCH + int(numbers_in(cells).min()) * MICROSECOND
         variable = Variable(info.name, "date", origin=earliest.isoformat().removesuffix("T00:00:00"))
     else:
-        variable = Variable(
-            info.name, "number", info.unit, spec.y_transform if info.name == spec.y else spec.x_transform
-        )
-    observed = observe_as(variable, cells)
+        variable = Variable(info.name, "number", info.unit)
+    return with_range(observe_as(variable, cells))
+
+
+def with_range(observed: Observed) -> Observed:
     values = observed.original
     low, high = float(values.min()), float(values.max())
     with np.errstate(all="ignore"):
         mean = float(np.clip(values.mean(), low, high))
-    return replace(observed, variable=replace(variable, low=low, high=high, mean=mean))
+    return replace(observed, variable=replace(observed.variable, low=low, high=high, mean=mean))
 
 
 def observe_as(variable: Variable, cells: pa.Array) -> Observed:
@@ -95,14 +74,13 @@ def observe_as(variable: Variable, cells: pa.Array) -> Observed:
         index = {level: float(position) for position, level in enumerate(variable.levels)}
         positions = np.array([index.get(_level_name(value), np.nan) for value in coded.dictionary.to_pylist()])
         values = positions[coded.indices.to_numpy()]
-        return Observed(variable, values, Series(values))
+        return Observed(variable, Series(values))
     if variable.kind == "date":
         elapsed = numbers_in(cells) - microseconds(variable.origin_moment)
         step = int(np.gcd.reduce(elapsed)) or 1
         days = elapsed / MICROSECONDS_A_DAY
-        return Observed(variable, days, Series(days, Decimals(elapsed // step, Fraction(step, MICROSECONDS_A_DAY))))
-    values = numbers_in(cells)
-    return Observed(variable, values, Series(transformed(variable.transform, values)))
+        return Observed(variable, Series(days, Decimals(elapsed // step, Fraction(step, MICROSECONDS_A_DAY))))
+    return Observed(variable, Series(numbers_in(cells)))
 
 
 def level_index(levels: tuple[str, ...], text: str) -> int | None:
@@ -137,12 +115,12 @@ def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
             f"“{name}” has {len(distinct):,} different values. As categories each needs a term of its own, and a model "
             f"can have {MAX_TERMS}. Choose another column, or keep a few of its categories with a filter.",
             field="x",
-            options=(refusals.undo("categorical"),) if name in spec.categorical else (),
+            options=undoing("categorical") if name in spec.categorical else (),
         )
     ordered = sorted(distinct.to_pylist(), key=_alphabetical if cells.type == pa.string() else None)
     levels = tuple(dict.fromkeys(map(_level_name, ordered)))
     chosen = dict(spec.baselines).get(name, levels[0])
     baseline = level_index(levels, chosen)
     if baseline is None:
-        raise refusals.bad_option("baseline", no_such_level(name, levels, chosen))
+        raise bad_option("baseline", no_such_level(name, levels, chosen))
     return (levels[baseline], *levels[:baseline], *levels[baseline + 1 :])

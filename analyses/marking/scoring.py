@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from analyses.by_hand.exact import Row, Sums
+from analyses.by_hand.exact import ExactRow, Sums
 from analyses.marking.exercise import Exercise
 from analyses.marking.marking import Marking, mark
 from analyses.marking.rules import Judgement
@@ -45,7 +45,7 @@ def sums_of_lists(xs: Sequence[str], ys: Sequence[str]) -> Sums:
         xx=((total(2, 0),),),
         xy=(total(1, 1),),
         yy=total(0, 2),
-        rows=tuple(Row(number, (x,), y, Fraction(1)) for number, (x, y) in enumerate(pairs, 1)),
+        rows=tuple(ExactRow(number, (x,), y, Fraction(1)) for number, (x, y) in enumerate(pairs, 1)),
     )
 
 

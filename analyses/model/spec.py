@@ -1,18 +1,28 @@
-"""The model that was asked for. Columns are named exactly as the table names them."""
+"""A model: the rows that it uses, its response and predictors as trees, and its weights."""
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
-RECIPROCAL_WEIGHTS = ("1/x", "1/x^2")
+from analyses.model.expressions.tree import Call, Tree, call, names_in, to_the_power
+from analyses.model.expressions.writing import name_of
+
 MAX_DEGREE = 10
 MAX_TERMS = 50
+MAX_EXCLUDED = 20_000
+RECIPROCAL_WEIGHTS = {"1/x": 1.0, "1/x^2": 2.0}  # each with its power of x
 
 
 class Transform(StrEnum):
+    """The functions that have a shorthand. Around the whole of y, they are undone in every prediction."""
+
     LN = "ln"
     LOG10 = "log10"
     SQRT = "sqrt"
     INVERSE = "inverse"
+
+
+_TRANSFORMS = {transform.value: transform for transform in Transform}
 
 
 @dataclass(frozen=True)
@@ -26,33 +36,131 @@ class Filter:
 
 
 @dataclass(frozen=True)
-class ModelSpec:
-    y: str
-    x: tuple[str, ...]
-    degree: int = 1
+class Exclusion:
+    """Rows left out by hand for one reason. A row is in only one exclusion."""
+
+    rows: tuple[int, ...]  # from 1
+    reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ModelSettings:
+    """All of a model but y and x. Columns are named exactly as the table names them."""
+
+    interactions: tuple[tuple[Tree, ...], ...] = ()  # each is a product of some of x
     intercept: bool = True
-    weights: str | None = None  # a column, or one of RECIPROCAL_WEIGHTS
-    x_transform: Transform | None = None  # applies to every numeric predictor
-    y_transform: Transform | None = None
+    weights: Tree | None = None
     robust: bool = False
-    exclude: tuple[int, ...] = ()
-    exclude_reason: str = ""
+    exclusions: tuple[Exclusion, ...] = ()
     filters: tuple[Filter, ...] = ()
     missing_codes: tuple[tuple[str, float], ...] = ()  # (column, value that stands for "missing")
     categorical: tuple[str, ...] = ()  # number columns to treat as categories
     baselines: tuple[tuple[str, str], ...] = ()  # (column, level)
 
     @property
-    def weight_column(self) -> str | None:
-        return None if self.weights in RECIPROCAL_WEIGHTS else self.weights
+    def exclude(self) -> tuple[int, ...]:
+        """Every row left out by hand, in order."""
+        return tuple(sorted(row for exclusion in self.exclusions for row in exclusion.rows))
+
+    @property
+    def exclude_reason(self) -> str:
+        """Every reason given for leaving rows out."""
+        return "; ".join(dict.fromkeys(exclusion.reason for exclusion in self.exclusions if exclusion.reason))
+
+
+@dataclass(frozen=True)
+class ModelSpec(ModelSettings):
+    y: Tree
+    x: tuple[Tree, ...]
+
+    @cached_property
+    def x_columns(self) -> tuple[str, ...]:
+        """The columns that the predictors use, in order of first use. A prediction needs a value of each."""
+        return names_in(*self.x)
+
+    @cached_property
+    def modelled_columns(self) -> tuple[str, ...]:
+        return names_in(*self.x, self.y, *(() if self.weights is None else (self.weights,)))
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that the analysis uses, which is all that a viewer may get."""
+        return tuple(dict.fromkeys((*self.modelled_columns, *(kept.column for kept in self.filters))))
+
+    @cached_property
+    def bases(self) -> tuple[Tree, ...]:
+        """The x that are not powers of another x. Every term is a product of these, or of their levels."""
+        return tuple(dict.fromkeys(self.as_power(tree)[0] for tree in self.x))
+
+    def as_power(self, tree: Tree) -> tuple[Tree, int]:
+        """One of x as a base and a whole power of it. The power is 1 unless the base is among x too."""
+        match tree:
+            case Call("^", (base, float(power))) if base in self.x and power in range(2, MAX_DEGREE + 1):
+                root, inner = self.as_power(base)
+                return root, inner * int(power)
+        return tree, 1
+
+    @cached_property
+    def is_polynomial(self) -> bool:
+        """Whether the terms are the first x and then its powers in turn, as in a straight line or a quadratic."""
+        return bool(self.x) and not self.interactions and self.x == powers_of(self.x[0], len(self.x))
+
+    @property
+    def degree(self) -> int:
+        """The degree of a polynomial; 1 for any other model."""
+        return len(self.x) if self.is_polynomial else 1
+
+    @property
+    def first_slope(self) -> int:
+        """The position of the first term that is not the intercept."""
+        return 1 if self.intercept else 0
+
+    @property
+    def y_transform(self) -> Transform | None:
+        return peeled(self.y)[0]
 
     @property
     def is_curved(self) -> bool:
-        """In the original units of x and y."""
-        return bool(self.degree > 1 or self.x_transform or self.y_transform)
+        """Whether the fit bends when it is drawn in the original units of x and y."""
+        return bool(self.y_transform) or any(isinstance(tree, Call) for tree in self.x)
 
     @property
-    def columns(self) -> tuple[str, ...]:
-        """Every column that the analysis uses, which is all that a viewer may get."""
-        weights = () if self.weight_column is None else (self.weight_column,)
-        return tuple(dict.fromkeys((*self.x, self.y, *weights, *(kept.column for kept in self.filters))))
+    def weight_column(self) -> str | None:
+        return self.weights if isinstance(self.weights, str) else None
+
+    @property
+    def weights_follow_x(self) -> bool:
+        """Whether a new row's weight can be worked out from its predictors."""
+        return isinstance(self.weights, Call) and set(names_in(self.weights)) <= set(self.x_columns)
+
+    @property
+    def weights_are_given(self) -> bool:
+        """Whether each row brings its own weight, so that a new row's has to be given or assumed."""
+        return self.weights is not None and not self.weights_follow_x
+
+    @property
+    def weights_shorthand(self) -> str | None:
+        """The key of RECIPROCAL_WEIGHTS that the weights amount to, if any."""
+        if len(self.x_columns) != 1 or not self.weights_follow_x:
+            return None
+        return next((key for key in RECIPROCAL_WEIGHTS if reciprocal(key, self.x_columns[0]) == self.weights), None)
+
+    @property
+    def weights_name(self) -> str | None:
+        return None if self.weights is None else self.weights_shorthand or name_of(self.weights)
+
+
+def powers_of(base: Tree, degree: int) -> tuple[Tree, ...]:
+    return tuple(to_the_power(base, float(power)) for power in range(1, degree + 1))
+
+
+def reciprocal(shorthand: str, column: str) -> Tree:
+    """The tree that a key of RECIPROCAL_WEIGHTS stands for."""
+    return call("inverse", to_the_power(column, RECIPROCAL_WEIGHTS[shorthand]))
+
+
+def peeled(tree: Tree) -> tuple[Transform | None, Tree]:
+    """The transform around the whole of a tree, if there is one, and what it is applied to."""
+    if isinstance(tree, Call) and tree.function in _TRANSFORMS:
+        return _TRANSFORMS[tree.function], tree.arguments[0]
+    return None, tree

@@ -8,12 +8,12 @@ from django.db import transaction
 
 from analyses.calibration.unknowns import Unknown
 from analyses.models import ID_PATTERN, Analysis, Batch
+from analyses.options import one_line
 from analyses.services import access
 from analyses.services.locks import lock_sources
 from analyses.services.space import recount, require_room
 from analyses.text.notices import Denied, Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
-from analyses.web.fields import one_line
 
 MAX_BATCHES = 500
 

@@ -1,31 +1,33 @@
 """Fitting data and saving the analysis. All slow work is done before the transaction opens."""
 
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
-from analyses.fitting import FORMAT_VERSION, fit_to_json
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
+from analyses.model.choices import Choices
+from analyses.model.expressions.tree import names_in
 from analyses.model.guess import guess_columns
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
+from analyses.options import Fields, edited_choices, several, title_from
 from analyses.report.prose.sentences import default_title, equation
 from analyses.services import access
 from analyses.services.consent import require_consent
-from analyses.services.data import Data, Upload, fit_in_turn, other_sheets_searched
+from analyses.services.data import Data, Upload, fit_in_turn, other_sheets_searched, with_columns
 from analyses.services.deletion import purge_drafts
 from analyses.services.differences import choices_in_words
 from analyses.services.loading import OwnerDetails, as_json, load_fit
 from analyses.services.locks import lock_owner, lock_sources
 from analyses.services.repeats import repeated_analysis
 from analyses.services.space import require_room
-from analyses.tables import cell_texts, column_to_bytes
+from analyses.stored import FORMAT_VERSION, fit_to_json
+from analyses.tables import Table, cell_texts, column_to_bytes
 from analyses.text.notices import Note
 from analyses.text.wording import shortened
-from analyses.web.fields import Fields, named_columns, several, spec_from, title_from
 
 UNREAD_CELLS_KEPT = 50
 CORRELATIONS_KEPT = 50
@@ -38,32 +40,57 @@ class Created:
     fit: Fit
 
 
-def fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
+@dataclass(frozen=True)
+class Start:
+    """What a request's fields edit: an earlier analysis's choices and any title given to it by hand, or nothing."""
+
+    choices: Choices = field(default_factory=Choices)
+    title: str = ""
+
+    def title_for(self, fit: Fit) -> str:
+        """A title lasts for as long as the y and x that it was given to."""
+        return self.title if (fit.choices.y, fit.choices.x) == (self.choices.y, self.choices.x) else ""
+
+
+_FROM_NOTHING = Start()
+
+
+def fit_data(data: Data, fields: Fields, start: Start = _FROM_NOTHING) -> tuple[Fit, OwnerDetails]:
     with other_sheets_searched(data.outline.reading, data.source, data.upload):
-        return _fit_data(data, fields)
-
-
-def _fit_data(data: Data, fields: Fields) -> tuple[Fit, OwnerDetails]:
-    y, x = named_columns(fields, data.outline.columns)
-    details, guessed = OwnerDetails(), []
-    if y is None or not x:
-        guess = guess_columns(data.table, y, x)
-        guessed = [name for name in (guess.y, *guess.x) if name not in (y, *x)]
-        y, x = guess.y, guess.x
-        strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
-        details = OwnerDetails(guessed=guess.had_choice, correlations=tuple(strongest))
-    fit = fit_in_turn(data.table, spec_from(fields, data.outline.columns, y, x))
-    require_consent(data, fit, agreed=[*guessed, *several(fields, "publish")])
+        choices = edited_choices(start.choices, fields, data.outline.columns)
+    details, agreed = OwnerDetails(), [*start.choices.columns, *several(fields, "publish")]
+    if choices.y is None or not choices.x:
+        data = with_columns(data, [info.name for info in data.outline.columns])
+        choices, details, guessed = _with_guess(data.table, choices)
+        agreed += guessed
+    else:
+        data = with_columns(data, choices.columns)
+    fit = fit_in_turn(data.table, choices.spec(data.table))
+    require_consent(data, fit, agreed=agreed)
     return _set_private_text_apart(data, fit, details)
 
 
-def analyse(*, data: Data, fields: Fields, owner_digest: str) -> Created:
+def _with_guess(table: Table, choices: Choices) -> tuple[Choices, OwnerDetails, list[str]]:
+    """The choices with both a y and an x, what the owner is told of the guess, and the columns that were guessed."""
+    in_y, in_x = () if choices.y is None else names_in(choices.y), names_in(*choices.x)
+    guess = guess_columns(table, in_y[0] if in_y else None, in_x)
+    strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
+    return (
+        replace(choices, y=guess.y if choices.y is None else choices.y, x=choices.x or guess.x),
+        OwnerDetails(guessed=guess.had_choice, correlations=tuple(strongest)),
+        [name for name in (guess.y, *guess.x) if name not in (*in_y, *in_x)],
+    )
+
+
+def analyse(*, data: Data, fields: Fields, owner_digest: str, start: Start = _FROM_NOTHING) -> Created:
     """Saves a new analysis, unless this owner already has the very same one."""
     title = title_from(fields)
     # Writing is the slowest part of a large upload. Compressing beside the fit halves what is written.
     with ThreadPoolExecutor(1) as background:
         blobs = background.submit(_compressed, data)
-        fit, details = fit_data(data, fields)
+        fit, details = fit_data(data, fields, start)
+    if "title" not in fields:
+        title = start.title_for(fit)
     analysis = Analysis(
         source=data.source,
         title=title or default_title(fit),

@@ -1,16 +1,20 @@
 """The ways in which data reaches a fit: sent afresh, read again, reused by its owner, or copied by a viewer."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 from django.conf import settings
 
 from analyses.fitting import fit_table
 from analyses.fitting.result import Fit
+from analyses.model.expressions.tree import Tree, subtrees
 from analyses.model.spec import MAX_TERMS, ModelSpec
+from analyses.model.terms import effects_of
 from analyses.models import Dataset, Original, Source
+from analyses.options import Fields, read_options_from, require_within_limits
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work, room_to_unfold
 from analyses.services.loading import Outline, load_outline, load_table
@@ -21,15 +25,6 @@ from analyses.tables.lookup import UnknownColumn
 from analyses.tables.read import on_other_sheets
 from analyses.tables.table import Kind, Reading, ReadOptions, Table
 from analyses.text.notices import Refusal
-from analyses.web.fields import (
-    READING_FIELDS,
-    Fields,
-    fields_of_options,
-    merged,
-    named_columns,
-    read_options_from,
-    spec_from,
-)
 
 _NAME_LENGTH = 255
 _COMPRESSION = "zstd"
@@ -51,7 +46,10 @@ class Upload:
 
 @dataclass(frozen=True)
 class Data:
-    """A table to fit, and where it belongs. Without a `dataset` it has yet to be stored."""
+    """A table to fit, and where it belongs. Without a `dataset` it has yet to be stored.
+
+    With one, its table has no column until `with_columns` loads those that a model needs.
+    """
 
     table: Table
     outline: Outline
@@ -70,40 +68,51 @@ def room_to_read(source: Source) -> AbstractContextManager[None]:
 
 
 def fit_in_turn(table: Table, spec: ModelSpec) -> Fit:
-    """A small table can make a large model, since each power and each category is a column of it."""
-    categories = [name for name in spec.x if table[name].info.kind is Kind.TEXT or name in spec.categorical]
-    terms = len(spec.x) * spec.degree + sum(len(table[name].values.unique()) for name in categories)
+    """Fits a model, taking a turn if it is heavy. A small table can make a large model, with a column for each term."""
+
+    def width(tree: Tree) -> int:
+        if isinstance(tree, str) and (table[tree].info.kind is Kind.TEXT or tree in spec.categorical):
+            return len(table[tree].values.unique())
+        return sum(isinstance(part, str) for part in subtrees(tree))
+
+    widths = {tree: width(tree) for tree in spec.x}
+    terms = sum(math.prod(widths.get(tree, 1) for tree in members) for members in effects_of(spec))
     with heavy_work(cells=table.row_count * min(terms, MAX_TERMS)):
         return fit_table(table, spec)
 
 
 def from_upload(upload: Upload, fields: Fields) -> Data:
+    require_within_limits(fields)
     table, outline = _read(upload.content, read_options_from(fields))
     return Data(table, outline, upload.as_source(), upload=upload)
 
 
 def from_original(source: Source, fields: Fields) -> Data:
+    return _read_again(source, read_options_from(fields))
+
+
+def _read_again(source: Source, options: ReadOptions) -> Data:
     content = _original(source)
     if content is None:
         raise _cannot_read_again("The original file is not kept with this analysis")
-    return Data(*_read(content, read_options_from(fields)), source)
+    return Data(*_read(content, options), source)
 
 
 def from_analysis(opened: Opened, fields: Fields) -> Data:
     dataset = opened.analysis.dataset
-    reading_changes = {name: values for name, values in fields.items() if name in READING_FIELDS}
     if not opened.is_owner:
-        if read_options_from(reading_changes) != ReadOptions():
+        if read_options_from(fields) != ReadOptions():
             raise _cannot_read_again("Only its owner has the original file")
         return _viewers_copy(opened)
     outline = load_outline(dataset)
-    reading = merged(fields_of_options(outline.overrides), reading_changes)
-    if read_options_from(reading) != outline.overrides:
-        return from_original(opened.analysis.source, reading)
-    with other_sheets_searched(outline.reading, opened.analysis.source):
-        y, x = named_columns(fields, outline.columns)
-        needed = spec_from(fields, outline.columns, y, x).columns if y and x else [i.name for i in outline.columns]
-    return Data(load_table(dataset, needed), outline, opened.analysis.source, dataset)
+    if (options := read_options_from(fields, outline.overrides)) != outline.overrides:
+        return _read_again(opened.analysis.source, options)
+    return Data(Table((), outline.reading), outline, opened.analysis.source, dataset)
+
+
+def with_columns(data: Data, names: Collection[str]) -> Data:
+    """The data with at least these columns in its table."""
+    return data if data.dataset is None else replace(data, table=load_table(data.dataset, names))
 
 
 @contextmanager

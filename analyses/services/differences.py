@@ -6,34 +6,19 @@ from django.core.exceptions import ObjectDoesNotExist
 
 from analyses.fitting.result import Fit
 from analyses.models import Analysis
+from analyses.options import OPTIONS, fields_of_choices, fields_of_options, several
 from analyses.services.loading import Outline, load_fit, load_outline
 from analyses.text.wording import listed, shortened
-from analyses.web.fields import fields_of_options, fields_of_spec, several
 
 _VALUES_NAMED = 4
-_UNSAID = ("x", "y", "publish")  # The equation shows the columns.
-_USUAL = {"degree": ["1"], "intercept": ["True"], "robust": ["False"]}
-_WORDS = {
-    "intercept": "through the origin",
-    "robust": "robust errors",
-    "degree": "degree {}",
-    "weights": "weighted by {}",
-    "x_transform": "{} of x",
-    "y_transform": "{} of y",
-    "exclude": "without row {}",
-    "exclude_reason": "“{}”",
-    "filter": "only {}",
-    "missing": "{} as missing",
-    "categorical": "{} as categories",
-    "baseline": "baseline {}",
-}
+_UNSAID = ("x", "y")  # The equation shows the columns.
 
 
 def choices_in_words(fit: Fit, outline: Outline) -> list[str]:
     """Every setting of the model and the reading that is not the usual one."""
-    fields = fields_of_spec(fit.spec) | fields_of_options(outline.overrides)
+    fields = fields_of_choices(fit.choices) | fields_of_options(outline.overrides)
     chosen = {name: several(fields, name) for name in fields if name not in _UNSAID}
-    return [_phrase(name, values) for name, values in chosen.items() if values and values != _USUAL.get(name)]
+    return [_phrase(name, values) for name, values in chosen.items() if values]
 
 
 def with_differences(analyses: Sequence[Analysis]) -> Iterator[tuple[Analysis, str]]:
@@ -43,7 +28,7 @@ def with_differences(analyses: Sequence[Analysis]) -> Iterator[tuple[Analysis, s
     any_differ = any(set(each) != common for each in choices)
     plain = "no other options" if common else "no options"
     for analysis, own in zip(analyses, choices, strict=True):
-        yield analysis, "; ".join(phrase for phrase in own if phrase not in common) or plain * any_differ
+        yield analysis, "; ".join(phrase for phrase in own if phrase not in common) or (plain if any_differ else "")
 
 
 def _choices(analysis: Analysis) -> list[str]:
@@ -56,7 +41,7 @@ def _choices(analysis: Analysis) -> list[str]:
 
 
 def _phrase(name: str, values: list[str]) -> str:
-    wording = _WORDS.get(name, f"{name.replace('_', ' ')}: {{}}")
+    wording = OPTIONS[name].phrase or f"{name.replace('_', ' ')}: {{}}"
     if len(values) > 1:
         wording = wording.replace("row {}", "rows {}")
     return wording.format(listed([shortened(value, 40) for value in values], _VALUES_NAMED))

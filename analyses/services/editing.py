@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from analyses.options import Fields, fields_of_options
 from analyses.services.access import Opened
 from analyses.services.data import Data, Upload
+from analyses.services.grid import Cells, Origins
 from analyses.services.grid_reading import GridReading
 from analyses.services.loading import load_outline, load_table
 from analyses.services.matching import Match, equal_pairs, rows_by_value, same_columns, with_changed_in_place
@@ -13,8 +15,6 @@ from analyses.services.reopening import plain_cells, reopened
 from analyses.tables import Column, ColumnInfo, Kind, Table, find_column, way_of
 from analyses.tables.cells.patterns import VALUES, classify
 from analyses.text.notices import Refusal
-from analyses.web.fields import Fields, fields_of_options
-from analyses.web.grid import Cells, Origins
 
 _LASTING_OVERRIDES = ("decimal", "date_order", "totals")
 # What may be said of a column of each kind, in the order that is tried. The first stands for the column's own type.

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import accumulate
 
+from analyses.options import Fields, merged
 from analyses.services.data import Upload, from_upload
+from analyses.services.grid import TYPED_DATA, Cells, as_lines
 from analyses.services.matching import equal_pairs, with_changed_in_place
-from analyses.web.fields import Fields, merged
-from analyses.web.grid import TYPED_DATA, Cells, as_lines
 
 
 class GridReading:

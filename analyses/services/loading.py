@@ -7,9 +7,9 @@ from typing import Any
 from django.db.models import QuerySet
 from pydantic import TypeAdapter
 
-from analyses.fitting import fit_from_json
 from analyses.fitting.result import Fit
 from analyses.models import Analysis, Dataset
+from analyses.stored import fit_from_json
 from analyses.tables import cell_texts, column_from_bytes
 from analyses.tables.table import ColumnInfo, Reading, ReadOptions, Table
 from analyses.text.notices import Note
@@ -55,7 +55,7 @@ def load_owner_details(analysis: Analysis) -> OwnerDetails:
 
 
 def load_fit(analysis: Analysis) -> Fit:
-    return fit_from_json(bytes(analysis.result.fit))
+    return fit_from_json(bytes(analysis.result.fit), analysis.result.format_version)
 
 
 def load_table(dataset: Dataset, names: Collection[str]) -> Table:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from analyses.models import Dataset, Original
+from analyses.options import fields_of_options
 from analyses.services.data import from_original, room_to_read
+from analyses.services.grid import Cells
 from analyses.services.loading import load_outline
 from analyses.services.matching import rows_by_value
 from analyses.tables import Column, Kind, Table, cell_texts
 from analyses.text.notices import Denied, Refusal
-from analyses.web.fields import fields_of_options
-from analyses.web.grid import Cells
 
 _MISSING = "NA"
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Collection
 
+from analyses.options import Fields, one
 from analyses.services.access import Opened
 from analyses.services.data import Data
 from analyses.services.loading import load_outline, load_table
 from analyses.services.matching import Match, rows_by_value, same_columns
 from analyses.services.reopening import read_as_before
 from analyses.tables import Table
-from analyses.web.fields import Fields, one
 
 # Settings that describe one sheet, and would misread another.
 SHEET_SETTINGS = ("header_row", "keep_line", "skip_line", "read_as", "hidden", "totals")

@@ -1,52 +1,65 @@
 """Changing a model, which makes another analysis: of the same dataset for its owner, of a copy for anyone else."""
 
-from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from analyses.model.spec import RECIPROCAL_WEIGHTS, ModelSpec
+from analyses.model.expressions.tree import names_in
+from analyses.options import Fields, fields_of_choices, merged, require_within_limits
 from analyses.report.prose.sentences import default_title
 from analyses.services.access import Opened
-from analyses.services.creation import Created, analyse
+from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
 from analyses.services.matching import Match
 from analyses.services.rereading import for_sheet, reread_match
 from analyses.text.digits import count
 from analyses.text.notices import Note, Refusal
-from analyses.web.fields import Fields, fields_of_spec, merged, several
 
 
 def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
-    if opened.is_owner:
-        changes = for_sheet(opened, changes)
-    fields = _changed(opened, changes)
+    changes = merged({}, for_sheet(opened, changes) if opened.is_owner else changes)
+    require_within_limits(changes)
+    start = Start(opened.fit.choices, _own_title(opened))
     with room_to_load(opened.analysis.dataset):
-        data = from_analysis(opened, fields)
+        data = from_analysis(opened, changes)
         if opened.is_owner and data.dataset is None:
             match = reread_match(opened, data)
-            fields = _changed(opened, changes, carried_over(opened, match))
-            data = with_lost_rows_named(opened, match, data)
-        return analyse(data=data, fields=fields, owner_digest=owner_digest)
+            start, data = _carried(opened, match), with_lost_rows_named(opened, match, data)
+        return analyse(data=data, fields=changes, owner_digest=owner_digest, start=start)
 
 
 def carried_over(opened: Opened, match: Match) -> dict[str, list[str]]:
+    """What is carried over of a model, as request fields, which can wait in an address while a question is answered."""
+    start = _carried(opened, match)
+    return fields_of_choices(start.choices) | ({"title": [start.title]} if start.title else {})
+
+
+def _carried(opened: Opened, match: Match) -> Start:
     """As much of a model as still means the same once its data has been edited or read another way."""
     spec = opened.fit.spec
-    lost = [name for name in spec.columns if name not in match.columns]
-    if not match.columns.keys() & {spec.y, *spec.x}:
-        return {}
+    if match.columns.keys().isdisjoint(names_in(spec.y, *spec.x)):
+        return Start()
     for kept in spec.filters:
-        if kept.column in lost:
+        if kept.column not in match.columns:
             message = (
                 f"Column “{kept.column}” is gone, so the rows that its filter removed would come back. "
                 "Keep the column, or remove the filter from the result first."
             )
             raise Refusal("filter_column_gone", message, field="filter")
-    rows = tuple(match.rows[row] for row in spec.exclude if row in match.rows)
-    moved = replace(_renamed(_without(spec, lost), match.columns), exclude=rows)
-    fields = _present(opened) | fields_of_spec(moved)
-    # What is asked for by no name is guessed.
-    outdated = ["y", "y_transform", "title"] * (spec.y in lost) + ["x_transform", "degree", "title"] * (not moved.x)
-    return fields | {name: [] for name in outdated}
+    exclusions = tuple(
+        replace(exclusion, rows=tuple(sorted(match.rows[row] for row in exclusion.rows if row in match.rows)))
+        for exclusion in spec.exclusions
+    )
+    choices = replace(opened.fit.choices.with_columns(match.columns), exclusions=exclusions)
+    # A y or x that is gone will be guessed, and what was chosen for it does not apply.
+    if choices.y is None:
+        choices = replace(choices, y_transform=None)
+    if not choices.x:
+        choices = replace(choices, x_transform=None, degree=1)
+    return Start(choices, _own_title(opened) if choices.y is not None and choices.x else "")
+
+
+def _own_title(opened: Opened) -> str:
+    """The title, if it was given by hand."""
+    return "" if opened.analysis.title == default_title(opened.fit) else opened.analysis.title
 
 
 def with_lost_rows_named(opened: Opened, match: Match, data: Data) -> Data:
@@ -60,61 +73,3 @@ def with_lost_rows_named(opened: Opened, match: Match, data: Data) -> Data:
     reading = data.table.reading
     notes = (*reading.notes, Note("left_out_rows_lost", message, warning=True))
     return replace(data, table=replace(data.table, reading=replace(reading, notes=notes)))
-
-
-def _without(spec: ModelSpec, lost: Collection[str]) -> ModelSpec:
-    return replace(
-        spec,
-        x=tuple(name for name in spec.x if name not in lost),
-        weights=None if spec.weights in lost else spec.weights,
-        missing_codes=tuple(pair for pair in spec.missing_codes if pair[0] not in lost),
-        categorical=tuple(name for name in spec.categorical if name not in lost),
-        baselines=tuple(pair for pair in spec.baselines if pair[0] not in lost),
-    )
-
-
-def _renamed(spec: ModelSpec, new_names: Mapping[str, str]) -> ModelSpec:
-    def new(name: str) -> str:
-        return new_names.get(name, name)
-
-    return replace(
-        spec,
-        y=new(spec.y),
-        x=tuple(map(new, spec.x)),
-        weights=spec.weights and new(spec.weights),
-        filters=tuple(replace(kept, column=new(kept.column)) for kept in spec.filters),
-        missing_codes=tuple((new(name), code) for name, code in spec.missing_codes),
-        categorical=tuple(map(new, spec.categorical)),
-        baselines=tuple((new(name), level) for name, level in spec.baselines),
-    )
-
-
-def _present(opened: Opened) -> dict[str, list[str]]:
-    named_by_hand = opened.analysis.title != default_title(opened.fit)
-    return fields_of_spec(opened.fit.spec) | {"title": [opened.analysis.title] if named_by_hand else []}
-
-
-def _changed(opened: Opened, changes: Fields, present: Fields | None = None) -> dict[str, list[str]]:
-    spec = opened.fit.spec
-    changes = _with_swap(spec, changes)
-    return merged(merged(_present(opened) if present is None else present, _outdated(spec, changes)), changes)
-
-
-def _with_swap(spec: ModelSpec, changes: Fields) -> Fields:
-    """Choosing the same column on both sides means "the other way round"."""
-    y, x = several(changes, "y"), several(changes, "x")
-    if len(y) != 1 or y[0] not in x:
-        return changes
-    if y[0] != spec.y:
-        return {**changes, "x": [spec.y if name == y[0] else name for name in x]}
-    return {**changes, "y": [name for name in spec.x if name not in x][:1]}
-
-
-def _outdated(spec: ModelSpec, changes: Fields) -> dict[str, list[str]]:
-    """Settings that were chosen for a column that is being replaced."""
-    names = []
-    if several(changes, "y") not in ([], [spec.y]):
-        names += ["y_transform", "title"]
-    if several(changes, "x") not in ([], list(spec.x)):
-        names += ["x_transform", "degree", "title", *(["weights"] if spec.weights in RECIPROCAL_WEIGHTS else [])]
-    return {name: [] for name in names}

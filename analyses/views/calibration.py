@@ -14,9 +14,8 @@ from analyses.calibration.curve import Calibration, calibration_of
 from analyses.calibration.pasted import read_unknowns
 from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import Measured, measure
-from analyses.report import listings
 from analyses.report.charts import chart
-from analyses.report.prose import labels, sentences
+from analyses.report.prose import labels, listings, sentences
 from analyses.services.access import Opened, open_analysis, open_owned
 from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
 from analyses.text.digits import number_text

@@ -7,11 +7,11 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
+from analyses.options import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
 from analyses.services.access import Opened, remember_browser
 from analyses.services.creation import Created
 from analyses.text.notices import Option, Refusal
 from analyses.views.results_page import results_response
-from analyses.web.fields import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
 
 # The `next` field: where a new analysis opens, by URL name.
 GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration"}

@@ -8,10 +8,12 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from analyses.options import Fields, pairs_of
 from analyses.services.access import Opened, browser_digest, open_owned, remember_browser
 from analyses.services.creation import analyse, keep_draft
 from analyses.services.data import Upload, from_upload
 from analyses.services.editing import match_by_value, read_edited
+from analyses.services.grid import GRID_COLUMNS, GRID_ROWS, TYPED_DATA, Cells, cells_from, fits_in_grid
 from analyses.services.loading import load_outline, load_table
 from analyses.services.matching import Match
 from analyses.services.reopening import data_version, reopened
@@ -19,8 +21,6 @@ from analyses.services.revision import carried_over, with_lost_rows_named
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import asked_fields, goal_of, open_new
 from analyses.views.examples import EXAMPLES
-from analyses.web.fields import Fields, pairs_of
-from analyses.web.grid import GRID_COLUMNS, GRID_ROWS, TYPED_DATA, Cells, cells_from, fits_in_grid
 from analyses.web.problems import refusal_page
 
 

@@ -11,13 +11,13 @@ from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from analyses.models import Analysis
+from analyses.options import title_from
 from analyses.report.prose.sentences import default_title
 from analyses.services import access, deletion, ownership
 from analyses.services.differences import with_differences
 from analyses.services.loading import columns_used_by
 from analyses.text.searching import folded
 from analyses.views.common import render_in_place
-from analyses.web.fields import title_from
 
 DATASETS_A_PAGE = 20
 

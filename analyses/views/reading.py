@@ -10,7 +10,17 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
 from analyses.models import Original, Source
-from analyses.report.listings import left_out_lines
+from analyses.options import (
+    READING_FIELDS,
+    Fields,
+    fields_of_options,
+    grouped,
+    merged,
+    pairs_of,
+    read_options_from,
+    several,
+)
+from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import browser_digest, open_draft, open_owned
 from analyses.services.creation import analyse, fit_data
 from analyses.services.data import Data, from_original, room_to_load, room_to_read
@@ -22,16 +32,6 @@ from analyses.tables import WAYS
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, goal_of, open_new
 from analyses.views.reading_page import PREVIEW_COLUMNS, as_replacement, form_context, preview_context
-from analyses.web.fields import (
-    READING_FIELDS,
-    Fields,
-    fields_of_options,
-    grouped,
-    merged,
-    pairs_of,
-    read_options_from,
-    several,
-)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
+from analyses.options import READING_FIELDS, REPEATING, Fields, fields_of_options, pairs_of, several
 from analyses.services.loading import PREVIEW_ROWS, Outline
 from analyses.services.reopening import typed_cells
 from analyses.tables import WAYS, Table, cell_texts, way_of
-from analyses.web.fields import READING_FIELDS, REPEATING, Fields, fields_of_options, pairs_of, several
 
 PREVIEW_COLUMNS = 30
 _SETTINGS: dict[str, tuple[str, Mapping[str, str] | None]] = {

@@ -8,15 +8,15 @@ from django.views.decorators.http import require_http_methods, require_safe
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
-from analyses.report import listings
+from analyses.options import several
 from analyses.report.charts import chart, chart_names
+from analyses.report.prose import listings
 from analyses.services.access import browser_digest, not_found, open_analysis
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, open_new, query_before, render_in_place
 from analyses.views.results_page import results_response, whole_context
 from analyses.views.worksheet import worksheet
-from analyses.web.fields import fields_of_spec, several
 from analyses.web.looking import ViewForm
 
 
@@ -92,7 +92,7 @@ def _composed_fields(request: HttpRequest, fit: Fit) -> dict[str, list[str]]:
     """Fields that a form without a script cannot put together itself."""
     posted = dict(request.POST.lists())
     if put_back := several(posted, "include"):
-        return {"exclude": ["", *(row for row in fields_of_spec(fit.spec)["exclude"] if row not in put_back)]}
+        return {"exclude": ["", *(row for row in map(str, fit.spec.exclude) if row not in put_back)]}
     if "excluded_rows" in posted:
         return {"exclude": ["", *request.POST["excluded_rows"].replace(",", " ").split()]}
     if column := request.POST.get("range_of"):

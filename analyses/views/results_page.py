@@ -17,15 +17,14 @@ from analyses.fitting.inference import anova
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
 from analyses.model.spec import ModelSpec
-from analyses.report import listings
+from analyses.options import filter_values
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.derivation import derive
-from analyses.report.prose import sentences
+from analyses.report.prose import listings, sentences
 from analyses.services.access import Opened
+from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
 from analyses.text.notices import Option, Refusal
-from analyses.web.fields import filter_values
-from analyses.web.grid import fits_in_grid
 from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
 ROWS_A_PAGE = 20

@@ -18,7 +18,7 @@ from analyses.marking.from_fit import exercise_of, sheet_notes
 from analyses.marking.marking import mark
 from analyses.marking.revealing import formula_mathml
 from analyses.marking.work import Typed
-from analyses.report.listings import left_out_lines
+from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import Opened, open_analysis
 from analyses.services.loading import load_outline
 from analyses.text.notices import Refusal

@@ -59,14 +59,18 @@ class Texts(forms.Field):
 
 class ViewForm(forms.Form):
     at = Texts(required=False)
-    confidence = TypedNumber(required=False)
+    confidence = TypedNumber(required=False, help_text="The level of every interval; 0.95 by default.")
     route = forms.TypedChoiceField(choices=[(route, route.label) for route in Route], coerce=Route, required=False)
     notation = forms.TypedChoiceField(
         choices=[(notation, notation.label) for notation in Notation], coerce=Notation, required=False
     )
-    weight = TypedNumber(required=False)
-    alternative = forms.ChoiceField(choices=ALTERNATIVES, required=False)
-    null_value = TypedNumber(required=False)
+    weight = TypedNumber(
+        required=False, help_text="The weight of a new row or signal, where weights came from a column."
+    )
+    alternative = forms.ChoiceField(
+        choices=ALTERNATIVES, required=False, help_text="two-sided, less or greater, for each slope's `test`."
+    )
+    null_value = TypedNumber(required=False, help_text="What each slope is compared with in its `test`; 0 by default.")
 
     def clean_confidence(self) -> float | None:
         confidence = self.cleaned_data["confidence"]
@@ -95,7 +99,11 @@ class ViewForm(forms.Form):
 class CalibrationForm(ViewForm):
     """Of the ways of looking, calibration has only the confidence level."""
 
-    limit = TypedNumber(required=False, error_messages={"invalid": "Give a percentage, such as 15."})
+    limit = TypedNumber(
+        required=False,
+        help_text="The error allowed in a back-calculated standard, in percent; 15 by default.",
+        error_messages={"invalid": "Give a percentage, such as 15."},
+    )
     layout = forms.TypedChoiceField(choices=LAYOUTS, coerce=Layout, empty_value=None, required=False)
 
     def clean_limit(self) -> float | None:

@@ -11,8 +11,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
+from analyses.options import READING_FIELDS
 from analyses.text.notices import Denied, Refusal
-from analyses.web.fields import READING_FIELDS
 
 _HEADINGS = {
     "deleted": "Deleted",

@@ -4,9 +4,9 @@ from dataclasses import replace
 import pyarrow as pa
 import pytest
 
-from analyses.fitting import fit_to_json
 from analyses.models import Analysis, Result, Review, StoredColumn
 from analyses.services.loading import load_fit, load_table
+from analyses.stored import fit_to_json
 from analyses.tables import column_to_bytes
 from tests.admin.desk import QUEUE, choose, page_of
 from tests.web.site import CLASS_LIST, HOURS, id_of, upload, words_of

@@ -5,7 +5,7 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.by_hand.decimals import typed_decimals
-from analyses.by_hand.exact import Row, Sums
+from analyses.by_hand.exact import ExactRow, Sums
 from analyses.by_hand.sums import exact_sums
 
 
@@ -13,15 +13,17 @@ def decimals(values):
     return typed_decimals(np.array(values, float))
 
 
-def sums_of(x, y, weights=None, **options):
+def sums_of(x, y, weights=None, degree=1, **options):
+    """The terms are the powers of each column of x, unless `terms` says otherwise."""
     columns = [decimals(column) for column in x]
+    options.setdefault("terms", [(column,) * power for column in range(len(x)) for power in range(1, degree + 1)])
     return exact_sums(columns, decimals(y), weights and decimals(weights), np.arange(1, len(y) + 1), **options)
 
 
 def line_sums(xs, ys):
     """Added up in plain fractions, without the code that `sums_of` calls."""
     xs, ys = ([Fraction(str(value)) for value in column] for column in (xs, ys))
-    rows = tuple(Row(i + 1, (x,), y, Fraction(1)) for i, (x, y) in enumerate(zip(xs, ys, strict=True)))
+    rows = tuple(ExactRow(i + 1, (x,), y, Fraction(1)) for i, (x, y) in enumerate(zip(xs, ys, strict=True)))
     return Sums(
         n=len(rows),
         intercept=True,

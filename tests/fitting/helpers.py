@@ -5,7 +5,8 @@ import pyarrow as pa
 import pytest
 
 from analyses.fitting import fit_table
-from analyses.model.spec import ModelSpec
+from analyses.model.choices import Choices
+from analyses.model.spec import Exclusion
 from analyses.tables import Column, ColumnInfo, Kind, Reading, ReadOptions, Table
 from analyses.text.notices import Refusal
 
@@ -26,8 +27,16 @@ def _column(name, values):
     return Column(ColumnInfo(name, Kind.NUMBER), pa.array(np.array(values, float), from_pandas=True))
 
 
+def choices_of(y="y", x=("x",), exclude=(), exclude_reason="", **options):
+    return Choices(y, tuple(x), **{"exclusions": (Exclusion(exclude, exclude_reason),)} | options)
+
+
+def fit_to(table, **model):
+    return fit_table(table, choices_of(**model).spec(table))
+
+
 def fit_of(columns, x=("x",), y="y", **options):
-    return fit_table(table_of(columns), ModelSpec(y, tuple(x), **options))
+    return fit_to(table_of(columns), x=x, y=y, **options)
 
 
 def refusal_of(columns, **options):

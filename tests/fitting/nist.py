@@ -6,6 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
+from analyses.fitting import fit_table
+from analyses.model.choices import Choices
+from analyses.tables import read_table
+
 NAMES = ("Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley", *(f"Wampler{k}" for k in range(1, 6)))
 CERTIFIED_DIGITS = 15
 
@@ -17,6 +21,10 @@ class Reference:
     degree: int
     intercept: bool
     certified: dict[str, list[Fraction]]
+
+    def fit(self):
+        table = read_table(self.text)
+        return fit_table(table, Choices("y", self.x, self.degree, intercept=self.intercept).spec(table))
 
     def correct_digits(self, **figures):
         """The fewest among the figures of each kind."""

@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from analyses.fitting import fit_from_json, fit_to_json, fitted_rows
+from analyses.fitting import fitted_rows
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.model.spec import Filter, Transform
+from analyses.stored import fit_from_json, fit_to_json
 from tests.fitting.helpers import close, fit_of, table_of
 
 R = json.loads(Path(__file__).with_name("r_reference.json").read_text())
@@ -68,7 +69,7 @@ def test_model(case):
 
 def test_prediction(case):
     fit, r = case
-    at = predict(fit, [NEW[name] for name in fit.spec.x], 0.9)
+    at = predict(fit, [NEW[name] for name in fit.spec.x_columns], 0.9)
     assert [at.estimate, at.ci_low, at.ci_high, at.pi_low, at.pi_high] == close(r["prediction"], TEN_DIGITS)
 
 

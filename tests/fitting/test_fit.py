@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from statsmodels.regression.linear_model import OLS, WLS
 
-from analyses.fitting import fit_from_json, fit_table, fit_to_json, fitted_rows
+from analyses.fitting import fit_table, fitted_rows
 from analyses.fitting.inference import anova, slope_test, term_interval
 from analyses.model.spec import ModelSpec, Transform
+from analyses.stored import fit_from_json, fit_to_json
 from analyses.text.notices import Note
 from tests.fitting.helpers import HOURS, close, estimates, fit_of, note_codes, refusal_of, table_of
 

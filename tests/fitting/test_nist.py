@@ -1,8 +1,5 @@
 import pytest
 
-from analyses.fitting import fit_table
-from analyses.model.spec import ModelSpec
-from analyses.tables import read_table
 from tests.fitting import nist
 from tests.shared_data import SHARED, needs_shared
 
@@ -11,7 +8,7 @@ pytestmark = [needs_shared, pytest.mark.parametrize("name", nist.NAMES)]
 
 def test_fit_has_fourteen_certified_digits(name):
     reference = nist.load(SHARED / "nist", name)
-    fit = fit_table(read_table(reference.text), ModelSpec("y", reference.x, reference.degree, reference.intercept))
+    fit = reference.fit()
     assert min(reference.correct_digits_of(fit).values()) >= 14
     assert fit.cross_check.agrees
     assert fit.cross_check.digits >= 11

@@ -4,13 +4,12 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from analyses.fitting import fit_table
 from analyses.fitting.prediction import curve, default_values, predict
-from analyses.model.spec import ModelSpec, Transform
+from analyses.model.spec import Transform
 from analyses.tables import read_table
 from analyses.text.notices import Refusal
 from tests.fitting import nist
-from tests.fitting.helpers import HOURS, close, fit_of
+from tests.fitting.helpers import HOURS, close, fit_of, fit_to
 from tests.shared_data import SHARED, needs_shared
 
 DATED = HOURS | {"x": [datetime(2024, 3, 10 + day) for day in HOURS["x"]]}
@@ -76,7 +75,7 @@ def test_timestamps_predict_as_well_as_small_numbers(degree):
 @needs_shared
 def test_filip_has_accurate_bands():
     table = read_table(nist.load(SHARED / "nist", "Filip").text)
-    fit = fit_table(table, ModelSpec("y", ("x",), degree=10))
+    fit = fit_to(table, degree=10)
     x, y = (table[name].values.to_numpy() for name in "xy")
     at_rows = [predict(fit, [str(value)], 0.95) for value in x]
     # The certified residual sum of squares; and leverages add up to the number of terms.

@@ -8,10 +8,10 @@ import pytest
 from analyses.fitting import fit_table, select_rows
 from analyses.fitting.result import ExcludedPoint
 from analyses.model.spec import Filter, ModelSpec, Transform
+from analyses.options import edited_choices, grouped
 from analyses.tables import read_table
 from analyses.text.notices import Refusal
-from analyses.web.fields import fields_of_spec, grouped, merged, spec_from
-from tests.fitting.helpers import HOURS, close, estimates, fit_of, note_codes, refusal_of, table_of
+from tests.fitting.helpers import HOURS, choices_of, close, estimates, fit_of, fit_to, note_codes, refusal_of, table_of
 
 LETTERS = ["a", "b", "a", "b", "c"]
 DATES = [datetime(2024, 1, day, 12) for day in range(1, 6)]
@@ -20,17 +20,15 @@ DATES = [datetime(2024, 1, day, 12) for day in range(1, 6)]
 def after_choosing(option, columns, **options):
     """The fit that one click on an option leads to."""
     table = table_of(columns)
-    fields = merged(fields_of_spec(ModelSpec(**{"y": "y", "x": ("x",)} | options)), grouped(option.fields))
-    return fit_table(table, spec_from(fields, [column.info for column in table.columns], "y", tuple(fields["x"])))
+    choices = edited_choices(choices_of(**options), grouped(option.fields), [column.info for column in table.columns])
+    return fit_table(table, choices.spec(table))
 
 
 def test_each_row_left_out_is_counted_once_under_its_first_reason():
     rows = ["1,2,1,a", "2,,1,a", ",,1,a", "4,secret,1,a", "5,-999,1,a", "6,1,0,a", "7,,1,b", "8,,1,b", "9,4,2,a"]
     table = read_table("\n".join(["x,y,w,g", *rows, "10,7,1,a", "11,9,1,a"]))
     filters = (Filter("g", levels=("a",)),)
-    fit = fit_table(
-        table, ModelSpec("y", ("x",), weights="w", exclude=(8,), filters=filters, missing_codes=(("y", -999),))
-    )
+    fit = fit_to(table, weights="w", exclude=(8,), filters=filters, missing_codes=(("y", -999),))
     assert [(group.code, group.column, group.rows) for group in fit.left_out] == [
         ("excluded", None, (8,)),
         ("filtered", "g", (7,)),

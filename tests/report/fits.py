@@ -8,11 +8,11 @@ import numpy as np
 from django.template.loader import render_to_string
 
 from analyses.by_hand.notation import Notation, Route
-from analyses.fitting import fit_table
 from analyses.fitting.prediction import default_values, predict
-from analyses.model.spec import Filter, ModelSpec, Transform
+from analyses.model.spec import Filter, Transform
 from analyses.report.derivation import derive
 from analyses.tables import read_table
+from tests.fitting.helpers import fit_to
 
 AWKWARD_NAMES = ("=1+1", "<b>x</b>", "100%{y}", 'a_b "c" \\d', "Größe 😀")
 CLASSROOM_A = {"hours": [2, 3, 5, 7, 8], "score": [70, 85, 95, 80, 90]}
@@ -29,7 +29,7 @@ def analysed(columns, **model):
     """The table and its fit; by default, of the last column on the first."""
     table = read_table(csv_of(columns))
     names = [column.info.name for column in table.columns]
-    return table, fit_table(table, ModelSpec(**{"y": names[-1], "x": (names[0],)} | model))
+    return table, fit_to(table, **{"y": names[-1], "x": (names[0],)} | model)
 
 
 def fit_of(columns, **model):

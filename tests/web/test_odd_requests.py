@@ -6,7 +6,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
-from analyses.web.fields import MODEL_FIELDS, READING_FIELDS
+from analyses.options import MODEL_FIELDS, READING_FIELDS
 from tests.admin.desk import QUEUE, page_of
 from tests.web.site import HOURS, as_file, id_of, upload
 

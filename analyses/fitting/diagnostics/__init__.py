@@ -14,7 +14,7 @@ from analyses.fitting.diagnostics.spread import check_spread
 from analyses.fitting.diagnostics.verdicts import soften, unexamined
 from analyses.fitting.evidence import Check, LackOfFit, Observations, Verdict
 from analyses.fitting.fitted_rows import FittedRows
-from analyses.fitting.result import ModelRow, Term, Variable
+from analyses.fitting.result import ModelRow, Term, Variable, choices_for
 from analyses.model.spec import ModelSpec
 from analyses.text.wording import shortened
 
@@ -31,9 +31,9 @@ def examine(
 ) -> tuple[Observations, tuple[Check, ...], LackOfFit | None]:
     measures = measure_rows(rows, model.residual_sd)
     y, *x = (replace(variable, name=shortened(variable.name)) for variable in (response, *predictors))
-    case = Case(rows, measures, spec, y, tuple(x), terms, model)
+    case = Case(rows, measures, spec, choices_for(spec, predictors), y, tuple(x), terms, model)
     checks = _checks(case) if measures.scatters and model.df_residual >= _FEWEST_DF else unexamined(case)
-    return kept_observations(rows, measures, spec.intercept), checks, lack_of_fit(case)
+    return kept_observations(rows, measures), checks, lack_of_fit(case)
 
 
 def _checks(case: Case) -> tuple[Check, ...]:

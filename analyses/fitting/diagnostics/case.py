@@ -5,13 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from analyses.fitting.arrays import Positions
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.diagnostics.row_measures import RowMeasures
 from analyses.fitting.diagnostics.sample import Sample
 from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
 from analyses.fitting.result import ModelRow, Term, Variable, is_one_numeric_x
-from analyses.fitting.transforms import transformed_name
+from analyses.model.choices import Choices
+from analyses.model.expressions.tree import call, names_in
+from analyses.model.expressions.writing import name_of
 from analyses.model.spec import ModelSpec
+from analyses.text.wording import shortened
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Case:
     rows: FittedRows
     measures: RowMeasures
     spec: ModelSpec
+    choices: Choices
     response: Variable  # this and the predictors have their names shortened, for sentences
     predictors: tuple[Variable, ...]
     terms: tuple[Term, ...]
@@ -28,7 +32,7 @@ class Case:
     @property
     def slopes(self) -> tuple[Term, ...]:
         """The terms in the order of a Sample's columns."""
-        return self.terms[self.spec.intercept :]
+        return self.terms[self.spec.first_slope :]
 
     @property
     def has_one_numeric_x(self) -> bool:
@@ -44,7 +48,8 @@ class Case:
     @property
     def y(self) -> str:
         """What the residuals are of. A logarithm or an inverse can scatter evenly where its column does not."""
-        return transformed_name(self.response.transform, self.response.name)
+        transform = self.spec.y_transform
+        return name_of(call(transform.value, self.response.name)) if transform else self.response.name
 
     @property
     def scale(self) -> float:
@@ -59,8 +64,8 @@ class Case:
         rows = self.rows
         return Sample(
             positions=positions,
-            terms=rows.design[positions, self.spec.intercept :],
-            numeric=tuple(j for j, term in enumerate(self.slopes) if term.level is None and term.power == 1),
+            terms=rows.design[positions, self.spec.first_slope :],
+            numeric=tuple(j for j, term in enumerate(self.slopes) if len(term.factors) == 1 and not term.has_level),
             degree=self.spec.degree,
             intercept=self.spec.intercept,
             root_weights=np.ones(len(positions)) if rows.weights is None else np.sqrt(rows.weights[positions]),
@@ -70,9 +75,21 @@ class Case:
 
     def can_refit(self, sample: Sample) -> bool:
         """Whether a changed model has a solution and, if errors are robust, no row of leverage 1."""
-        if sample.df < 1 or sample.basis.shape[1] < sample.terms.shape[1] + sample.intercept:
+        if sample.df < 1 or sample.basis.shape[1] < sample.terms.shape[1] + (1 if sample.intercept else 0):
             return False
         return not self.spec.robust or bool((sample.basis**2).sum(axis=1).max() < PINNED_LEVERAGE)
 
-    def predictor_of(self, column: int) -> int:
-        return self.slopes[column].predictor or 0
+    def predictor_of(self, column: int) -> int | None:
+        """The position of the one predictor that a Sample's column follows from; None if it uses several."""
+        first, *others = names_in(*(factor.tree for factor in self.slopes[column].factors))
+        return None if others else self.spec.x_columns.index(first)
+
+    def name_of(self, column: int) -> str:
+        """What a sentence calls a Sample's column."""
+        position = self.predictor_of(column)
+        return shortened(self.slopes[column].name) if position is None else self.predictors[position].name
+
+    def values_of(self, column: int) -> Floats:
+        """A Sample's column in every row: its predictor in original units, or else the design's column."""
+        position = self.predictor_of(column)
+        return self.rows.design[:, self.spec.first_slope + column] if position is None else self.rows.x[position]

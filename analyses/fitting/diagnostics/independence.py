@@ -33,7 +33,7 @@ def check_independence(case: Case, *, bent: bool) -> Check:
     ordering = _ordering_columns(case)
     if is_sorted(case.rows.y) and not any(is_sorted(x) for x in case.rows.x):
         return verdicts.cannot_tell(check, f"The rows are sorted by {y}, which by itself makes neighbours alike.")
-    x = case.predictors[case.predictor_of(ordering[0])].name if ordering else None
+    x = case.name_of(ordering[0]) if ordering else None
     if bent and x and not _outlasts_a_free_curve(case, ordering):
         message = f"The rows run in order of {x}, so the bend by itself makes neighbours alike. Deal with that first."
         return verdicts.cannot_tell(check, message)
@@ -42,14 +42,14 @@ def check_independence(case: Case, *, bent: bool) -> Check:
         f"Neighbouring rows tend to fall on {side} of the {case.shape} (correlation {figure(correlation, 2)}). "
         f"If {y} was measured over time or in batches, the p-values and intervals are not to be trusted."
     )
-    if x and correlation > 0 and is_sorted(case.rows.x[case.predictor_of(ordering[0])]):
+    if x and correlation > 0 and is_sorted(case.values_of(ordering[0])):
         message += f" A wave along {x} that the model misses would look the same."
     return replace(check, message=message)
 
 
 def _ordering_columns(case: Case) -> list[int]:
     """The numeric predictors that change little from one row to the next, as when sorted, or sorted within runs."""
-    terms = case.rows.design[:SAMPLE_ROWS, case.spec.intercept :]
+    terms = case.rows.design[:SAMPLE_ROWS, case.spec.first_slope :]
     steps = np.abs(np.diff(terms, axis=0)).mean(axis=0)
     shuffled = np.abs(case.sample.terms - case.sample.terms.mean(axis=0)).mean(axis=0)
     return [column for column in case.sample.numeric if steps[column] < 0.8 * shuffled[column]]

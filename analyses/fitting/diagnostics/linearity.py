@@ -85,7 +85,7 @@ def _describe(case: Case) -> str:
     if not of_squares or max(of_squares) < _SHARE_OF_ONE_PREDICTOR * of_fitted:
         return f"{y} bends away from the fit. The predictors' effects may not simply add up."
     column = sample.numeric[int(np.argmax(of_squares))]
-    return f"{y} bends away from the fit, most of all along {case.predictors[case.predictor_of(column)].name}."
+    return f"{y} bends away from the fit, most of all along {case.name_of(column)}."
 
 
 def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:

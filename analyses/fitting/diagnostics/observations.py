@@ -14,7 +14,7 @@ _BY_LEVERAGE = 20
 _BY_COOKS_DISTANCE = 30
 
 
-def kept_observations(rows: FittedRows, measures: RowMeasures, intercept: bool) -> Observations:
+def kept_observations(rows: FittedRows, measures: RowMeasures) -> Observations:
     total = len(rows.rows)
     kept, extreme = np.arange(total), np.arange(0)
     scatter_density = residual_density = None
@@ -44,7 +44,9 @@ def kept_observations(rows: FittedRows, measures: RowMeasures, intercept: bool) 
         normal_quantiles=where_defined(_normal_quantiles(measures, kept)),
         leverage=of_kept(rows.leverage),
         cooks_distance=where_defined(measures.cooks_distance[kept]),
-        added_variable=_added_variable(rows, kept)[intercept:] if len(rows.x) > 1 else (),
+        added_variable=()
+        if rows.leftovers is None
+        else tuple(map(tuple, (rows.design[kept] @ rows.leftovers).T.tolist())),
         extreme=tuple(np.searchsorted(kept, extreme).tolist()),
         scatter_density=scatter_density,
         residual_density=residual_density,
@@ -80,9 +82,3 @@ def _ranks(ordered: Floats, values: Floats) -> tuple[Positions, Positions]:
     """How many of `ordered` are below each value, and how many equal it."""
     below = np.searchsorted(ordered, values)
     return below, np.searchsorted(ordered, values, side="right") - below
-
-
-def _added_variable(rows: FittedRows, kept: Positions) -> tuple[tuple[float, ...], ...]:
-    """Column j of X(XᵀWX)⁻¹, over its diagonal entry, is what the other terms leave of term j."""
-    left = rows.design[kept] @ rows.inverse_gram * (rows.term_scales / np.diag(rows.inverse_gram))
-    return tuple(map(tuple, left.T.tolist()))

@@ -5,11 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from analyses.fitting.arrays import Floats
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample, rescaled
 from analyses.fitting.diagnostics.verdicts import Finding, Measure, alarms
+from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.writing import name_of
 from analyses.model.spec import MAX_DEGREE
 from analyses.text.notices import Option
+from analyses.text.wording import shortened
 
 Trial = tuple[Option, Sample]
 
@@ -22,9 +26,9 @@ def that_work(case: Case, trials: Iterable[Trial], measure: Measure, before: Fin
 
 
 def higher_degrees(case: Case) -> Iterator[Trial]:
-    if not case.has_one_numeric_x:
+    if not (case.has_one_numeric_x and case.spec.is_polynomial):
         return
-    sample, name = case.sample, case.predictors[0].name
+    sample, name = case.sample, shortened(name_of(case.choices.x[0]))
     for degree in range(sample.degree + 1, min(sample.degree + 2, MAX_DEGREE) + 1):
         raised = replace(sample, terms=sample.powers(sample.terms[:, 0], 1, degree), degree=degree)
         if case.can_refit(raised):
@@ -43,7 +47,8 @@ def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
     if not spec.intercept:
         return
     numeric = [predictor for predictor in case.predictors if predictor.kind != "category"]
-    x_allowed = bool(numeric) and spec.x_transform is None and all(predictor.low > 0 for predictor in numeric)
+    are_columns = all(isinstance(tree, str) for tree in spec.bases)
+    x_allowed = are_columns and bool(numeric) and all(predictor.low > 0 for predictor in numeric)
     x_name = numeric[0].name if len(numeric) == 1 else "the predictors"
     x_field, y_field = ("x_transform", "ln"), ("y_transform", "ln")
     if x_allowed and of_x_alone:
@@ -58,11 +63,11 @@ def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
 def reciprocal_weights(case: Case) -> Iterator[Trial]:
     """A column of weights is the user's own knowledge, and is left alone."""
     x = case.predictors[0]
-    if not case.has_one_numeric_x or x.low <= 0 or case.spec.weight_column:
+    if not case.has_one_numeric_x or x.low <= 0 or case.spec.weights_are_given:
         return
     reciprocal = x.low / case.rows.x[0][case.sample.positions]
     for weights, shown, roots in (("1/x", "", np.sqrt(reciprocal)), ("1/x^2", "²", reciprocal)):
-        if weights != case.spec.weights:
+        if weights != case.spec.weights_shorthand:
             option = Option(f"Weight by 1/{x.name}{shown}", (("weights", weights),))
             yield option, replace(case.sample, root_weights=roots)
 
@@ -75,9 +80,8 @@ def _whole_response(sample: Sample) -> Sample:
 
 
 def _log_x(case: Case, sample: Sample) -> Sample:
-    terms = sample.terms.copy()
-    for column, term in enumerate(case.slopes):
-        if term.level is None:
-            values = case.rows.x[case.predictor_of(column)][sample.positions]
-            terms[:, column] = rescaled(np.log(values), centre=True) ** term.power
-    return replace(sample, terms=terms)
+    bases: dict[Tree, Floats] = {}
+    for name, predictor, every_row in zip(case.spec.x_columns, case.predictors, case.rows.x, strict=True):
+        values = every_row[sample.positions]
+        bases[name] = values if predictor.levels else rescaled(np.log(values), centre=True)
+    return replace(sample, terms=np.column_stack([term.at(bases) for term in case.slopes]).astype(float))

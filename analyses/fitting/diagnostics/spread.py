@@ -82,11 +82,11 @@ def _where(case: Case, fan: _Fan) -> str:
     terms = unit_columns(rescaled(case.sample.terms, centre=True))
     column = int(np.argmax(np.abs(terms[fan.wide].mean(axis=0) - terms[fan.narrow].mean(axis=0))))
     position = case.predictor_of(column)
+    if position is None or case.slopes[column].is_power:
+        return f"at some values of {case.name_of(column)} as at others"
     predictor = case.predictors[position]
     if predictor.kind == "category":
         return f"in some groups of {predictor.name} as in others"
-    if case.slopes[column].power > 1:
-        return f"at some values of {predictor.name} as at others"
     x = case.rows.x[position][case.sample.positions]
     ends = ("early", "late") if predictor.kind == "date" else ("low", "high")
     narrow, wide = ends if x[fan.wide].mean() > x[fan.narrow].mean() else ends[::-1]

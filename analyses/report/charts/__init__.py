@@ -25,7 +25,7 @@ _DIAGNOSTICS = {
 
 def added_variable_charts(fit: Fit) -> tuple[str, ...]:
     """Their names: one for each term but the intercept, where there are several predictors."""
-    first = int(fit.spec.intercept)
+    first = fit.spec.first_slope
     return tuple(f"added_{first + position}" for position in range(len(fit.observations.added_variable)))
 
 

@@ -143,7 +143,7 @@ def _labels(fit: Fit, plot: Plot) -> Json:
 def added_variable(fit: Fit, position: int) -> Chart:
     """y and one term, each less what the other terms predict of it; the slope between them is the coefficient."""
     seen, term = fit.observations, fit.terms[position]
-    x = seen.added_variable[position - fit.spec.intercept]
+    x = seen.added_variable[position - fit.spec.first_slope]
     y = (np.multiply(term.estimate, x) + seen.residuals).tolist()
     name, response = term_label(fit, term), on_fitted_scale(fit.response)
     plot = Plot(Axis.spanning(f"{name}, given the rest", x), Axis.spanning(f"{response}, given the rest", y))

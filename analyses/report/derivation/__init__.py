@@ -1,9 +1,8 @@
 """How a fit was worked out, step by step."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from itertools import takewhile
 from typing import Any
 
 from analyses.by_hand.exact import ALL_ROWS_UP_TO
@@ -31,22 +30,24 @@ def derive(
     x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
     names = {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
     given: dict[str, Any] = {"confidence": as_typed(confidence)}
-    model = partial(
-        ModelSteps, fit, notation, names, given | (prediction_values(fit, prediction) if prediction else {})
-    )
+    of_model = given | (prediction_values(fit, prediction) if prediction else {})
     if not fit.is_textbook_line:
-        whole = model()
-        steps = [*whole.fitting(), *whole.inference()]
+        model = ModelSteps(fit, notation, names, of_model)
+        steps = [*model.fitting(), *model.inference()]
     else:
-        line = _line(fit, route, notation, names, given, prediction)
-        steps = list(takewhile(lambda step: step.key != "se", line) if fit.spec.robust else line)
-        x_variable = fit.predictors[0]
-        if fit.spec.robust or fit.response.transform or x_variable.transform or x_variable.kind == "date":
-            whole, equation = model(), [step.key for step in steps].index("equation")
-            steps[equation:equation] = whole.solving()
-            whole.working.written.update(("ss_residual", "prediction"))
-            steps += whole.inference() if fit.spec.robust else ()
+        steps = _line(fit, route, notation, names, given, prediction)
+        if fit.spec.robust or fit.spec.is_curved or fit.predictors[0].kind == "date":
+            steps = _with_normal_equations(steps, ModelSteps(fit, notation, names, of_model))
     return Derivation([_finished(step, fit, prediction) for step in steps])
+
+
+def _with_normal_equations(line: list[Step], model: ModelSteps) -> list[Step]:
+    """A line's steps with the matrix route before its equation, and robust inference in place of the ordinary."""
+    keys = [step.key for step in line]
+    equation = keys.index("equation")
+    if not model.fit.spec.robust:
+        return [*line[:equation], *model.solving(), *line[equation:]]
+    return [*line[:equation], *model.solving(), *line[equation : keys.index("se")], *model.inference_after_a_line()]
 
 
 def _line(
@@ -56,8 +57,8 @@ def _line(
     names: Mapping[str, str],
     given: Mapping[str, Any],
     prediction: Prediction | None,
-) -> Iterator[Step]:
-    """Totals come from the exact sums of every row, and cells from the rows that are shown."""
+) -> list[Step]:
+    """A straight line's steps. Totals come from the exact sums of every row, and cells from the rows that are shown."""
     rows, labels = shown_rows(fit.sums)
     values = work_out({**given, **line_totals(fit.sums), **({"at": prediction.exact_x[0]} if prediction else {})})
     values = work_out(values | {"x": [row.x[0] for row in rows], "y": [row.y for row in rows]}, _PER_ROW)
@@ -69,7 +70,7 @@ def _line(
         partial(why_undefined, values, names["y"]),
         labels,
     )
-    return line_steps(working, route, names, digits_needed(fit))
+    return list(line_steps(working, route, names, digits_needed(fit)))
 
 
 def _finished(step: Step, fit: Fit, prediction: Prediction | None) -> Step:

@@ -8,17 +8,18 @@ from functools import partial
 from typing import Any
 
 from analyses.by_hand import formulas as line
-from analyses.by_hand.exact import Row
+from analyses.by_hand.exact import ExactRow
 from analyses.by_hand.expressions import Expression, Ref, rewritten, total, value_or_none
 from analyses.by_hand.model_formulas import coefficient, model_formulas, model_totals, std_error
 from analyses.by_hand.notation import Notation
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
+from analyses.model.spec import MAX_DEGREE
 from analyses.report.derivation.common import Terms, equation_step, explained, heading, model_step, why_undefined
 from analyses.report.derivation.normal_equations import MOST_WRITTEN_OUT, POWERS, normal_steps
 from analyses.report.derivation.steps import Line, Step
 from analyses.report.derivation.t_curve import t_curve
-from analyses.report.derivation.tables import Rows, shown_rows
+from analyses.report.derivation.tables import RowLabels, shown_rows
 from analyses.report.derivation.working import Working
 from analyses.report.maths import coefficient_symbol, letter
 from analyses.report.prose.equations import digits_needed
@@ -66,7 +67,7 @@ _PREDICTING = {
 
 
 class ModelSteps:
-    """Its Working has a row for each term."""
+    """The steps, in parts that a derivation puts together. Its Working has a row for each term."""
 
     def __init__(self, fit: Fit, notation: Notation, names: Mapping[str, str], given: Mapping[str, Any]) -> None:
         self.fit, self.names, self.terms = fit, names, _terms(fit, notation)
@@ -79,7 +80,7 @@ class ModelSteps:
             del formulas["std_error"]
         for name, formula in formulas.items():
             values[name] = value_or_none(formula, values)
-        rows = Rows("Term", tuple(shortened(term.name, _LONGEST_LABEL) for term in fit.terms), same_units=False)
+        rows = RowLabels("Term", tuple(shortened(term.name, _LONGEST_LABEL) for term in fit.terms), same_units=False)
         reason = partial(why_undefined, values, names["y"])
         self.working = Working(values, formulas, self._words, notation, reason, rows)
 
@@ -89,8 +90,8 @@ class ModelSteps:
     def _step(self, key: str, *reached: str, **extras: Any) -> Step:
         return explained(self.working, key, reached, self.names, **extras)
 
-    def solving(self) -> Iterator[Step]:
-        return normal_steps(self.working, self.fit.sums, self.terms, self.names)
+    def solving(self) -> list[Step]:
+        return list(normal_steps(self.working, self.fit.sums, self.terms, self.names))
 
     def fitting(self) -> Iterator[Step]:
         fit, names = self.fit, self.names
@@ -99,8 +100,10 @@ class ModelSteps:
         if fit.sums.intercept:
             legend.append((self.terms[0][0], "the intercept"))
         legend += [(self.working.symbol("coefficient"), "the coefficient of term j, for each of the terms above")]
-        legend += [(letter("w"), f"the row's weight, {shortened(fit.spec.weights)}")] if fit.spec.weights else []
-        levels = any(term.level is not None for term in fit.terms)
+        legend += (
+            [(letter("w"), f"the row's weight, {shortened(weights)}")] if (weights := fit.spec.weights_name) else []
+        )
+        levels = any(term.has_level for term in fit.terms)
         note = "A term for a category is 1 in the rows that have that category, and 0 in the rest." if levels else ""
         yield replace(model_step(self.terms, legend, names, slope_first=False), note=note)
         data, residuals = self._row_steps()
@@ -113,6 +116,11 @@ class ModelSteps:
         note = "Each squared residual is multiplied by its row's weight. " if fit.sums.weighted else ""
         note += "The normal equations give this total without going through the rows."
         yield self._step("rss", "ss_residual", note=note, draws_squares=fit.has_one_numeric_x)
+
+    def inference_after_a_line(self) -> list[Step]:
+        """The inference, for a reader who has already had the residual sum of squares and the prediction."""
+        self.working.written.update(("ss_residual", "prediction"))
+        return list(self.inference())
 
     def inference(self) -> Iterator[Step]:
         fit, values = self.fit, self.working.values
@@ -157,7 +165,7 @@ class ModelSteps:
             values[f"b{j}"], symbols[f"b{j}"] = value, sign
             parts.append(Ref(f"b{j}") * Ref(f"x{j}_") if of else Ref(f"b{j}"))
             if of:
-                values[f"x{j}_"], symbols[f"x{j}_"] = [row.x[j - sums.intercept] for row in rows], of
+                values[f"x{j}_"], symbols[f"x{j}_"] = [row.x[j - sums.first_slope] for row in rows], of
         formulas = {"fitted": sum(parts[1:], parts[0]), "residuals": _line_formula("residuals")}
         values["fitted"] = _fitted(self.fit, rows)
         values["residuals"] = value_or_none(formulas["residuals"], values)
@@ -175,14 +183,14 @@ class ModelSteps:
         return data, Step("residuals", title, result, why, lines, table=table, lines_above_table=len(lines))
 
 
-def _fitted(fit: Fit, rows: Sequence[Row]) -> list[Fraction]:
+def _fitted(fit: Fit, rows: Sequence[ExactRow]) -> list[Fraction]:
     """Over one denominator, since adding Fractions with hundreds of digits is slow."""
     coefficients = fit.solution.coefficients
     common = math.lcm(*(value.denominator for value in coefficients))
     whole = [value.numerator * (common // value.denominator) for value in coefficients]
     fitted = []
     for row in rows:
-        x = [Fraction(1)] * fit.sums.intercept + list(row.x)
+        x = [Fraction(1)] * fit.sums.first_slope + list(row.x)
         scale = math.lcm(*(value.denominator for value in x))
         top = sum(b * value.numerator * (scale // value.denominator) for b, value in zip(whole, x, strict=True))
         fitted.append(Fraction(top, common * scale))
@@ -191,8 +199,9 @@ def _fitted(fit: Fit, rows: Sequence[Row]) -> list[Fraction]:
 
 def _terms(fit: Fit, notation: Notation) -> Terms:
     several, terms = len(fit.sums.x) > 1, []
-    for j, term in enumerate(fit.terms, start=not fit.sums.intercept):
-        of = POWERS[term.power - 1] if fit.has_one_numeric_x else letter("x", str(j))
+    in_powers = fit.has_one_numeric_x and fit.spec.is_polynomial and len(fit.slopes) <= MAX_DEGREE
+    for j in range(0 if fit.sums.intercept else 1, len(fit.slopes) + 1):
+        of = POWERS[j - 1] if in_powers else letter("x", str(j))
         terms.append((coefficient_symbol(notation, j, numbered=several), of if j else None))
     return terms
 
@@ -200,4 +209,4 @@ def _terms(fit: Fit, notation: Notation) -> Terms:
 def prediction_values(fit: Fit, prediction: Prediction) -> dict[str, Any]:
     errors = {"se_mean": prediction.se_mean, "se_prediction": prediction.se_prediction}
     given = {name: None if error is None else as_typed(error) for name, error in errors.items()}
-    return {**given, "term_value": [Fraction(1)] * fit.sums.intercept + list(prediction.exact_x)}
+    return {**given, "term_value": [Fraction(1)] * fit.sums.first_slope + list(prediction.exact_x)}

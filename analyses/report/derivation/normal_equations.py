@@ -11,7 +11,7 @@ from analyses.by_hand.model_formulas import coefficient
 from analyses.by_hand.precision import Figure
 from analyses.model.spec import MAX_DEGREE
 from analyses.report.derivation.common import Terms, heading, term_with
-from analyses.report.derivation.steps import Line, Step, Table
+from analyses.report.derivation.steps import Line, Step, WorkedTable
 from analyses.report.derivation.tables import head_html, latex_array, row_html
 from analyses.report.derivation.working import CELL_DIGITS, SUMMARY_DIGITS, Working, equals
 from analyses.report.maths import letter
@@ -93,7 +93,7 @@ def _equation(j: int, row: Sequence[Fraction], right: Figure, terms: Terms, sums
 
 def _as_table(
     matrix: Sequence[Sequence[Fraction]], right: Sequence[Figure], terms: Terms, labels: Sequence[str]
-) -> Table:
+) -> WorkedTable:
     headings = [*(sign for sign, _ in terms), letter("g", "j")]
     body, latex, exact = [], [], True
     for j, (row, side) in enumerate(zip(matrix, right, strict=True)):
@@ -108,7 +108,7 @@ def _as_table(
         "Each row is one equation, with its right side last. An empty cell equals its mirror across the diagonal."
     )
     footnote += "" if exact else f" {_SOLVED_IN_FULL}"
-    return Table(content, latex_array(headings, latex) if len(terms) <= _MOST_ON_PAPER else "", footnote)
+    return WorkedTable(content, latex_array(headings, latex) if len(terms) <= _MOST_ON_PAPER else "", footnote)
 
 
 def _solution(working: Working, matrix: Sequence[Sequence[Fraction]], terms: Terms, names: Mapping[str, str]) -> Step:

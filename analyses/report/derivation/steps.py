@@ -35,7 +35,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Table:
+class WorkedTable:
     content_html: str
     latex: str
     footnote_html: str = ""
@@ -49,7 +49,7 @@ class Step:
     why: str
     lines: tuple[Line, ...] = ()
     legend: tuple[tuple[Math, str], ...] = ()  # each symbol that the lines read, in words
-    table: Table | None = None
+    table: WorkedTable | None = None
     lines_above_table: int = 0
     note: str = ""
     curve: TCurve | None = None

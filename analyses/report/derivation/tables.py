@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from html import escape
 
-from analyses.by_hand.exact import FIRST_ROWS, LAST_ROWS, Row, Sums
+from analyses.by_hand.exact import FIRST_ROWS, LAST_ROWS, ExactRow, Sums
 from analyses.by_hand.precision import Shown, all_exact
-from analyses.report.derivation.steps import Table
+from analyses.report.derivation.steps import WorkedTable
 from analyses.report.typesetting import Math, plain_numeral
 
 _MOST_ROWS = 20
@@ -14,7 +14,7 @@ _DIGIT_SPACE, _POINT_SPACE = "\u2007", "\u2008"
 
 
 @dataclass(frozen=True)
-class Rows:
+class RowLabels:
     """The rows that tables show: data rows, or the terms of a model."""
 
     heading: str
@@ -25,13 +25,13 @@ class Rows:
 
 
 @dataclass(frozen=True)
-class Column:
+class WorkedColumn:
     heading: Math
     cells: list[Shown]
     total: Shown | None = None
 
 
-def working_table(rows: Rows, columns: Sequence[Column], footnote_html: str = "") -> Table:
+def working_table(rows: RowLabels, columns: Sequence[WorkedColumn], footnote_html: str = "") -> WorkedTable:
     written = [list(map(cell_text, column.cells)) for column in columns]
     totals = [_total(column.total) for column in columns]
     padded = (_aligned([text for text, _ in (*column, total)]) for column, total in zip(written, totals, strict=True))
@@ -49,7 +49,7 @@ def working_table(rows: Rows, columns: Sequence[Column], footnote_html: str = ""
     if any(column.total for column in columns):
         content += f"<tfoot>{row_html('Total', foot)}</tfoot>"
         latex.append(r"\hline " + " & ".join(latex for _, latex in totals))
-    return Table(content, latex_array([column.heading for column in columns], latex), footnote_html)
+    return WorkedTable(content, latex_array([column.heading for column in columns], latex), footnote_html)
 
 
 def cell_text(cell: Shown) -> tuple[str, str]:
@@ -92,6 +92,6 @@ def _aligned(texts: list[str]) -> list[str]:
     ]
 
 
-def shown_rows(sums: Sums) -> tuple[tuple[Row, ...], Rows]:
+def shown_rows(sums: Sums) -> tuple[tuple[ExactRow, ...], RowLabels]:
     rows = sums.rows if sums.n <= _MOST_ROWS else (*sums.rows[:FIRST_ROWS], *sums.rows[-LAST_ROWS:])
-    return rows, Rows("Row", tuple(str(row.number) for row in rows), sums.n - len(rows), FIRST_ROWS)
+    return rows, RowLabels("Row", tuple(str(row.number) for row in rows), sums.n - len(rows), FIRST_ROWS)

@@ -7,8 +7,8 @@ from typing import Any
 from analyses.by_hand.expressions import Apply, Expression, Op, Ref, parts, total
 from analyses.by_hand.notation import Notation
 from analyses.by_hand.precision import IN_FULL, Figure, Shown, TailArea, all_exact, settle, show
-from analyses.report.derivation.steps import Line, Step, Table
-from analyses.report.derivation.tables import Column, Rows, cell_text, working_table
+from analyses.report.derivation.steps import Line, Step, WorkedTable
+from analyses.report.derivation.tables import RowLabels, WorkedColumn, cell_text, working_table
 from analyses.report.maths import has_letter, symbol, symbolic
 from analyses.report.typesetting import (
     Math,
@@ -51,7 +51,7 @@ class Working:
     words: Callable[[str], str]
     notation: Notation
     why_undefined: Callable[[str], str]
-    rows: Rows = field(default_factory=lambda: Rows("Row", ()))
+    rows: RowLabels = field(default_factory=lambda: RowLabels("Row", ()))
     symbols: Mapping[str, Math] = field(default_factory=dict)  # beyond the usual ones
     written: set[str] = field(default_factory=set)
     _figures: dict[str, Any] = field(default_factory=dict)
@@ -111,7 +111,7 @@ class Working:
             links.append(equals(shown[name]._replace(exact=exact and shown[name].exact)))
         return links
 
-    def table(self, names: Sequence[str], totals: Mapping[str, str]) -> Table:
+    def table(self, names: Sequence[str], totals: Mapping[str, str]) -> WorkedTable:
         """The named columns, after those that they are worked from. `totals` names the sum of any column."""
         claims = [(name, self.formulas[name]) for name in names if name in self.formulas]
         read = dict.fromkeys(each for name in names for each in (*self.formulas.get(name, Ref(name)).inputs, name))
@@ -127,7 +127,7 @@ class Working:
         for name in names:
             if name in _BALANCED and not self.rows.skipped and all_exact(shown[name]):
                 feet[name] = Figure(sum(self.values[name])).in_full()
-        columns = [Column(self.symbol(name), shown[name], feet.get(name)) for name in read if self._is_list(name)]
+        columns = [WorkedColumn(self.symbol(name), shown[name], feet.get(name)) for name in read if self._is_list(name)]
         used = [chained(self.symbol(name), equals(shown[name])).inline for name in read if not self._is_list(name)]
         return working_table(self.rows, columns, f"Worked with {', '.join(used)}." if used else "")
 

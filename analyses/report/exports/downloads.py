@@ -10,7 +10,7 @@ from analyses.fitting import fitted_rows, select_rows
 from analyses.fitting.arrays import Positions
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import Fit, LeftOut
-from analyses.fitting.transforms import restored
+from analyses.model.scales import restored
 from analyses.report.exports.spreadsheet import csv_parts
 from analyses.tables.table import Table
 from analyses.text.wording import shortened
@@ -45,7 +45,7 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
     """The scripts read this by position: the row number, the used columns, then what the fit adds."""
     rows, y = fitted_rows(table, fit), fit.response
     used = used_columns(table, fit, rows)
-    scale = f" ({y.transform} scale)" if y.transform else " (days)" if y.kind == "date" else ""
+    scale = f" ({fit.spec.y_transform} scale)" if y.transform else " (days)" if y.kind == "date" else ""
     added = {f"fitted{scale}": rows.fitted, f"residual{scale}": rows.residuals}
     if y.transform:
         added["fitted (original units)"] = restored(y.transform, rows.fitted)

@@ -1,29 +1,38 @@
 """The first sentence of a reading: what goes with what. It speaks of predictions, so it holds however poor the fit."""
 
 import math
-from fractions import Fraction
+from collections import Counter
 
 import numpy as np
 
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.model.spec import Transform
-from analyses.report.prose.labels import in_prose, on_fitted_scale, quantity, value_text, with_unit
+from analyses.model.expressions.tree import names_in
+from analyses.model.scales import log_of_base, poles
+from analyses.model.terms import Factor, effects_of
+from analyses.report.prose.labels import (
+    in_prose,
+    on_fitted_scale,
+    predictor_names,
+    quantity,
+    value_text,
+    with_unit,
+    x_label,
+)
 from analyses.text.digits import figure, percent
 from analyses.text.wording import shortened
 
-_LOG_OF_BASE = {Transform.LN: 1.0, Transform.LOG10: math.log(10)}
 _DAYS_IN = {"year": 365.25, "day": 1, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86_400}
 _LARGEST_LOG_FACTOR = 30
 
 
 def association(fit: Fit) -> str:
-    if fit.spec.degree > 1:
+    if fit.has_one_numeric_x and len(fit.slopes) > 1:
         return _course_of_curve(fit)
-    if len(fit.predictors) > 1:
+    if len(fit.spec.x) > 1:
         return _clearest_term(fit)
-    sentence = _slope(fit, fit.terms[-1]) if fit.has_one_numeric_x else _highest_and_lowest(fit)
+    sentence = _highest_and_lowest(fit) if fit.predictors[0].levels else _slope(fit, fit.terms[-1])
     return f"{sentence[0].upper()}{sentence[1:]}."
 
 
@@ -44,8 +53,8 @@ def _difference(variable: Variable, size: float) -> str:
 def _step(x: Variable) -> tuple[str, float]:
     """A step in x that suits its range, in words and on the fitted scale."""
     name, span = shortened(x.name), x.high - x.low
-    if x.transform in _LOG_OF_BASE:
-        return f"each doubling of {quantity(x)}", math.log(2) / _LOG_OF_BASE[x.transform]
+    if log := log_of_base(x.transform):
+        return f"each doubling of {quantity(x)}", math.log(2) / log
     if x.transform:
         return f"each increase of 1 in {on_fitted_scale(x)}", 1
     if x.kind == "date":
@@ -59,7 +68,7 @@ def _change(fit: Fit, change: float) -> str:
     y, direction = fit.response, "rise" if change > 0 else "fall"
     if change == 0:
         return f"no change in {_predicted(fit)}"
-    if y.transform in _LOG_OF_BASE and abs(log_factor := change * _LOG_OF_BASE[y.transform]) < _LARGEST_LOG_FACTOR:
+    if (log := log_of_base(y.transform)) and abs(log_factor := change * log) < _LARGEST_LOG_FACTOR:
         part = math.expm1(log_factor)
         size = f"{figure(100 * part, 3)}%" if part > 0 else percent(-part, 3)
         return f"a {direction} of {size} in predicted {shortened(y.name)}"
@@ -67,14 +76,16 @@ def _change(fit: Fit, change: float) -> str:
 
 
 def _slope(fit: Fit, term: Term) -> str:
-    words, size = _step(fit.predictors[term.predictor or 0])
+    tree = term.factors[0].tree
+    x = fit.predictor(names_in(tree)[0])
+    words, size = _step(x) if tree in (x.name, x.transform) else (f"each increase of 1 in {x_label(fit, tree)}", 1)
     return f"{words} goes with {_change(fit, term.estimate * size)}"
 
 
 def _highest_and_lowest(fit: Fit) -> str:
     x, y = fit.predictors[0], fit.response
-    estimates = {term.level: value for term, value in zip(fit.terms, fit.solution.coefficients, strict=True)}
-    means = {level: estimates.get(None, Fraction(0)) + estimates.get(level, 0) for level in x.levels}
+    terms = list(zip(fit.terms, fit.solution.coefficients, strict=True))
+    means = {level: sum(b * term.at({x.name: at}) for term, b in terms) for at, level in enumerate(x.levels)}
     highest, lowest = max(means, key=means.__getitem__), min(means, key=means.__getitem__)
     if means[highest] == means[lowest]:
         return f"{_predicted(fit)} is the same for every value of {shortened(x.name)}"
@@ -88,37 +99,42 @@ def _highest_and_lowest(fit: Fit) -> str:
 
 
 def _clearest_term(fit: Fit) -> str:
-    """Of the terms that compare one thing with another, which a level does only if its baseline has no term."""
-    present = {(term.predictor, term.level) for term in fit.terms}
+    """The effect of the clearest term that can be read alone.
+
+    That rules out a term whose columns enter others, and a level whose baseline has a term of its own.
+    """
+    uses = Counter(name for members in effects_of(fit.spec) for name in names_in(*members))
+    present = {term.factors for term in fit.terms}
     comparisons = [
-        (term, fit.predictors[term.predictor])
-        for term in fit.terms
-        if term.predictor is not None
-        and (term.level is None or (term.predictor, fit.predictors[term.predictor].levels[0]) not in present)
+        term
+        for term in fit.slopes
+        if all(uses[name] == 1 for factor in term.factors for name in names_in(factor.tree))
+        and (Factor(term.factors[0].tree, 0),) not in present
     ]
-    term, x = max(comparisons, key=lambda pair: (abs(pair[0].t or 0), abs(pair[0].standardized or 0)))
-    if term.level is None:
+    if not comparisons:
+        return f"How {_predicted(fit)} changes with {predictor_names(fit)} cannot be read from any one coefficient."
+    term = max(comparisons, key=lambda term: (abs(term.t or 0), abs(term.standardized or 0)))
+    tree, level = term.factors[0].tree, term.factors[0].level
+    if level is None:
         link = _slope(fit, term)
     else:
-        contrast = f"{shortened(x.name)} being {shortened(term.level)} rather than {shortened(x.levels[0])}"
+        x = fit.predictor(tree)
+        contrast = f"{shortened(x.name)} being {shortened(x.levels[level])} rather than {shortened(x.levels[0])}"
         link = f"{contrast} goes with {_change(fit, term.estimate)}"
-    others = "the other predictors" if len(fit.predictors) > 2 else _other_name(fit, x)
-    return f"With {others} held fixed, {link}."
-
-
-def _other_name(fit: Fit, x: Variable) -> str:
-    return next(shortened(other.name) for other in fit.predictors if other is not x)
+    rest = [shortened(name) for name in fit.spec.x_columns if name not in names_in(tree)]
+    return f"With {rest[0] if len(rest) == 1 else 'the other predictors'} held fixed, {link}."
 
 
 def _course_of_curve(fit: Fit) -> str:
     x, y = fit.predictors[0], fit.response
     name, predicted = shortened(x.name), f"predicted {shortened(y.name)}"
-    if not any(term.estimate for term in fit.terms if term.predictor is not None):
+    if not any(term.estimate for term in fit.slopes):
         return f"The {predicted} is the same at every value of {name}."
     drawn = curve(fit, DEFAULT_CONFIDENCE)
     steps = np.diff(drawn.y)
     # An inverse can jump across a pole, which is neither a rise nor a fall.
-    if Transform.INVERSE in (x.transform, y.transform) or not np.isfinite(steps).all() or not steps.any():
+    has_pole = any(True for tree in (*fit.spec.bases, y.transform) for _ in poles(tree))
+    if has_pole or not np.isfinite(steps).all() or not steps.any():
         return f"The slope of {predicted} changes with {name}, so read it from the curve and not from one coefficient."
     moving = np.flatnonzero(steps)
     rising = steps[moving] > 0

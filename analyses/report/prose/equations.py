@@ -5,7 +5,9 @@ from decimal import Decimal
 from fractions import Fraction
 
 from analyses.fitting.result import Fit
-from analyses.model.spec import Transform
+from analyses.model.expressions.calculus import inverse
+from analyses.model.expressions.functions import Grip
+from analyses.model.expressions.writing import spelt
 from analyses.report.prose.labels import on_fitted_scale, quantity, term_label
 from analyses.text.digits import MINUS, TYPED_DIGITS, count, figure, rounded
 
@@ -14,23 +16,22 @@ _FEWEST_DIGITS = 4
 # Rounding the coefficients moves a typical prediction by at most this share of y's standard deviation.
 _ROUNDING_ALLOWED = Decimal("0.005")
 _ONE_LETTER = re.compile(r"(?![eElIoO])[A-Za-z][⁰¹²³⁴-⁹]*")
-_UNDONE = {
-    Transform.LN: "exp({})",
-    Transform.LOG10: "10^({})",
-    Transform.SQRT: "({})²",
-    Transform.INVERSE: "1 / ({})",
-}
 
 
 def equation(fit: Fit, *, whole: bool = False) -> str:
-    """On the fitted scale. Unless `whole`, the terms that would take it past SHORT_LENGTH are only counted."""
+    """The equation on the fitted scale.
+
+    Unless `whole`, the terms that would take it past SHORT_LENGTH are only counted.
+    """
     return _written(fit, on_fitted_scale(fit.response), "{}", whole)
 
 
 def equation_in_original_units(fit: Fit, *, whole: bool = False) -> str | None:
     """The equation solved for y; None where y was not transformed."""
-    transform = fit.response.transform
-    return _written(fit, quantity(fit.response), _UNDONE[transform], whole) if transform else None
+    undone = inverse(fit.response.transform) if fit.response.transform else None
+    if undone is None:
+        return None
+    return _written(fit, quantity(fit.response), spelt(undone, "label", lambda _: ("{}", Grip.SUM))[0], whole)
 
 
 def _written(fit: Fit, left: str, right: str, whole: bool) -> str:
@@ -50,7 +51,7 @@ def _signed_terms(fit: Fit) -> list[str]:
     for term, value, digits in zip(fit.terms, fit.solution.coefficients, digits_needed(fit), strict=True):
         if value:
             text = figure(abs(value), digits)
-            if term.predictor is not None:
+            if not term.is_intercept:
                 text = _product(text, term_label(fit, term))
             parts.append(f"{'+' if value > 0 else MINUS} {text}")
     return parts
@@ -64,13 +65,13 @@ def _product(number: str, label: str) -> str:
 
 
 def digits_needed(fit: Fit) -> list[int]:
-    """A year or a timestamp magnifies its coefficient's rounding, so each term gets digits to suit its size."""
+    """The digits to print of each coefficient. A year or a timestamp magnifies its rounding, and so needs more."""
     sums, coefficients = fit.sums, fit.solution.coefficients
     variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2
     if variance <= 0:
         return [TYPED_DIGITS if sums.intercept else _FEWEST_DIGITS] * len(coefficients)
     allowed = _ROUNDING_ALLOWED * _root(variance) / len(coefficients)
-    sizes = [Decimal(1)] * sums.intercept + [_root(row[j] / sums.total_weight) for j, row in enumerate(sums.xx)]
+    sizes = [Decimal(1)] * sums.first_slope + [_root(row[j] / sums.total_weight) for j, row in enumerate(sums.xx)]
     return [
         max(_FEWEST_DIGITS, rounded(value, 6).adjusted() - (2 * allowed / size).adjusted() + 1)
         for value, size in zip(coefficients, sizes, strict=True)

@@ -1,12 +1,17 @@
 """The user's columns and values, as sentences, charts and exports name them."""
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from datetime import timedelta
 
 from analyses.fitting.result import Fit, Term, Variable
-from analyses.model.spec import Transform
+from analyses.model.expressions.functions import Grip
+from analyses.model.expressions.tree import Tree, to_the_power
+from analyses.model.expressions.writing import Piece, held, spelt
+from analyses.model.terms import Factor
 from analyses.tables.typed import moment_text
-from analyses.text.digits import digits_to_resolve, figure, superscript
+from analyses.text.digits import digits_to_resolve, figure
 from analyses.text.wording import listed, shortened
 
 _SECONDS_A_DAY = 86_400
@@ -23,43 +28,48 @@ def quantity(variable: Variable) -> str:
     return f"{name} in days since {variable.origin_text}" if variable.kind == "date" else name
 
 
-def _bracketed(text: str) -> str:
-    """Brackets keep a root, power or division from seeming to apply to one word of a name."""
-    return text if re.fullmatch(r"[^\W\d]\w*", text) else f"({text})"
+def _word_or_phrase(text: str) -> Piece:
+    """A name of several words gets brackets, lest a root, power or division seem to apply to one of them."""
+    return text, Grip.ATOM if re.fullmatch(r"[^\W\d]\w*", text) else Grip.LOOSE
+
+
+def _labelled(tree: Tree, variables: Sequence[Variable]) -> Piece:
+    quantities = {variable.name: quantity(variable) for variable in variables}
+    return spelt(tree, "label", lambda name: _word_or_phrase(quantities[name]))
 
 
 def on_fitted_scale(variable: Variable) -> str:
-    text = quantity(variable)
-    match variable.transform:
-        case Transform.LN:
-            return f"ln({text})"
-        case Transform.LOG10:
-            return f"log₁₀({text})"
-        case Transform.SQRT:
-            return f"√{_bracketed(text)}"
-        case Transform.INVERSE:
-            return f"1/{_bracketed(text)}"
-    return text
+    """The variable as the model sees it, such as `ln(dose)`."""
+    return _labelled(variable.transform, [variable])[0] if variable.transform else quantity(variable)
+
+
+def x_label(fit: Fit, tree: Tree) -> str:
+    """Any expression over the predictors, such as `Area/IS`."""
+    return _labelled(tree, fit.predictors)[0]
 
 
 def in_prose(variable: Variable) -> str:
-    """A date's origin matters only where its value is a number, as in an equation."""
+    """The variable as a sentence names it: on its fitted scale, but without a date's origin."""
     return on_fitted_scale(variable) if variable.transform else shortened(variable.name)
 
 
 def term_label(fit: Fit, term: Term) -> str:
     """A term as it can stand after a multiplication sign."""
-    if term.predictor is None:
+    if term.is_intercept:
         return term.name
-    variable = fit.predictors[term.predictor]
-    if term.level is not None:
-        return f"({shortened(variable.name)} is {shortened(term.level)})"
-    text = on_fitted_scale(variable)
-    if term.power > 1:
-        return _bracketed(text) + superscript(term.power)
+    return " × ".join(_factor_label(fit, factor, power) for factor, power in Counter(term.factors).items())
+
+
+def _factor_label(fit: Fit, factor: Factor, power: int) -> str:
+    if factor.level is not None:
+        variable = fit.predictor(factor.tree)
+        return f"({shortened(variable.name)} is {shortened(variable.levels[factor.level])})"
+    piece = _labelled(to_the_power(factor.tree, float(power)), fit.predictors)
+    if power > 1 or not isinstance(factor.tree, str):
+        return held(piece, Grip.POWER)
     # A name such as "2020" or "cost - tax" would otherwise read as arithmetic.
-    misleads = variable.kind == "date" or re.search(r"^[\d=+−-]|\s[=+−×-]\s", text)
-    return f"({text})" if variable.transform is Transform.INVERSE or (misleads and not variable.transform) else text
+    misleads = fit.predictor(factor.tree).kind == "date" or re.search(r"^[\d=+−-]|\s[=+−×-]\s", piece[0])
+    return f"({piece[0]})" if misleads else piece[0]
 
 
 def axis_title(variable: Variable, name: str | None = None) -> str:

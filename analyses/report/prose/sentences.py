@@ -7,7 +7,7 @@ from analyses.fitting.inference import CUSTOMARY_P, term_interval
 from analyses.fitting.result import Fit
 from analyses.report.prose.associations import association
 from analyses.report.prose.equations import equation, equation_in_original_units
-from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names, shape_name, value_text
+from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names, shape_name, value_text, x_label
 from analyses.text.digits import MINUS, count, digits_to_resolve, figure, p_statement, percent, share
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
@@ -82,8 +82,9 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
     """In the style of the APA manual, 7th edition, as plain text."""
     model, slope = fit.model, fit.terms[-1]
     xs, y = predictor_names(fit), on_fitted_scale(fit.response)
-    if len(fit.predictors) == 1:
-        xs = on_fitted_scale(fit.predictors[0])
+    is_multiple = len(fit.spec.bases) > 1
+    if not is_multiple:
+        xs = x_label(fit, fit.spec.bases[0])
     if model.p is None or model.f is None or model.r_squared is None:
         return f"In a {_method(fit)} of {y} on {xs} (N = {model.n:,}), no significance test could be computed."
     figures = []
@@ -97,13 +98,13 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
     figures.append(_apa_p(model.p))
     figures.append(f"{'' if fit.spec.intercept else 'uncentered '}R² {_apa_share(model.r_squared)}")
     verb = "significantly predicted" if model.p < 1 - confidence else "did not significantly predict"
-    together = " together" if len(fit.predictors) > 1 else ""
+    together = " together" if is_multiple and len(fit.predictors) > 1 else ""
     return f"In a {_method(fit)} (N = {model.n:,}), {xs}{together} {verb} {y}, {', '.join(figures)}."
 
 
 def _method(fit: Fit) -> str:
     spec = fit.spec
-    kind = "simple linear" if fit.has_one_numeric_x else "multiple linear" if len(fit.predictors) > 1 else "linear"
+    kind = "multiple linear" if len(spec.bases) > 1 else "linear" if fit.predictors[0].levels else "simple linear"
     kind = {1: kind, 2: "quadratic", 3: "cubic"}.get(spec.degree, f"degree-{spec.degree} polynomial")
     origin = "" if spec.intercept else " through the origin"
     robust = " with HC3 robust standard errors" if spec.robust else ""

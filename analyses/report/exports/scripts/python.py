@@ -1,18 +1,15 @@
 """A Python script that reproduces a fit with statsmodels."""
 
-from analyses.fitting.result import Term, Variable
-from analyses.model.spec import RECIPROCAL_WEIGHTS, Transform
+from collections import Counter
+
+from analyses.fitting.result import Term
+from analyses.model.expressions.functions import Grip
+from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.writing import Piece, spelt
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.text.digits import number_text
 
 _INDENT = "    "
-_TRANSFORMS = {
-    None: "{}",
-    Transform.LN: "np.log({})",
-    Transform.LOG10: "np.log10({})",
-    Transform.SQRT: "np.sqrt({})",
-    Transform.INVERSE: "1 / {}",
-}
 _CENTRED = """
 # Powers, and values far from 0, lose digits in floating point. So the fit is made on centred
 # and scaled columns, and `back` turns its coefficients into those of the original columns.
@@ -91,29 +88,34 @@ assert len(data) == {recipe.fit.model.n}, "This data.csv belongs to another anal
 """
 
 
-def _original(variable: Variable) -> str:
-    cells = f"data[{variable.name!r}]"
-    if variable.kind != "date":
-        return cells
-    return f'((pd.to_datetime({cells}, format="ISO8601") - pd.Timestamp({variable.origin!r})) / pd.Timedelta(days=1))'
+def _code(recipe: Recipe, tree: Tree) -> str:
+    def column(name: str) -> Piece:
+        cells = f"data[{name!r}]"
+        if date := recipe.dates.get(name):
+            elapsed = f'pd.to_datetime({cells}, format="ISO8601") - pd.Timestamp({date.origin!r})'
+            cells = f"(({elapsed}) / pd.Timedelta(days=1))"
+        return cells, Grip.ATOM
+
+    return spelt(tree, "python", column)[0]
 
 
 def _column(recipe: Recipe, term: Term) -> str:
-    x = recipe.symbol(term.predictor)
-    if term.predictor is None:
-        return "np.ones(len(y))"
-    if term.level is not None:
-        return f"{x} == {_literal(recipe.level_cell(term))}"
-    return x if term.power == 1 else f"{x}**{term.power}"
+    parts = []
+    for factor, power in Counter(term.factors).items():
+        x = recipe.symbol(factor.tree)
+        if factor.level is None:
+            parts.append(x if power == 1 else f"{x}**{power}")
+        else:
+            test = f"{x} == {_literal(recipe.level_cells[factor])}"
+            parts.append(test if len(term.factors) == 1 else f"({test})")
+    return " * ".join(parts) or "np.ones(len(y))"
 
 
 def _design(recipe: Recipe) -> str:
-    fit, weights = recipe.fit, recipe.fit.spec.weights
-    lines = [f"{symbol} = {_TRANSFORMS[v.transform].format(_original(v))}" for symbol, v in recipe.variables]
-    if weights in RECIPROCAL_WEIGHTS:
-        lines.append(f"weights = 1 / {_original(fit.predictors[0])}{'' if weights == '1/x' else ' ** 2'}")
-    elif weights:
-        lines.append(f"weights = data[{weights!r}]")
+    fit = recipe.fit
+    lines = [f"{symbol} = {_code(recipe, tree)}" for symbol, tree in recipe.variables]
+    if fit.spec.weights is not None:
+        lines.append(f"weights = {_code(recipe, fit.spec.weights)}")
     lines.append(f"labels = [{wrapped((repr(term.name) for term in fit.terms), _INDENT)}]")
     columns = wrapped((_column(recipe, term) for term in fit.terms), _INDENT)
     return "\n".join([*lines, f"design = np.column_stack([{columns}]).astype(float)"])

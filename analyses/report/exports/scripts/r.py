@@ -1,20 +1,17 @@
 """An R script that reproduces a fit with `lm`, and needs no package."""
 
 import re
+from collections import Counter
+from itertools import starmap
 
-from analyses.fitting.result import Term, Variable
-from analyses.model.spec import RECIPROCAL_WEIGHTS, Transform
+from analyses.model.expressions.functions import Grip
+from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.writing import Piece, spelt
+from analyses.model.terms import Factor
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.text.digits import number_text
 
 _INDENT = "  "
-_TRANSFORMS = {
-    None: "{}",
-    Transform.LN: "log({})",
-    Transform.LOG10: "log10({})",
-    Transform.SQRT: "sqrt({})",
-    Transform.INVERSE: "1 / {}",
-}
 _DAYS = """
 days_since <- function(dates, origin) {
   as.numeric(difftime(as.POSIXct(dates, tz = "UTC"), as.POSIXct(origin, tz = "UTC"), units = "days"))
@@ -80,7 +77,7 @@ def r_script(recipe: Recipe) -> str:
     return paragraphs(
         "# Reproduces a Showfit regression. Needs no package.",
         _data(recipe),
-        _DAYS if any(variable.kind == "date" for _, variable in recipe.variables) else "",
+        _DAYS if recipe.dates else "",
         _variables(recipe),
         _centring(recipe) if recipe.needs_centring else "",
         _fit(recipe),
@@ -114,39 +111,43 @@ stopifnot("This data.csv belongs to another analysis." = nrow(data) == {recipe.f
 """
 
 
-def _original(variable: Variable) -> str:
-    cells = f"data[[{_literal(variable.name)}]]"
-    if variable.kind != "date":
-        return cells
-    return f"days_since({cells}, {_literal(variable.origin_text)})"
+def _code(recipe: Recipe, tree: Tree) -> str:
+    def column(name: str) -> Piece:
+        cells, date = f"data[[{_literal(name)}]]", recipe.dates.get(name)
+        return f"days_since({cells}, {_literal(date.origin_text)})" if date else cells, Grip.ATOM
+
+    return spelt(tree, "r", column)[0]
 
 
 def _variables(recipe: Recipe) -> str:
     weights = recipe.fit.spec.weights
-    lines = [f"{symbol} <- {_TRANSFORMS[v.transform].format(_original(v))}" for symbol, v in recipe.variables]
-    if weights in RECIPROCAL_WEIGHTS:
-        lines.append(f"w <- 1 / {_original(recipe.fit.predictors[0])}{'' if weights == '1/x' else '^2'}")
-    elif weights:
-        lines.append(f"w <- data[[{_literal(weights)}]]")
+    lines = [f"{symbol} <- {_code(recipe, tree)}" for symbol, tree in recipe.variables]
+    if weights is not None:
+        lines.append(f"w <- {_code(recipe, weights)}")
     # A formula is deparsed, which would mangle a level's text, so each level gets a variable first.
-    for position, term in enumerate(recipe.fit.terms):
-        if term.level is not None:
-            test = f"{recipe.symbol(term.predictor)} == {_literal(recipe.level_cell(term))}"
-            lines.append(f"{_column(recipe, position, term)} <- as.numeric({test})")
+    for factor, symbol in _level_symbols(recipe).items():
+        lines.append(f"{symbol} <- as.numeric({recipe.symbol(factor.tree)} == {_literal(recipe.level_cells[factor])})")
     return "\n".join(lines)
 
 
-def _column(recipe: Recipe, position: int, term: Term) -> str:
-    x = recipe.symbol(term.predictor)
-    if term.predictor is None:
-        return "1"
-    if term.level is not None:
-        return f"{x}_level{position}"
-    return x if term.power == 1 else f"{x}^{term.power}"
+def _level_symbols(recipe: Recipe) -> dict[Factor, str]:
+    """A variable for each level, numbered by the first term that has it."""
+    symbols: dict[Factor, str] = {}
+    for position, term in enumerate(recipe.fit.terms):
+        for factor in term.factors:
+            if factor.level is not None:
+                symbols.setdefault(factor, f"{recipe.symbol(factor.tree)}_level{position}")
+    return symbols
 
 
 def _columns(recipe: Recipe) -> list[str]:
-    return [_column(recipe, position, term) for position, term in enumerate(recipe.fit.terms)]
+    levels = _level_symbols(recipe)
+
+    def raised(factor: Factor, power: int) -> str:
+        symbol = levels.get(factor) or recipe.symbol(factor.tree)
+        return symbol if power == 1 else f"{symbol}^{power}"
+
+    return [" * ".join(starmap(raised, Counter(term.factors).items())) or "1" for term in recipe.fit.terms]
 
 
 def _centring(recipe: Recipe) -> str:
@@ -163,10 +164,11 @@ def _fit(recipe: Recipe) -> str:
             estimates += "estimate[1] <- estimate[1] + shift\n"
         estimates += "std_error <- sqrt(diag(back %*% covariance %*% t(back)))"
     else:
-        call = "y ~ " + " + ".join(_columns(recipe)[1:] if spec.intercept else ["0", *_columns(recipe)])
+        slopes = [each if each.isidentifier() else f"I({each})" for each in _columns(recipe)[spec.first_slope :]]
+        call = "y ~ " + " + ".join(slopes if spec.intercept else ["0", *slopes])
         estimates = "estimate <- coef(fit)\nstd_error <- sqrt(diag(covariance))"
     errors = _ORDINARY_ERRORS
     if spec.robust:
         weights = "w * " if spec.weights else ""
-        errors = _ROBUST_ERRORS.format(weights=weights, first=1 + spec.intercept, last=len(recipe.fit.terms))
+        errors = _ROBUST_ERRORS.format(weights=weights, first=1 + spec.first_slope, last=len(recipe.fit.terms))
     return f"fit <- lm({call}{', weights = w' if spec.weights else ''}){errors}{estimates}"

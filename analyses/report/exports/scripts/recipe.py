@@ -4,12 +4,15 @@ import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from analyses.fitting import fitted_rows
-from analyses.fitting.result import Fit, Term, Variable
+from analyses.fitting.result import Fit, Variable
+from analyses.model.expressions.tree import Tree
+from analyses.model.terms import Factor
 from analyses.report.exports.downloads import used_columns
 from analyses.report.exports.spreadsheet import as_text
 from analyses.tables.table import Table
@@ -29,7 +32,7 @@ class Recipe:
     fit: Fit
     confidence: float
     columns: dict[str, pa.Array]  # the used rows, in the order of data.csv
-    level_cells: dict[tuple[int | None, str | None], Cell]  # (predictor, level) -> the cell that the script will read
+    level_cells: dict[Factor, Cell]  # for each level, the cell that the script will read
 
     @classmethod
     def of(cls, table: Table, fit: Fit, confidence: float) -> "Recipe":
@@ -40,8 +43,8 @@ class Recipe:
             if variable.levels:
                 cells = columns[variable.name].take(np.unique(rows.x[position], return_index=True)[1])
                 as_read = as_text(cells) if recipe.is_text(variable.name) and not recipe.embeds_data else cells
-                for level, cell in zip(variable.levels, as_read.to_pylist(), strict=True):
-                    recipe.level_cells[position, level] = cell
+                for level, cell in enumerate(as_read.to_pylist()):
+                    recipe.level_cells[Factor(variable.name, level)] = cell
         return recipe
 
     @property
@@ -51,27 +54,35 @@ class Recipe:
     def is_text(self, name: str) -> bool:
         return bool(pa.types.is_string(self.columns[name].type))
 
-    def symbol(self, predictor: int | None) -> str:
-        """Users' names appear only inside string literals; the script's own variables are x, or x1, x2, …"""
-        return "x" if len(self.fit.predictors) == 1 else f"x{(predictor or 0) + 1}"
-
-    def level_cell(self, term: Term) -> Cell:
-        return self.level_cells[term.predictor, term.level]
+    def symbol(self, base: Tree) -> str:
+        """The script's variable for one of the model's bases: x, or x1, x2, … Users' names are only ever literals."""
+        bases = self.fit.spec.bases
+        return "x" if len(bases) == 1 else f"x{bases.index(base) + 1}"
 
     @property
-    def variables(self) -> list[tuple[str, Variable]]:
-        predictors = [(self.symbol(position), x) for position, x in enumerate(self.fit.predictors)]
-        return [("y", self.fit.response), *predictors]
+    def variables(self) -> list[tuple[str, Tree]]:
+        return [("y", self.fit.spec.y), *((self.symbol(base), base) for base in self.fit.spec.bases)]
+
+    @cached_property
+    def dates(self) -> dict[str, Variable]:
+        """The columns that the model counts in days."""
+        return {each.name: each for each in (self.fit.response, *self.fit.predictors) if each.kind == "date"}
 
     @property
     def powers(self) -> list[int]:
-        return [0 if term.predictor is None else term.power for term in self.fit.terms]
+        """For each term, its place in a run of powers of one base: 1 if it starts one, and 0 for the intercept."""
+        terms, powers = self.fit.terms, []
+        for position, term in enumerate(terms):
+            power = len(term.factors)
+            run = [each.factors for each in terms[max(0, position - power + 1) : position + 1]]
+            powers.append(power if run == [term.factors[:1] * k for k in range(1, power + 1)] else min(power, 1))
+        return powers
 
     @property
     def needs_centring(self) -> bool:
-        """Ordinary data gets the plain script that a textbook would print."""
+        """Whether the raw columns would lose digits. Ordinary data gets the script that a textbook would print."""
         fit, sums = self.fit, self.fit.sums
-        if fit.spec.degree > 1 or any((term.vif or 0) > _SAFE_VIF for term in fit.terms):
+        if any(term.is_power for term in fit.terms) or any((term.vif or 0) > _SAFE_VIF for term in fit.terms):
             return True
         totals = [(sums.y, sums.yy), *((total, sums.xx[j][j]) for j, total in enumerate(sums.x))]
         return any(_is_awkward(total / sums.total_weight, squares / sums.total_weight) for total, squares in totals)

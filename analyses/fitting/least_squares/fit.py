@@ -11,20 +11,23 @@ from analyses.by_hand.elimination import Collinear
 from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.residuals import exact_residuals
 from analyses.by_hand.solution import solve
-from analyses.fitting import refusals, summary
+from analyses.fitting import refusals
 from analyses.fitting.arrays import Floats
-from analyses.fitting.cross_check import cross_check
 from analyses.fitting.data import ModelData, model_data
-from analyses.fitting.design import Design, design_of
 from analyses.fitting.diagnostics import examine
-from analyses.fitting.exclusions import estimates_with, excluded_points
 from analyses.fitting.fitted_rows import FittedRows
-from analyses.fitting.least_squares import LeastSquares, least_squares, leverages
+from analyses.fitting.least_squares import summary
+from analyses.fitting.least_squares.cross_check import cross_check
+from analyses.fitting.least_squares.design import Design, design_of
+from analyses.fitting.least_squares.exclusions import estimates_with, excluded_points
+from analyses.fitting.least_squares.floating import LeastSquares, least_squares, leverages
+from analyses.fitting.least_squares.robust import Robust, hc3
 from analyses.fitting.notes import notes_on
 from analyses.fitting.result import Basis, Fit
-from analyses.fitting.robust import Robust, hc3
 from analyses.fitting.selection import select_rows
+from analyses.model.refusals import require_sensible
 from analyses.model.spec import ModelSpec
+from analyses.model.terms import on_their_own
 from analyses.tables.table import Table
 
 _LEFT_OUT_ROWS_KEPT = 100
@@ -34,7 +37,7 @@ _HIGHEST_VIF = 10**17  # beyond it, doubles cannot confirm six digits
 
 
 def fit_table(table: Table, spec: ModelSpec) -> Fit:
-    refusals.require_sensible(table, spec)
+    require_sensible(table, spec)
     selection = select_rows(table, spec)
     data = model_data(table, spec, selection)
     sums = data.sums()
@@ -85,13 +88,13 @@ def _solved(data: ModelData, sums: Sums) -> Solution:
         if not sums.exact:
             raise refusals.too_wide_a_range() from None
         slots = [data.slots[position] for position in error.positions]
-        raise refusals.collinear(data.spec, data.predictors, slots, exactly=True) from None
-    if len(data.x) > 1:
-        factors = summary.inflation_factors(sums, solution)
-        if (highest := max(factors)) > _HIGHEST_VIF:
-            paired = zip(data.slots[sums.intercept :], factors, strict=True)
-            slots = [slot for slot, factor in paired if factor**2 > highest]
-            raise refusals.collinear(data.spec, data.predictors, slots, exactly=False)
+        raise refusals.collinear(data.choices, data.levels, slots, exactly=True) from None
+    if len(data.spec.bases) > 1:
+        inflation = dict(zip(data.slopes, summary.inflation_factors(sums, solution), strict=True))
+        highest = max((inflation[slot] for slot in on_their_own(data.slopes)), default=0)
+        if highest > _HIGHEST_VIF:
+            slots = [slot for slot, factor in inflation.items() if factor**2 > highest]
+            raise refusals.collinear(data.choices, data.levels, slots, exactly=False)
     summary.require_in_range(data, solution)
     return solution
 
@@ -104,7 +107,7 @@ def _fitted_rows(data: ModelData, solution: Solution, design: Design, floating: 
         y=data.y.original,
         design=design.columns.T,
         inverse_gram=floating.inverse_root @ floating.inverse_root.T / design.largest_weight,
-        term_scales=np.array([1.0] * data.spec.intercept + [float(scale) for scale in design.scales]),
+        leftovers=design.leftovers(floating.inverse_root) if len(data.x) > 1 else None,
         weights=data.weights.floats if data.weights else None,
         fitted=fitted,
         residuals=residuals,
@@ -115,13 +118,16 @@ def _fitted_rows(data: ModelData, solution: Solution, design: Design, floating: 
 def _fitted_and_residuals(
     data: ModelData, solution: Solution, design: Design, floating: LeastSquares
 ) -> tuple[Floats, Floats]:
-    """Exact where that is quick, so that a row on the line shows 0, and wherever rounding would drown the scatter."""
-    y, spec = data.y.series, data.spec
+    """Every row's fitted value and residual.
+
+    They are exact where that is quick, so that a row on the line shows 0, and where rounding would drown the scatter.
+    """
+    y, spec = data.response, data.spec
     if not solution.ss_residual:
         return y.floats, np.zeros(len(y.floats))
     if design.columns.size <= _EXACT_RESIDUALS_UP_TO or solution.ss_residual < _FAINT_SCATTER * solution.ss_total:
-        x = [series.exact for series in data.regressors]
-        return exact_residuals(x, y.exact, solution.coefficients, degree=spec.degree, intercept=spec.intercept)
+        x = [series.exact for series in data.factors.values()]
+        return exact_residuals(x, y.exact, solution.coefficients, terms=data.products, intercept=spec.intercept)
     fitted = floating.coefficients @ design.columns
     residuals = design.response - fitted
     residuals *= design.response_scale
@@ -134,7 +140,7 @@ def _basis(
     spec: ModelSpec, solution: Solution, design: Design, floating: LeastSquares, rows: FittedRows
 ) -> tuple[Basis, Robust | None]:
     coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
-    basis = Basis(design.centres, design.scales, tuple(coefficients.tolist()), covariance_root=None)
+    basis = Basis(design.parents, design.centres, design.scales, tuple(coefficients.tolist()), covariance_root=None)
     if solution.residual_sd is None:
         return basis, None
     root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))

@@ -27,7 +27,7 @@ class CoefficientRow:
     test: SlopeTest | None
 
 
-class DataRow(NamedTuple):
+class ListedRow(NamedTuple):
     number: int
     excluded: bool
     values: tuple[float | None, ...]  # the predictors, y, the fitted value and the residual
@@ -38,7 +38,7 @@ def coefficient_rows(fit: Fit, confidence: float, null_value: float, alternative
     for term in fit.terms:
         low, high = term_interval(fit, term, confidence) or (None, None)
         digits = digits_to_tell_apart(low, high)
-        test = None if term.predictor is None else slope_test(fit, term, null_value, alternative)
+        test = None if term.is_intercept else slope_test(fit, term, null_value, alternative)
         rows.append(CoefficientRow(term, figure(term.estimate, digits), interval_text(low, high, digits), test))
     return rows
 
@@ -67,14 +67,14 @@ def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
     ]
 
 
-def data_rows(fit: Fit) -> list[DataRow]:
+def data_rows(fit: Fit) -> list[ListedRow]:
     seen = fit.observations
     used = zip(seen.rows, zip(*seen.x, seen.y, seen.fitted, seen.residuals, strict=True), strict=True)
-    rows = [DataRow(number, False, values) for number, values in used]
-    return sorted(rows + [DataRow(p.row, True, (*p.x, p.y, p.fitted, p.residual)) for p in fit.excluded])
+    rows = [ListedRow(number, False, values) for number, values in used]
+    return sorted(rows + [ListedRow(p.row, True, (*p.x, p.y, p.fitted, p.residual)) for p in fit.excluded])
 
 
-def data_cells(fit: Fit, rows: Sequence[DataRow]) -> list[tuple[DataRow, tuple[str, ...]]]:
+def data_cells(fit: Fit, rows: Sequence[ListedRow]) -> list[tuple[ListedRow, tuple[str, ...]]]:
     *typed, fitted, residuals = zip(*(row.values for row in rows), strict=True)
     variables = (*fit.predictors, fit.response)
     columns = [_typed_cells(variable, values) for variable, values in zip(variables, typed, strict=True)]
@@ -93,8 +93,8 @@ def left_out_lines(fit: Fit, cell_texts: Mapping[int, str]) -> list[str]:
         was, rows = ("was", "row") if group.count == 1 else ("were", "rows")
         why = "by hand" if group.code == "excluded" else f"because {group.reason}"
         lines.append(f"{count(group.count, 'row')} {was} left out {why}: {rows} {', '.join(named)}{more}.")
-        if group.code == "excluded" and fit.spec.exclude_reason:
-            lines[-1] += f" The reason given: “{fit.spec.exclude_reason}”."
+        if group.reason_given:
+            lines[-1] += f" The reason given: “{group.reason_given}”."
     return lines
 
 
@@ -109,7 +109,7 @@ def filter_in_words(kept: Filter) -> str:
 def slope_shifts(fit: Fit) -> list[str]:
     """How the slope moved when rows were excluded; of several, those that moved by the most standard errors."""
     paired = zip(fit.terms, fit.estimates_with_excluded or (), strict=False)
-    slopes = [(term, before) for term, before in paired if term.predictor is not None and before is not None]
+    slopes = [(term, before) for term, before in paired if not term.is_intercept and before is not None]
     slopes.sort(key=lambda pair: -abs(pair[0].estimate - pair[1]) / (pair[0].std_error or 1))
     lines = []
     for term, before in slopes[:_SHIFTS_NAMED]:

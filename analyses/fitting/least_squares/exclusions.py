@@ -9,30 +9,33 @@ import numpy as np
 from analyses.by_hand.elimination import solve_normal_equations
 from analyses.by_hand.exact import Sums
 from analyses.fitting.arrays import Positions
-from analyses.fitting.basis import mean_and_error
 from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import double
 from analyses.fitting.evidence import ALL_OBSERVATIONS_UP_TO
+from analyses.fitting.least_squares.basis import mean_and_error
 from analyses.fitting.result import Basis, ExcludedPoint
 from analyses.tables.table import Table
 from analyses.text.notices import Refusal
 
 
 def excluded_points(table: Table, data: ModelData, basis: Basis, positions: Positions) -> Iterator[ExcludedPoint]:
-    """A row of a category that the fit does not have has no place on the chart."""
+    """The rows as a chart can draw them. A row of a category that the fit does not have has no place there."""
     if not len(positions):
         return
     others = data.at_other_rows(table, positions[:ALL_OBSERVATIONS_UP_TO])
-    fitted = mean_and_error(basis, data.slots, [observed.series.floats for observed in others.x])[0]
-    residuals = others.y.series.floats - fitted
+    fitted = mean_and_error(basis, data.slots, {tree: each.floats for tree, each in others.bases.items()})[0]
+    residuals = others.response.floats - fitted
     x = np.transpose([observed.original for observed in others.x])
-    for i in np.flatnonzero(np.isfinite(x).all(axis=1)):
+    for i in np.flatnonzero(np.isfinite(x).all(axis=1) & np.isfinite(others.y.original)):
         on_fit = (float(value) if np.isfinite(value) else None for value in (fitted[i], residuals[i]))
         yield ExcludedPoint(int(others.rows[i]), tuple(x[i].tolist()), float(others.y.original[i]), *on_fit)
 
 
 def estimates_with(table: Table, data: ModelData, sums: Sums, positions: Positions) -> tuple[float | None, ...] | None:
-    """None unless this same model could take every one of the rows. Sums add, so the other rows are not read again."""
+    """The coefficients with the rows put back; None unless this same model could take every one of them.
+
+    Sums add, so the other rows are not read again.
+    """
     if not len(positions):
         return None
     others = data.at_other_rows(table, positions)

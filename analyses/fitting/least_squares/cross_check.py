@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.expressions import square_root
-from analyses.fitting.design import Design
 from analyses.fitting.doubles import double
-from analyses.fitting.least_squares import LeastSquares, standard_errors
+from analyses.fitting.least_squares.design import Design
+from analyses.fitting.least_squares.floating import LeastSquares, standard_errors
 from analyses.fitting.result import Comparison, CrossCheck
 
 DIGITS_TO_AGREE = 6
@@ -30,7 +30,7 @@ def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares)
     estimates = design.to_terms(fitted.coefficients)
     estimates[0] += float(design.response_centre)
     for slot, exact, estimate, scale in zip(design.slots, solution.coefficients, estimates, reach, strict=True):
-        yield slot.name if slot.predictor is None else f"Coefficient of {slot.name}", exact, estimate, scale
+        yield slot.name if slot.is_intercept else f"Coefficient of {slot.name}", exact, estimate, scale
     if fitted.residual_variance is not None:
         errors = standard_errors(design.to_terms(fitted.inverse_root * math.sqrt(fitted.residual_variance)))
         root_df = square_root(Fraction(solution.df_residual))

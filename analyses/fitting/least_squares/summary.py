@@ -13,17 +13,20 @@ from analyses.fitting.result import ModelRow, Term
 
 def spreads(sums: Sums) -> list[Fraction]:
     """Each term's sum of squares, bar the intercept's: about its mean, or about 0 where there is no intercept."""
-    return [sums.xx[j][j] - sums.intercept * total**2 / sums.total_weight for j, total in enumerate(sums.x)]
+    squares = [row[j] for j, row in enumerate(sums.xx)]
+    if not sums.intercept:
+        return squares
+    return [square - total**2 / sums.total_weight for square, total in zip(squares, sums.x, strict=True)]
 
 
 def inflation_factors(sums: Sums, solution: Solution) -> list[Fraction]:
-    inverses = solution.inverse_diagonal[sums.intercept :]
+    inverses = solution.inverse_diagonal[sums.first_slope :]
     return [spread * inverse for spread, inverse in zip(spreads(sums), inverses, strict=True)]
 
 
 def require_in_range(data: ModelData, solution: Solution) -> None:
     for figure in (solution.ss_total, solution.ss_residual):
-        double(figure, f"The sums of squares of “{data.spec.y}”", "y")
+        double(figure, f"The sums of squares of “{data.y.variable.name}”", "y")
     for slot, coefficient, error in zip(data.slots, solution.coefficients, solution.std_errors, strict=True):
         double(coefficient, f"The coefficient of “{slot.name}”", "x")
         if solution.ss_residual and not error:
@@ -40,17 +43,14 @@ def term_rows(data: ModelData, sums: Sums, solution: Solution, robust_errors: Fl
         if robust_errors is not None:
             error = float(robust_errors[position])
             t = float(coefficient) / error if error else None
-        standardized = vif = level = None
-        if slot.predictor is not None:
-            level = None if slot.level is None else data.predictors[slot.predictor].levels[slot.level]
+        standardized = vif = None
+        if not slot.is_intercept:
             if sums.intercept and solution.ss_total:
                 standardized = float(coefficient * square_root(spread[position - 1] / solution.ss_total))
-            if sums.intercept and len(data.x) > 1:
+            if sums.intercept and len(data.spec.bases) > 1:
                 vif = float(inflation[position - 1])
         p = None if t is None else two_tails(t, solution.df_residual)
-        terms.append(
-            Term(slot.name, float(coefficient), error, t, p, slot.predictor, slot.power, level, standardized, vif)
-        )
+        terms.append(Term(slot.name, slot.factors, slot.effect, float(coefficient), error, t, p, standardized, vif))
     return tuple(terms)
 
 
@@ -73,7 +73,7 @@ def model_row(n: int, solution: Solution, f: float | None) -> ModelRow:
 
 def undefined_figures(data: ModelData, model: ModelRow) -> dict[str, str]:
     """Why each figure that is None does not exist."""
-    constant = f"{data.spec.y} is the same in every row, so there is no variation to explain."
+    constant = f"{data.y.variable.name} is the same in every row, so there is no variation to explain."
     if not model.df_residual:
         no_test = "There are only as many rows as coefficients, so none is left over to measure the scatter."
     elif not model.ss_total:

@@ -7,9 +7,9 @@ import numpy as np
 from analyses.by_hand.decimals import blocks
 from analyses.fitting import refusals
 from analyses.fitting.arrays import Floats
-from analyses.fitting.design import Design
 from analyses.fitting.fitted_rows import PINNED_LEVERAGE, FittedRows
-from analyses.fitting.least_squares import LeastSquares, orthonormal_columns, standard_errors, triangle
+from analyses.fitting.least_squares.design import Design
+from analyses.fitting.least_squares.floating import LeastSquares, orthonormal_columns, standard_errors, triangle
 
 _ROUNDING = 1e-13  # of the ordinary error; a group with no scatter has a robust error of 0, give or take this
 
@@ -35,7 +35,7 @@ def hc3(
     errors, ordinary = (
         standard_errors(design.to_terms(each / design.response_scale)) for each in (root, ordinary_root)
     )
-    slopes = slice(int(design.has_intercept), None)
+    slopes = slice(design.first_slope, None)
     f = _wald_f(coefficients[slopes], root[slopes], standard_errors(ordinary_root[slopes]))
     return Robust(root, np.where(errors > _ROUNDING * ordinary, errors, 0), f)
 

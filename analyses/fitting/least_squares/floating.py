@@ -9,7 +9,7 @@ from statsmodels.regression.linear_model import OLS
 
 from analyses.by_hand.decimals import blocks
 from analyses.fitting.arrays import Floats
-from analyses.fitting.design import Design
+from analyses.fitting.least_squares.design import Design
 
 _ROWS_FITTED_DIRECTLY = 2000
 

@@ -1,0 +1,121 @@
+"""A model as it is asked for, with its shorthand. Requests edit this, and only its `spec` is ever fitted."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted
+from analyses.model.refusals import bad_option, require_columns_settled
+from analyses.model.spec import (
+    MAX_DEGREE,
+    RECIPROCAL_WEIGHTS,
+    ModelSettings,
+    ModelSpec,
+    Transform,
+    peeled,
+    powers_of,
+    reciprocal,
+)
+from analyses.tables.table import Kind, Table
+
+
+@dataclass(frozen=True)
+class Choices(ModelSettings):
+    """Here `weights` may also be a key of RECIPROCAL_WEIGHTS. A y or x that is absent has yet to be guessed."""
+
+    y: Tree | None = None
+    x: tuple[Tree, ...] = ()
+    degree: int = 1
+    x_transform: Transform | None = None  # applies to every x that is a number
+    y_transform: Transform | None = None
+
+    @classmethod
+    def of(cls, spec: ModelSpec, numbers: Collection[str]) -> "Choices":
+        """The shortest way to ask for a model. `numbers` are the columns of x that it takes as numbers."""
+        y_transform, y = peeled(spec.y)
+        if isinstance(y, Call):
+            y_transform, y = None, spec.y
+        degree = spec.degree if spec.degree <= MAX_DEGREE else 1
+        x = spec.x[:1] if degree > 1 else spec.x
+        parts = {tree: peeled(tree) for tree in x if isinstance(tree, Call) or tree in numbers}
+        transforms = {transform if inner in numbers else None for transform, inner in parts.values()}
+        x_transform = transforms.pop() if len(transforms) == 1 else None
+        bare = {tree: inner for tree, (_, inner) in parts.items()} if x_transform else {}
+        settings: dict[str, Any] = _settings(spec, bare) | {"weights": spec.weights_shorthand or spec.weights}
+        return cls(y, tuple(bare.get(tree, tree) for tree in x), degree, x_transform, y_transform, **settings)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Every column that is named."""
+        weights = None if self.weights in RECIPROCAL_WEIGHTS else self.weights
+        trees = (*self.x, self.y, weights, *(kept.column for kept in self.filters))
+        return names_in(*(tree for tree in trees if tree is not None))
+
+    def spec(self, table: Table) -> ModelSpec:
+        """The model with its shorthand written out as trees, and without settings for columns that it does not use."""
+        assert self.y is not None
+        used, x_columns = self.columns, names_in(*self.x)
+        require_columns_settled(table, used)
+        kinds = {name: Kind.TEXT if name in self.categorical else table[name].info.kind for name in x_columns}
+        numbers = [tree for tree in self.x if not isinstance(tree, str) or kinds[tree] is Kind.NUMBER]
+        self._require_shorthand_applies(list(kinds.values()), has_numbers=bool(numbers))
+        transformed: dict[Tree, Tree] = {tree: _within(self.x_transform, tree) for tree in numbers}
+        x = tuple(transformed.get(tree, tree) for tree in self.x)
+        settings: dict[str, Any] = _settings(self, transformed) | {
+            # A code in a column that is no longer used would give away that column's name.
+            "missing_codes": tuple(pair for pair in self.missing_codes if pair[0] in used),
+            "categorical": tuple(name for name in self.categorical if name in x_columns),
+            "baselines": tuple(pair for pair in self.baselines if pair[0] in x_columns),
+            "exclusions": tuple(exclusion for exclusion in self.exclusions if exclusion.rows),
+        }
+        if self.weights in RECIPROCAL_WEIGHTS:
+            settings["weights"] = reciprocal(str(self.weights), x_columns[0])
+        x = powers_of(x[0], self.degree) if self.degree > 1 else x
+        return ModelSpec(_within(self.y_transform, self.y), x, **settings)
+
+    def with_columns(self, new_names: Mapping[str, str]) -> "Choices":
+        """The same choices under the columns' new names, less whatever uses a column that has none."""
+
+        def is_kept(*trees: Tree | None) -> bool:
+            return all(tree is not None and new_names.keys() >= set(names_in(tree)) for tree in trees)
+
+        def renamed(trees: tuple[Tree, ...]) -> tuple[Tree, ...]:
+            return tuple(substituted(tree, new_names) for tree in trees if is_kept(tree))
+
+        def one(tree: Tree | None) -> Tree | None:
+            return substituted(tree, new_names) if tree is not None and is_kept(tree) else None
+
+        return replace(
+            self,
+            y=one(self.y),
+            x=renamed(self.x),
+            interactions=tuple(renamed(members) for members in self.interactions if is_kept(*members)),
+            weights=self.weights if self.weights in RECIPROCAL_WEIGHTS else one(self.weights),
+            filters=tuple(
+                replace(kept, column=new_names[kept.column]) for kept in self.filters if is_kept(kept.column)
+            ),
+            missing_codes=tuple((new_names[name], code) for name, code in self.missing_codes if is_kept(name)),
+            categorical=tuple(new_names[name] for name in self.categorical if is_kept(name)),
+            baselines=tuple((new_names[name], level) for name, level in self.baselines if is_kept(name)),
+        )
+
+    def _require_shorthand_applies(self, kinds: list[Kind], *, has_numbers: bool) -> None:
+        """`kinds` are those of the columns that x uses."""
+        if not 1 <= self.degree <= MAX_DEGREE:
+            raise bad_option("degree", f"The degree must be from 1 to {MAX_DEGREE}, not {self.degree}.")
+        if self.degree > 1 and (len(self.x) != 1 or Kind.TEXT in kinds):
+            raise bad_option("degree", "A polynomial needs exactly one x, which holds numbers or dates.")
+        if self.weights in RECIPROCAL_WEIGHTS and kinds != [Kind.NUMBER]:
+            raise bad_option("weights", f"Weights of {self.weights} need exactly one x, which holds numbers.")
+        if self.x_transform and not has_numbers:
+            raise bad_option("x_transform", "Only numbers can be transformed, and no x here is a number.")
+
+
+def _within(transform: Transform | None, tree: Tree) -> Tree:
+    return call(transform.value, tree) if transform else tree
+
+
+def _settings(model: ModelSettings, new_x: Mapping[Tree, Tree]) -> dict[str, Any]:
+    """The settings by name, with the members of interactions following a change in x."""
+    interactions = tuple(tuple(new_x.get(tree, tree) for tree in members) for members in model.interactions)
+    return {field.name: getattr(model, field.name) for field in fields(ModelSettings)} | {"interactions": interactions}

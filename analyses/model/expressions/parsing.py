@@ -1,0 +1,171 @@
+"""From typed text to a tree, by a closed grammar. Nothing is ever given to `eval`.
+
+sum     = product {("+" | "-") product}
+product = signed {("*" | "/") signed}
+signed  = ("-" | "+") signed | atom ["^" signed | superscript]
+atom    = number | name | `any name` | function "(" sum {"," sum} ")" | "(" sum ")"
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
+from analyses.model.expressions.tree import Tree, call, subtrees
+from analyses.tables import find_column
+from analyses.tables.table import ColumnInfo
+from analyses.text.digits import count
+from analyses.text.notices import Refusal
+from analyses.text.wording import listed, shortened
+
+MAX_LENGTH = 1000
+MAX_DEPTH = 20  # of brackets, signs and powers within one another
+MAX_PARTS = 120  # names, numbers, operators and functions
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LETTER = rf"(?:[^\W{_RAISED}]|\.)"
+_TOKEN = re.compile(
+    rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?!{_LETTER}|\.))|(?P<word>{_LETTER}+)"
+    rf"|(?P<quoted>`(?:[^`]|``)+`)|(?P<raised>⁻?[{_RAISED}]+)|(?P<sign>\S)"
+)
+_SIGNS = {"−": "-", "×": "*", "·": "*", "÷": "/"}
+
+
+class BadExpression(Refusal):
+    """`position` counts the characters before the fault."""
+
+    def __init__(self, text: str, position: int, problem: str, field: str) -> None:
+        place = f"at “{text[position : position + 20]}”" if position < len(text) else "at its end"
+        super().__init__("bad_expression", f"“{shortened(text)}” cannot be read {place}. {problem}", field=field)
+        self.position = position
+
+
+class _Lexeme(NamedTuple):
+    kind: str  # a group of _TOKEN, or the sign itself, or "end"
+    text: str
+    position: int
+
+
+def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
+    """What the text means in a table: the column of that very name, or else an expression over its columns."""
+
+    def column(reference: str) -> str:
+        return find_column(columns, reference, field)
+
+    try:
+        return column(text)
+    except Refusal:
+        if not any(token.kind in "+-*/^(" or token.kind in ("quoted", "raised") for token in _lexemes(text)):
+            raise
+    return parse(text, field, column)
+
+
+def parse(text: str, field: str, resolve: Callable[[str], str] = str) -> Tree:
+    """The tree of an expression. `resolve` gives the exact name for one as typed, or raises a Refusal."""
+    if len(text) > MAX_LENGTH:
+        raise BadExpression(text, MAX_LENGTH, f"An expression can have {MAX_LENGTH:,} characters.", field)
+    tree = _Parser(text, field, resolve).whole()
+    if sum(1 for _ in subtrees(tree)) > MAX_PARTS:
+        raise BadExpression(text, 0, f"An expression can have {MAX_PARTS} names, numbers and signs.", field)
+    return tree
+
+
+def is_bare_name(name: str) -> bool:
+    """Whether a name can stand in an expression without backticks."""
+    token = _TOKEN.fullmatch(name)
+    return token is not None and token.lastgroup == "word" and name.lower() not in CONSTANTS
+
+
+def _lexemes(text: str) -> Iterator[_Lexeme]:
+    for found in _TOKEN.finditer(text):
+        kind = _SIGNS.get(found[0], found[0]) if found.lastgroup == "sign" else str(found.lastgroup)
+        yield _Lexeme(kind, found[0], found.start())
+    yield _Lexeme("end", "", len(text))
+
+
+class _Parser:
+    def __init__(self, text: str, field: str, resolve: Callable[[str], str]) -> None:
+        self.text, self.field, self.resolve = text, field, resolve
+        self.ahead = list(_lexemes(text))[::-1]
+
+    def whole(self) -> Tree:
+        tree = self._sum(0)
+        self._expect("end", "Put +, -, *, / or ^ between two values, and a name of several words in `backticks`.")
+        return tree
+
+    def _take(self, *kinds: str) -> _Lexeme | None:
+        return self.ahead.pop() if self.ahead[-1].kind in kinds else None
+
+    def _expect(self, kind: str, problem: str) -> None:
+        if not self._take(kind):
+            raise self._fault(self.ahead[-1], problem)
+
+    def _fault(self, token: _Lexeme, problem: str) -> BadExpression:
+        return BadExpression(self.text, token.position, problem, self.field)
+
+    def _sum(self, depth: int) -> Tree:
+        tree = self._product(depth)
+        while sign := self._take("+", "-"):
+            tree = call(sign.kind, tree, self._product(depth))
+        return tree
+
+    def _product(self, depth: int) -> Tree:
+        tree = self._signed(depth)
+        while sign := self._take("*", "/"):
+            right = self._signed(depth)
+            tree = call("inverse", right) if sign.kind == "/" and tree == 1 else call(sign.kind, tree, right)
+        return tree
+
+    def _signed(self, depth: int) -> Tree:
+        if depth > MAX_DEPTH:
+            raise self._fault(self.ahead[-1], f"Brackets and powers can lie {MAX_DEPTH} deep.")
+        if sign := self._take("-", "+"):
+            operand = self._signed(depth + 1)
+            if sign.kind == "+":
+                return operand
+            return -operand if isinstance(operand, float) else call("negative", operand)
+        base = self._atom(depth)
+        if raised := self._take("raised"):
+            return call("^", base, self._number(raised, unicodedata.normalize("NFKC", raised.text).replace("−", "-")))
+        return call("^", base, self._signed(depth + 1)) if self._take("^") else base
+
+    def _atom(self, depth: int) -> Tree:
+        if number := self._take("number"):
+            return self._number(number, number.text)
+        if quoted := self._take("quoted"):
+            return self.resolve(quoted.text[1:-1].replace("``", "`"))
+        if word := self._take("word"):
+            return self._function(word, depth) if self._take("(") else self._name(word.text)
+        self._expect("(", "A name, a number or a bracket belongs here.")
+        tree = self._sum(depth + 1)
+        self._expect(")", "A closing bracket belongs here.")
+        return tree
+
+    def _number(self, token: _Lexeme, digits: str) -> float:
+        if not math.isfinite(number := float(digits)):
+            raise self._fault(token, "That number is too large.")
+        return number
+
+    def _name(self, word: str) -> Tree:
+        """A table's own column called pi comes before the constant."""
+        if word.lower() not in CONSTANTS:
+            return self.resolve(word)
+        try:
+            return call(word.lower()) if self.resolve is str else self.resolve(word)
+        except Refusal:
+            return call(word.lower())
+
+    def _function(self, word: _Lexeme, depth: int) -> Tree:
+        name = word.text.lower()
+        if name not in NAMED_FUNCTIONS:
+            raise self._fault(word, f"The functions are {listed(list(NAMED_FUNCTIONS))}.")
+        arguments = [self._sum(depth + 1)]
+        while self._take(","):
+            arguments.append(self._sum(depth + 1))
+        self._expect(")", "A closing bracket belongs here.")
+        wanted = NAMED_FUNCTIONS[name].arguments
+        if wanted is not None and wanted != len(arguments):
+            raise self._fault(word, f"{name} takes {count(wanted, 'value')}. Write decimals with a point.")
+        return call(name, *arguments)

@@ -1,0 +1,55 @@
+"""A tree as text: as it is typed, as a name, as a label, and in Python and R."""
+
+from collections.abc import Callable
+from typing import Literal
+
+from analyses.model.expressions.functions import FUNCTIONS, Grip
+from analyses.model.expressions.parsing import is_bare_name
+from analyses.model.expressions.tree import Call, Tree
+from analyses.text.digits import figure_in_full, number_text, superscript
+
+Dialect = Literal["text", "label", "python", "r"]
+Piece = tuple[str, Grip]
+
+
+def typed_form(tree: Tree) -> str:
+    """The text that `tree_over` reads back as this tree."""
+    return tree if isinstance(tree, str) else spelt(tree, "text", _quoted)[0]
+
+
+def name_of(tree: Tree) -> str:
+    """What a table of results calls it: the typed form, without backticks."""
+    return tree if isinstance(tree, str) else spelt(tree, "text", lambda name: (name, Grip.ATOM))[0]
+
+
+def spelt(tree: Tree, dialect: Dialect, leaf: Callable[[str], Piece]) -> Piece:
+    """The tree in a dialect, with only the brackets that it needs. `leaf` writes each name."""
+    if isinstance(tree, str):
+        return leaf(tree)
+    if not isinstance(tree, Call):
+        return _numeral(tree, dialect)
+    operands = [spelt(argument, dialect, leaf) for argument in tree.arguments]
+    if dialect == "label" and tree.function == "^" and isinstance(power := tree.arguments[1], float) and not power % 1:
+        return held(operands[0], Grip.ATOM) + superscript(int(power)), Grip.POWER
+    function = FUNCTIONS[tree.function]
+    spelling = getattr(function, dialect) or function.text
+    needs = spelling.needs or [Grip.LOOSE] * len(operands)
+    texts = [held(operand, need) for operand, need in zip(operands, needs, strict=True)]
+    has_sum = any(grip is Grip.SUM for _, grip in operands)
+    template = spelling.around_sums if has_sum and spelling.around_sums else spelling.template
+    return template.format(*texts, all=", ".join(texts), count=len(texts)), spelling.grip
+
+
+def held(piece: Piece, need: Grip) -> str:
+    """The piece's text, in brackets unless it holds together as tightly as is needed."""
+    text, grip = piece
+    return text if grip >= need else f"({text})"
+
+
+def _quoted(name: str) -> Piece:
+    return name if is_bare_name(name) else "`" + name.replace("`", "``") + "`", Grip.ATOM
+
+
+def _numeral(number: float, dialect: Dialect) -> Piece:
+    text = figure_in_full(number) if dialect == "label" else number_text(number)
+    return text, Grip.PRODUCT if "×" in text else Grip.SIGN if number < 0 else Grip.ATOM

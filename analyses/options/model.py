@@ -1,0 +1,177 @@
+"""The options that describe a model, and how a request edits one."""
+
+from dataclasses import replace
+from typing import Any
+
+from analyses.model.choices import Choices
+from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.writing import typed_form
+from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
+from analyses.options import rows
+from analyses.options.declaration import (
+    Columns,
+    RequestOption,
+    by_name,
+    fields_of,
+    true_or_false,
+    values_sent,
+    whole_number,
+    with_values,
+)
+from analyses.options.fields import Fields, one, one_line
+from analyses.tables import find_column
+from analyses.text.notices import Refusal
+from analyses.text.wording import MAX_TITLE_LENGTH
+
+MAX_REASON_LENGTH = 500
+MAX_FILTER_VALUES = 1000
+MAX_COLUMN_SETTINGS = 500
+_TRANSFORMS = {
+    Transform.LN: "natural log",
+    Transform.LOG10: "log to base 10",
+    Transform.SQRT: "square root",
+    Transform.INVERSE: "inverse",
+}
+_ONE_OF_THE_TRANSFORMS = f"one of {', '.join(Transform)}"
+_BLANK = Choices()
+
+
+def _column(text: str, name: str, columns: Columns) -> str:
+    return find_column(columns, text, name)
+
+
+def _weights(text: str, name: str, columns: Columns) -> Tree:
+    formula = text.lower().replace(" ", "").replace("²", "^2")
+    return formula if formula in RECIPROCAL_WEIGHTS else find_column(columns, text, name)
+
+
+def _transform(text: str, name: str, columns: Columns) -> Transform:
+    try:
+        return Transform(text.strip().lower())
+    except ValueError:
+        raise Refusal("bad_option", f"“{name}” is {_ONE_OF_THE_TRANSFORMS}, not “{text}”.", field=name) from None
+
+
+_OF_CHOICES = (
+    RequestOption(
+        "y", "The response: a column's name, or #2 for the second column. Guessed when absent.", _column, typed_form
+    ),
+    RequestOption("x", "A predictor; repeat for several. Guessed when absent.", _column, typed_form, most=MAX_TERMS),
+    RequestOption(
+        "degree",
+        f"1 to {MAX_DEGREE}, with one x.",
+        whole_number,
+        choices={1: "straight"} | {degree: f"curve of degree {degree}" for degree in range(2, MAX_DEGREE + 1)},
+        phrase="degree {}",
+    ),
+    RequestOption("intercept", "false fits through the origin.", true_or_false, phrase="through the origin"),
+    RequestOption("weights", "A column, 1/x or 1/x^2.", _weights, typed_form, phrase="weighted by {}"),
+    RequestOption(
+        "x_transform", f"For x, {_ONE_OF_THE_TRANSFORMS}.", _transform, choices=_TRANSFORMS, phrase="{} of x"
+    ),
+    RequestOption(
+        "y_transform", f"For y, {_ONE_OF_THE_TRANSFORMS}.", _transform, choices=_TRANSFORMS, phrase="{} of y"
+    ),
+    RequestOption("robust", "true for HC3 standard errors.", true_or_false, phrase="robust errors"),
+    RequestOption(
+        "exclude",
+        "A data row's number, from 1.",
+        whole_number,
+        most=MAX_EXCLUDED,
+        adds=True,
+        phrase="without row {}",
+        put=rows.with_excluded,
+    ),
+    RequestOption(
+        "exclude_reason",
+        "Why rows were excluded; everyone with the link sees it.",
+        lambda text, name, _: one_line(text, name, MAX_REASON_LENGTH),
+        phrase="“{}”",
+        put=rows.with_reason,
+    ),
+    RequestOption(
+        "filter",
+        "column=low..high keeps a range (either end may be empty); column=level keeps a category.",
+        rows.single_filter,
+        lambda single: rows.filter_values(single)[0],
+        most=MAX_FILTER_VALUES,
+        adds=True,
+        phrase="only {}",
+        get=rows.single_filters,
+        put=rows.with_filters,
+    ),
+    RequestOption(
+        "missing",
+        "column=value: a code, such as -999, that stands for a missing value.",
+        rows.missing_code,
+        lambda pair: f"{pair[0]}={pair[1]!r}",
+        most=MAX_COLUMN_SETTINGS,
+        adds=True,
+        phrase="{} as missing",
+        attribute="missing_codes",
+    ),
+    RequestOption(
+        "categorical",
+        "A number column to treat as categories.",
+        _column,
+        most=MAX_COLUMN_SETTINGS,
+        phrase="{} as categories",
+    ),
+    RequestOption(
+        "baseline",
+        "column=level: the category that the others are compared with.",
+        rows.column_and_value,
+        "=".join,
+        most=MAX_COLUMN_SETTINGS,
+        phrase="baseline {}",
+        attribute="baselines",
+    ),
+)
+MODEL_FIELDS = by_name(
+    *_OF_CHOICES,
+    RequestOption("title", "Defaults to “y against x”."),
+    RequestOption(
+        "publish",
+        "A private-looking column that the link may show, or * for any. Only the pages ask for it.",
+        most=MAX_COLUMN_SETTINGS,
+        adds=True,
+    ),
+)
+
+
+def title_from(fields: Fields) -> str:
+    return one_line(one(fields, "title") or "", "title", MAX_TITLE_LENGTH)
+
+
+def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choices:
+    """The present choices, edited by a request. A new analysis starts from `Choices()`."""
+    values = values_sent(_OF_CHOICES, fields, columns, _BLANK)
+    if present.y is not None:
+        values |= _swapped(present, values)
+    return with_values(_OF_CHOICES, _without_outdated(present, values), values, fields)
+
+
+def fields_of_choices(choices: Choices) -> dict[str, list[str]]:
+    """The request that makes these choices from nothing."""
+    return fields_of(_OF_CHOICES, choices, _BLANK)
+
+
+def _swapped(present: Choices, values: dict[str, Any]) -> dict[str, Any]:
+    """What else changes when the same column is chosen on both sides, which means "the other way round"."""
+    y, x = values.get("y"), values.get("x", ())
+    if y not in x:
+        return {}
+    if y != present.y:
+        return {"x": tuple(dict.fromkeys(present.y if tree == y else tree for tree in x))}
+    return {"y": next((tree for tree in present.x if tree not in x), None)}
+
+
+def _without_outdated(present: Choices, values: dict[str, Any]) -> Choices:
+    """The choices, less those that were made for a y or an x that is being replaced."""
+    if values.get("y") not in (None, present.y):
+        present = replace(present, y_transform=None)
+    if (x := values.get("x")) and x != present.x:
+        weights = None if present.weights in RECIPROCAL_WEIGHTS else present.weights
+        interactions = tuple(members for members in present.interactions if set(members) <= set(x))
+        present = replace(present, x_transform=None, degree=1, weights=weights, interactions=interactions)
+    return present

@@ -1,0 +1,35 @@
+"""Copying between two families of dataclasses whose fields have the same names."""
+
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from enum import Enum
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, Union, get_args, get_origin, get_type_hints
+
+Copier = Callable[[Any], Any]
+
+
+def copier(target: type) -> Copier:
+    """A function that builds the target dataclass, and those within it, from an object with the same attributes."""
+    hints = get_type_hints(target)
+    parts = [(field.name, _copier_of(hints[field.name])) for field in fields(target)]
+
+    def copy(source: Any) -> Any:
+        return target(**{name: part(getattr(source, name)) if part else getattr(source, name) for name, part in parts})
+
+    return copy
+
+
+@cache
+def _copier_of(kind: Any) -> Copier | None:
+    """The copier for a field's type; None where the value can be shared as it is."""
+    if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, Enum)):
+        return copier(kind) if is_dataclass(kind) else kind
+    origin, parts = get_origin(kind), [part for part in get_args(kind) if part not in (NoneType, ...)]
+    inner = _copier_of(parts[0]) if origin in (tuple, Union, UnionType) and len(parts) == 1 else None
+    if inner is None:
+        return None
+    if origin is tuple:
+        return lambda values: tuple(map(inner, values))
+    return lambda value: None if value is None else inner(value)
