@@ -89,7 +89,8 @@ def _opened(data: bytes, options: ReadOptions) -> tuple[str | None, bytes, str |
 def _table(
     columns: tuple[Column, ...], form: str, found: ReadOptions, remarks: Remarks, sheets: tuple[str, ...] = ()
 ) -> Table:
-    return Table(columns, Reading(form, found, sheets, tuple(remarks.skipped), tuple(remarks.notes)))
+    skipped, notes, unused = tuple(remarks.skipped), tuple(remarks.notes), tuple(remarks.unused)
+    return Table(columns, Reading(form, found, sheets, skipped, notes, unused, remarks.more_unused), remarks.lines)
 
 
 def _read_text(
@@ -102,6 +103,7 @@ def _read_text(
         columns, found = read_delimited(
             text, replace(options, separator="tab", header_row=1), limits, remarks, native=native
         )
+        remarks.lines = None
         return columns, replace(found, separator=None, header_row=None), form
     columns, found = read_delimited(text, options, limits, remarks, native=native)
     return columns, found, "text aligned with spaces" if found.separator == "space" else "delimited text"

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from analyses.tables.table import Limits
+import numpy as np
+
+from analyses.tables.table import Limits, UnusedLine
 from analyses.text.notices import Note, Refusal, TooLarge
 
 LINES_SHOWN = 20
+MOST_UNUSED = 200
 _LONGEST_TEXT = 300
 
 
@@ -13,6 +16,16 @@ _LONGEST_TEXT = 300
 class Remarks:
     skipped: list[tuple[str, str]] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
+    unused: list[UnusedLine] = field(default_factory=list)
+    more_unused: int = 0
+    lines: np.ndarray | None = None  # of the rows that were read
+
+    def not_used(self, number: int, text: str, why: str, *, spare: bool = False) -> None:
+        """With `spare`, half of the list is left for lines that are still to come."""
+        if len(self.unused) < MOST_UNUSED // (1 + spare):
+            self.unused.append(UnusedLine(number, text[:_LONGEST_TEXT], why))
+        else:
+            self.more_unused += 1
 
     def skip(self, texts: list[str], why: str, total: int | None = None) -> None:
         shown = texts[:LINES_SHOWN]

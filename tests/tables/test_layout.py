@@ -31,8 +31,6 @@ SAME_TABLE = {
     "a comment under the header": f"x,y\n# first, second\n{ROWS}",
     "comments among the data": "x,y\n1,2\n# paused, 5, 6\n2,4\n#9,9\n3,7\n4,8\n",
     "a gap under the header": f"x,y\n\n{ROWS}",
-    "a header that comes again": "x,y\n1,2\nx,y\n2,4\n3,7\n\nx,y\n4,8\n",
-    "units that come again": "x,y\ns,mm\n1,2\n2,4\nx,y\ns,mm\n3,7\n4,8\n",
     "types under the names": f"x,y\n<dbl>,<int>\n{ROWS}",
     "survey questions": f"x,y\nHow many hours did you study in all?,And what was your exam score?\n{ROWS}",
     "dashes for units": f"x,y\n-,-\n{ROWS}",
@@ -78,6 +76,14 @@ def test_the_same_table_is_found_however_it_is_laid_out(case):
 
 
 OTHER_TABLES = {
+    "a header that comes again": (
+        "x,y\n1,2\nx,y\n2,4\n3,7\n\nx,y\n4,8\n",
+        XY | {"Run": ["Run 1", "Run 2", "Run 2", "Run 3"]},
+    ),
+    "units that come again": (
+        "x,y\ns,mm\n1,2\n2,4\nx,y\ns,mm\n3,7\n4,8\n",
+        XY | {"Run": ["Run 1", "Run 1", "Run 2", "Run 2"]},
+    ),
     "no header": ("1,2\n2,4\n", {"Column 1": [1, 2], "Column 2": [2, 4]}),
     "no header, under a title": ("Run 5\n1,2\n2,4\n3,5\n", {"Column 1": [1, 2, 3], "Column 2": [2, 4, 5]}),
     "no header, with labels": (

@@ -6,7 +6,7 @@ import pytest
 
 from analyses.model.guess import guess_columns
 from analyses.tables import find_column
-from tests.tables.helpers import cases, column_of, contents, note_codes, read
+from tests.tables.helpers import cases, column_of, contents, note_codes, read, refusal
 
 A, B = [1.5, 2.5, 3.5], [2, 4, 7]
 ROWS = "1.5,2\n2.5,4\n3.5,7\n"
@@ -36,7 +36,7 @@ FILES = {  # the text, and the names under which A and B must come
     "R's write.table": ('"a" "b" "seed"\n"1" 1.5 2 "301"\n"15" 2.5 4 "301"\n"29" 3.5 7 "303"\n', "a", "b"),
     "R Markdown": ("> head(d)\n##     a b\n## 1 1.5 2\n## 2 2.5 4\n## 3 3.5 7\n", "a", "b"),
     "R's wrapped columns": ("    a b\n1 1.5 2\n2 2.5 4\n3 3.5 7\n    c d\n1 9.5 1\n2 8.5 3\n3 6.5 2\n", "a", "b"),
-    "monthly, then annual": (f"Monthly factors\n\na,b\n{ROWS}\nAnnual factors\na,b\n30.5,9\n35.5,8\n", "a", "b"),
+    "monthly, then annual": (f"Monthly factors\n\na,b\n{ROWS}\nAnnual factors\nc,d\n30.5,9\n35.5,8\n", "a", "b"),
     "a tensile tester's parts": (
         "Data Acquisition,,Time:,10.2\na,b\n1.5,2\n2.5,4\n\nData Acquisition,,Time:,20.2\na,b\n3.5,7\n",
         "a",
@@ -59,7 +59,7 @@ FILES = {  # the text, and the names under which A and B must come
     "tables under comments": (f"#a,b\n{ROWS}\n#Part two\n#c,d\n9.5,1\n8.5,3\n", "a", "b"),
     "remarks under a comment": ("#a,b\n1.5,2\n2.5,4\n#paused, then resumed\n3.5,7\n", "a", "b"),
     "sums with working under them": ("n,a,b\n10,1.5,2\n20,2.5,4\n30,3.5,7\n,7.5,13\n,0.58,\n", "a", "b"),
-    "a national total": (f"state,a,b\n{LABELLED}U.S. total,330,900\n", "a", "b"),
+    "a national total": (f"state,a,b\n{LABELLED}U.S. total,7.5,13\n", "a", "b"),
 }
 
 GUESSES = {  # the text, y and x
@@ -137,14 +137,13 @@ def test_quarters_among_months_are_unread():
 
 
 @pytest.mark.parametrize("first", ["World,900,50", "England,7.52,13.03"])
-def test_a_row_that_may_hold_the_others_is_kept_and_pointed_out(first):
-    table = read(f"place,a,b\n{first}\n{LABELLED}")
-    assert (table.row_count, note_codes(table)) == (4, ["possible_total"])
+def test_a_row_that_may_hold_the_others_is_asked_about(first):
+    assert refusal(f"place,a,b\n{first}\n{LABELLED}").code == "summary_row"
 
 
 def test_a_row_taken_for_a_total_can_be_kept():
-    text = f"company,a,b\n{LABELLED}Total,3,5\n"
-    assert (contents(text)["b"], contents(text, totals="keep")["b"]) == (B, [*B, 5])
+    text = f"company,a,b\n{LABELLED}Total,7.5,13\n"
+    assert (contents(text)["b"], contents(text, totals="keep")["b"]) == (B, [*B, 13])
 
 
 def test_south_dakota_does_not_hide_a_total():

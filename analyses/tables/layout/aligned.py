@@ -23,11 +23,11 @@ _CELLS = (
     rf"(?:{look.MOMENT}|{look.MEASURE}|[^ ]+ [%€]|[$€£] [^ ]+)(?: |$)|{_TOKEN}",
     _PHRASE,
     rf"{_WORD}(?: {_WORD})*|[^ ]+",
-    rf"{_WORD}(?:(?: [^ ]+)* {_WORD})?|[^ ]+",
+    rf"{_WORD}(?:(?: [^ ]+){{0,20}} {_WORD})?|[^ ]+",
 )
 _NUMBERED_LABEL = rf"{_WORD}(?: {_WORD})*(?: \d+ )?|[^ ]+"  # Trial 1, Trial 2
-_LISTED = r"[^ ,]+(?: [^ ,]+)*(?=, |,?$)"  # Year, Annual mean, Error
-_NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]*[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
+_LISTED = r"(?<![^ ,])(?<![^ ,] )[^ ,]++(?: [^ ,]++)*+(?=, |,?$)"  # Year, Annual mean, Error
+_NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]{0,80}[)\]])?", r"[^ ]+(?: [^ A-Z][^ ]*)*")
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
 _WIDEST_GAP = 40
@@ -50,7 +50,11 @@ def to_tabs(text: bytes, top: list[Row], profile: Profile) -> bytes:
     above = [row.text for row in top if 0 < len(row.cells) <= 10 * profile.usual_length and row.line < start]
     aligned = b"\t" not in text
     frame = _printed_frame(body, later_lines(text, 3), above[-1]) if aligned and above else None
-    plan = frame or _plan(body, [_spaced(line) for line in above[-4:]], aligned=aligned)
+    plan = (
+        frame
+        or (_by_gutters(body, above[-1]) if aligned and above else None)
+        or _plan(body, [_spaced(line) for line in above[-4:]], aligned=aligned)
+    )
 
     lines = pc.split_pattern(pa.array([text], pa.string()), "\n").flatten()
     tabbed = _split(pc.replace_substring(lines, "\t", "  ") if b"\t" in text else lines, plan)
@@ -121,6 +125,22 @@ def _printed_frame(body: list[str], later: list[str], heading: str) -> _Plan | N
     if not rows[0].values or all(map(_joins_numbers, rows)):
         return None
     return _Plan(_TOKEN, len(spans), rows[0].values[-1] + 2, spans, [label_end, *ends[:-1]])
+
+
+def _by_gutters(body: list[str], heading: str) -> _Plan | None:
+    """In a wide table few rows may be whole, but the gaps between the columns run down through all of them."""
+    cuts = [_spans(_TOKEN, line) for line in body]
+    used = np.zeros(max(map(len, body)) + 2, bool)
+    for start, end in {span for cut in cuts for span in cut}:
+        used[start + 1 : end + 1] = True
+    spans = [(start, end) for start, end in np.flatnonzero(np.diff(used)).reshape(-1, 2).tolist()]
+    names = {len(_spans(name, line)) for line in _with_and_without_label(heading) for name in _NAMES[:3]}
+    whole = sum(len(cut) == len(spans) for cut in cuts)
+    if len(spans) not in names or max(map(len, cuts)) > len(spans) or 2 * whole > len(body) or len(spans) < 4:
+        return None
+    return _Plan(
+        _TOKEN, len(spans), len(spans), spans, [(left[1] + right[0] + 1) // 2 for left, right in pairwise(spans)]
+    )
 
 
 def _clearest(start: int, end: int, lines: list[str]) -> int:

@@ -17,6 +17,7 @@ from analyses.tables.table import Limits
 from analyses.text.notices import Refusal
 
 _MANY_CELLS = 2**23
+_CELLS_STUDIED = 20_000
 _SHEET_WIDTH = 16_384  # A spreadsheet may save every one of its empty columns.
 
 
@@ -26,7 +27,7 @@ class Body:
 
     columns: list[pa.Array]  # trimmed, and null where blank
     lengths: np.ndarray  # how many cells each row was written with
-    first_line: int
+    lines: np.ndarray  # the line that each starts on, from 1
     separator: str
 
     def __len__(self) -> int:
@@ -60,16 +61,25 @@ class Body:
         return [row.text for row in self.rows(indices[:LINES_SHOWN])]
 
     def line_of(self, index: int) -> int:
-        breaks = sum(pc.sum(pc.count_substring(column[:index], "\n")).as_py() or 0 for column in self.columns)
-        return self.first_line + index + breaks + 1
+        return int(self.lines[index])
+
+    @property
+    def affordable_rows(self) -> int:
+        """How many rows may be studied cell by cell."""
+        return max(LINES_SHOWN, _CELLS_STUDIED // len(self.columns))
 
 
-def read_body(text: memoryview, separator: str, width: int, first_line: int, lines: int, limits: Limits) -> Body:
+def read_body(text: memoryview, separator: str, width: int, numbers: np.ndarray, limits: Limits) -> Body:
+    """`numbers` are those of the text's lines in the file."""
+    lines = len(numbers)
     table = _parse(text, separator, width, lines, limits)
     lengths = np.full(table.num_rows, table.num_columns, np.int16)
     raw, columns = table.columns, []
     runs_on = len(lengths) < lines or any((cells[-1].as_py() or "").endswith("\n") for cells in raw)
     unclosed = _unclosed_quote(raw, text, separator) if runs_on else None
+    if len(lengths) < lines:
+        heights = 1 + sum(pc.count_substring(cells, "\n").fill_null(0).to_numpy() for cells in raw)
+        numbers = numbers[np.cumsum(heights) - heights]
     del table
     while raw:
         cells = raw.pop(0).combine_chunks()
@@ -78,7 +88,7 @@ def read_body(text: memoryview, separator: str, width: int, first_line: int, lin
         columns.append(tidied(cells))
         if lines * width > _MANY_CELLS:
             pa.default_memory_pool().release_unused()  # or the column's pieces stay beside their joined copy
-    body = Body(columns, lengths, first_line, separator)
+    body = Body(columns, lengths, numbers, separator)
     if unclosed is not None:
         message = (
             f'A quotation mark (") on line {body.line_of(unclosed):,} is not closed, so the cells after it '
@@ -103,9 +113,10 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
         invalid_row_handler=on_long_row,
     )
     spare = 0
+    most = limits.max_cells // lines
     while True:
         check_size(limits, columns=width * (width > _SHEET_WIDTH))
-        if lines * width > max(limits.max_cells, len(text)):
+        if width > most:
             raise too_many_cells(limits)
         names = [str(place) for place in range(width)]
         read = csv.ReadOptions(column_names=names, use_threads=False, block_size=LONGEST_LINE)
@@ -116,7 +127,8 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
             if not longer:
                 raise line_too_long() from error
             # Room to spare doubles, so that ever longer rows cannot cost a pass each.
-            width, spare = longer.pop() + spare, 2 * spare + 1
+            width, spare = max(longer[-1], min(longer[-1] + spare, most)), 2 * spare + 1
+            longer.clear()
 
 
 def _unclosed_quote(columns: list[pa.ChunkedArray], text: memoryview, separator: str) -> int | None:

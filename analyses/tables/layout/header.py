@@ -35,6 +35,7 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
     start = next((row for row in profile.block if _is_sound(row, profile)), profile.block[0])
     if chosen is None:
         names = numeric_header(rows, profile) or _worded_header(rows[: rows.index(start)], profile)
+        names = names and _first_copy(rows, names, profile)
     else:
         names = next((row for row in rows if chosen and row.line >= chosen - 1 and row.filled), None)
     if names is None:
@@ -62,6 +63,12 @@ def find_header(rows: list[Row], profile: Profile, chosen: int | None, remarks: 
         message = "There are rows of numbers further up too. They were not read; set the header row to use them."
         remarks.note("numbers_above_header", message, warning=True)
     return header
+
+
+def _first_copy(rows: list[Row], names: Row, profile: Profile) -> Row:
+    """The longest run, from which the header was found, need not be the first."""
+    first = next(row for row in rows if row.cells[: row.width] == names.cells[: names.width])
+    return first if any(profile.fits(row) for row in rows if first.line < row.line < names.line) else names
 
 
 def _read_names(rows: list[Row], names: Row, profile: Profile, remarks: Remarks, *, chosen: bool) -> Header:
@@ -98,7 +105,7 @@ def _name_from_both(upper: Row, names: list[str]) -> list[str]:
         return names
     if max(map(len, names)) <= 2:
         return list(upper.cells)
-    if all(re.match("[a-z]+( |$)|$", name) for name in names) and not upper.first.islower():
+    if all(re.match("[a-z]++( |$)|$", name) for name in names) and not upper.first.islower():
         return [f"{upper.cell(place)} {name}" for place, name in enumerate(names)]
     return names
 
@@ -152,8 +159,8 @@ def _worded_header(above: list[Row], profile: Profile) -> Row | None:
         if profile.could_name(row):
             stack = _stack(above[max(0, at + 1 - _MOST_HEADER_ROWS) : at + 1], profile)
             names = _names_among(stack, profile)
-            at = above.index(stack[0])
-            if found and names.cells != found.cells and _is_set_apart(found, above, profile):
+            at = above.index(stack[0], max(0, at - _MOST_HEADER_ROWS))
+            if found and names.cells != found.cells and _is_set_apart(found, above[: above.index(found, at)], profile):
                 break
             found = names
             if not _data_ends(above[:at], profile):
@@ -172,7 +179,8 @@ def _is_a_setting(names: Row, above: list[Row], profile: Profile) -> bool:
     at = above.index(names)
     after = [row.first for row in above[at + 1 :] if row.filled and row.kinds[row.filled[0]] is look.Cell.WORD]
     in_a_list = at > 0 and above[at - 1].filled == names.filled == [0, 1] and 0 in profile.values
-    return in_a_list and (bool(names.values) or len(set(after)) > 1)
+    comes_again = any(row.cells == names.cells for row in above[at + 1 :])
+    return in_a_list and not comes_again and (bool(names.values) or len(set(after)) > 1)
 
 
 def _stack(rows: list[Row], profile: Profile) -> list[Row]:
@@ -210,8 +218,7 @@ def _data_ends(rows: list[Row], profile: Profile) -> bool:
     return False
 
 
-def _is_set_apart(names: Row, rows: list[Row], profile: Profile) -> bool:
-    before = rows[: rows.index(names)]
+def _is_set_apart(names: Row, before: list[Row], profile: Profile) -> bool:
     gap = next((at for at, row in enumerate(reversed(before)) if profile.fits(row)), 0)
     return gap > 0 and starts_another_table(names, profile)
 
@@ -219,7 +226,7 @@ def _is_set_apart(names: Row, rows: list[Row], profile: Profile) -> bool:
 def _uncommented(row: Row, above: list[Row]) -> list[str]:
     """`# time, level` is a header on a comment line; `#` alone and `# of cars` are names."""
     marks = r"#+(?! ?of )|//" + ("|%+" if above and above[-1].first.startswith("%") else "")
-    return [re.sub(rf"^(?:{marks}) *(?=[^ #])", "", row.cells[0]), *row.cells[1:]]
+    return [re.sub(rf"^(?>{marks}) *+(?=[^ #])", "", row.cells[0]), *row.cells[1:]]
 
 
 def _name_groups(names: list[str], groups: Row, profile: Profile) -> bool:

@@ -4,17 +4,19 @@ import csv
 import io
 import re
 
-from analyses.tables.cells.patterns import VALUES, Cell, classify, names_a_label, quoted
+from analyses.tables.cells.patterns import LONGEST_VALUE, VALUES, Cell, classify, names_a_label, quoted
 from analyses.tables.layout.rows import Row, split_rows
 from analyses.text.notices import Refusal
 
 _LONGEST = 2**21
 _MOST_LISTS = 12
 _PAIR = r"[(\[{]([^()\[\]{}\n]{3,200})[)\]}]"
-_PAIRS = re.compile(rf"(?:[^\d\n]{{0,80}}[=:]|{_PAIR}\n)?[\s(\[{{]*?(?:{_PAIR}(?:[\s,;.]|and)*+)++[\s)\]}};.]*")
-_LABELLED = re.compile(r"([^\d\W][^=:\t;|]{0,80}?|\d+ [^\d\W][^=:\t;|]{0,80}?) *(?:=|:|<-)\s*(.*)")
-_BRACKETED = re.compile(r"(?:c|np\.array)?[(\[{]+([^()]*?)[)\]}]+[;,]?")
-_SETTING = r"([^\d\W]\w*) ?[=:] ?([-+.\d]+)[,;\t ]*"
+_PAIRS = re.compile(
+    rf"(?:[^\d\n]{{0,80}}[=:]|{_PAIR}\n)?(?:\s*+[(\[{{]){{0,4}}?\s*+(?:{_PAIR}(?:[\s,;.]|and)*+)++[\s)\]}};.]*"
+)
+_LABELLED = re.compile(r"([^\d\W][^=:\t;|]{0,80}?|\d+ [^\d\W][^=:\t;|]{0,80}?) {0,80}+(?:=|:|<-)\s*+(.*)")
+_BRACKETED = re.compile(r"(?:c|np\.array)?[(\[{]++([^()]*?)[)\]}]{1,4}+[;,]?")
+_SETTING = r"([^\d\W]\w*+) ?[=:] ?([-+.\d]++)[,;\t ]*+"
 _IGNORED = re.compile(r"```\w*|[-=+:| ]*")
 
 Named = tuple[str, list[str]]
@@ -49,11 +51,16 @@ def _items(text: str) -> list[str]:
             return split_rows([text], separator)[0].cells
     if '"' in text:
         return split_rows([text], ",")[0].cells
-    if ", " in text and all(re.fullmatch(r"\S*\d{1,3}(,\d{3})+\S*|[^,]*", item) for item in text.split(", ")):
+    if ", " in text and all(_is_one_item(item) for item in text.split(", ")):
         return [item.strip() for item in text.split(", ")]
     if "," in text and (", " in text or not re.search(r"\d \S?\d", text)):
         return [item.strip() for item in text.split(",")]
     return text.split()
+
+
+def _is_one_item(text: str) -> bool:
+    """It has no comma, or is a number with commas for thousands."""
+    return "," not in text or (len(text) <= LONGEST_VALUE and " " not in text and bool(re.search(r"\d,\d{3}", text)))
 
 
 def _are_values(items: list[str]) -> bool:
@@ -64,8 +71,8 @@ def _are_values(items: list[str]) -> bool:
 
 
 def _pairs(text: str) -> list[list[str]] | None:
-    if re.fullmatch(r"(?:[-\d.]++, ?[-\d.]++(?:; ?| +|$)){3,}+", text):
-        text = re.sub(r"[-\d.]+, ?[-\d.]+", r"(\g<0>)", text)
+    if re.fullmatch(r"(?:[-\d.]++, ?[-\d.]++(?:; ?| ++|$)){3,}+", text):
+        text = re.sub(r"[-\d.]++, ?[-\d.]++", r"(\g<0>)", text)
     text = re.sub(r"\A([^\d\n(),:=]+,[^\d\n(),:=]+)\n", r"(\1)\n", text)
     if not _PAIRS.fullmatch(text):
         return None
@@ -93,11 +100,11 @@ def _keyed(text: bytes) -> list[Named] | None:
 
 def _lists(text: bytes) -> list[Named] | None:
     if text.count(b"\n") > 40:
-        return _stacked(text.decode().split("\n")) if re.match(rb"\s*[^\d\n]+\n[-\d.]+\n", text) else None
+        return _stacked(text.decode().split("\n")) if re.match(rb"\s*+[^\d\n]++\n[-\d.]++\n", text) else None
     unbroken = re.sub(r"[(\[][^()\[\]]*+[)\]]", lambda bracket: bracket[0].replace("\n", " "), text.decode())
     lines = [line.strip(" ") for line in unbroken.split("\n") if not _IGNORED.fullmatch(line.strip())]
     if len(lines) == 1:
-        lines = re.split(r"(?<=[\d)\]}])[;,]? +(?:and )?(?=[^\d\W]\w* *[=:])", lines[0])
+        lines = re.split(r"(?<=[\d)\]}])[;,]? ++(?:and )?(?=[^\d\W]\w*+ *+[=:])", lines[0])
     return _assigned(lines) or _sideways(lines) or _stacked(lines)
 
 

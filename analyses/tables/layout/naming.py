@@ -13,7 +13,9 @@ from analyses.tables.cells.columns import RawColumn
 from analyses.tables.layout.body import Body
 from analyses.tables.layout.header import Header
 from analyses.tables.layout.rows import Profile
+from analyses.tables.layout.separators import SEPARATORS
 from analyses.tables.remarks import Remarks
+from analyses.tables.table import ReadOptions
 from analyses.text.digits import count
 from analyses.text.notices import Refusal
 
@@ -31,14 +33,16 @@ def unique_names(names: Sequence[str]) -> list[str]:
     cleaned = [
         re.sub(r"^\*\*(.+)\*\*$", r"\1", " ".join(_printable(name).split()))[:_LONGEST_NAME].strip() for name in names
     ]
+    copies: dict[str, int] = {}
     given = {name.casefold() for name in cleaned}
     result = []
     for place, name in enumerate(cleaned, 1):
         base = candidate = name or f"Column {place}"
-        copy = 1
+        copy = copies.get(base.casefold(), 1)
         while candidate.casefold() in taken or (candidate != name and candidate.casefold() in given):
             copy += 1
             candidate = f"{base} ({copy})"
+        copies[base.casefold()] = copy
         taken.add(candidate.casefold())
         result.append(candidate)
     return result
@@ -49,8 +53,10 @@ def _printable(name: str) -> str:
 
 
 def named_columns(
-    body: Body, keep: np.ndarray, header: Header, profile: Profile, separator: str, remarks: Remarks
-) -> list[RawColumn]:
+    body: Body, keep: np.ndarray, header: Header, profile: Profile, options: ReadOptions, remarks: Remarks
+) -> dict[int, RawColumn]:
+    """By their places in the body."""
+    separator = SEPARATORS[options.separator or ""]
     columns = [kept(column, keep) for column in body.columns]
     names, units = header.names, header.units
     aliases = list(zip_longest(*(row.cells for row in header.stacked), fillvalue="")) * (len(header.stacked) > 1)
@@ -63,10 +69,10 @@ def named_columns(
     names, units = ([*texts, *[""] * width][:width] for texts in (names, units))
     places = [at for at in range(min(width, len(columns))) if names[at] or columns[at].null_count < len(columns[at])]
     aliases = [tuple(alias[:_LONGEST_NAME] for alias in cells if alias) for cells in aliases] + [()] * width
-    return [
-        RawColumn(name, columns[place], _printable(units[place]) or None, aliases[place])
+    return {
+        place: RawColumn(name, columns[place], _printable(units[place]) or None, aliases[place])
         for place, name in zip(places, unique_names([names[place] for place in places]), strict=True)
-    ]
+    }
 
 
 def _has_row_names(columns: list[pa.Array], header: Header, profile: Profile, separator: str) -> bool:

@@ -22,9 +22,11 @@ def numeric_header(rows: list[Row], profile: Profile) -> Row | None:
         )
         if len(below) > 1 and _heads(row, below, profile):
             near = [other for other in rows[:at] if other.filled][-1:] + rows[at + 1 :]
-            worded = [other for other in near if profile.could_name(other) and profile.columns.issubset(other.filled)]
+            years = _is_year(row.cells[row.values[-1]])
+            named = profile.columns if years else profile.values.keys()
+            worded = [other for other in near if profile.could_name(other) and named <= set(other.filled)]
             # Words that repeat may be the groups that years fall in, but 1, 2, 3 under them is likelier data.
-            if not worded or (_is_year(row.cells[row.values[-1]]) and not any(other.all_differ for other in worded)):
+            if not worded or (years and not any(other.all_differ for other in worded)):
                 return row
     return None
 

@@ -15,7 +15,7 @@ _MOST_LINES_IN_A_ROW = 200
 class Row:
     def __init__(self, cells: Iterable[str], text: str = "", line: int = 0) -> None:
         self.cells = [cell.strip() for cell in cells]
-        self.kinds = [classify(cell) for cell in self.cells]
+        self.kinds = list(map(classify, self.cells))
         self.text = text
         self.line = line  # where it starts, from 0
         self.filled = [place for place, cell in enumerate(self.cells) if cell]
@@ -91,6 +91,10 @@ class Profile:
         counts = {place: self._tallies[place][kind] for place, kind in kinds.items()}
         chosen = [p for p in kinds if p in self.columns and counts[p] >= max(1, self._tallies[p][Cell.WORD])]
         return {place: kinds[place] for place in chosen or [max(counts, key=counts.__getitem__)]}
+
+    @property
+    def has_values(self) -> bool:
+        return bool(self.block[0].values)
 
     @cached_property
     def usual_length(self) -> int:

@@ -11,7 +11,7 @@ SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space":
 # Commas and spaces also turn up inside cells, so they must earn more.
 _TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
 _HEADER_BONUS = 1.5
-_is_wrapped = re.compile(r'"(?=.*[,;\t])(?:[^"]|"")*+"').fullmatch
+_is_wrapped = re.compile(r'"(?=[^,;\t]*+[,;\t])(?:[^"]|"")*+"').fullmatch
 _is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").fullmatch  # R Markdown's output
 # ="007" is written to stop a spreadsheet from changing a cell.
 _FORMULA_CELL = re.compile(rb'(?<![^,;\t\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?=[,;\t\n])')

@@ -1,6 +1,7 @@
 """Units, and whatever else a logger or a survey tool writes between the names and the data."""
 
 import re
+from itertools import islice
 
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.patterns import Cell
@@ -18,7 +19,7 @@ _SENTENCE = 30
 def annotations(names: Row, rows: list[Row], profile: Profile) -> list[Row]:
     """Those at the start of `rows` that describe the columns. A pupil who missed every test has a label, and stays."""
     found: list[Row] = []
-    for row in [row for row in rows if row.filled][:_MOST_ROWS]:
+    for row in islice((row for row in rows if row.filled), _MOST_ROWS):
         values, words = profile.tally(row)
         unlabelled = profile.values.keys() >= set(row.filled) and (len(row.filled) > 1 or row.filled[0] > 0)
         follows = bool(found) and not profile.columns.issubset(row.filled)
@@ -40,7 +41,7 @@ def names_the_index(row: Row, profile: Profile) -> bool:
 
 def gives_units(row: Row) -> bool:
     cells = [row.cells[place].lstrip("# ") for place in row.filled if row.kinds[place] is not Cell.MISSING]
-    units = [cell for cell in cells if _is_unit(cell)]
+    units = [cell for cell in cells if len(cell) <= look.LONGEST_VALUE and _is_unit(cell)]
     # Single letters make good names too: F, s and m, V.
     return bool(units) and 2 * len(units) >= len(cells) + (max(map(len, units)) < 2)
 

@@ -1,0 +1,174 @@
+"""Whether a row's figures sum up other rows, to the digits shown, and how easily that could be chance."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+
+_SAMPLE = 200
+_ROWS_FOR_DIGITS = 8
+_FLOAT_ERROR = 1e-9
+# How much likelier chance is for each figure that is not the statistic: a rate among sums, or anything else.
+_RATE, _CLASH = 1.5, 30.0
+_DESPITE_A_CLASH = 1e-4
+_digits = re.compile(r"[1-9][\d.,:'’ \u00a0\u202f]{0,40}").search
+
+
+class Statistic(StrEnum):
+    SUM = "sum"
+    MEAN = "mean"
+    SD = "standard deviation"
+    MEDIAN = "median"
+    LEAST = "least"
+    GREATEST = "greatest"
+    POPULATION_SD = "population standard deviation"
+    VARIANCE = "variance"
+    STANDARD_ERROR = "standard error"
+    VARIATION = "coefficient of variation"
+    RANGE = "range"
+    COUNT = "count"
+
+
+@dataclass(frozen=True)
+class Match:
+    statistic: Statistic
+    chance: float  # roughly, that a row of data would come as close
+    finer: bool  # written to more digits than the data
+
+
+class Cover:
+    """The rows that a summary may stand for. Each figure is an array with an entry for each column."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.values, self.size = values, values.shape[1]
+        self.sample = values[:, :: 1 + self.size // _SAMPLE]
+        gaps = np.isnan(values)
+        self.count = self.size - np.count_nonzero(gaps, axis=1)
+        self.sum = values.sum(axis=1, where=~gaps if gaps.any() else True)
+        self.mean = self.sum / self.count
+        self.least, self.greatest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
+
+    @cached_property
+    def sd(self) -> np.ndarray:
+        return np.sqrt(np.nansum((self.values - self.mean[:, None]) ** 2, axis=1) / (self.count - 1))
+
+    @cached_property
+    def median(self) -> np.ndarray:
+        ordered, columns = np.sort(self.values, axis=1), np.arange(len(self.count))
+        return (ordered[columns, (self.count - 1) // 2] + ordered[columns, self.count // 2]) / 2
+
+    def figure(self, statistic: Statistic) -> np.ndarray:
+        match statistic:
+            case Statistic.POPULATION_SD:
+                return self.sd * np.sqrt(1 - 1 / self.count)
+            case Statistic.VARIANCE:
+                return self.sd**2
+            case Statistic.STANDARD_ERROR:
+                return self.sd / np.sqrt(self.count)
+            case Statistic.VARIATION:
+                return 100 * self.sd / self.mean
+            case Statistic.RANGE:
+                return self.greatest - self.least
+        return getattr(self, statistic.name.lower())
+
+
+class Figures:
+    """A table's columns of numbers, beside the cells that they were read from. Use it under `np.errstate`."""
+
+    def __init__(self, numbers: Sequence[pa.Array], cells: Sequence[pa.Array], *, native: bool) -> None:
+        self.columns = [column.to_numpy(zero_copy_only=False) for column in numbers]
+        self._numbers, self._cells, self._native = numbers, cells, native
+        self._units: dict[int, np.ndarray] = {}
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return np.stack(self.columns)
+
+    @cached_property
+    def data_unit(self) -> np.ndarray:
+        """The place of each column's last digit."""
+        rows = range(1, min(_ROWS_FOR_DIGITS, len(self.columns[0]) // 2 + 1))  # The first and last may be summaries.
+        return np.nan_to_num(np.fmin.reduce([self._shown(row) for row in rows]), nan=1)
+
+    def unit(self, row: int) -> np.ndarray:
+        return np.where(np.isnan(shown := self._shown(row)), self.data_unit, shown)
+
+    def _shown(self, row: int) -> np.ndarray:
+        if row not in self._units:
+            texts = (None if self._native else cells[row].as_py() for cells in self._cells)
+            self._units[row] = np.array(list(map(_last_place, (float(c[row]) for c in self.columns), texts)))
+        return self._units[row]
+
+    def sums_above(self, row: int) -> tuple[np.ndarray, np.ndarray]:
+        """Each column's sum and count, without a copy of a long table."""
+        heads = [column[:row] for column in self._numbers]
+        return np.array([head.sum().as_py() or 0.0 for head in heads]), np.array([row - h.null_count for h in heads])
+
+    def next_summary(self, start: int, most: int) -> int | None:
+        """The first row whose figures are all the sums, or all the means, of two or more rows from `start` to it."""
+        values = self.values[:, start : start + most]
+        own, blank = values[:, 2:], np.isnan(values)
+        sums, counts = np.nancumsum(values, axis=1)[:, 1:-1], np.cumsum(~blank, axis=1)[:, 1:-1]
+        beyond = np.abs(own) > np.fmax.accumulate(np.abs(values), axis=1)[:, 1:-1]
+        is_sum = np.abs(own - sums) <= _FLOAT_ERROR * np.abs(own)
+        is_mean = np.abs(own - sums / counts) <= self.data_unit[:, None] / 2
+        found = (is_sum & beyond).sum(axis=0) > max(len(own) > 1, len(own) / 2 - 1)
+        found |= (is_mean | blank[:, 2:]).all(axis=0) & is_mean.any(axis=0)
+        return start + 2 + int(found.argmax()) if found.any() else None
+
+    def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Match | None:
+        """The statistic of those rows that this row is least likely to equal by chance."""
+        own, unit = self.values[:, row], self.unit(row)
+        filled = ~np.isnan(own) & (cover.count > 0)
+        tight = unit / 2 + _FLOAT_ERROR * np.abs(own)
+        best = None
+        for statistic in statistics:
+            off = np.abs(own - cover.figure(statistic))
+            reach = np.where(off <= tight, tight, tight + self._rounding(statistic, cover))
+            hit = filled & (off <= reach)
+            if not hit.any():
+                continue
+            rates = np.zeros(len(own), bool)
+            if statistic is Statistic.SUM:
+                hit |= filled & (np.abs(own - cover.mean) <= tight)
+                rates = ~hit & (own >= cover.least) & (own <= cover.greatest)
+            clashes = int((filled & ~hit & ~rates).sum())
+            chance = self._chance(row, cover, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
+            if (not clashes or chance < _DESPITE_A_CLASH) and (best is None or chance < best.chance):
+                best = Match(statistic, chance, bool((unit < self.data_unit / 2)[hit].any()))
+        return best
+
+    def _rounding(self, statistic: Statistic, cover: Cover) -> np.ndarray | float:
+        """How far a figure may be from that of the rows as shown, if they were rounded after it was taken."""
+        slack = self.data_unit * np.sqrt(cover.count) * 0.6
+        if statistic is Statistic.SUM:
+            return np.where(slack < np.abs(cover.sum) / 8, slack, 0)
+        averaged = statistic in (Statistic.MEAN, Statistic.SD)
+        return np.where(self.data_unit < 1, slack / cover.count, 0) if averaged else 0.0
+
+    def _chance(self, row: int, cover: Cover, hit: np.ndarray, reach: np.ndarray) -> float:
+        """The share of the column's spread that would have passed, or of the rows that do, whichever is more."""
+        own, sample, reach = self.values[hit, row], cover.sample[hit], reach[hit]
+        unit = np.minimum(self.unit(row), self.data_unit)[hit]
+        # Figures that all go in steps of 25 meet by chance 25 times as often.
+        steps = np.nan_to_num(np.column_stack([sample, own]) / unit[:, None]).clip(-(2**53), 2**53)
+        step = unit * np.gcd.reduce(steps.round().astype(np.int64), axis=1).clip(1)
+        spread = np.maximum((cover.greatest - cover.least)[hit] + step, np.abs(own - cover.mean[hit]))
+        alike = np.abs(sample - own[:, None]) <= reach[:, None]
+        each = np.maximum(np.maximum(2 * reach, step) / spread, alike.mean(axis=1)).clip(max=1)
+        return float(max(each.prod(), alike.all(axis=0).mean()))
+
+
+def _last_place(value: float, text: object) -> float:
+    """0.01 for 1.50, whatever its marks, scale or exponent. Nought and a blank show nothing."""
+    if not value or math.isnan(value):
+        return math.nan
+    found = _digits(text) if isinstance(text, str) else None
+    digits = sum(map(str.isdigit, found[0])) if found else len(f"{abs(value):.14e}"[:16].rstrip("0")) - 1
+    place = math.floor(math.log10(abs(value))) + 1 - min(digits, 15)
+    return 10.0 ** max(place if found else min(place, 0), -300)

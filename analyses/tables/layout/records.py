@@ -1,0 +1,152 @@
+"""The body's lines become typed columns, without the lines that are not data."""
+
+import contextlib
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from analyses.tables.arrays import blanked, kept
+from analyses.tables.cells.columns import RawColumn, type_columns
+from analyses.tables.layout.body import Body
+from analyses.tables.layout.header import Header
+from analyses.tables.layout.naming import named_columns, unique_names
+from analyses.tables.layout.panels import Panel, find_panels
+from analyses.tables.layout.passed_over import Why, point_out, question, report
+from analyses.tables.layout.rows import Profile
+from analyses.tables.layout.summaries import Summaries, find_summaries
+from analyses.tables.remarks import Remarks, check_size, no_rows
+from analyses.tables.table import Column, ColumnInfo, Kind, Limits, ReadOptions
+from analyses.text.notices import Note, Refusal
+
+_ROWS_TYPED_AGAIN = 20_000
+
+
+@dataclass
+class _Draft:
+    keep: np.ndarray  # a mask of the body's rows
+    raw: dict[int, RawColumn]  # by place in the body
+    columns: tuple[Column, ...]
+    options: ReadOptions
+    notes: list[Note]
+
+
+@dataclass
+class Records:
+    body: Body
+    header: Header
+    profile: Profile
+    options: ReadOptions
+    limits: Limits
+    native: bool
+
+    def read(self, remarks: Remarks) -> tuple[tuple[Column, ...], ReadOptions]:
+        panels = find_panels(self.body, self.header, self.profile, keep_totals=self.options.totals == "keep")
+        wanted, unwanted = (self._on(lines) for lines in (self.options.keep_line, self.options.skip_line))
+        for panel in panels:
+            panel.why[unwanted[panel.why[unwanted] == Why.DATA]] = Why.ASKED
+            panel.why[wanted[~panel.body.blank[wanted]]] = Why.DATA
+        draft = self._draft(panels)
+        suspect: list[int] = []
+        if self.options.totals != "keep":
+            found = self._summaries(panels, draft)
+            suspect = sorted({row for summaries in found for row in summaries.suspect} - set(wanted.tolist()))
+            if self._settle(panels, found, set(wanted.tolist())):
+                draft = self._without_summaries(panels, draft)
+        report([(panel.body, panel.why, panel.reasons) for panel in panels], remarks)
+        rows = np.flatnonzero(draft.keep)
+        point_out(np.searchsorted(rows, [row for row in suspect if draft.keep[row]]), remarks)
+        remarks.notes += draft.notes
+        remarks.lines = self.body.lines if len(rows) == len(self.body) else self.body.lines[rows]
+        return _with_runs(draft.columns, panels, rows, remarks), draft.options
+
+    def _on(self, lines: tuple[int, ...]) -> np.ndarray:
+        return np.flatnonzero(np.isin(self.body.lines, lines)) if lines else np.zeros(0, int)
+
+    def _draft(self, panels: list[Panel], also: Why = Why.DATA) -> _Draft:
+        keeps = [(panel.why == Why.DATA) | (panel.why == also) for panel in panels]
+        keep, body, remarks = np.logical_or.reduce(keeps), self.body, Remarks()
+        if len(panels) > 1:
+            parts = zip(panels, keeps, strict=True)
+            body = replace(body, columns=[blanked(cells, ~own) for panel, own in parts for cells in panel.body.columns])
+        raw = named_columns(body, keep, self.header, self.profile, self.options, remarks) if keep.any() else {}
+        if not raw:
+            raise no_rows("header_row")
+        check_size(self.limits, columns=len(raw))
+        return _Draft(keep, raw, *type_columns(list(raw.values()), self.options, native=self.native), remarks.notes)
+
+    def _summaries(self, panels: list[Panel], draft: _Draft) -> list[Summaries]:
+        """For each panel, by the body's rows."""
+        found = [self._search(panel, draft) for panel in panels]
+        if any((panel.why == Why.ASKED).any() for panel in panels):
+            # A total may well count the lines that are skipped.
+            with contextlib.suppress(Refusal):
+                fuller = self._draft(panels, also=Why.ASKED)
+                for panel, summaries in zip(panels, found, strict=True):
+                    summaries.proven |= self._search(panel, fuller, also=Why.ASKED).proven
+        if len(panels) > 1:
+            gone = [{*np.flatnonzero(p.why == Why.SUMMARY), *s.proven} for p, s in zip(panels, found, strict=True)]
+            for at, panel in enumerate(panels):
+                others = (rows for other, rows in zip(panels, gone, strict=True) if not panel.is_apart_from(other))
+                if beside := set().union(*others) - gone[at]:
+                    found[at] = self._search(panel, draft, beside=sorted(beside))
+        return found
+
+    def _search(self, panel: Panel, draft: _Draft, also: Why = Why.DATA, beside: list[int] | None = None) -> Summaries:
+        own = (panel.why == Why.DATA) | (panel.why == also)
+        rows, among = np.flatnonzero(own), own[draft.keep]
+        places = [(at, column) for at, column in zip(draft.raw, draft.columns, strict=True) if at in panel.places]
+        if not places or not len(rows):
+            return Summaries()
+        columns = [_cut(column, among) for _, column in places]
+        raw = [replace(draft.raw[at], cells=kept(draft.raw[at].cells, among)) for at, _ in places]
+        breaks = np.flatnonzero(panel.body.after_gap | (panel.why == Why.HEADER) | (panel.why == Why.SUMMARY))
+        starts = np.unique(np.searchsorted(rows, breaks))
+        starts = starts[(starts > 0) & (starts < len(rows))]
+        alongside = np.searchsorted(rows, [row for row in beside or () if own[row]])
+        found = find_summaries(columns, raw, starts, alongside, native=self.native)
+        proven, doubtful = ({int(rows[at]): why for at, why in some.items()} for some in (found.proven, found.doubtful))
+        return Summaries(proven, doubtful, rows[found.suspect].tolist())
+
+    def _settle(self, panels: list[Panel], found: list[Summaries], wanted: set[int]) -> bool:
+        """Mark the summaries, and say whether there were any. Those in doubt are the user's to settle."""
+        doubtful: dict[int, str] = {}
+        for panel, summaries in zip(panels, found, strict=True):
+            gone = summaries.proven | (summaries.doubtful if self.options.totals == "skip" else {})
+            panel.reasons = {row: why for row, why in gone.items() if row not in wanted and panel.why[row] == Why.DATA}
+            panel.why[list(panel.reasons)] = Why.SUMMARY
+            doubtful |= {row: why for row, why in summaries.doubtful.items() if row not in gone and row not in wanted}
+        if doubtful:
+            raise question(self.body, doubtful)
+        return any(panel.reasons for panel in panels)
+
+    def _without_summaries(self, panels: list[Panel], draft: _Draft) -> _Draft:
+        """A summary's cells must have no say in how a column is read. A long, clean table is not read twice."""
+        unsettled = any(column.unread is not None or column.info.question for column in draft.columns)
+        if unsettled or len(panels) > 1 or len(self.body) < _ROWS_TYPED_AGAIN:
+            return self._draft(panels)
+        keep = panels[0].why == Why.DATA
+        among = keep[draft.keep]
+        return replace(draft, keep=keep, columns=tuple(_cut(column, among) for column in draft.columns))
+
+
+def _cut(column: Column, keep: np.ndarray) -> Column:
+    if keep.all():
+        return column
+    arrays = {name: array for name, array in vars(column).items() if name != "info" and array is not None}
+    return replace(column, **{name: kept(array, keep[: len(array)]) for name, array in arrays.items()})
+
+
+def _with_runs(
+    columns: tuple[Column, ...], panels: list[Panel], rows: np.ndarray, remarks: Remarks
+) -> tuple[Column, ...]:
+    """The run comes last, so that the other columns keep their numbers."""
+    runs = panels[0].runs
+    names = replace(runs, starts=runs.starts[panels[0].why[runs.starts] != Why.DATA]).names(rows)
+    if names is None:
+        return columns
+    name = unique_names([*(column.info.name for column in columns), "Run"])[-1]
+    message = (
+        f"The header comes again, so the runs under it are read as one table. The column “{name}” tells them apart."
+    )
+    remarks.note("runs", message, warning=len(runs.lines) > len(runs.starts) and any(runs.titles[1:]))
+    return (*columns, Column(ColumnInfo(name, Kind.TEXT), names))

@@ -1,0 +1,255 @@
+"""Rows that sum up other rows. The figures are the evidence; a row's label and place only say how much is needed."""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from analyses.tables.cells.columns import RawColumn
+from analyses.tables.layout.figures import Cover, Figures, Match, Statistic
+from analyses.tables.layout.labels import Hint
+from analyses.tables.layout.standing import Standing, Standings
+from analyses.tables.table import Column, Kind
+
+_NUMBER_COLUMNS = 30
+_SMALL_TABLE = 5_000
+_LARGEST_GROUP = 400
+_TALLEST_BLOCK = 12
+_LEVELS = 6
+_MOST_JUDGED = 300
+_OPENING = tuple(Statistic)[:6]  # The others are looked for only under their label or in company.
+_OF_ONE_ROW = (Statistic.MEDIAN, Statistic.LEAST, Statistic.GREATEST)
+# A row goes if the chance of its figures is under the first number, and is asked about if it is under the second.
+_CHANCES = {Standing.SET_OFF: (0.1, 0.15), Standing.OWN_LABEL: (0.01, 0.03), Standing.LIKE_THE_REST: (1e-5, 0.015)}
+
+Block = dict[int, Match | None]  # summary rows that stand together; None for one with only a label to show it
+
+
+@dataclass
+class Summaries:
+    """Rows, counted from 0."""
+
+    proven: dict[int, str] = field(default_factory=dict)  # with the reason
+    doubtful: dict[int, str] = field(default_factory=dict)
+    suspect: list[int] = field(default_factory=list)  # kept, and pointed out
+
+
+def find_summaries(
+    columns: Sequence[Column], raw: Sequence[RawColumn], starts: np.ndarray, beside: np.ndarray, *, native: bool
+) -> Summaries:
+    """`starts` are the rows under a gap or a header, and `beside` those that are summaries in a table alongside."""
+    places = [at for at, column in enumerate(columns) if column.info.kind is Kind.NUMBER][:_NUMBER_COLUMNS]
+    if not places or len(columns[0].values) < 3:
+        return Summaries()
+    figures = Figures([columns[at].values for at in places], [raw[at].cells for at in places], native=native)
+    with np.errstate(all="ignore"):
+        return _Search(figures, Standings(columns, raw, starts, beside)).run()
+
+
+class _Search:
+    def __init__(self, figures: Figures, rows: Standings) -> None:
+        self.figures, self.rows, self.size = figures, rows, rows.size
+        self.small = self.size <= _SMALL_TABLE
+
+    def run(self) -> Summaries:
+        self._scan()
+        # A label that comes many times is a category, such as a rating, unless it mostly adds up.
+        judged = Counter(self.rows.words[row] for row in self.judged if row in self.rows.words)
+        proven = Counter(self.rows.words.get(row) for row in self.found.proven)
+        if categories := {word for word, times in judged.items() if times > 1 and 2 * proven[word] <= times}:
+            self.rows.take_for_categories(categories)
+            self._scan()
+        self._judge_by_label()
+        return self.found
+
+    def _scan(self) -> None:
+        self.found, self.judged = Summaries(), set[int]()
+        self.gone = np.zeros(self.size, bool)
+        self.edges = [0]  # where groups of rows start
+        chain = self._chain() if self.small and self.rows.has_labels and len(self.rows.words) < 3 else []
+        marked = self.rows.marked()
+        most = _MOST_JUDGED // (3 if self.small else 10)
+        ends = [start - back for start in self.rows.starts[: most // 10].tolist() for back in (1, 2, 3) if self.small]
+        for row in sorted({*marked[:most], *marked[-_TALLEST_BLOCK:], *chain, *ends, *self._near_the_ends()}):
+            if row >= 0 and not self.gone[row]:
+                self._judge(row, chained=row in chain)
+        self.judged.update(self.found.proven)
+
+    def _near_the_ends(self) -> list[int]:
+        """The first and last rows, where a cheap look shows that they may sum up the rest."""
+        foot = range(max(2, self.size - _TALLEST_BLOCK), self.size)
+        tail = np.stack([column[foot.start :] for column in self.figures.columns])
+        first = np.array([column[0] for column in self.figures.columns])
+        sums, counts = self.figures.sums_above(foot.start)
+        sums = sums[:, None] + np.nancumsum(np.insert(tail, 0, 0, axis=1), axis=1)
+        counts = counts[:, None] + np.cumsum(np.insert(~np.isnan(tail), 0, False, axis=1), axis=1)
+
+        def near(own: np.ndarray, sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
+            unit = self.figures.data_unit.reshape(-1, *[1] * (own.ndim - 1))
+            close = np.abs(own - sums) <= unit * counts + np.abs(own) / 200
+            close |= np.abs(own - sums / counts) <= unit + np.abs(own) / 200
+            return 2 * close.sum(axis=0) >= (~np.isnan(own)).sum(axis=0).clip(1) + 1 - (len(own) > 2)
+
+        starts = np.triu(near(tail[:, None, :], sums[:, :-1, None], counts[:, :-1, None])).any(axis=1)
+        rows = (foot.start + np.flatnonzero(starts)).tolist()
+        rows += foot[-2:] if self.small and self.rows.has_labels else []
+        return rows + [0] * bool(near(first, sums[:, -1] - first, counts[:, -1] - 1))
+
+    def _chain(self) -> list[int]:
+        """Rows under any label, such as Q1, that each sum up the rows since the last, all down the table."""
+        links: list[int] = []
+        start, largest, chance = 0, 0, 1.0
+        while len(links) < _MOST_JUDGED and (row := self.figures.next_summary(start, _LARGEST_GROUP)):
+            block = self._block(row, Cover(self.figures.values[:, start:row]))
+            first = block.get(row)
+            if not first or self.rows.standing(row, range(start, row)) is Standing.LIKE_THE_REST:
+                break
+            links.append(row)
+            chance *= min(0.09 if first.statistic is Statistic.SUM else 1, _together(block) * (row - start))
+            start, largest = max(block) + 1, max(largest, row - start)
+        if len(links) == 1 and largest > 2 and start < self.size and chance < 0.1:
+            # One sum may be chance, unless the figures fall back after it.
+            chance *= not (self.figures.values[:, start] < self.figures.values[:, links[0]]).all() or 0.1
+        reaches_the_foot = self.size - start <= largest + 1 or len(links) == _MOST_JUDGED
+        return links if chance < 0.01 and reaches_the_foot and (len(links) > 1 or start < self.size) else []
+
+    def _judge(self, row: int, *, chained: bool) -> None:
+        self.judged.add(row)
+        for covered, where in self._covers(row):
+            cover = Cover(self.figures.values[:, covered])
+            block = self._block(row, cover) if where == "above" else self._block(row, cover, tallest=1)
+            if not any(block.values()) or (len(block) > 1 and self._is_last_of_the_data(row, block, covered)):
+                continue
+            verdict = self.found.proven if chained else self._verdict(block, covered, where)
+            if verdict is None:
+                continue
+            for at, match in block.items():
+                verdict[at] = f"the {match.statistic} of the rows {where}" if match else "among summary rows"
+            if verdict is self.found.proven:
+                self.gone[list(block)] = True
+                self.edges.append(max(block) + 1)
+                self._doubt_what_follows(block)
+                return
+
+    def _is_last_of_the_data(self, row: int, block: Block, covered: np.ndarray | slice) -> bool:
+        """A row that happens to be the median, say, must not borrow the evidence of the summaries under it."""
+        first, second = block[row], block[row + 1]
+        if not first or first.finer or first.statistic is Statistic.SUM or self.rows.label(row):
+            return False
+        if not second or (second.statistic in _OF_ONE_ROW and not self.rows.label(row + 1)):
+            return False
+        values = self.figures.values
+        with_it = Cover(np.column_stack([values[:, covered], values[:, row]]))
+        return bool(self.figures.match(row + 1, with_it, [second.statistic]))
+
+    def _covers(self, row: int) -> Iterator[tuple[np.ndarray | slice, str]]:
+        """What the row may stand for: its group, some groups or all above it, or the rows that it heads."""
+        starts = self.rows.starts
+        edges = sorted({*self.edges[-_LEVELS:], *starts[: np.searchsorted(starts, row)][-2:].tolist()} - {row})
+        named = row in self.rows.words
+        spans = [(edge, row) for edge in edges[::-1][: _LEVELS if named and self.small else 2] if edge < row]
+        spans += [(0, row)] * (self.small or row >= self.size - _TALLEST_BLOCK)
+        if row == 0 or named:
+            spans += [(row + 1, self.rows.next_like(row)), (row + 1, self.size if row == 0 else row)]
+        for start, stop in dict.fromkeys(spans):
+            gone, named_too = self.gone[start:stop], self.rows.named[start:stop]
+            for left_out in (gone | named_too, gone) if (named_too & ~gone).any() else (gone,):
+                if len(left_out) - np.count_nonzero(left_out) >= (1 if named else 3 - (len(self.edges) > 1 or row < 3)):
+                    covered = start + np.flatnonzero(~left_out) if left_out.any() else slice(start, stop)
+                    yield covered, "above" if stop == row else "below"
+
+    def _block(self, start: int, cover: Cover, tallest: int = _TALLEST_BLOCK) -> Block:
+        block: Block = {}
+        for row in range(start, min(self.size, start + tallest)):
+            label, used = self.rows.label(row), {match.statistic for match in block.values() if match}
+            wanted = label.statistics if label else tuple(Statistic) if block else _OPENING
+            match = self.figures.match(row, cover, (one for one in wanted if one not in used))
+            if match and block and not label and self.rows.standing(row) is Standing.LIKE_THE_REST:
+                # Under a summary that has a label of its own, an ordinary row starts the next group.
+                under_a_label = self.rows.lacks_its_label(start) or (
+                    self.rows.has_labels and start not in self.rows.starts
+                )
+                match = match if match.chance < (1e-4 if under_a_label or start in self.rows.words else 0.05) else None
+            if not match and not (block and self.rows.is_aside(row, start)):
+                break
+            block[row] = match
+        return block
+
+    def _verdict(self, block: Block, covered: np.ndarray | slice, where: str) -> dict[int, str] | None:
+        matches = {row: match for row, match in block.items() if match}
+        rows = range(self.size)[covered] if isinstance(covered, slice) else covered
+        labelled = [(label.hint, match) for row, match in matches.items() if (label := self.rows.label(row))]
+        start, first = next(iter(matches.items()))
+        standing, chance = self.rows.standing(start, rows), _together(block)
+        if self.rows.label(start):
+            hint = labelled[0][0]
+            enough = 0.1 if hint is Hint.SHORT and standing is not Standing.SET_OFF else 0.5
+            if len(labelled) > 1 or chance < enough or (len(rows) == 1 and hint is not Hint.SHORT):
+                return self.found.proven
+            return self.found.doubtful if hint is not Hint.SHORT or len(rows) > 3 > self.size - start else None
+        if len(rows) < 3 and standing is not Standing.SET_OFF:
+            return None
+        if where == "above" and not self.rows.ends_a_part(max(block)) and not self.rows.lacks_its_label(start):
+            chance *= len(rows)
+        to_go, to_ask = _CHANCES[standing]
+        if len(matches) > 1:
+            to_ask = max(to_ask, 0.15 * (standing is Standing.OWN_LABEL))
+        elif first.statistic in _OF_ONE_ROW and not first.finer:
+            chance *= 1000
+        if not any(match.statistic is Statistic.SUM or match.finer for match in matches.values()):
+            # A row near the middle of its table is far more usual than one beyond it.
+            chance *= 100 if standing is Standing.LIKE_THE_REST else 1
+            to_go /= 10
+            to_ask /= 30 if where == "below" else 1
+        return self.found.proven if chance < to_go else self.found.doubtful if chance < to_ask else None
+
+    def _doubt_what_follows(self, block: Block) -> None:
+        """Rows between several summaries and the foot are probably figures of another kind."""
+        rest = range(max(block) + 1, self.size)
+        if sum(map(bool, block.values())) > 1 and len(rest) < 3 and len(self.edges) == 2:
+            unlike = (row for row in rest if self.rows.standing(row, range(min(block))) is not Standing.LIKE_THE_REST)
+            self.found.doubtful |= dict.fromkeys(unlike, "under rows of summary figures")
+
+    def _judge_by_label(self) -> None:
+        """The rows that are labelled as summaries, and were not shown to be."""
+        found, words = self.found, self.rows.words
+        shown = Counter(words[row] for row in found.proven if row in words)
+        times = Counter(words.values())
+        foot = self.rows.foot(self.gone)
+        for row, word in words.items():
+            label = self.rows.label(row)
+            if self.gone[row] or not label:
+                continue
+            if label.hint is Hint.CERTAIN or (label.hint is Hint.RESULT and row >= foot and times[word] == 1):
+                found.proven[row] = "its label can only be a summary's"
+            elif shown[word] > 1 and row not in self.judged:
+                found.proven[row] = "labelled like the rows that add up"
+            elif shown[word] or (times[word] == 1 and self._is_placed_like_a_summary(row, label.hint, foot)):
+                found.doubtful.setdefault(row, "labelled like a summary, but its figures do not add up")
+            elif label.hint is Hint.PLAIN:
+                found.suspect.append(row)
+        found.suspect += self.rows.repeated_totals
+        for row in self.rows.beside.tolist():
+            if row not in found.proven:
+                found.doubtful.setdefault(row, "a summary in some columns, but does not add up in the others")
+        found.doubtful = {row: why for row, why in sorted(found.doubtful.items()) if row not in found.proven}
+
+    def _is_placed_like_a_summary(self, row: int, hint: Hint, foot: int) -> bool:
+        if hint is Hint.SHORT:
+            return row >= foot and row in self.rows.starts
+        at_an_end = row == 0 or row >= foot or self.rows.ends_a_part(row)
+        if hint is Hint.PLAIN and at_an_end and not self.rows.is_one_record(row):
+            return True
+        if not at_an_end and (hint is not Hint.PLAIN or not self.small):
+            return False
+        others = self.figures.values[:, ~(self.rows.named | self.gone)]
+        dwarfs = self.figures.values[:, row] >= 1.5 * np.fmax.reduce(np.abs(others), axis=1, initial=0)
+        return 2 * dwarfs.sum() > len(dwarfs)
+
+
+def _together(block: Block) -> float:
+    """The chance of all the rows. Each after the first had several statistics to meet."""
+    chances = [match.chance for match in block.values() if match]
+    return chances[0] * math.prod(min(1, 2 * chance) for chance in chances[1:])
