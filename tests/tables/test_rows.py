@@ -93,8 +93,7 @@ def test_ordinary_tables_lose_no_row_and_are_seldom_asked_about():
         rows = "".join(f"{name}{chance.randint(1, top)},{chance.randint(1, top)}\n" for name in names)
         try:
             assert read((HEAD if labelled else "a,b\n") + rows).row_count == size
-        except Refusal as e:
-            print(rows.split(), e)
+        except Refusal:
             asked += 1
     assert asked <= 2
 

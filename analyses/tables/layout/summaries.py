@@ -135,14 +135,12 @@ class _Search:
 
     def _is_last_of_the_data(self, row: int, block: Block, covered: np.ndarray | slice) -> bool:
         """A row that happens to be the median, say, must not borrow the evidence of the summaries under it."""
-        first, second = block[row], block[row + 1]
+        first, values = block[row], self.figures.values
         if not first or first.finer or first.statistic is Statistic.SUM or self.rows.label(row):
             return False
-        if not second or (second.statistic in _OF_ONE_ROW and not self.rows.label(row + 1)):
-            return False
-        values = self.figures.values
-        with_it = Cover(np.column_stack([values[:, covered], values[:, row]]))
-        return bool(self.figures.match(row + 1, with_it, [second.statistic]))
+        later = self._block(row + 1, Cover(np.column_stack([values[:, covered], values[:, row]])))
+        telling = any(m and (m.statistic not in _OF_ONE_ROW or self.rows.label(at)) for at, m in later.items())
+        return telling and sum(map(bool, later.values())) >= sum(map(bool, block.values())) - 1
 
     def _covers(self, row: int) -> Iterator[tuple[np.ndarray | slice, str]]:
         """What the row may stand for: its group, some groups or all above it, or the rows that it heads."""
@@ -194,9 +192,9 @@ class _Search:
         if where == "above" and not self.rows.ends_a_part(max(block)) and not self.rows.lacks_its_label(start):
             chance *= len(rows)
         to_go, to_ask = _CHANCES[standing]
-        if len(matches) > 1:
-            to_ask = max(to_ask, 0.15 * (standing is Standing.OWN_LABEL))
-        elif first.statistic in _OF_ONE_ROW and not first.finer:
+        if {match.statistic for match in matches.values()} == {Statistic.LEAST, Statistic.GREATEST}:
+            to_ask = max(to_ask, 0.3 * (standing is Standing.OWN_LABEL))
+        elif len(matches) == 1 and first.statistic in _OF_ONE_ROW and not first.finer:
             chance *= 1000
         if not any(match.statistic is Statistic.SUM or match.finer for match in matches.values()):
             # A row near the middle of its table is far more usual than one beyond it.
@@ -252,4 +250,4 @@ class _Search:
 def _together(block: Block) -> float:
     """The chance of all the rows. Each after the first had several statistics to meet."""
     chances = [match.chance for match in block.values() if match]
-    return chances[0] * math.prod(min(1, 2 * chance) for chance in chances[1:])
+    return chances[0] * math.prod(min(1, 5 * chance) for chance in chances[1:])
