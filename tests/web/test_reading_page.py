@@ -9,7 +9,7 @@ def test_a_question_is_put_without_the_apis_words(client):
 
 
 def test_a_row_taken_for_a_total_can_be_restored(client):
-    address = client.post("/", {"text": "firm,x,y\nA,1,2\nB,2,4\nC,4,7\nTotal,3,5\n"})["Location"]
+    address = client.post("/", {"text": "firm,x,y\nA,1,2\nB,2,4\nC,4,7\nTotal,7,13\n"})["Location"]
     assert "3 rows by 3 columns" in client.get(f"{address}reading/").text
     address = client.post(f"{address}reading/", {"totals": "keep"})["Location"]
     assert "4 rows by 3 columns" in client.get(f"{address}reading/").text
