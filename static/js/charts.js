@@ -138,10 +138,11 @@
   }
 
   const nearView = new IntersectionObserver(
-    async (entries) => {
+    (entries) => {
+      const painted = afterPaint();
       for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
         nearView.unobserve(target);
-        if (charts.has(target)) await afterPaint().then(() => goLive(target));
+        if (charts.has(target)) painted.then(() => goLive(target));
         else if (target.matches(".chart-to-come")) fetch(target.querySelector("a")).then(async (answer) => fill(target, await answer.text()), () => {});
       }
     },
@@ -172,8 +173,10 @@
       button.hidden = !scatter;
       button.setAttribute("aria-pressed", Boolean(charts.get(scatter)?.squares));
     }
-    // It loads while a file is being chosen.
-    if (!isTouch() && document.querySelector("main input[type=file]")) loadPlotly().catch(() => {});
+    // What a result needs can load while its file is being chosen.
+    const isChoosing = Boolean(document.querySelector("main input[type=file]"));
+    if (isChoosing) for (const family of ["Source Serif", "STIX Two Math"]) document.fonts.load(`1em "${family}"`).catch(() => {});
+    if (!isTouch() && (isChoosing || charts.size)) loadPlotly().catch(() => {});
   }
 
   function redraw() {

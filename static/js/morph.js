@@ -1,4 +1,5 @@
-// The htmx swap "morph": brings the page into line with the server's new one by changing only what differs.
+// Two htmx swaps. "page" puts in another page, without htmx's slow farewell to each old element.
+// "morph" brings the page into line with the server's new one by changing only what differs.
 // Whatever stays keeps its focus, its place on screen, its open folds and what was typed in it.
 (() => {
   const typedMeanwhile = new Set();
@@ -72,6 +73,11 @@
 
   htmx.defineExtension("morph", {
     handleSwap(style, target, fragment) {
+      if (style === "page") {
+        target.replaceChildren(...fragment.firstElementChild.childNodes);
+        target.removeAttribute("data-typing");
+        return [target];
+      }
       if (style !== "morph") return false;
       // What lies above may grow or shrink, so the control in use, or else the first heading in view, is held still.
       const marks = [document.activeElement, ...target.querySelectorAll("h1, h2, summary, button")];

@@ -59,7 +59,7 @@
     const source = detail.requestConfig.elt;
     if (detail.xhr.status >= 400 && keepsThePage(source, detail.serverResponse)) detail.shouldSwap = false;
     else if (detail.target.matches("main")) {
-      if (isInPlace(source)) detail.swapOverride = "morph show:none";
+      detail.swapOverride = isInPlace(source) ? "morph show:none" : `page show:${isTravel(source) ? "none" : "window:top"}`;
       // The server starts on the rest while the browser is busy with the answer.
       const rest = detail.xhr.getResponseHeader("Showfit-Rest");
       restText = rest && fetchRest(rest);
@@ -122,7 +122,7 @@
     const main = byId("main");
     if (!main.inert) scrolls.set(shown, scrollY);
     main.inert = shown !== address();
-    if (main.inert) htmx.ajax("GET", address(), { source: document.body, swap: "outerHTML show:none" }).catch(() => {});
+    if (main.inert) htmx.ajax("GET", address(), { source: document.body }).catch(() => {});
     else if (pending && isTravel(pending.elt)) pending.xhr.abort();
   }
 

@@ -1,9 +1,6 @@
 """The SVG of what lies inside the axes: markers, lines, filled outlines and density grids."""
 
-import math
-from collections import defaultdict
 from html import escape
-from itertools import groupby
 
 import numpy as np
 
@@ -39,10 +36,15 @@ def stretched(content: str, attributes: str = "") -> str:
     return f'<svg viewBox="0 0 1000 1000" preserveAspectRatio="none" overflow="visible" {attributes}>{content}</svg>'
 
 
+def _each(pattern: str, rows: np.ndarray) -> str:
+    """The pattern filled from each row in turn, in one call, which is several times quicker than a loop."""
+    return pattern * len(rows) % tuple(rows.ravel().tolist())
+
+
 def _line(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
-    places = np.clip(1000 * np.column_stack([x, y]), -_FAR, _FAR).tolist()
-    runs = (run for is_gap, run in groupby(places, lambda place: math.isnan(place[0] + place[1])) if not is_gap)
-    path = "".join("M" + " ".join([f"{a:.1f},{b:.1f}" for a, b in run]) for run in runs)
+    places = np.clip(1000 * np.column_stack([x, y]), -_FAR, _FAR)
+    runs = (run[~np.isnan(run.sum(axis=1))] for run in np.split(places, np.flatnonzero(np.isnan(x + y))))
+    path = "".join("M" + _each(" %.1f,%.1f", run) for run in runs if len(run))
     line = trace["line"]
     style = f"fill:{trace.get('fillcolor', 'none')};stroke:{line.get('color', 'none')};stroke-width:{line['width']}"
     if "dash" in line:
@@ -56,18 +58,16 @@ def _markers(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
     Every row has one, painted or not, since charts.js finds the row that was tapped from them.
     """
     marker = trace["marker"]
-    places = (
-        np.nan_to_num(1000 * np.column_stack([x, y]), nan=_OFF).clip(_OFF, 1000 - _OFF).round().astype(int).tolist()
-    )
-    dots = [f"M{a} {b}h.01" for a, b in places]
-    paths = "".join(f'<path d="{"".join(dots[i::_DOT_PATHS])}"/>' for i in range(min(len(dots), _DOT_PATHS)))
+    places = np.nan_to_num(1000 * np.column_stack([x, y]), nan=_OFF).clip(_OFF, 1000 - _OFF).round().astype(int)
+    hands = (places[first::_DOT_PATHS] for first in range(min(len(places), _DOT_PATHS)))
+    paths = "".join(f'<path d="{_each("M%d %dh.01", hand)}"/>' for hand in hands)
     symbol, is_open, _ = marker.get("symbol", "circle").partition("-open")
     colour, size, opacity = escape(marker["color"]), marker["size"], marker.get("opacity", 1)
     if symbol == "circle" and not is_open:
         return stretched(paths, f'class="dots" style="stroke:{colour};stroke-width:{size};stroke-opacity:{opacity}"')
     paint = f"fill:none;stroke:{colour};stroke-width:{marker['line']['width']}" if is_open else f"fill:{colour}"
     outline = f'<path d="{_SYMBOLS[symbol]}" transform="scale({size / 2:g})" opacity="{opacity}"/>'
-    marks = "".join(f'<svg x="{a / 10}%" y="{b / 10}%" overflow="visible">{outline}</svg>' for a, b in places)
+    marks = "".join(f'<svg x="{a / 10}%" y="{b / 10}%" overflow="visible">{outline}</svg>' for a, b in places.tolist())
     return stretched(paths, 'class="dots"') + f'<g style="{paint}">{marks}</g>'
 
 
@@ -79,17 +79,14 @@ def _heatmap(trace: Json, across: Json, up: Json) -> str:
     height, width = shades.shape
     rows, starts = np.nonzero(np.diff(shades, prepend=-2))
     lengths = np.diff(rows * width + starts, append=shades.size)
-    strokes = defaultdict(list)
-    for shade, row, start, length in np.column_stack([shades[rows, starts], rows, starts, lengths]).tolist():
-        if shade >= 0:
-            strokes[shade].append(f"M{start} {height - 1 - row}h{length}")
+    runs, run_shades = np.column_stack([starts, height - 1 - rows, lengths]), shades[rows, starts]
     paths = []
-    for shade, parts in strokes.items():
+    for shade in np.unique(run_shades[run_shades >= 0]).tolist():
         stop, beyond = divmod(shade, _SHADES_A_STOP)
         colour = colours[stop]
         if beyond:
             colour = f"color-mix(in srgb,{colours[stop + 1]} {beyond / _SHADES_A_STOP:.0%},{colour})"
-        paths.append(f'<path style="stroke:{escape(colour)}" d="{"".join(parts)}"/>')
+        paths.append(f'<path style="stroke:{escape(colour)}" d="{_each("M%d %dh%d", runs[run_shades == shade])}"/>')
     (left, right), (low, high) = (shares(axis, trace[each])[[0, -1]] for each, axis in (("x", across), ("y", up)))
     box = f'x="{left:.2%}" y="{1 - high:.2%}" width="{right - left:.2%}" height="{high - low:.2%}"'
     view = f'viewBox="0 -0.5 {width} {height}" preserveAspectRatio="none"'
