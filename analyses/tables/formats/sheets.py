@@ -100,7 +100,7 @@ def _with_formulas(table: Table, facts: Facts) -> Table:
         raise _no_results(facts, [name for name in facts["sheets"] if name != facts["sheet"]])
     table = replace(table, columns=tuple(columns))
     if elsewhere := max(total - sum(counts), 0):
-        message = f"Outside the rows read, the sheet has {count(elsewhere, 'formula')} with no result. {_CALCULATE}"
+        message = f"Below or beside the data, the sheet has {count(elsewhere, 'formula')} with no result. {_CALCULATE}"
         detail = _cells(facts["uncalculated"])
         table = _noted(table, Note("uncalculated_formulas", message, True, private_detail=detail))
     return table

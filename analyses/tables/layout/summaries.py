@@ -225,7 +225,10 @@ class _Search:
             elif shown[word] > 1 and row not in self.judged:
                 found.proven[row] = "labelled like the rows that add up"
             elif shown[word] or (times[word] == 1 and self._is_placed_like_a_summary(row, label.hint, foot)):
-                found.doubtful.setdefault(row, "labelled like a summary, but its figures do not add up")
+                if all(np.isnan(column[row]) for column in self.figures.columns):  # uncalculated formulas, say
+                    found.proven[row] = "labelled like a summary, and has no figures"
+                else:
+                    found.doubtful.setdefault(row, "labelled like a summary, but its figures do not add up")
             elif label.hint is Hint.PLAIN:
                 found.suspect.append(row)
         found.suspect += self.rows.repeated_totals
