@@ -1,5 +1,6 @@
 """How a step that the student left blank may have been rounded: by a habit, or at worst."""
 
+from collections.abc import Mapping
 from enum import Enum
 from typing import Protocol
 
@@ -13,6 +14,8 @@ from analyses.marking.work import Written
 RAW_SUMS = frozenset(("xy", "x2", "y2", "sum_x", "sum_y", "sum_xy", "sum_x2", "sum_y2"))
 _NEVER_ROUNDED = ("df", "n", "k", "at", "confidence", "null_value")
 _SELDOM_WRITTEN = ("squared_residuals", "explained", "se_mean", "se_prediction")
+_APART_FROM_THE_SPREAD = ("mean_x", "mean_y", "df", "t_critical")
+_BEYOND_A_CALCULATOR, _LOST_IN_THREE_DIGITS = 1e-10, 1e-3  # Sxx as a share of Σx²
 _PLACE = {name: place for place, name in enumerate(QUANTITIES)}
 
 
@@ -83,6 +86,15 @@ class Habits:
         places = np.where(self._digits, np.maximum(places_for(habits, self._digits), fewest_places), self._places)
         np.copyto(habits, to_places(habits, places, self._nudge), where=applies.astype(bool))
         return result
+
+
+def may_have_lost_the_spread(exercise: Exercise, work: Mapping[str, Written]) -> bool:
+    """Whether Σx² cut to three digits would wipe out Sxx, as with years, and no entry shows that it survived."""
+    truth = exercise.truth
+    shares = (truth[f"s{v}{v}"] / truth[f"sum_{v}2"] for v in "xy")
+    is_at_risk = any(_BEYOND_A_CALCULATOR < share < _LOST_IN_THREE_DIGITS for share in shares)
+    shown = (name for name in work if name not in RAW_SUMS and name not in _APART_FROM_THE_SPREAD)
+    return is_at_risk and not any(work[name].holds(truth[name]).any() for name in shown)
 
 
 class Coarseness(Enum):

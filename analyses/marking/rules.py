@@ -19,7 +19,7 @@ from analyses.by_hand.formulas import QUANTITIES
 from analyses.marking.exercise import Cells, Exercise, Values
 from analyses.marking.floats import FLOATS, places_for
 from analyses.marking.reworking import IN_DOUBT, IN_ERROR, SOUND, Calculator, Entry, Reworking, Ways
-from analyses.marking.rounding import RAW_SUMS, Coarseness, Habits, WorstCase
+from analyses.marking.rounding import RAW_SUMS, Coarseness, Habits, WorstCase, may_have_lost_the_spread
 from analyses.marking.slips import Slip, slips_in
 from analyses.marking.work import Written
 
@@ -153,7 +153,9 @@ class Marker:
             return np.abs(written.value - centre) <= share * np.abs(centre)
 
         truth, own = self._exercise.truth[way.name], self._by_habit(way)[:, :1]
-        is_vouched_for = within(TOO_FAR - CLOSE, truth) | (way.footing == IN_ERROR) | (not way.blanks)
+        # The entries must account for the miss. Unseen rounding may not be what takes it past the limit.
+        is_vouched_for = within(TOO_FAR, truth) | (np.abs(own - truth) >= TOO_FAR * np.abs(truth))
+        is_vouched_for |= (way.footing == IN_ERROR) | (not way.blanks)
         close = (within(CLOSE, own) & is_vouched_for) | (within(CLOSE, truth) & (way.footing == SOUND))
         if not close.any():
             return close
@@ -166,9 +168,10 @@ class Marker:
         return close & (by_habit | self._at_worst(way, written, coarseness))
 
     def _coarsely(self, way: Reworking, written: Written) -> Cells:
-        """Raw sums cut to three digits can give anything, so far misses are put down to that only where it is seen."""
+        """Raw sums cut to three digits can give anything, so a far miss is put down to that only with some cause."""
         own = self._by_habit(way)[:, :1]
         is_near = (np.abs(written.value - own) <= _FAR * np.abs(own)) | self._rounds_raw_sums
+        is_near |= may_have_lost_the_spread(self._exercise, self._work)
         return is_near & self._at_worst(way, written, Coarseness.RAW_SUMS_TOO) if is_near.any() else is_near
 
     def _is_a_slip(self, name: str, ways: list[Reworking], digits: int) -> bool:

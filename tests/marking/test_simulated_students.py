@@ -6,7 +6,7 @@ from tests.marking.simulation import FULL, SIZES, answers_5_percent_off, right_w
 
 
 def test_no_right_work_is_wrong():
-    markings = dict(right_work(range(80)))
+    markings = dict(right_work([*range(80), 520]))  # The last rounds the raw sums of years, and shows only R².
     assert len(markings) > 70
     assert [seed for seed, marking in markings.items() if {"wrong", "follows"} & set(marking.verdicts.values())] == []
 

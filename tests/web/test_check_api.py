@@ -81,7 +81,7 @@ def test_an_unconfirmed_answer_names_the_value_that_settles_it(client):
     marked = check(client, {"t": "-25.29"}, text).json()
     assert (marked["first_error"], marked["verdicts"]) == (None, {"t": "unconfirmed"})
     assert [(each["step"], each["needs"]) for each in marked["unconfirmed"]] == [("t", "se_slope")]
-    settled = check(client, {"slope": "-1.77", "se_slope": "0.07", "t": "-25.29"}, text).json()
+    settled = check(client, {"se_slope": "0.07", "t": "-25.29"}, text).json()
     assert (settled["verdicts"]["t"], settled["unconfirmed"]) == ("rounded", [])
 
 
