@@ -1,4 +1,4 @@
-"""Three guarantees, on a few seeded sheets. `python -m tests.marking.simulation 3000` counts over many more."""
+"""Three guarantees, on a few seeded sheets. `python -m tests.marking.simulation 1500` counts over many more."""
 
 from collections import Counter
 
