@@ -40,11 +40,11 @@ def causes_above(name: str, exercise: Exercise, work: Mapping[str, Written], rig
     """Every slip that gives this value, nearest step first. `right` names the steps that were written correctly."""
     if QUANTITIES[name].per_row or not work[name].digits:
         return []
-    causes = {cause for route in Route for cause in _Search(name, route, exercise, work).causes(right)}
+    causes = {cause for route in Route for cause in _SlipSearch(name, route, exercise, work).causes(right)}
     return sorted(causes, key=lambda cause: (-exercise.steps.index(cause.step), cause.position or 0, cause.slip))
 
 
-class _Search:
+class _SlipSearch:
     """Works one route down to the wrong value, once for every slip that the student's other answers leave open."""
 
     def __init__(self, target: str, route: Route, exercise: Exercise, work: Mapping[str, Written]) -> None:
