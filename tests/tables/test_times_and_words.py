@@ -27,6 +27,10 @@ NUMBERS = {
     "numbers in brackets": (["Agree (4)", "Disagree (2)", "Neutral (3)"], [4, 2, 3]),
     "labels after a space": (["1 Not at all", "2", "4", "5 Very much"], [1, 2, 4, 5]),
     "a rare label": (["3", "2"] * 200 + ["5 – Excellent"], [3, 2] * 200 + [5]),
+    "a code beyond the scale": (["1 - No", "3", "4", "5 - Yes", "99 - Don't know"], [1, 3, 4, 5, None]),
+    "days with no year": (["5-Jan", "12 Jan", "Feb 2", "1-Mar"], [5, 12, 33, 60]),
+    "French days across New Year": (["30 déc.", "2 janv.", "1er févr."], [364, 367, 397]),
+    "French durations": (["1h30", "0h45"], [1.5, 0.75]),
     "a season": (["Nov", "Dec", "Jan", "Feb"], [11, 12, 13, 14]),
     "months out of order": (["May", "March", "April", "March"], [5, 3, 4, 3]),
     "Excel's German months": (["Jan", "Feb", "Mrz", "Mai"], [1, 2, 3, 5]),
@@ -35,6 +39,7 @@ LABELS = [
     ["Group 1", "Group 1", "Group 2"],
     ["Pupil 1", "Pupil 2", "Pupil 3"],
     ["Lot-01", "Lot-02", "Lot-01"],
+    ["Baseline", "Week 1", "Week 2", "Week 4", "Week 8"],
     ["7A", "7B", "8A"],
     ["7B", "8B", "9B"],
     ["12 High Street", "3 Mill Lane", "7 Elm Road"],
@@ -83,6 +88,15 @@ def test_iso_weeks_are_their_mondays(spelling):
 
 def test_a_week_that_the_year_does_not_have_is_unread():
     assert column_of(["2021-W52", "2021-W53", "2022-W01"]).unread.to_pylist() == [None, "2021-W53", None]
+
+
+def test_weeks_that_start_again_are_asked_about():
+    assert answers(["Week 51", "Week 52", "Week 1"]) == [[51, 52, 53], [51, 52, 1]]
+
+
+def test_rows_of_labelled_ratings_are_data():
+    text = "q1,q2\n1 - Bad,1 - Bad\n3,5 - Good\n5 - Good,1 - Bad\n2,3\n"
+    assert contents(text) == {"q1": [1, 3, 5, 2], "q2": [1, 5, 1, 3]}
 
 
 def test_months_that_come_round_again_are_asked_about():

@@ -19,7 +19,7 @@ from analyses.text.notices import Note
 
 _DURATION = re.compile(r"elapsed|duration|lap|pace|split|finish|length|run|mm:ss", re.IGNORECASE)
 _CLOCK = re.compile(
-    r"-?(\d{1,6})(?::(\d\d(?:\.\d+)?)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[AaPp]))(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?)?"
+    r"-?(\d{1,6})(?:[:h](\d\d(?:\.\d+)?)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[AaPp]))(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?)?"
 )
 _HOUR = 3_600
 _DAY = 24 * _HOUR

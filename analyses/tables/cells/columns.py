@@ -11,8 +11,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analyses.tables.arrays import blanked, by_distinct, first_bytes, flags, matches, raw_bytes, spread
+from analyses.tables.cells import calendars, worded
 from analyses.tables.cells import patterns as look
-from analyses.tables.cells import worded
 from analyses.tables.cells.ambiguity import DateOrders, DecimalMarks, with_doubt
 from analyses.tables.cells.centuries import century_question
 from analyses.tables.cells.clocks import read_clocks
@@ -22,8 +22,7 @@ from analyses.tables.cells.numerals import Numerals, amount_in, read_numerals
 from analyses.tables.cells.patterns import Cell, classify
 from analyses.tables.cells.quantities import read_numbers
 from analyses.tables.cells.shapes import LONGEST_VALUE
-from analyses.tables.cells.ways import Way, answer, ways_by_column
-from analyses.tables.cells.worded import Typed
+from analyses.tables.cells.ways import Typed, Way, answer, ways_by_column
 from analyses.tables.stored import as_text
 from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 from analyses.text.notices import Note
@@ -150,7 +149,9 @@ def _as_clocks(column: Sampled) -> Sampled | None:
 
 def _as_rating(column: Sampled) -> Typed | None:
     # The labelled ends of a long column may be too rare to show in its sample.
-    may_have_labels = column.kinds[Cell.WORD] or (len(column.cells) > _SAMPLE and _has_words(column))
+    may_have_labels = (
+        column.kinds[Cell.WORD] or column.kinds[Cell.MEASURE] or (len(column.cells) > _SAMPLE and _has_words(column))
+    )
     return worded.read_rating(column.name, column.cells, column.sample) if may_have_labels else None
 
 
@@ -158,7 +159,7 @@ def _as_numerals(column: Sampled) -> Numerals | None:
     suffixes = [amount.suffix for shape in column.worded_shapes if (amount := amount_in(shape)).marks]
     has_units = 2 * len(suffixes) > len(column.sample) and len(set(suffixes)) <= 5
     # Among many different codes, a few are all digits by chance.
-    are_codes = len(set(column.sample)) == _SAMPLE and column.kinds[Cell.WORD] > 3 * column.numbers
+    are_codes = len(set(column.sample)) == _SAMPLE and column.kinds[Cell.WORD] > 2 * column.numbers
     return column.numerals() if (column.numbers and not are_codes) or has_units or not column.sample else None
 
 
@@ -191,13 +192,15 @@ def _settled(
 def _from_words(column: Sampled, as_labels: Column, is_short: bool) -> Column:
     """A last try for a column of text. `is_short` says that the table has too few other columns of values."""
     name, is_told = column.name, bool(column.way.type)
-    typed = worded.read_months(name, column.cells, column.sample, column.way, is_needed=is_short or is_told)
+    typed = calendars.read_months(name, column.cells, column.sample, column.way, is_needed=is_short or is_told)
+    if not typed and 2 * len(column.worded_shapes) > len(column.sample):
+        typed = calendars.read_days_of_the_year(name, column.cells, column.sample, column.way)
     if not typed and column.worded_shapes and (word := worded.counting_word(column.sample)):
         # Trial 1, Trial 2 count the rows, but Group 1, Group 1 sort them, and Pupil 1 names one.
         counts_rows = len(set(column.sample)) == len(column.sample) and not look.names_a_label(f"{name} {word}")
         if is_told or (is_short and counts_rows) or worded.is_period(word):
-            typed = worded.read_counted(name, column.cells, word)
-        else:
+            typed = worded.read_counted(name, column.cells, word, column.way)
+        if not typed:
             option = answer(name, "number", "Read them as numbers")
             note = Note("numbered_labels", "These labels hold numbers, and are read as categories.", options=(option,))
             as_labels = replace(as_labels, info=replace(as_labels.info, notes=(note,)))

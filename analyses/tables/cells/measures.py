@@ -34,9 +34,10 @@ _NAMED = {  # without case or a plural s; each is exact by definition
         "wk week": Meaning("s", 604_800),
         "mo month": Meaning("month", 1),
         "yr year": Meaning("month", 12),
-        "gram": Meaning("g", 1),
+        "g gram": Meaning("g", 1),
         "kg kilo": Meaning("g", 1000),
         "mcg": Meaning("g", 1e-6),
+        "ml": Meaning("L", 1e-3),
         "t tonne": Meaning("g", 1e6),
         "lb": Meaning("g", 453.59237),
         "oz": Meaning("g", 28.349523125),
@@ -83,7 +84,8 @@ def meanings(suffix: str, *, of_money: bool = False) -> tuple[Meaning, ...]:
         return (Meaning(COUNT, 0.01),)
     # Some language has a word for every pair of letters, so only money is trusted with those.
     is_a_word = not suffix.isascii() or (len(suffix) > 2 - of_money and not _is_unit(suffix))
-    found = _in_symbols(suffix) or _compound(suffix) or (_in_other_languages(suffix) if is_a_word else [])
+    found = _in_symbols(suffix) or _compound(suffix) or _compound(suffix.lower())
+    found = found or (_in_other_languages(suffix) if is_a_word else [])
     if of_money:
         return tuple(meaning for meaning in found if meaning.quantity == COUNT)
     return tuple(found) or ((Meaning(suffix.lower().removesuffix("s"), 1),) if _is_unit(suffix) else ())
@@ -111,7 +113,7 @@ def _in_symbols(suffix: str) -> list[Meaning]:
     if suffix not in ("T", "H") and (
         named := _NAMED.get(name) or (len(name) > 2 and _NAMED.get(name.removesuffix("s")))
     ):
-        found.append(named)
+        found += [named] * (named not in found)
     if suffix in _ALSO:
         found.append(_ALSO[suffix])
     if suffix in _PREFIXES and suffix not in "cdh":

@@ -40,13 +40,13 @@ GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
 DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,]\d+)"
 EXPONENT = rf"(?:[eEdD]{SIGN}?\d+|{SPACE}?[x×*·]{SPACE}?10(?:\^{SIGN}?\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
 
-CLOCK = rf"\d{{1,3}}:\d\d(?::\d\d(?:[.,]\d+)?|\.\d+)?(?:{SPACE}?[AaPp]\.?[Mm]\.?)?"
+CLOCK = rf"\d{{1,3}}[:h]\d\d(?::\d\d(?:[.,]\d+)?|\.\d+)?(?:{SPACE}?[AaPp]\.?[Mm]\.?)?"
 WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +)"
 _MONTH = f"(?i:{'|'.join(ENGLISH_MONTHS)})"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 # For finding where a date ends among spaces, and telling it from a remark. `date_form` is what reads one.
 DATE = (
-    rf"(?:\d\d?\. [^\d\s]{{3,12}} \d{{4}}|\d{{4}}-?W\d\d(?:-\d)?"
+    rf"(?:\d\d?\.? (?:de )?[^\d\s]{{3,12}} (?:de )?(?:19|20)\d\d|\d{{4}}-?W\d\d(?:-\d)?"
     rf"|\d{{4}}[-/.] ?\d\d?[-/.] ?\d\d?\.?|\d\d?[-/.] ?\d\d?[-/.] ?(?:\d{{4}}|\d\d)"
     rf"|\d{{4}}[-/M]\d\d?|\d\d?[-/]\d{{4}}"
     rf"|\d{{4}}年\d\d?月(?:\d\d?日)?|\d{{4}}[- ]?Q[1-4]|Q[1-4][- /]?\d{{4}}|\d{{4}}[- /]?{_MONTH}(?:[- /]\d\d?)?"
@@ -87,12 +87,13 @@ names_a_label = re.compile(
 DATE_NAME = "date|datum|day|fecha|time|yyyymm|month|period|日付|日期"
 names_a_date = re.compile(DATE_NAME, re.IGNORECASE).search
 
+_RATING = r"\d\d?(?: - | ?= ?)[^\W\d_][^\d\s?]*(?: [^\d\s?]+){0,4}"  # 1 - Strongly disagree
 _AS_ONES = str.maketrans("023456789", "1" * 9)
 _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
 _has_telling_digits = re.compile(r"^[^/]*/[^/]*$|[\^x×*·]").search  # as in 1/2 and 10^3; elsewhere the shape is enough
 _has_digit = re.compile(r"[\d¼-¾⅓-⅞]").search
 _is_missing = re.compile(MISSING).fullmatch
-_as_value = re.compile(f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE})|(?P<CLOCK>{CLOCK})").fullmatch
+_as_value = re.compile(f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE}|{_RATING})|(?P<CLOCK>{CLOCK})").fullmatch
 
 
 def whole(pattern: str) -> str:

@@ -16,6 +16,7 @@ from analyses.text.notices import Note
 
 _MOST_READINGS = 16
 _MOST_UNITS_OFFERED = 4
+_FARTHEST_OFFERED = 3.5  # powers of ten from the other cells
 _UNSCALED = "1"
 
 Factors = dict[str, Meaning]  # for each suffix of a column, all of one quantity
@@ -139,6 +140,8 @@ def _fits(column: Suffixed, factors: Factors, plain: Meaning) -> bool:
             return False
         if plain.factor == 0.01 and np.nanmin(written[written > 0]) > 1.5:
             return True
+    if plain.quantity == COUNT:
+        return lies_among(sizes[is_plain], sizes[~is_plain], 1000**0.5)
     return lies_among(sizes[is_plain], sizes[~is_plain])
 
 
@@ -187,19 +190,22 @@ def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Que
     is_plain = column.rows("")
     others, plain_logs = ~is_plain & np.isfinite(column.values), _logs(column.values[is_plain])
     distances: dict[str, float] = {}
-    for factors in readings:
+    for factors in sorted(readings, key=lambda factors: _quantity(factors) != COUNT):
         quantity, logs = _quantity(factors), _logs(_sizes(column, factors))
         own = [_UNSCALED] if quantity in (COUNT, PREFIX) else [*factors, _UNSCALED]
+        own += [unit for unit in factors if quantity == COUNT and factors[unit].factor not in (1e3, 1e6, 1e9)]
         for unit in (*own, *units_to_offer(next(iter(factors)), quantity)):
             if meaning := _meaning(unit, factors):
                 gap = np.median(plain_logs) + np.log10(meaning.factor) - (np.median(logs) if len(logs) else 0)
                 distances.setdefault(unit, abs(gap) - 100 * (unit in own))
-    offered = sorted(distances, key=distances.__getitem__)[: _MOST_UNITS_OFFERED + len(readings) - 1]
+    nearest = sorted(distances, key=distances.__getitem__)[: _MOST_UNITS_OFFERED + len(readings) - 1]
+    offered = [unit for unit in distances if unit in nearest and distances[unit] < _FARTHEST_OFFERED]
 
     far = np.where(is_plain, np.nan_to_num(column.values), 0)
     cell = column.example(far != 0)
     unscaled = f"{cell} is a fraction of 1" if _quantity(readings[0]) == SHARE else f"{cell} is just {cell}"
     labels = {f"plain:{unit}": unscaled if unit == _UNSCALED else f"{cell} is {cell} {unit}" for unit in offered}
+    labels |= {f"plain:{unit}": f"{cell} is in the same unit, {unit}" for unit in offered if unit in column.suffixes}
     labels["only:"] = "Leave out the cells that have a unit"
     message = f"{quoted(cell)} has no unit beside {quoted(column.example(others))}, so they may be on different scales."
     return question("mixed_scales", name, message, labels)

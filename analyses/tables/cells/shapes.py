@@ -68,5 +68,5 @@ class Shapes:
                     block = slice(first, min(first + 8192, end))
                     rows = block if end - start == len(order) else order[block]
                     digits = self.content.take(self.starts[:-1][rows] + places[:, None]) - np.uint8(ord("0"))
-                    result[:, rows] = matrix @ digits.astype(float)
+                    result[:, rows] = np.einsum("fd,dr->fr", matrix, digits.astype(float))  # @ would wake threads
         return result

@@ -13,7 +13,7 @@ from analyses.tables.cells.measures import COUNT, currency_code, meanings
 from analyses.tables.cells.numerals import Numerals
 from analyses.text.notices import Note
 
-_WIDEST_STEP = np.log10(7)  # under the root of 60, the smallest factor between customary units
+_WIDEST_STEP = 7  # under the root of 60, the smallest factor between customary units
 _STEM = 3
 _is_footnote_letter = re.compile(look.FOOTNOTE_LETTER).fullmatch
 
@@ -42,11 +42,11 @@ class Suffixed:
         return self.cells[int((rows & ~np.isnan(self.values)).argmax())].as_py()
 
 
-def lies_among(some: np.ndarray, others: np.ndarray) -> bool:
+def lies_among(some: np.ndarray, others: np.ndarray, widest_step: float = _WIDEST_STEP) -> bool:
     """Whether each of `some` can be reached from `others` by steps too small to be a change of unit."""
     logs = [np.log10(np.abs(values[np.isfinite(values) & (values != 0)])) for values in (some, others)]
     ordered = np.sort(np.concatenate(logs))
-    breaks = ordered[1:][np.diff(ordered) > _WIDEST_STEP]
+    breaks = ordered[1:][np.diff(ordered) > np.log10(widest_step)]
     clusters = [set(np.unique(np.searchsorted(breaks, part, "right")).tolist()) for part in logs]
     return not clusters[1] or clusters[0] <= clusters[1]
 

@@ -4,12 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from analyses.tables.lookup import find_column
 from analyses.tables.table import ColumnInfo, Kind, Question
-from analyses.text.notices import Option, Refusal
+from analyses.text.notices import Note, Option, Refusal
 
 WAYS = {"number": "Numbers", "date": "Dates", "time": "Times of day", "duration": "Durations", "text": "Text"}
 TIME_OF_DAY = "time of day"  # the unit of a date column that has only times; they stand on 1 January 1970 and after
+
+Typed = tuple[ColumnInfo, pa.Array]  # a column's description and its values
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,11 @@ def way_of(info: ColumnInfo) -> str:
 
 def answer(name: str, word: str, label: str) -> Option:
     return Option(label, (("read_as", f"{name}={word}"),))
+
+
+def counted_note(name: str, code: str, message: str) -> Note:
+    """For words that are read as numbers, which some would rather have as categories."""
+    return Note(code, message, options=(answer(name, "text", "Treat them as categories"),))
 
 
 def question(code: str, name: str, message: str, labels: dict[str, str]) -> Question:

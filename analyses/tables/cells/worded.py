@@ -1,7 +1,8 @@
-"""Numbers that are written with words: March, Week 4, and 1 - Strongly disagree."""
+"""Numbers that are written with words: Week 4, and 1 - Strongly disagree."""
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 import numpy as np
 import pyarrow as pa
@@ -9,28 +10,16 @@ import pyarrow as pa
 from analyses.tables.arrays import translated
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.cycles import counted, likely_counts
-from analyses.tables.cells.languages import ENGLISH_MONTHS, folded, month_numbers, vocabulary
+from analyses.tables.cells.languages import folded, vocabulary
 from analyses.tables.cells.measures import meanings
 from analyses.tables.cells.shapes import LONGEST_VALUE, Shapes, plain_characters
-from analyses.tables.cells.ways import Way, answer, question
+from analyses.tables.cells.ways import Typed, Way, counted_note, question
 from analyses.tables.table import ColumnInfo, Kind
-from analyses.text.notices import Note
 from analyses.text.numerals import plain_character
 
-Typed = tuple[ColumnInfo, pa.Array]
-
 _MOST_SPELLINGS = 100
-_FEWEST_MONTHS = 3
-_MOST_POINTS = 11
-_MONTH_NOTES = {
-    "restart": "Months are counted by number: January is 1.",
-    "wrap": "Months are counted by number, on into the next year: December is 12 and the January after it 13.",
-}
-_MONTH_LABELS = {
-    "wrap": "They are one season across New Year: January comes after December",
-    "run": "They follow on from year to year: the second January is month 13",
-    "restart": "They are months of the year: every January is 1",
-}
+_MOST_POINTS = 12
+_WEEKS = 52
 _ENGLISH_PERIODS = ("second", "minute", "hour", "day", "week", "wk", "month", "quarter", "year", "yr")
 _WORDS = r"[^\d\s()\[\]<>=±~+\-.,:#]+\.?"
 _counted = re.compile(
@@ -51,32 +40,6 @@ _ANCHORS = [
 ]
 
 
-def read_months(name: str, cells: pa.Array, sample: list[str], way: Way, *, is_needed: bool) -> Typed | None:
-    """Month names alone. `is_needed` says that the table is short of numbers, or that the user asked for them."""
-    seen = {folded(cell) for cell in sample}
-    if not _FEWEST_MONTHS - is_needed <= len(seen) <= 3 * 12 or max(map(len, seen)) > 20:
-        return None
-    is_english = 2 * len(seen & ENGLISH_MONTHS.keys()) > len(seen)
-    if not is_english and (
-        len(seen) < _FEWEST_MONTHS + (not is_needed) or 4 * len(month_numbers(seen)) < 3 * len(seen)
-    ):
-        return None
-    encoded = plain_characters(cells).dictionary_encode()
-    words = [folded(word) for word in encoded.dictionary[:_MOST_SPELLINGS].to_pylist()]
-    numbers = month_numbers(set(words))
-    if 4 * len(numbers) < 3 * len(set(words)) or len(encoded.dictionary) > _MOST_SPELLINGS:
-        return None
-    by_word = pa.array([numbers.get(word) for word in words], pa.float64())
-    months = by_word.take(encoded.indices).to_numpy(zero_copy_only=False)
-    counts = likely_counts(months[~np.isnan(months)], 12, longest_step=0)
-    how, asked = way.cycle or counts[0], None
-    if len(counts) > 1 and not way.cycle:
-        labels = {count: _MONTH_LABELS[count] for count in counts} | {"text": "They are categories"}
-        asked = question("ambiguous_months", name, "the months could be counted in more than one way.", labels)
-    note = _as_numbers(name, "months", _MONTH_NOTES.get(how, _MONTH_NOTES["wrap"]))
-    return ColumnInfo(name, Kind.NUMBER, None, (note,), asked), pa.array(counted(months, 12, how), from_pandas=True)
-
-
 def counting_word(sample: list[str]) -> str | None:
     """The one word that stands with every number, as in Week 4 and 第4周."""
     forms = [_counted.fullmatch(look.shape_of(cell[: LONGEST_VALUE + 1])) for cell in sample]
@@ -91,7 +54,8 @@ def is_period(word: str) -> bool:
     return word in _ENGLISH_PERIODS or not vocabulary().periods.isdisjoint(word.split())
 
 
-def read_counted(name: str, cells: pa.Array, word: str) -> Typed:
+def read_counted(name: str, cells: pa.Array, word: str, way: Way) -> Typed | None:
+    """None if other labels stand among them, as Baseline may. A total may follow."""
     shapes = Shapes(plain_characters(cells))
     spans = []
     for text in shapes.texts:
@@ -102,8 +66,22 @@ def read_counted(name: str, cells: pa.Array, word: str) -> Typed:
             spans.append([0, len(text) * bool(re.fullmatch(r"-?1{1,15}", text))])
     starts, stops = shapes.per_cell(spans, np.int32).T
     values = translated(shapes.cut(starts, stops, stops > 0), b",", b".").cast(pa.float64())
-    note = _as_numbers(name, "counted", "The word that stands with each number is dropped: Week 4 is 4.")
-    return ColumnInfo(name, Kind.NUMBER, None, (note,)), values
+    rows = np.flatnonzero(stops)
+    if not len(rows) or (not way.type and rows[-1] + 1 - cells[: rows[-1]].null_count > len(rows)):
+        return None
+    numbers, asked = values.to_numpy(zero_copy_only=False), None
+    known, weeks = numbers[rows], max(_WEEKS, numbers[rows].max())
+    if way.cycle:
+        values = pa.array(counted(numbers, weeks, way.cycle), from_pandas=True)
+    elif (
+        known.min() >= 1
+        and _WEEKS - 4 <= known.max() <= _WEEKS + 1
+        and likely_counts(known, weeks, longest_step=0) == ["run"]
+    ):
+        labels = {"run": f"They go on into a new year: its week 1 is {weeks + 1:.0f}", "restart": "Use them as written"}
+        asked = question("ambiguous_weeks", name, "the numbers start again, as a year's weeks do.", labels)
+    note = counted_note(name, "counted", "The word that stands with each number is dropped: Week 4 is 4.")
+    return ColumnInfo(name, Kind.NUMBER, None, (note,), asked), values
 
 
 def read_rating(name: str, cells: pa.Array, sample: list[str]) -> Typed | None:
@@ -128,9 +106,10 @@ def read_rating(name: str, cells: pa.Array, sample: list[str]) -> Typed | None:
     is_undivided = any(anchor.groupdict().get("undivided") for anchor in anchors.values())
     if is_undivided and not (plain and len(pairs) > 1 and labelled >= {min(points.values()), max(points.values())}):
         return None
-    if len(points) < 2 or 4 * len(points) < 3 * len(texts) or any(meanings(a["label"]) for a in anchors.values()):
+    if len(points) < 2 or 4 * len(points) < 3 * len(texts) or all(meanings(a["label"]) for a in anchors.values()):
         return None
-    note = _as_numbers(name, "rating", "The labels beside the numbers are dropped: “1 - Strongly disagree” is 1.")
+    points = {text: point for text, point in points.items() if not _is_off_the_scale(point, labelled, points.values())}
+    note = counted_note(name, "rating", "The labels beside the numbers are dropped: “1 - Strongly disagree” is 1.")
     values = pa.array([points.get(text) for text in texts], pa.float64()).take(encoded.indices)
     return ColumnInfo(name, Kind.NUMBER, None, (note,)), values
 
@@ -142,5 +121,10 @@ def _anchor(cell: str) -> re.Match[str] | None:
     return next(filter(None, (anchor(plain) for anchor in _ANCHORS)), None)
 
 
-def _as_numbers(name: str, code: str, message: str) -> Note:
-    return Note(code, message, options=(answer(name, "text", "Treat them as categories"),))
+def _is_off_the_scale(point: int, labelled: set[int], points: Collection[int]) -> bool:
+    """Such as 99 - Don't know: a customary code, well beyond an end that has a label of its own."""
+    is_code = point == -1 or set(str(abs(point))) <= set("789")
+    scale = [other for other in points if 0 <= other <= 10 and other != point]
+    if not is_code or point not in labelled or len(labelled.intersection(scale)) < 2:
+        return False
+    return (max(scale) in labelled and point > max(scale) + 2) or (min(scale) in labelled and point < min(scale) - 1)
