@@ -159,7 +159,7 @@ def _as_numerals(column: Sampled) -> Numerals | None:
     suffixes = [amount.suffix for shape in column.worded_shapes if (amount := amount_in(shape)).marks]
     has_units = 2 * len(suffixes) > len(column.sample) and len(set(suffixes)) <= 5
     # Among many different codes, a few are all digits by chance.
-    are_codes = len(set(column.sample)) == _SAMPLE and column.kinds[Cell.WORD] > 2 * column.numbers
+    are_codes = len(set(column.sample)) > 0.9 * _SAMPLE and column.kinds[Cell.WORD] > 2 * column.numbers
     return column.numerals() if (column.numbers and not are_codes) or has_units or not column.sample else None
 
 
