@@ -121,7 +121,7 @@ def _jumping_cell(column: Numerals, mark: str) -> str | None:
         return None
     if (
         large.any()
-        and np.nanmin(sizes[large]) > _NEARLY_A_THOUSAND * neighbours.max()
+        and np.nanmin(sizes[large]) / _NEARLY_A_THOUSAND > neighbours.max()
         and not column.has_english_currency
     ):
         return _first(column, large)
