@@ -91,7 +91,7 @@ def test_a_week_that_the_year_does_not_have_is_unread():
 
 
 def test_weeks_that_start_again_are_asked_about():
-    assert answers(["Week 51", "Week 52", "Week 1"]) == [[51, 52, 53], [51, 52, 1]]
+    assert answers(["Wk51", "Wk52", "Wk1"]) == [[51, 52, 53], [51, 52, 1]]
 
 
 def test_rows_of_labelled_ratings_are_data():
