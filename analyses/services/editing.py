@@ -16,6 +16,7 @@ from analyses.tables import Column, ColumnInfo, Kind, Table, find_column, way_of
 from analyses.tables.cells.patterns import VALUES, classify
 from analyses.text.notices import Refusal
 
+_NO_UNIT = "(-)"  # a lone unit beside blank cells would be taken for a name
 _LASTING_OVERRIDES = ("decimal", "date_order", "totals")
 # What may be said of a column of each kind, in the order that is tried. The first stands for the column's own type.
 _PINS: dict[str, Collection[Kind]] = {
@@ -165,8 +166,10 @@ class _Edit:
         if not any(units):
             return trial
         kept = ["", *(str(int(line) + 1) for line in trial.fields.get("keep_line", ()))]
-        with_units = trial.again({"keep_line": kept}, units=units)
-        return with_units if with_units.rows == trial.rows and self._moved(with_units) <= self._moved(trial) else trial
+        row = [unit or _NO_UNIT * bool(name) for unit, name in zip(units, self.cells.names, strict=True)]
+        with_units = trial.again({"keep_line": kept}, units=row)
+        is_harmless = self.match(with_units) == self.match(trial) and self._moved(with_units) <= self._moved(trial)
+        return with_units if is_harmless else trial
 
     def described_as_before(self, trial: GridReading) -> Data:
         """An untouched column keeps its notes and labels, and one that was not settled is settled only by new cells."""

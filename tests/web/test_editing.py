@@ -6,7 +6,7 @@ import json
 from datetime import date
 
 import pytest
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 
 from analyses.models import Analysis
@@ -98,7 +98,14 @@ def files(draw):
     return text.getvalue()
 
 
-@settings(max_examples=40, derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+@settings(
+    max_examples=40,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+    phases=[Phase.generate],
+)
 @given(files(), st.integers(1, 7), st.integers(0, 1), st.booleans(), st.booleans())
 def test_reopening_and_fitting_unchanged_data_gives_the_same_analysis(client, content, left_out, answer, erase, script):
     response = client.post("/", {"file": as_file(content), "x": "#1", "y": "#2", "exclude": left_out, "publish": "*"})

@@ -25,7 +25,7 @@ def test_a_row_taken_for_a_total_can_be_restored(client):
 
 def test_a_busy_site_says_when_to_answer_again(client, settings, monkeypatch):
     draft = client.post("/", {"text": "day\tsold\n03/04/2024\t1\n04/05/2024\t2\n"})["Location"]
-    monkeypatch.setattr("analyses.services.data._BYTES_A_CELL", 1e-6)  # so that this small upload counts as heavy
+    monkeypatch.setattr("analyses.services.data.cells_in", lambda size: 10**9)  # so that this upload counts as heavy
     settings.SHOWFIT_HEAVY_WAIT_SECONDS = 0
     response = client.post(draft, {"date_order": "dmy"})
     assert (response.status_code, response["Retry-After"]) == (429, "30")
