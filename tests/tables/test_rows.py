@@ -188,3 +188,13 @@ def test_a_table_of_words_is_refused_by_a_column_and_a_cell():
         "Column “size” is read as text, because of cells such as “big”"
         in refusal("pet,size\ncat,big\nox,wee\n").message
     )
+
+
+def test_spaces_inside_tabbed_cells_do_not_split_them():
+    assert read("n\tv\n2\tWeek 1\n5\tWeek 2\n10\tMonth 1\n17\tMonth 3\n").reading.options.separator == "tab"
+
+
+def test_a_long_header_with_one_space_after_a_comma_is_a_table():
+    names = ",".join(f"c{at}" for at in range(600))
+    table = read(f"{names}, z\n" + "".join(f"{at}," * 600 + "1\n" for at in range(100, 105)))
+    assert (len(table.columns), table.row_count) == (601, 5)

@@ -109,17 +109,17 @@ class Figures:
         heads = [column[:row] for column in self._numbers]
         return np.array([head.sum().as_py() or 0.0 for head in heads]), np.array([row - h.null_count for h in heads])
 
-    def next_summary(self, start: int, most: int) -> int | None:
-        """The first row whose figures are all the sums, or all the means, of two or more rows from `start` to it."""
+    def running_summaries(self, start: int, most: int) -> list[int]:
+        """The rows whose figures are the sums, or all the means, of the two or more rows from `start` to them."""
         values = self.values[:, start : start + most]
         own, blank = values[:, 2:], np.isnan(values)
         sums, counts = np.nancumsum(values, axis=1)[:, 1:-1], np.cumsum(~blank, axis=1)[:, 1:-1]
         beyond = np.abs(own) > np.fmax.accumulate(np.abs(values), axis=1)[:, 1:-1]
         is_sum = np.abs(own - sums) <= _FLOAT_ERROR * np.abs(own)
-        is_mean = np.abs(own - sums / counts) <= self.data_unit[:, None] / 2
+        is_mean = np.abs(own - sums / counts) <= self.data_unit[:, None] * 0.51
         found = (is_sum & beyond).sum(axis=0) > max(len(own) > 1, len(own) / 2 - 1)
         found |= (is_mean | blank[:, 2:]).all(axis=0) & is_mean.any(axis=0)
-        return start + 2 + int(found.argmax()) if found.any() else None
+        return (start + 2 + np.flatnonzero(found)).tolist()
 
     def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Match | None:
         """The statistic of those rows that this row is least likely to equal by chance."""

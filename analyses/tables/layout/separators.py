@@ -24,10 +24,19 @@ def find_separator(text: bytes) -> str:
     present = [mark for mark in SEPARATORS.values() if any(mark in line for line in lines)]
     if "\t" in present and " " not in present:
         present.append(" ")
+    if _are_tabs_even(lines):
+        present = [mark for mark in present if mark != " "]
     if len(present) < 2:
         return present[0] if present else ","
     scores = {mark: _score(split_rows(lines, mark), top, mark) for mark in present}
     return max(scores, key=scores.__getitem__)
+
+
+def _are_tabs_even(lines: list[str]) -> bool:
+    """As many on every line, with one cell between each two: the spaces are then inside the cells."""
+    counts = {line.count("\t") for line in lines if line.strip()}
+    cells = (cell.split() for line in lines for cell in line.split("\t"))
+    return len(counts) == 1 and 0 not in counts and all(cell and len(Row(cell[:4]).values) < 2 for cell in cells)
 
 
 def unwrapped(text: bytes) -> bytes:

@@ -88,12 +88,17 @@ class _Search:
 
         def near(own: np.ndarray, sums: np.ndarray, counts: np.ndarray) -> np.ndarray:
             unit = self.figures.data_unit.reshape(-1, *[1] * (own.ndim - 1))
-            close = np.abs(own - sums) <= unit * counts + np.abs(own) / 200
-            close |= np.abs(own - sums / counts) <= unit + np.abs(own) / 200
+            rounded = np.abs(own) * (0.005 if self.small else 1e-9)
+            close = np.abs(own - sums) <= unit * np.sqrt(counts) + rounded
+            close |= np.abs(own - sums / counts) <= unit + rounded
             return 2 * close.sum(axis=0) >= (~np.isnan(own)).sum(axis=0).clip(1) + 1 - (len(own) > 2)
 
-        starts = np.triu(near(tail[:, None, :], sums[:, :-1, None], counts[:, :-1, None])).any(axis=1)
-        rows = (foot.start + np.flatnonzero(starts)).tolist()
+        starts = np.triu(near(tail[:, None, :], sums[:, :-1, None], counts[:, :-1, None]))
+        rows = [
+            foot[at]
+            for at in np.flatnonzero(starts.any(axis=1))
+            if self.small or starts[at, at] or self.rows.standing(foot[at]) is not Standing.LIKE_THE_REST
+        ]
         rows += foot[-2:] if self.small and self.rows.has_labels else []
         return rows + [0] * bool(near(first, sums[:, -1] - first, counts[:, -1] - 1))
 
@@ -101,11 +106,8 @@ class _Search:
         """Rows under any label, such as Q1, that each sum up the rows since the last, all down the table."""
         links: list[int] = []
         start, largest, chance = 0, 0, 1.0
-        while len(links) < _MOST_JUDGED and (row := self.figures.next_summary(start, _LARGEST_GROUP)):
-            block = self._block(row, Cover(self.figures.values[:, start:row]))
-            first = block.get(row)
-            if not first or self.rows.standing(row, range(start, row)) is Standing.LIKE_THE_REST:
-                break
+        while len(links) < _MOST_JUDGED and (block := self._next_link(start)):
+            row, first = next((row, match) for row, match in block.items() if match)
             links.append(row)
             chance *= min(0.09 if first.statistic is Statistic.SUM else 1, _together(block) * (row - start))
             start, largest = max(block) + 1, max(largest, row - start)
@@ -114,6 +116,14 @@ class _Search:
             chance *= not (self.figures.values[:, start] < self.figures.values[:, links[0]]).all() or 0.1
         reaches_the_foot = self.size - start <= largest + 1 or len(links) == _MOST_JUDGED
         return links if chance < 0.01 and reaches_the_foot and (len(links) > 1 or start < self.size) else []
+
+    def _next_link(self, start: int) -> Block | None:
+        for row in self.figures.running_summaries(start, _LARGEST_GROUP)[:3]:
+            if self.rows.standing(row, range(start, row)) is not Standing.LIKE_THE_REST:
+                block = self._block(row, Cover(self.figures.values[:, start:row]))
+                if (first := block.get(row)) and (first.statistic is Statistic.SUM or _together(block) < 0.05):
+                    return block
+        return None
 
     def _judge(self, row: int, *, chained: bool) -> None:
         self.judged.add(row)
@@ -195,7 +205,7 @@ class _Search:
         if {match.statistic for match in matches.values()} == {Statistic.LEAST, Statistic.GREATEST}:
             to_ask = max(to_ask, 0.3 * (standing is Standing.OWN_LABEL))
         elif len(matches) == 1 and first.statistic in _OF_ONE_ROW and not first.finer:
-            chance *= 1000
+            chance *= 10 if first.statistic is Statistic.MEDIAN else 1000
         if not any(match.statistic is Statistic.SUM or match.finer for match in matches.values()):
             # A row near the middle of its table is far more usual than one beyond it.
             chance *= 100 if standing is Standing.LIKE_THE_REST else 1
