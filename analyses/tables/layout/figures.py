@@ -93,7 +93,9 @@ class Figures:
     def data_unit(self) -> np.ndarray:
         """The place of each column's last digit."""
         rows = range(1, min(_ROWS_FOR_DIGITS, len(self.columns[0]) // 2 + 1))  # The first and last may be summaries.
-        return np.nan_to_num(np.fmin.reduce([self._shown(row) for row in rows]), nan=1)
+        units = np.sort([self._shown(row) for row in rows], axis=0)
+        usual = units[len(units) // 3]  # not the finest, which may be a subtotal's
+        return np.nan_to_num(np.where(np.isnan(usual), units[0], usual), nan=1)
 
     def unit(self, row: int) -> np.ndarray:
         return np.where(np.isnan(shown := self._shown(row)), self.data_unit, shown)

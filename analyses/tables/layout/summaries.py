@@ -205,7 +205,7 @@ class _Search:
         if {match.statistic for match in matches.values()} == {Statistic.LEAST, Statistic.GREATEST}:
             to_ask = max(to_ask, 0.3 * (standing is Standing.OWN_LABEL))
         elif len(matches) == 1 and first.statistic in _OF_ONE_ROW and not first.finer:
-            chance *= 10 if first.statistic is Statistic.MEDIAN else 1000
+            chance *= 30 if first.statistic is Statistic.MEDIAN else 1000
         if not any(match.statistic is Statistic.SUM or match.finer for match in matches.values()):
             # A row near the middle of its table is far more usual than one beyond it.
             chance *= 100 if standing is Standing.LIKE_THE_REST else 1
