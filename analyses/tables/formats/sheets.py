@@ -76,7 +76,7 @@ def _with_hidden_rows(table: Table, facts: Facts, asked: ReadOptions) -> Table:
     question = Question(
         "hidden_rows",
         "hidden",
-        f"Sheet “{facts['sheet']}” has {rows} of data: {rows_named(hidden)}. Use only what it shows, or everything?",
+        f"Sheet “{facts['sheet']}” has {rows} of data, at sheet {rows_named(hidden)}. Which should be used?",
         (
             Option("Use only the rows that are shown", (("hidden", "skip"),)),
             Option("Use the hidden rows too", (("hidden", "keep"),)),
