@@ -40,6 +40,7 @@ LABELS = [
     ["Pupil 1", "Pupil 2", "Pupil 3"],
     ["Lot-01", "Lot-02", "Lot-01"],
     ["Baseline", "Week 1", "Week 2", "Week 4", "Week 8"],
+    ["Week 1", "Week 2", "Month 1", "Month 3"],
     ["7A", "7B", "8A"],
     ["7B", "8B", "9B"],
     ["12 High Street", "3 Mill Lane", "7 Elm Road"],
@@ -91,7 +92,7 @@ def test_a_week_that_the_year_does_not_have_is_unread():
 
 
 def test_weeks_that_start_again_are_asked_about():
-    assert answers(["Wk51", "Wk52", "Wk1"]) == [[51, 52, 53], [51, 52, 1]]
+    assert answers(["Week 51", "Week 52", "Week 1"]) == [[51, 52, 53], [51, 52, 1]]
 
 
 def test_rows_of_labelled_ratings_are_data():

@@ -169,8 +169,10 @@ def _converted(column: Suffixed, factors: Factors, named: list[str], plain: str)
         notes += (Note("unit_assumed", f"Numbers with no unit are taken to be in {plain}."),)
     if changed:
         how = f"converted to {unit}" if quantity not in (COUNT, PREFIX) else "multiplied out"
-        given = ", ".join(suffix or "no unit" for suffix in changed[:_MOST_UNITS_OFFERED])
-        notes += (Note("converted", f"Numbers written with {given} are {how}."),)
+        given = ", ".join(
+            suffix or ("no unit" if plain == _UNSCALED else plain) for suffix in changed[:_MOST_UNITS_OFFERED]
+        )
+        notes += (Note("converted", f"Numbers with {given} are {how}."),)
     return Scaled(values, unit or None, notes)
 
 
@@ -190,6 +192,7 @@ def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Que
     is_plain = column.rows("")
     others, plain_logs = ~is_plain & np.isfinite(column.values), _logs(column.values[is_plain])
     distances: dict[str, float] = {}
+    always: set[str] = set()
     for factors in sorted(readings, key=lambda factors: _quantity(factors) != COUNT):
         quantity, logs = _quantity(factors), _logs(_sizes(column, factors))
         own = [_UNSCALED] if quantity in (COUNT, PREFIX) else [*factors, _UNSCALED]
@@ -197,9 +200,11 @@ def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Que
         for unit in (*own, *units_to_offer(next(iter(factors)), quantity)):
             if meaning := _meaning(unit, factors):
                 gap = np.median(plain_logs) + np.log10(meaning.factor) - (np.median(logs) if len(logs) else 0)
-                distances.setdefault(unit, abs(gap) - 100 * (unit in own))
-    nearest = sorted(distances, key=distances.__getitem__)[: _MOST_UNITS_OFFERED + len(readings) - 1]
-    offered = [unit for unit in distances if unit in nearest and distances[unit] < _FARTHEST_OFFERED]
+                distances.setdefault(unit, abs(gap))
+        always.update(own)
+    ranked = sorted(distances, key=distances.__getitem__)
+    near = [unit for unit in ranked if unit not in always and distances[unit] < _FARTHEST_OFFERED]
+    offered = [unit for unit in ranked if unit in always or unit in near[: _MOST_UNITS_OFFERED - 1]]
 
     far = np.where(is_plain, np.nan_to_num(column.values), 0)
     cell = column.example(far != 0)
