@@ -57,7 +57,8 @@
 
   on("htmx:beforeSwap", ({ detail }) => {
     const source = detail.requestConfig.elt;
-    if (detail.xhr.status >= 400 && keepsThePage(source, detail.serverResponse)) detail.shouldSwap = false;
+    const isPage = detail.xhr.status < 400 && detail.serverResponse.includes('<main id="main"');
+    if (!isPage && keepsThePage(source, detail.serverResponse)) detail.shouldSwap = false;
     else if (detail.target.matches("main")) {
       detail.swapOverride = isInPlace(source) ? "morph show:none" : `page show:${isTravel(source) ? "none" : "window:top"}`;
       // The server starts on the rest while the browser is busy with the answer.
@@ -80,7 +81,7 @@
       refusal.focus();
       return true;
     }
-    if (problem ? source.matches("a, body") : page.querySelector("main")) return false;
+    if (problem ? source.matches("a, body") : page.querySelector("main#main")) return false;
     showProblem(source, problem?.textContent ?? "The site could not answer. Try again in a moment.");
     return true;
   }

@@ -134,8 +134,8 @@ def _labels(fit: Fit, plot: Plot) -> Json:
     at = [position for position, row in enumerate(seen.rows) if row in named]
     return plot.trace("labels", "", [seen.leverage[i] for i in at], [seen.standardized[i] for i in at]) | {
         "mode": "text",
-        "text": [f"Row {seen.rows[i]}&nbsp;&nbsp;" for i in at],
-        "textposition": "middle left",
+        "text": [f"&nbsp;&nbsp;Row {seen.rows[i]}&nbsp;&nbsp;" for i in at],
+        "textposition": ["middle left" if seen.leverage[i] > max(seen.leverage) / 2 else "middle right" for i in at],
         "textfont": {"color": MUTED, "size": 12},
     }
 

@@ -3,6 +3,7 @@
 Places are percentages and sizes are pixels, so one drawing suits every width. All text goes through `_text`.
 """
 
+import math
 from collections.abc import Iterator
 from html import escape
 
@@ -15,6 +16,7 @@ _BELOW_AXIS = 19.4
 _LEFT_OF_AXIS = 6.6
 _TITLE_ABOVE_EDGE = 4
 _TITLE_FROM_LEFT = 14
+_ANCHORS = {"middle left": "end", "middle right": "start"}
 
 
 def svg(figure: Json) -> str:
@@ -32,9 +34,9 @@ def svg(figure: Json) -> str:
     )
 
 
-def _text(markup: str, x: str, y: str, *, dx: float = 0, dy: float = 0, angle: int = 0, end: bool = False) -> str:
+def _text(markup: str, x: str, y: str, *, dx: float = 0, dy: float = 0, angle: int = 0, anchor: str = "") -> str:
     """At (x, y), turned about that place by `angle`, then moved by pixels."""
-    anchor = ' text-anchor="end"' if end else ""
+    anchor = anchor and f' text-anchor="{anchor}"'
     place = f'transform="rotate({angle})"' if angle else f'x="{x}" y="{y}"'
     lines = "".join(
         f'<text {place} dx="{dx:g}" dy="{dy + LINE_HEIGHT * i:g}"{anchor}>{escape(line)}</text>'
@@ -53,12 +55,12 @@ def _grid(across: Json, up: Json) -> str:
 def _labels(across: Json, up: Json, margin: Json) -> Iterator[str]:
     for share, label in zip(shares(across, across["tickvals"]), across["ticktext"], strict=True):
         if angle := across["tickangle"]:
-            yield _text(label, f"{share:.2%}", "100%", dx=-9.1, dy=15.7, angle=angle, end=True)
+            yield _text(label, f"{share:.2%}", "100%", dx=-9.1, dy=15.7, angle=angle, anchor="end")
         else:
             yield _text(label, f"{share:.2%}", "100%", dy=_BELOW_AXIS)
     for share, label in zip(shares(up, up["tickvals"]), up["ticktext"], strict=True):
         rise = LINE_HEIGHT * label.count("<br>") / 2
-        yield _text(label, "0", f"{1 - share:.2%}", dx=-_LEFT_OF_AXIS, dy=0.35 * FONT_SIZE - rise, end=True)
+        yield _text(label, "0", f"{1 - share:.2%}", dx=-_LEFT_OF_AXIS, dy=0.35 * FONT_SIZE - rise, anchor="end")
     title = across["title"]["text"]
     yield _text(title, "50%", "100%", dy=margin["b"] - _TITLE_ABOVE_EDGE - LINE_HEIGHT * title.count("<br>"))
     yield _text(up["title"]["text"], "0", "50%", dy=_TITLE_FROM_LEFT - margin["l"], angle=-90)
@@ -67,6 +69,10 @@ def _labels(across: Json, up: Json, margin: Json) -> Iterator[str]:
 def _point_labels(trace: Json, across: Json, up: Json) -> str:
     if trace.get("mode") != "text":
         return ""
-    places = zip(trace["text"], shares(across, trace["x"]), shares(up, trace["y"]), strict=True)
-    labels = (_text(text, f"{x:.2%}", f"{1 - y:.2%}", dy=3, end=True) for text, x, y in places if 0 <= x + y <= 2)
+    places = zip(trace["text"], trace["textposition"], shares(across, trace["x"]), shares(up, trace["y"]), strict=True)
+    labels = (
+        _text(text, f"{x:.2%}", f"{1 - y:.2%}", dy=3, anchor=_ANCHORS[position])
+        for text, position, x, y in places
+        if not math.isnan(x + y)
+    )
     return f'<g font-size="{trace["textfont"]["size"]}">{"".join(labels)}</g>'
