@@ -198,3 +198,7 @@ def test_a_long_header_with_one_space_after_a_comma_is_a_table():
     names = ",".join(f"c{at}" for at in range(600))
     table = read(f"{names}, z\n" + "".join(f"{at}," * 600 + "1\n" for at in range(100, 105)))
     assert (len(table.columns), table.row_count) == (601, 5)
+
+
+def test_a_sum_that_counts_a_missing_cell_is_not_taken_for_data():
+    assert refusal(f"{HEAD}{MORE}Oulu,12,NA\nPori,23,5.9\nKaikki,103,25.0\n").code == "summary_row"

@@ -138,7 +138,9 @@ class Figures:
             rates = np.zeros(len(own), bool)
             if statistic is Statistic.SUM:
                 hit |= filled & (np.abs(own - cover.mean) <= tight)
-                rates = ~hit & (own >= cover.least) & (own <= cover.greatest)
+                # A sum may also count cells that have since become blank or unreadable.
+                fuller = (own > cover.sum) & (off <= 2 * (cover.size - cover.count) * cover.greatest)
+                rates = ~hit & (fuller | (own >= cover.least) & (own <= cover.greatest))
             clashes = int((filled & ~hit & ~rates).sum())
             chance = self._chance(row, cover, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
             if (not clashes or chance < _DESPITE_A_CLASH) and (best is None or chance < best.chance):
