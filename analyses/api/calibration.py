@@ -12,7 +12,7 @@ from ninja import Field, Router, Schema, Status
 from pydantic import ConfigDict
 
 from analyses.api.parameters import from_form, query_parameters
-from analyses.api.schemas import REFUSALS, LackOfFitOut, OptionOut, Part
+from analyses.api.schemas import REFUSALS, AnswerPart, LackOfFitOut, OptionOut
 from analyses.calibration.curve import calibration_of
 from analyses.calibration.pasted import Layout, Pasted, read_unknowns
 from analyses.calibration.standards import back_calculate, weighting_offers
@@ -47,7 +47,7 @@ class InverseOut(Schema):
     remarks: list[str] = Field(description="What was assumed, and why any figure is null")
 
 
-class StandardOut(Part):
+class StandardOut(AnswerPart):
     row: int
     x: float
     y: float
@@ -56,7 +56,7 @@ class StandardOut(Part):
     within_limit: bool | None
 
 
-class LimitsOut(Part):
+class LimitsOut(AnswerPart):
     at: float
     sd: float
     slope: float
@@ -91,7 +91,7 @@ class BatchIn(UnknownsIn):
     name: str = ""
 
 
-class UnknownOut(Part):
+class UnknownOut(AnswerPart):
     name: str
     signals: list[float]
     dilution: float

@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict
 TransformName = Literal["ln", "log10", "sqrt", "inverse"]
 
 
-class Part(BaseModel):
+class AnswerPart(BaseModel):
     # A part of an answer, copied from an object's attributes. It is many times quicker than ninja's Schema.
     model_config = ConfigDict(from_attributes=True)
 
 
-class OptionOut(Part):
+class OptionOut(AnswerPart):
     label: str
     fields: list[tuple[str, str]]
 
@@ -32,19 +32,19 @@ class Refused(Schema):
 REFUSALS = {frozenset({401, 403, 404, 410, 413, 422, 429}): Refused}
 
 
-class RowsOut(Part):
+class RowsOut(AnswerPart):
     used: int
     left_out: int
 
 
-class SlopeTestOut(Part):
+class SlopeTestOut(AnswerPart):
     null_value: float
     alternative: str
     t: float | None
     p: float | None
 
 
-class TermOut(Part):
+class TermOut(AnswerPart):
     name: str
     estimate: float
     std_error: float | None
@@ -60,20 +60,20 @@ class TermOut(Part):
     estimate_with_excluded: float | None = Field(description="Had no row been excluded; null when none was")
 
 
-class NoteOut(Part):
+class NoteOut(AnswerPart):
     code: str
     message: str
     options: list[OptionOut] = []
 
 
-class FilterOut(Part):
+class FilterOut(AnswerPart):
     column: str
     low: str | None
     high: str | None
     levels: list[str]
 
 
-class SpecificationOut(Part):
+class SpecificationOut(AnswerPart):
     y: str
     x: list[str]
     degree: int
@@ -90,7 +90,7 @@ class SpecificationOut(Part):
     baselines: list[tuple[str, str]]
 
 
-class RowsLeftOut(Part):
+class RowsLeftOut(AnswerPart):
     code: str
     column: str | None
     reason: str
@@ -98,7 +98,7 @@ class RowsLeftOut(Part):
     rows: list[int]
 
 
-class ModelOut(Part):
+class ModelOut(AnswerPart):
     n: int
     df_model: int
     df_residual: int
@@ -113,20 +113,20 @@ class ModelOut(Part):
     ss_total: float
 
 
-class ComparisonOut(Part):
+class ComparisonOut(AnswerPart):
     label: str
     by_hand: float
     statsmodels: float
     digits: int
 
 
-class CrossCheckOut(Part):
+class CrossCheckOut(AnswerPart):
     agrees: bool
     digits: int
     comparisons: list[ComparisonOut]
 
 
-class DiagnosticOut(Part):
+class DiagnosticOut(AnswerPart):
     code: str
     title: str
     verdict: Literal["fine", "doubtful", "problem", "unknown"]
@@ -140,7 +140,7 @@ class DiagnosticOut(Part):
     detail: str
 
 
-class LackOfFitOut(Part):
+class LackOfFitOut(AnswerPart):
     ss_lack_of_fit: float
     ss_pure_error: float
     df_lack_of_fit: int

@@ -1,9 +1,10 @@
 """Exact sums of products over any number of rows."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
+from operator import mul
 from typing import Any
 
 import numpy as np
@@ -64,7 +65,12 @@ def units_of(x: Sequence[Decimals], terms: Products) -> tuple[Fraction, ...]:
 
 
 def _products(values: Sequence[Fraction], terms: Products) -> tuple[Fraction, ...]:
-    return tuple(math.prod((values[at] for at in rest), start=values[first]) for first, *rest in terms)
+    def product(term: tuple[int, ...]) -> Fraction:
+        if len(set(term)) > 1:
+            return reduce(mul, (values[at] for at in term))
+        return values[term[0]] ** len(term) if len(term) > 1 else values[term[0]]
+
+    return tuple(map(product, terms))
 
 
 def _block_sums(

@@ -68,7 +68,12 @@ class StandardCurve:
         return self.b + 2 * self.c * t
 
     def is_low(self, y: Fraction) -> bool:
-        return abs(y - self.height(self.ends[0])) < abs(y - self.height(self.ends[1]))
+        low, high = self._end_heights
+        return abs(y - low) < abs(y - high)
+
+    @cached_property
+    def _end_heights(self) -> list[Fraction]:
+        return [self.height(end) for end in self.ends]
 
     def solve(self, y: Fraction) -> Fraction | None:
         """On the standards' branch. Working from their middle avoids cancellation when c is small."""

@@ -37,7 +37,7 @@ class ModelData:
     columns: Mapping[str, Observed]  # those that y and x use
     weights: Series | None  # NaN where a row can have none
 
-    @property
+    @cached_property
     def x(self) -> tuple[Observed, ...]:
         return tuple(self.columns[name] for name in self.spec.x_columns)
 
@@ -60,7 +60,7 @@ class ModelData:
     def choices(self) -> Choices:
         return choices_for(self.spec, self.predictors)
 
-    @property
+    @cached_property
     def levels(self) -> Levels:
         return {variable.name: variable.levels for variable in self.predictors if variable.levels}
 

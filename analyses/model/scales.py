@@ -4,8 +4,8 @@ NaN stands for a value that does not exist.
 """
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,27 +25,26 @@ def transformed(transform: Tree | None, values: _Floats) -> _Floats:
 
 def restored(transform: Tree | None, values: _Floats) -> _Floats:
     """Values on the fitted scale, back in original units. All are NaN if the transform cannot be undone."""
-    around = [] if transform is None else layers(transform)
+    around = () if transform is None else layers(transform)
     if around is None:
         return np.full_like(values, np.nan)
     for layer in around:
         values = _undone(layer, values)
-    return np.where(np.isinf(values), np.nan, values)
+    return _finite(values)
 
 
 def restored_interval(transform: Tree | None, centre: _Floats, margin: _Floats) -> tuple[_Floats, _Floats]:
     """The ends of centre ± margin in original units. An end that runs off to infinity is NaN."""
     low, high = centre - margin, centre + margin
-    for layer in [] if transform is None else layers(transform) or []:
+    for layer in _around(transform):
         lowest = layer.function.lowest
         low = np.where(high < lowest, low, np.maximum(low, lowest))
         if layer.has_pole:  # Past 0, an end is on the other branch.
             low, high = (np.where(np.sign(end) == np.sign(centre), end, np.nan) for end in (low, high))
-        first, second = _undone(layer, np.array([0.25, 0.5]))
-        if first > second:
+        if _falls(layer):
             low, high = high, low
-        low, centre, high = (_undone(layer, values) for values in (low, centre, high))
-    return restored(None, low), restored(None, high)
+        low, centre, high = _undone(layer, np.array([low, centre, high]))
+    return _finite(low), _finite(high)
 
 
 def can_restore(transform: Tree | None, low: float, high: float) -> bool:
@@ -55,13 +54,16 @@ def can_restore(transform: Tree | None, low: float, high: float) -> bool:
     return bool(np.allclose(back, ends, rtol=_SAME, atol=_SAME * (high - low)))
 
 
-def poles(transform: Tree | None) -> Iterator[float]:
+@lru_cache(maxsize=256)
+def poles(transform: Tree | None) -> tuple[float, ...]:
     """The values at which the transform jumps from one infinity to the other, as far as they can be solved for."""
-    for part in () if transform is None else subtrees(transform):
-        if isinstance(part, Call) and (position := FUNCTIONS[part.function].pole) is not None:
-            at = float(restored(part.arguments[position], np.zeros(1))[0])
-            if not math.isnan(at):
-                yield at
+    divisors = [
+        part.arguments[position]
+        for part in (() if transform is None else subtrees(transform))
+        if isinstance(part, Call) and (position := FUNCTIONS[part.function].pole) is not None
+    ]
+    zeros = (float(restored(divisor, np.zeros(1))[0]) for divisor in divisors)
+    return tuple(zero for zero in zeros if not math.isnan(zero))
 
 
 def on_branch_of(transform: Tree | None, values: _Floats, low: float, high: float) -> _Floats:
@@ -86,7 +88,7 @@ def stretch(transform: Tree | None, at: float) -> Fraction | None:
     It is the slope of the inverse, a layer at a time, since the whole can be beyond a double.
     """
     value, product = transformed(transform, np.array([at])), Fraction(1)
-    for layer in [] if transform is None else layers(transform) or []:
+    for layer in _around(transform):
         inner = _undone(layer, value)
         if layer.has_pole:  # c/u: the slope is u²/c, or u over the result.
             factors = [float(inner[0]), float(1 / value[0])]
@@ -98,5 +100,21 @@ def stretch(transform: Tree | None, at: float) -> Fraction | None:
     return abs(product)
 
 
+def _around(transform: Tree | None) -> tuple[Layer, ...]:
+    return () if transform is None else layers(transform) or ()
+
+
 def _undone(layer: Layer, values: _Floats) -> _Floats:
-    return floats_of(layer.undo, {RESULT: np.where(values < layer.function.lowest, np.nan, values)})
+    if layer.function.lowest > -math.inf:
+        values = np.where(values < layer.function.lowest, np.nan, values)
+    return floats_of(layer.undo, {RESULT: values})
+
+
+@lru_cache(maxsize=256)
+def _falls(layer: Layer) -> bool:
+    first, second = _undone(layer, np.array([0.25, 0.5]))
+    return bool(first > second)
+
+
+def _finite(values: _Floats) -> _Floats:
+    return np.where(np.isinf(values), np.nan, values)

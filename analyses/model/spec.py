@@ -128,7 +128,7 @@ class ModelSpec(ModelSettings):
     def weight_column(self) -> str | None:
         return self.weights if isinstance(self.weights, str) else None
 
-    @property
+    @cached_property
     def weights_follow_x(self) -> bool:
         """Whether a new row's weight can be worked out from its predictors."""
         return isinstance(self.weights, Call) and set(names_in(self.weights)) <= set(self.x_columns)

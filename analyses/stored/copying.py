@@ -13,10 +13,18 @@ Copier = Callable[[Any], Any]
 def copier(target: type) -> Copier:
     """A function that builds the target dataclass, and those within it, from an object with the same attributes."""
     hints = get_type_hints(target)
-    parts = [(field.name, _copier_of(hints[field.name])) for field in fields(target)]
+    names = [field.name for field in fields(target)]
+    nested = [(name, part) for name in names if (part := _copier_of(hints[name]))]
 
     def copy(source: Any) -> Any:
-        return target(**{name: part(getattr(source, name)) if part else getattr(source, name) for name, part in parts})
+        # Filling the attributes at once is several times quicker than a frozen dataclass's own constructor.
+        made: Any = object.__new__(target)
+        values, given = vars(made), vars(source)
+        for name in names:
+            values[name] = given[name]
+        for name, part in nested:
+            values[name] = part(values[name])
+        return made
 
     return copy
 

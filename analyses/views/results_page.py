@@ -142,7 +142,7 @@ def _links(request: HttpRequest, opened: Opened, fit: Fit, view: View) -> dict[s
 def _coefficients(fit: Fit, view: View) -> dict[str, Any]:
     return {
         "coefficients": listings.coefficient_rows(fit, view.confidence, view.null_value, view.alternative),
-        "with_baselines": [variable for variable in fit.predictors if variable.levels][not fit.spec.intercept :],
+        "with_baselines": listings.compared_with_baselines(fit),
     }
 
 

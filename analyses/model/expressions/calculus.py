@@ -1,6 +1,7 @@
 """The derivative of a tree, and its inverse where it has one."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from analyses.model.expressions.functions import FUNCTIONS, Function
 from analyses.model.expressions.tree import Call, Tree, names_in, plus, substituted, times
@@ -27,7 +28,8 @@ def derivative(tree: Tree, name: str) -> Tree:
     return total
 
 
-def layers(tree: Tree) -> list[Layer] | None:
+@lru_cache(maxsize=256)
+def layers(tree: Tree) -> tuple[Layer, ...] | None:
     """The functions around the tree's name, outermost first. None unless it has one name, once, and each can be undone.
 
     A power is undone to its positive root.
@@ -40,7 +42,7 @@ def layers(tree: Tree) -> list[Layer] | None:
             return None
         found.append(Layer(function, function.undo(RESULT, *tree.arguments)[holders[0]], function.pole == holders[0]))
         tree = tree.arguments[holders[0]]
-    return found if isinstance(tree, str) else None
+    return tuple(found) if isinstance(tree, str) else None
 
 
 def inverse(tree: Tree) -> Tree | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ def subtrees(tree: Tree) -> Iterator[Tree]:
     yield tree
 
 
+@lru_cache(maxsize=1024)
 def names_in(*trees: Tree) -> tuple[str, ...]:
     """The names that the trees use, in order of first use."""
     return tuple(dict.fromkeys(part for tree in trees for part in subtrees(tree) if isinstance(part, str)))

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from analyses.model.private.samples import Sample, correlation, paired
+from analyses.model.private.samples import ColumnSample, correlation, paired
 from analyses.tables.table import Kind
 
 _COORDINATE = re.compile(
@@ -19,7 +19,7 @@ _MAYBE = re.compile(r"\b(long|longitud|breite|lange|szerokosc|dlugosc)\b")
 _COUNTRY_DEGREES = 15
 
 
-def coordinates(table: Sequence[Sample]) -> Iterator[str]:
+def coordinates(table: Sequence[ColumnSample]) -> Iterator[str]:
     numbers = {each for each in table if each.kind is Kind.NUMBER and len(each.values)}
     named = {each for each in numbers if _COORDINATE.search(each.words)}
     yield from (each.name for each in named)
@@ -32,7 +32,7 @@ def coordinates(table: Sequence[Sample]) -> Iterator[str]:
             yield from (each.name for each in pair)
 
 
-def _are_places(first: Sample, second: Sample) -> bool:
+def _are_places(first: ColumnSample, second: ColumnSample) -> bool:
     """Degrees to the few metres that a device gives, gathered in one region or spread over the globe."""
     if not all(map(_is_in_degrees, (first, second))):
         return False
@@ -49,11 +49,11 @@ def _are_places(first: Sample, second: Sample) -> bool:
     return gathered and (a.max() < b.min() or b.max() < a.min()) and (nearer > 1 or farther > 30)
 
 
-def _is_in_degrees(column: Sample) -> bool:
+def _is_in_degrees(column: ColumnSample) -> bool:
     if (column.is_named_as_measured and "°" not in (column.unit or column.name)) or np.abs(column.values).max() > 180:
         return False
     return _share_with_more_decimals(column, 3) > 0.5 and _share_with_more_decimals(column, 8) < 0.5
 
 
-def _share_with_more_decimals(column: Sample, decimals: int) -> float:
+def _share_with_more_decimals(column: ColumnSample, decimals: int) -> float:
     return float((np.round(column.values, decimals) != column.values).mean())

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analyses.model.private.samples import SECONDS_A_DAY, Sample, correlation, paired
+from analyses.model.private.samples import SECONDS_A_DAY, ColumnSample, correlation, paired
 from analyses.tables.table import Kind
 
 _FIRST_COLUMNS = 20
@@ -29,7 +29,7 @@ _BIRTH = re.compile(
 )
 
 
-def is_identifier(column: Sample, table: Sequence[Sample]) -> bool:
+def is_identifier(column: ColumnSample, table: Sequence[ColumnSample]) -> bool:
     if not column.is_whole or column.distinct < 2:
         return False
     if _IDENTIFIER.search(column.words):
@@ -56,7 +56,7 @@ def is_identifier(column: Sample, table: Sequence[Sample]) -> bool:
     return not any(_follows(column, each) for each in others if not is_a_list or _is_time(each))
 
 
-def _looks_issued(column: Sample, digits: int, *, leads: bool, beside_names: bool, columns: int) -> bool:
+def _looks_issued(column: ColumnSample, digits: int, *, leads: bool, beside_names: bool, columns: int) -> bool:
     """The shorter the numbers, the more else must speak for it."""
     low, spread = column.values.min(), np.ptp(column.values)
     if digits >= 7 or (digits == 6 and (leads or beside_names)):
@@ -67,11 +67,11 @@ def _looks_issued(column: Sample, digits: int, *, leads: bool, beside_names: boo
     return beside_names and once_each and ((leads and digits > 3) or spread < 2 * column.distinct)
 
 
-def _is_time(column: Sample) -> bool:
+def _is_time(column: ColumnSample) -> bool:
     return column.kind is Kind.DATE or (column.is_whole and _tells_the_time(column, len(f"{column.values.max():.0f}")))
 
 
-def _tells_the_time(column: Sample, digits: int) -> bool:
+def _tells_the_time(column: ColumnSample, digits: int) -> bool:
     """Years, 202403, 20240301, or a computer's seconds since 1970, in order."""
     values = column.values
     if digits in (10, 13, 16, 19):
@@ -84,14 +84,14 @@ def _tells_the_time(column: Sample, digits: int) -> bool:
     return bool(in_a_year and years.min() >= 1500 and years.max() <= 2100)
 
 
-def _follows(column: Sample, other: Sample) -> bool:
+def _follows(column: ColumnSample, other: ColumnSample) -> bool:
     """A population follows the years and a peak follows the dose. An issued number follows nothing."""
     x, y = paired(column, other)
     r = abs(correlation(x, y) or 0)
     return r > 0.8 and r**2 * (len(x) - 2) > _FAR_FROM_CHANCE**2 * (1 - r**2)
 
 
-def is_birth_date(column: Sample, table: Sequence[Sample]) -> bool:
+def is_birth_date(column: ColumnSample, table: Sequence[ColumnSample]) -> bool:
     """By its name, or as days in no order, spread over months, straight after the rows' names."""
     if column.kind is not Kind.DATE or not len(column.values):
         return False

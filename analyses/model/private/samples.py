@@ -27,7 +27,7 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", folded(spaced)))
 
 
-class Sample:
+class ColumnSample:
     def __init__(self, column: Column) -> None:
         self.name, self.kind, self.unit = column.info.name, column.info.kind, column.info.unit
         self.words = words_of(self.name)
@@ -91,7 +91,7 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float | None:
     return float(np.clip(r, -1, 1)) if np.isfinite(r) else None
 
 
-def paired(first: Sample, second: Sample) -> tuple[np.ndarray, np.ndarray]:
+def paired(first: ColumnSample, second: ColumnSample) -> tuple[np.ndarray, np.ndarray]:
     """Their values in the rows that have both."""
     rows = min(len(first.by_row), len(second.by_row))
     a, b = first.by_row[:rows], second.by_row[:rows]

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from analyses.model.private.samples import Sample, paired
+from analyses.model.private.samples import ColumnSample, paired
 from analyses.tables.table import Kind
 
 _FIRST_COLUMNS = 6
@@ -28,7 +28,7 @@ _STAMP = re.compile(
 )
 
 
-def platform_columns(table: Sequence[Sample], private: Collection[str]) -> Iterator[str]:
+def platform_columns(table: Sequence[ColumnSample], private: Collection[str]) -> Iterator[str]:
     """`private` are the columns already found to be so for another reason."""
     own = [each.name for each in table if _OF_A_PLATFORM.match(each.words)]
     beside = [each.name for each in table if _BESIDE_THEM.match(each.words)]
@@ -39,7 +39,7 @@ def platform_columns(table: Sequence[Sample], private: Collection[str]) -> Itera
         yield stamp.name
 
 
-def _leading_record(table: Sequence[Sample], private: Collection[str]) -> Iterator[str]:
+def _leading_record(table: Sequence[ColumnSample], private: Collection[str]) -> Iterator[str]:
     """In any language: the times at which each row began and ended, and the bookkeeping up to the first answer."""
     for place, (start, end) in enumerate(pairwise(table[:_FIRST_COLUMNS])):
         if not (start.has_times and end.has_times):
@@ -57,7 +57,7 @@ def _leading_record(table: Sequence[Sample], private: Collection[str]) -> Iterat
         return
 
 
-def _is_bookkeeping(column: Sample, seconds: np.ndarray) -> bool:
+def _is_bookkeeping(column: ColumnSample, seconds: np.ndarray) -> bool:
     if column.kind is not Kind.NUMBER or column.distinct < 2:
         return True
     values = column.values
@@ -67,7 +67,7 @@ def _is_bookkeeping(column: Sample, seconds: np.ndarray) -> bool:
     return bool(progress or flag) or _is_duration(column, seconds)
 
 
-def _is_duration(column: Sample, seconds: np.ndarray) -> bool:
+def _is_duration(column: ColumnSample, seconds: np.ndarray) -> bool:
     """To within the minute that a spreadsheet rounds the times to, where it has."""
     if column.kind is not Kind.NUMBER or len(column.values) != len(seconds):
         return False
@@ -75,7 +75,7 @@ def _is_duration(column: Sample, seconds: np.ndarray) -> bool:
     return bool((np.abs(column.values - seconds) < np.minimum(slack, seconds / 2 + 2)).mean() > 0.8)
 
 
-def _is_sent_at(column: Sample, table: Sequence[Sample]) -> bool:
+def _is_sent_at(column: ColumnSample, table: Sequence[ColumnSample]) -> bool:
     """A form's answers come in at any time and are round. A logger's come evenly, or have decimals."""
     if not column.has_times or len(column.values) < 3:
         return False

@@ -86,10 +86,11 @@ def _aligned(texts: list[str]) -> list[str]:
         return texts
     places = [len(text.partition(".")[2]) for text in texts]
     most = max(places)
-    return [
-        text and text + _DIGIT_SPACE * (most - own) + _POINT_SPACE * (own == 0 < most)
-        for text, own in zip(texts, places, strict=True)
-    ]
+
+    def padding(own: int) -> str:
+        return _DIGIT_SPACE * (most - own) + (_POINT_SPACE if most and not own else "")
+
+    return [text + padding(own) if text else "" for text, own in zip(texts, places, strict=True)]
 
 
 def shown_rows(sums: Sums) -> tuple[tuple[ExactRow, ...], RowLabels]:

@@ -133,7 +133,7 @@ def _course_of_curve(fit: Fit) -> str:
     drawn = curve(fit, DEFAULT_CONFIDENCE)
     steps = np.diff(drawn.y)
     # An inverse can jump across a pole, which is neither a rise nor a fall.
-    has_pole = any(True for tree in (*fit.spec.bases, y.transform) for _ in poles(tree))
+    has_pole = any(map(poles, (*fit.spec.bases, y.transform)))
     if has_pole or not np.isfinite(steps).all() or not steps.any():
         return f"The slope of {predicted} changes with {name}, so read it from the curve and not from one coefficient."
     moving = np.flatnonzero(steps)

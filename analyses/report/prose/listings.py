@@ -10,6 +10,7 @@ from analyses.fitting.inference import Alternative, SlopeTest, slope_test, term_
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.model.spec import Filter
+from analyses.model.terms import Factor
 from analyses.report.prose.labels import term_label
 from analyses.tables.typed import moment_text
 from analyses.text.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
@@ -41,6 +42,12 @@ def coefficient_rows(fit: Fit, confidence: float, null_value: float, alternative
         test = None if term.is_intercept else slope_test(fit, term, null_value, alternative)
         rows.append(CoefficientRow(term, figure(term.estimate, digits), interval_text(low, high, digits), test))
     return rows
+
+
+def compared_with_baselines(fit: Fit) -> list[Variable]:
+    """The categories whose first level has no term of its own."""
+    present = {term.factors for term in fit.terms}
+    return [each for each in fit.predictors if each.levels and (Factor(each.name, 0),) not in present]
 
 
 def predicted(prediction: Prediction) -> dict[str, str | None]:

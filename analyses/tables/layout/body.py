@@ -115,7 +115,8 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
     spare = 0
     most = limits.max_cells // lines
     while True:
-        check_size(limits, columns=width * (width > _SHEET_WIDTH))
+        if width > _SHEET_WIDTH:
+            check_size(limits, columns=width)
         if width > most:
             raise too_many_cells(limits)
         names = [str(place) for place in range(width)]

@@ -35,7 +35,7 @@ class Statistic(StrEnum):
 
 
 @dataclass(frozen=True)
-class Match:
+class Agreement:
     statistic: Statistic
     chance: float  # roughly, that a row of data would come as close
     finer: bool  # written to more digits than the data
@@ -123,7 +123,7 @@ class Figures:
         found |= (is_mean | blank[:, 2:]).all(axis=0) & is_mean.any(axis=0)
         return (start + 2 + np.flatnonzero(found)).tolist()
 
-    def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Match | None:
+    def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Agreement | None:
         """The statistic of those rows that this row is least likely to equal by chance."""
         own, unit = self.values[:, row], self.unit(row)
         filled = ~np.isnan(own) & (cover.count > 0)
@@ -144,7 +144,7 @@ class Figures:
             clashes = int((filled & ~hit & ~rates).sum())
             chance = self._chance(row, cover, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
             if (not clashes or chance < _DESPITE_A_CLASH) and (best is None or chance < best.chance):
-                best = Match(statistic, chance, bool((unit < self.data_unit / 2)[hit].any()))
+                best = Agreement(statistic, chance, bool((unit < self.data_unit / 2)[hit].any()))
         return best
 
     def _rounding(self, statistic: Statistic, cover: Cover) -> np.ndarray | float:

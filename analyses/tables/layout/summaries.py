@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from analyses.tables.cells.columns import RawColumn
-from analyses.tables.layout.figures import Cover, Figures, Match, Statistic
+from analyses.tables.layout.figures import Agreement, Cover, Figures, Statistic
 from analyses.tables.layout.labels import Hint
 from analyses.tables.layout.standing import Standing, Standings
 from analyses.tables.table import Column, Kind
@@ -24,7 +24,7 @@ _OF_ONE_ROW = (Statistic.MEDIAN, Statistic.LEAST, Statistic.GREATEST)
 # A row goes if the chance of its figures is under the first number, and is asked about if it is under the second.
 _CHANCES = {Standing.SET_OFF: (0.1, 0.15), Standing.OWN_LABEL: (0.01, 0.03), Standing.LIKE_THE_REST: (1e-5, 0.015)}
 
-Block = dict[int, Match | None]  # summary rows that stand together; None for one with only a label to show it
+Block = dict[int, Agreement | None]  # summary rows that stand together; None for one with only a label to show it
 
 
 @dataclass

@@ -9,8 +9,8 @@ from django.db import connection
 from django.test import Client
 
 from analyses.models import Analysis, OwnerKey, Source
+from tests.services.test_edit_links import guest_of, link_to, owns
 from tests.web.site import HOURS, id_of, refit, upload, words_of
-from tests.web.test_edit_links import guest_of, link_to, owns
 
 pytestmark = pytest.mark.django_db
 
