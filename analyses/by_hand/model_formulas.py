@@ -32,7 +32,10 @@ def _formulas(intercept: bool, weighted: bool) -> dict[str, Expression]:
 
 
 def model_formulas(sums: Sums) -> dict[str, Expression]:
-    """Each reads only what comes before it, the totals, and the solution of the normal equations."""
+    """The formulas, in order.
+
+    Each reads only what comes before it, the totals, and the solution of the normal equations.
+    """
     return _formulas(sums.intercept, sums.weighted)
 
 

@@ -28,7 +28,7 @@ def line_totals(sums: Sums) -> dict[str, Fraction]:
 
 
 def solve(sums: Sums) -> Solution:
-    """Raises elimination.Collinear where the terms do not determine the coefficients."""
+    """The whole solution. Raises elimination.Collinear where the terms do not determine the coefficients."""
     values = _solve_line(sums) or _solve_model(sums)
     terms = len(values["coefficient"])
     return Solution(

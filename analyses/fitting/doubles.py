@@ -27,7 +27,7 @@ def out_of_range(subject: str, *, too_large: bool, field: str | None = None) -> 
 
 
 def double(value: Fraction, subject: str, field: str | None = None) -> float:
-    """Never infinity, and never 0 for what is not 0."""
+    """The nearest double, or a refusal where that would be infinity, or 0 for what is not 0."""
     if value and not _SMALLEST <= abs(value) <= _LARGEST:
         raise out_of_range(subject, too_large=abs(value) > 1, field=field)
     return float(value)

@@ -57,7 +57,10 @@ def slope_test(fit: Fit, term: Term, null_value: float = 0, alternative: Alterna
 
 
 def anova(fit: Fit) -> tuple[AnovaRow, ...]:
-    """Its F is always the ratio of its mean squares, even where the model's own F is the robust one."""
+    """The rows of the ANOVA table.
+
+    Its F is always the ratio of its mean squares, even where the model's own F is the robust one.
+    """
     model, f = fit.model, fit.solution.f
     df_model, df_residual = model.df_model, model.df_residual
     p = f_tail(f, df_model, df_residual)

@@ -37,7 +37,7 @@ def examine(
 
 
 def _checks(case: Case) -> tuple[Check, ...]:
-    """One fault trips several tests, so each check is told what the earlier ones found."""
+    """The five checks. One fault trips several tests, so each check is told what the earlier ones found."""
     influence = check_influence(case)
     case = replace(case, strays=influence.rows)
     linearity = check_linearity(case)

@@ -113,7 +113,10 @@ def _outliers(case: Case, check: Check, positions: Positions) -> Check:
 
 
 def _pulling(case: Case, check: Check, position: int) -> Check | None:
-    """Far out in x, a row drags the fit so close to itself that it need not be an outlier."""
+    """The check, if this row pulls the fit hard.
+
+    Far out in x, a row drags the fit so close to itself that it need not be an outlier.
+    """
     positions = np.array([position])
     if case.measures.cooks_distance[position] < _PULLING_DISTANCE or not _stands_out(case, position):
         return None

@@ -40,7 +40,10 @@ def check_linearity(case: Case) -> Check:
 
 
 def allow_for_drift(case: Case, check: Check) -> Check:
-    """Errors that wander along sorted rows draw slow waves, which RESET takes for a curve."""
+    """The check, softened if drift could explain it.
+
+    Errors that wander along sorted rows draw slow waves, which RESET takes for a curve.
+    """
     if not check.verdict.is_alarm or not any(map(is_sorted, case.rows.x)):
         return check
     finding = measure_bend(case.sample)
@@ -89,7 +92,10 @@ def _describe(case: Case) -> str:
 
 
 def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
-    """The lowest degree that takes up most of the bend is offered, and a higher one only if it ends the alarm."""
+    """The changes to offer.
+
+    The lowest degree that takes up most of the bend is offered, and a higher one only if it ends the alarm.
+    """
     scatter = case.sample.residuals @ case.sample.residuals
     raised = [
         (verdicts.alarms(measure_bend(sample)), option)

@@ -42,7 +42,7 @@ def free_intercept(case: Case) -> Iterator[Trial]:
 
 
 def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
-    """Not through the origin, where a logarithm would force the fit through 1 instead."""
+    """Trials with logarithms. None through the origin, where a logarithm would force the fit through 1 instead."""
     spec, sample = case.spec, case.sample
     if not spec.intercept:
         return
@@ -61,7 +61,7 @@ def logs(case: Case, *, of_x_alone: bool) -> Iterator[Trial]:
 
 
 def reciprocal_weights(case: Case) -> Iterator[Trial]:
-    """A column of weights is the user's own knowledge, and is left alone."""
+    """Trials with weights of 1/x and 1/x². A column of weights is the user's own knowledge, and is left alone."""
     x = case.predictors[0]
     if not case.has_one_numeric_x or x.low <= 0 or case.spec.weights_are_given:
         return
@@ -73,7 +73,7 @@ def reciprocal_weights(case: Case) -> Iterator[Trial]:
 
 
 def _whole_response(sample: Sample) -> Sample:
-    """For new terms, which no longer span the old trend."""
+    """The sample with its trend put back, for new terms, which no longer span the old trend."""
     return replace(
         sample, response=rescaled(sample.trend + sample.response, centre=True), trend=np.zeros_like(sample.trend)
     )

@@ -68,7 +68,7 @@ class Sample:
 
 
 def rescaled(values: Floats, *, centre: bool) -> Floats:
-    """Within ±1, so that powers neither overflow nor all look alike."""
+    """The values brought within ±1, so that powers neither overflow nor all look alike."""
     if centre:
         values = values - values[0]  # makes a constant column exactly 0, which its mean might not
         values = values - values.mean(axis=0)

@@ -80,7 +80,7 @@ def cannot_tell(check: Check, message: str) -> Check:
 
 
 def soften(check: Check, because: str) -> Check:
-    """An alarm that something else may explain is no more than a doubt."""
+    """The check with its reason for doubt. An alarm that something else may explain is no more than a doubt."""
     if not check.verdict.is_alarm:
         return check
     return replace(check, verdict=Verdict.DOUBTFUL, message=f"{check.message} {because}")

@@ -24,7 +24,10 @@ def cross_check(sums: Sums, solution: Solution, design: Design, fitted: LeastSqu
 
 
 def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> Iterator[_Pair]:
-    """A figure's natural scale is the size that it would have if it accounted for all the variation in y."""
+    """Each figure from both calculations, with its scale.
+
+    A figure's natural scale is the size that it would have if it accounted for all the variation in y.
+    """
     variation = solution.ss_total or sums.yy
     reach = [square_root(variation * inverse) for inverse in solution.inverse_diagonal]
     estimates = design.to_terms(fitted.coefficients)

@@ -26,7 +26,10 @@ class LeastSquares:
 
 
 def least_squares(design: Design) -> LeastSquares:
-    """Many rows are first rotated into a few with the same sums of products, since statsmodels copies them often."""
+    """statsmodels' solution.
+
+    Many rows are first rotated into a few with the same sums of products, since statsmodels copies them often.
+    """
     terms, n = design.columns.shape
     parts = _whitened_blocks(design)
     table = next(parts).T if n <= _ROWS_FITTED_DIRECTLY else triangle(parts)

@@ -24,7 +24,7 @@ class Robust:
 def hc3(
     design: Design, floating: LeastSquares, rows: FittedRows, coefficients: Floats, ordinary_root: Floats
 ) -> Robust:
-    """`coefficients` and the root of their ordinary covariance are as in Basis."""
+    """The robust errors and F. `coefficients` and the root of their ordinary covariance are as in Basis."""
     if len(alone := rows.rows[rows.leverage > PINNED_LEVERAGE]):
         raise refusals.full_leverage(alone)
     inflated = rows.residuals / (1 - rows.leverage)

@@ -67,7 +67,7 @@ def model_step(
 def equation_step(
     terms: Terms, coefficients: Sequence[Fraction], digits: Sequence[int], names: Mapping[str, str], slope_first: bool
 ) -> Step:
-    """A term whose coefficient is 0 is dropped, and a coefficient of 1 is not written."""
+    """The fitted equation. A term whose coefficient is 0 is dropped, and a coefficient of 1 is not written."""
     shown = [Figure(value).to(each) for value, each in zip(coefficients, digits, strict=True)]
     parts = [term_with(each, of) for each, (_, of) in zip(shown, terms, strict=True) if each.number] or [numeral(0)]
     parts = parts[::-1] if slope_first else parts

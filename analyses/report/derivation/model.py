@@ -184,7 +184,7 @@ class ModelSteps:
 
 
 def _fitted(fit: Fit, rows: Sequence[ExactRow]) -> list[Fraction]:
-    """Over one denominator, since adding Fractions with hundreds of digits is slow."""
+    """The exact fitted values, worked over one denominator, since adding Fractions with hundreds of digits is slow."""
     coefficients = fit.solution.coefficients
     common = math.lcm(*(value.denominator for value in coefficients))
     whole = [value.numerator * (common // value.denominator) for value in coefficients]

@@ -25,7 +25,9 @@ def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array
 
 
 def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
-    """So that a day is written 2024-03-01, not 2024-03-01 00:00:00.000000."""
+    """Dates at the coarsest unit that holds them, so that a day is written 2024-03-01, not 2024-03-01
+    00:00:00.000000.
+    """
     if pa.types.is_timestamp(cells.type):
         for unit, coarser in (("day", pa.date32()), ("second", pa.timestamp("s"))):
             if pc.floor_temporal(cells, unit=unit).equals(cells):
@@ -34,7 +36,7 @@ def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
 
 
 def _unlike(names: Collection[str], heading: str) -> str:
-    """The user's own columns keep their names, so ours give way."""
+    """A heading unlike these names. The user's own columns keep their names, so ours give way."""
     taken = {name.casefold() for name in names}
     while heading.casefold() in taken:
         heading += "_"

@@ -58,7 +58,10 @@ def _signed_terms(fit: Fit) -> list[str]:
 
 
 def _product(number: str, label: str) -> str:
-    """One letter follows its coefficient directly, as in a textbook, unless it could pass for part of the number."""
+    """A coefficient times its term.
+
+    One letter follows its coefficient directly, as in a textbook, unless it could pass for part of the number.
+    """
     if number == "1":
         return label
     return number + label if _ONE_LETTER.fullmatch(label) and "×" not in number else f"{number} × {label}"

@@ -60,7 +60,10 @@ def predicted(prediction: Prediction) -> dict[str, str | None]:
 
 
 def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
-    """Where the exact figure is 0 and the two agree, what statsmodels has is rounding noise and is shown as such."""
+    """The cross-check's rows.
+
+    Where the exact figure is 0 and the two agree, what statsmodels has is rounding noise and is shown as such.
+    """
     return [
         (
             row.label,

@@ -86,7 +86,7 @@ def r_script(recipe: Recipe) -> str:
 
 
 def _literal(cell: Cell) -> str:
-    """All but plain ASCII is escaped, so that the script reads the same in every locale."""
+    """A cell as R code. All but plain ASCII is escaped, so that the script reads the same in every locale."""
     if not isinstance(cell, str):
         return number_text(cell)
     quoted = cell.replace("\\", "\\\\").replace('"', '\\"')
