@@ -18,6 +18,7 @@ from django.test import Client
 from django.urls import reverse
 from filelock import FileLock
 
+from analyses.tables.cells.languages import vocabulary
 from regression_site import traffic
 from regression_site.gateway import Gateway
 
@@ -39,6 +40,7 @@ def start(address: str, crew: Crew) -> Gateway:
         settings.ALLOWED_HOSTS = ["*"]  # Open to a network on purpose, under a name that only its users know.
     application = get_wsgi_application()
     reverse("home")  # Imports every view.
+    vocabulary()  # Loads every language's words for months and units.
     _rehearse()
     gc.freeze()  # The collector need never again walk through all that was imported.
     traffic.tallies = crew.tallies

@@ -23,7 +23,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         message = "This file is not text, a workbook, or a Stata, SPSS or Parquet file. Save the table as CSV or XLSX."
         raise Refusal("unsupported_format", message, field="file")
     try:
-        return data.decode(known_encoding(encoding)).encode(), encoding
+        is_utf8_already = encoding == "ascii" and data.isascii()
+        return data if is_utf8_already else data.decode(known_encoding(encoding)).encode(), encoding
     except ValueError as error:
         message = f"The file is not valid {encoding}. Choose another encoding, or save it again as UTF-8."
         raise Refusal("wrong_encoding", message, field="encoding") from error
