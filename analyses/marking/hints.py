@@ -102,6 +102,10 @@ def tally(marking: Marking) -> str:
     return f"{count(found.total(), 'value')} checked: {listed(parts)}." if parts else ""
 
 
+def slip_name(slip: Slip) -> str:
+    return _SLIPS[slip][0] if slip in _SLIPS else "no common slip"
+
+
 def _slip_in_words(exercise: Exercise, cause: Cause) -> tuple[str, str]:
     is_one_sided = cause.step == "p" and exercise.alternative != "two-sided"
     return _OTHER_TAILS if is_one_sided and cause.slip is Slip.ONE_TAILED else _SLIPS[cause.slip]

@@ -5,7 +5,7 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 
-from analyses.models import Analysis, OwnerKey, Source
+from analyses.models import Analysis, OwnerKey, Source, StudentKey, TeacherKey
 from analyses.services import access
 from analyses.services.deletion import delete_drafts, erase_ownerless
 from analyses.services.disk import remove_even_when_full
@@ -66,7 +66,8 @@ def _require_key(analysis: Analysis, digest: str) -> QuerySet[OwnerKey]:
 def forget(*, digest: str) -> None:
     keys = OwnerKey.objects.filter(digest=digest)
     source_ids = set(keys.values_list("analysis__source", flat=True))
-    remove_even_when_full(keys.delete)
+    for held in (keys, TeacherKey.objects.filter(digest=digest), StudentKey.objects.filter(digest=digest)):
+        remove_even_when_full(held.delete)
     remove_even_when_full(partial(delete_drafts, Source.objects.filter(draft_digest=digest)))
     erase_ownerless(source_ids)
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.db.models import BigIntegerField, Expression, OuterRef, QuerySet, Subquery, Sum, TextField
 from django.db.models.functions import Cast, Coalesce, Length
 
-from analyses.models import Batch, Original, Result, Source, StoredColumn
+from analyses.models import Batch, Homework, Original, Result, Source, StoredColumn
 from analyses.services.disk import require_disk
 from analyses.text.notices import Denied
 
@@ -14,9 +14,14 @@ from analyses.text.notices import Denied
 def require_room(size: int) -> None:
     require_disk(size)
     cap = settings.SHOWFIT_MAX_STORED_BYTES
-    if cap is not None and size + Source.objects.aggregate(total=Sum("stored_bytes", default=0))["total"] > cap:
+    if cap is not None and size + _stored_bytes() > cap:
         message = "This site's storage is full, so nothing was saved. Delete analyses that you no longer need, or tell"
         raise Denied(507, "storage_full", f"{message} whoever runs the site.")
+
+
+def _stored_bytes() -> int:
+    total = Sum("stored_bytes", default=0)
+    return Source.objects.aggregate(total=total)["total"] + Homework.objects.aggregate(total=total)["total"]
 
 
 def recount(source_ids: Collection[str]) -> None:

@@ -1,17 +1,18 @@
 """How a fit was worked out, step by step."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from analyses.by_hand.exact import ALL_ROWS_UP_TO
+from analyses.by_hand.exact import ALL_ROWS_UP_TO, Sums
 from analyses.by_hand.formulas import QUANTITIES, work_out
 from analyses.by_hand.notation import Notation, Route
 from analyses.by_hand.solution import line_totals
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.report.derivation.common import why_undefined
+from analyses.report.derivation.from_summary import equation_digits
 from analyses.report.derivation.line import line_steps, route_formulas
 from analyses.report.derivation.model import ModelSteps, prediction_values
 from analyses.report.derivation.steps import Derivation, Step
@@ -35,7 +36,8 @@ def derive(
         model = ModelSteps(fit, notation, names, of_model)
         steps = [*model.fitting(), *model.inference()]
     else:
-        steps = _line(fit, route, notation, names, given, prediction)
+        at = {"at": prediction.exact_x[0]} if prediction else {}
+        steps = derive_line(fit.sums, route, notation, names, given | at, digits_needed(fit))
         if fit.spec.robust or fit.spec.is_curved or fit.predictors[0].kind == "date":
             steps = _with_normal_equations(steps, ModelSteps(fit, notation, names, of_model))
     return Derivation([_finished(step, fit, prediction) for step in steps])
@@ -50,17 +52,17 @@ def _with_normal_equations(line: list[Step], model: ModelSteps) -> list[Step]:
     return [*line[:equation], *model.solving(), *line[equation : keys.index("se")], *model.inference_after_a_line()]
 
 
-def _line(
-    fit: Fit,
+def derive_line(
+    sums: Sums,
     route: Route,
     notation: Notation,
     names: Mapping[str, str],
     given: Mapping[str, Any],
-    prediction: Prediction | None,
+    digits: Sequence[int] | None = None,
 ) -> list[Step]:
     """A straight line's steps. Totals come from the exact sums of every row, and cells from the rows that are shown."""
-    rows, labels = shown_rows(fit.sums)
-    values = work_out({**given, **line_totals(fit.sums), **({"at": prediction.exact_x[0]} if prediction else {})})
+    rows, labels = shown_rows(sums)
+    values = work_out({**given, **line_totals(sums)})
     values = work_out(values | {"x": [row.x[0] for row in rows], "y": [row.y for row in rows]}, _PER_ROW)
     working = Working(
         values,
@@ -70,7 +72,7 @@ def _line(
         partial(why_undefined, values, names["y"]),
         labels,
     )
-    return list(line_steps(working, route, names, digits_needed(fit)))
+    return list(line_steps(working, route, names, digits or [equation_digits(values)] * 2))
 
 
 def _finished(step: Step, fit: Fit, prediction: Prediction | None) -> Step:

@@ -47,7 +47,7 @@ def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: N
     names = {"x": "x", "y": "y", "level": percent(float(given["confidence"]))}
     reason = partial(why_undefined, values, "y")
     working = Working(values, formulas, lambda name: QUANTITIES[name].in_words(), notation, reason)
-    steps = list(line_steps(working, route, names, [_equation_digits(values)] * 2))
+    steps = list(line_steps(working, route, names, [equation_digits(values)] * 2))
     answers, waiting = [], dict[tuple[str, ...], list[str]]()
     for question, reached in _ANSWERS.items():
         if reached[-1] in values:
@@ -64,7 +64,7 @@ def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: N
     return Summary(equation, answers, open_questions, Derivation(steps))
 
 
-def _equation_digits(values: Mapping[str, Any]) -> int:
+def equation_digits(values: Mapping[str, Any]) -> int:
     """Far from 0, as years are, a coefficient's rounding is magnified."""
     pairs = [(values.get(f"mean_{axis}"), values.get(f"sd_{axis}")) for axis in "xy"]
     return SUMMARY_DIGITS + max([0, *(Figure(mean / sd).exponent for mean, sd in pairs if mean and sd)])

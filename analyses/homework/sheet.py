@@ -1,0 +1,44 @@
+"""A student's sheet: the questions, a fold for working that carries no marks, and in the end the worked answers."""
+
+from dataclasses import replace
+
+from analyses.homework.task import Task
+from analyses.marking import worksheet
+from analyses.marking.exercise import STEPS, Exercise
+from analyses.marking.marking import Marking
+from analyses.marking.work import Typed, has_text
+from analyses.report.derivation import derive_line
+from analyses.report.derivation.steps import Derivation
+from analyses.text.digits import percent
+
+_WORKING = "These carry no marks. They help to find a slip, and to give you credit for what follows from it."
+
+
+def sheet_groups(task: Task, exercise: Exercise, typed: Typed, marking: Marking | None) -> list[worksheet.Group]:
+    def groups(shown: list[str], among: set[str]) -> list[worksheet.Group]:
+        doubts = [doubt for doubt in marking.doubts if doubt.needs in among] if marking else []
+        own = {name: answer for name, answer in typed.items() if name in among}
+        steps = [*shown, *(doubt.needs for doubt in doubts)]
+        return worksheet.groups(exercise, steps, task.notation, own, marking and replace(marking, doubts=doubts))
+
+    sheet = [replace(group, is_open=True) for group in groups(task.questions, set(task.questions))]
+    if working := groups(task.working, set(STEPS) - set(task.questions)):
+        steps = [name for group in working for name in group.steps]
+        blocks = [block for group in working for block in group.blocks]
+        is_open = any(has_text(typed.get(name, "")) for name in steps) or bool(marking and marking.doubts)
+        sheet.append(worksheet.Group(0, "Your working (optional)", steps, _WORKING, blocks, is_open))
+    return sheet
+
+
+def worked_answers(task: Task, exercise: Exercise) -> Derivation:
+    """Every right value is in this."""
+    names = {"x": task.x_name, "y": task.y_name, "level": percent(task.confidence)}
+    given = {"confidence": exercise.confidence, "at": exercise.at}
+    steps = derive_line(exercise.sums, task.route, task.notation, names, given)
+    return Derivation([replace(step, draws_squares=False) for step in steps])
+
+
+def question_groups(task: Task) -> dict[str, list[tuple[str, str]]]:
+    """Everything that can be asked, with its words, under the worksheet's headings."""
+    groups = worksheet.groups(task.exercise(task.x[:1], task.y[:1]), STEPS, task.notation, {})
+    return {group.title: [(name, task.words(name)) for name in group.steps] for group in groups}

@@ -1,0 +1,45 @@
+"""What is stored."""
+
+from analyses.models.analysis import (
+    ID_PATTERN,
+    Analysis,
+    Batch,
+    Dataset,
+    Original,
+    OwnerKey,
+    Result,
+    Review,
+    ReviewAction,
+    ReviewStatus,
+    SearchText,
+    Source,
+    StoredColumn,
+    Tombstone,
+    new_id,
+)
+from analyses.models.homework import AnswersOpen, Attempt, ClassList, Homework, Student, StudentKey, TeacherKey
+
+__all__ = [
+    "ID_PATTERN",
+    "Analysis",
+    "AnswersOpen",
+    "Attempt",
+    "Batch",
+    "ClassList",
+    "Dataset",
+    "Homework",
+    "Original",
+    "OwnerKey",
+    "Result",
+    "Review",
+    "ReviewAction",
+    "ReviewStatus",
+    "SearchText",
+    "Source",
+    "StoredColumn",
+    "Student",
+    "StudentKey",
+    "TeacherKey",
+    "Tombstone",
+    "new_id",
+]
