@@ -9,6 +9,7 @@
   const isTouch = () => matchMedia("(pointer: coarse)").matches;
   const isLive = (plot) => "drawn" in plot.dataset;
   const isOn = (button) => button?.getAttribute("aria-pressed") === "true";
+  const keyOf = (trace) => trace.legendgroup ?? trace.uid;
   const afterPaint = () => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
   let loading;
 
@@ -48,7 +49,7 @@
     chart.width = plot.clientWidth;
     Object.assign(layout, { width: chart.width, height: plot.clientHeight });
     layout.font.family = getComputedStyle(plot).fontFamily;
-    for (const trace of data) trace.visible = !part(plot, `[data-key="${trace.uid}"][aria-pressed="false"]`);
+    for (const trace of data) trace.visible = !part(plot, `[data-key="${keyOf(trace)}"][aria-pressed="false"]`);
     for (const axis of [layout.xaxis, layout.yaxis]) {
       axis.fixedrange = isTouch(); // A drag scrolls the page.
       axis.autorange = isOn(part(plot, "[data-show-all]")) && axis.showgrid !== false;
@@ -218,9 +219,10 @@
   }
 
   function switchLayer(plot, button) {
-    const [uid, visible] = [button.dataset.key, toggle(button)];
-    if (isLive(plot)) Plotly.restyle(plot, { visible }, plot.data.findIndex((trace) => trace.uid === uid));
-    else plot.querySelector(`[data-layer="${uid}"]`).toggleAttribute("hidden", !visible);
+    const [traces, visible] = [plot.data ?? JSON.parse(plot.dataset.figure).data, toggle(button)];
+    const switched = traces.filter((trace) => keyOf(trace) === button.dataset.key);
+    if (isLive(plot)) Plotly.restyle(plot, { visible }, switched.map((trace) => traces.indexOf(trace)));
+    else for (const { uid } of switched) plot.querySelector(`[data-layer="${uid}"]`).toggleAttribute("hidden", !visible);
   }
 
   function switchSquares(plot, button) {

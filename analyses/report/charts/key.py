@@ -3,36 +3,53 @@
 from dataclasses import dataclass
 
 from analyses.report.charts.framing import YIELDING, lines_of, role
+from analyses.report.charts.marks import swatch
 from analyses.report.charts.scales import Json, shares
 
 
 @dataclass(frozen=True)
 class KeyEntry:
-    uid: str
+    uid: str  # of the trace, or the `legendgroup` of all that it switches
     role: str
     label: str
+    swatch: str = ""  # a group's, as SVG; a role's is in charts.css
 
 
 @dataclass(frozen=True)
 class Key:
-    entries: list[KeyEntry]  # the topmost layer first
+    entries: list[KeyEntry]  # any groups in order, then the other layers from the topmost
     is_cropped: bool
 
 
 def key_of(figure: Json) -> Key:
-    entries, is_cropped = [], False
+    entries, is_cropped = _groups(figure["data"]), False
     for trace in reversed(figure["data"]):
-        if not trace["showlegend"]:
+        if not trace["name"]:
             continue
-        label = " ".join(lines_of(trace["name"]))
         inside, beyond = _inside_and_beyond(trace, figure["layout"]) if role(trace) in YIELDING else (0, 0)
+        is_cropped |= bool(beyond)
+        if "legendgroup" in trace or not trace["showlegend"]:
+            continue
+        label = _label(trace)
         if beyond and trace["mode"] == "markers":
             label += f" ({beyond:,} off the chart)"
         elif beyond and not inside and role(trace) == "prediction":  # The others cross the chart all the same.
             label += " (off the chart)"
         entries.append(KeyEntry(trace["uid"], role(trace), label))
-        is_cropped |= bool(beyond)
     return Key(entries, is_cropped)
+
+
+def _label(trace: Json) -> str:
+    return " ".join(lines_of(trace["name"]))
+
+
+def _groups(traces: list[Json]) -> list[KeyEntry]:
+    groups: dict[str, list[Json]] = {}
+    for trace in traces:
+        if "legendgroup" in trace:
+            groups.setdefault(trace["legendgroup"], []).append(trace)
+    ordered = sorted(groups.items(), key=lambda group: int(group[0].removeprefix("group-")))
+    return [KeyEntry(uid, "group", _label(members[0]), swatch(members)) for uid, members in ordered]
 
 
 def _inside_and_beyond(trace: Json, layout: Json) -> tuple[int, int]:

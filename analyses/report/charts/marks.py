@@ -1,13 +1,24 @@
 """The SVG of what lies inside the axes: markers, lines, filled outlines and density grids."""
 
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
 
+from analyses.report.charts.framing import role
 from analyses.report.charts.scales import Json, shares
 
 # Outlines of plotly.js's symbols, for a marker whose radius is 1.
-_SYMBOLS = {"circle": "M1 0A1 1 0 1 1 0-1A1 1 0 0 1 1 0Z", "diamond": "M1.3 0L0 1.3L-1.3 0L0-1.3Z"}
+_SYMBOLS = {
+    "circle": "M1 0A1 1 0 1 1 0-1A1 1 0 0 1 1 0Z",
+    "diamond": "M1.3 0L0 1.3L-1.3 0L0-1.3Z",
+    "square": "M1 1H-1V-1H1Z",
+    "triangle-up": "M-1.15.5H1.15L0-1Z",
+    "triangle-down": "M-1.15-.5H1.15L0 1Z",
+    "cross": "M1.2.4H.4V1.2H-.4V.4H-1.2V-.4H-.4V-1.2H.4V-.4H1.2Z",
+    "x": "M0 .57L.57 1.13 1.13.57.57 0 1.13-.57.57-1.13 0-.57-.57-1.13-1.13-.57-.57 0-1.13.57-.57 1.13Z",
+    "star": "M.32-.43H1.33L.51.17.82 1.13 0 .53-.82 1.13-.51.17-1.33-.43H-.32L0-1.4Z",
+}
 _SHADES_A_STOP = 4
 _DOT_PATHS = 16  # Dots are dealt out among these, since dots of one path do not darken where they overlap.
 _OFF = -99  # out of sight, in thousandths of the plot
@@ -29,6 +40,19 @@ def shape(line: Json, across: Json, up: Json) -> str:
         for ends in [(line[f"{letter}0"], line[f"{letter}1"])]
     )
     return _line(line, x, 1 - y)
+
+
+def swatch(traces: Sequence[Json]) -> str:
+    """A group's line and marker, for its entry in the key."""
+    parts = []
+    for trace in traces:
+        if role(trace) == "line":
+            line = trace["line"]
+            style = f"stroke:{line['color']};stroke-width:2;stroke-dasharray:{line.get('dash', 'none')}"
+            parts.append(f'<path style="{escape(style)}" d="M-13 0H13"/>')
+        elif outline := _SYMBOLS.get(trace.get("marker", {}).get("symbol")):
+            parts.append(f'<path style="fill:{escape(trace["marker"]["color"])}" d="{outline}" transform="scale(5)"/>')
+    return f'<svg viewBox="-13 -7 26 14" width="26" height="14" aria-hidden="true">{"".join(parts)}</svg>'
 
 
 def stretched(content: str, attributes: str = "") -> str:
