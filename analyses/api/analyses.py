@@ -13,7 +13,7 @@ from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Term
 from analyses.model.choices import Choices
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_TERMS
 from analyses.models import Analysis
 from analyses.options import OPTIONS, READING_FIELDS, Fields, RequestOption, one, require_within_limits, several
@@ -136,6 +136,7 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
 def _specification(choices: Choices) -> dict[str, Any]:
     y, weights = (None if tree is None else typed_form(tree) for tree in (choices.y, choices.weights))
     written = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
+    written["interact"] = list(map(typed_interaction, choices.interactions))
     return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
 
 

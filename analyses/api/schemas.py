@@ -76,6 +76,7 @@ class FilterOut(AnswerPart):
 class SpecificationOut(AnswerPart):
     y: str
     x: list[str]
+    interact: list[str]
     degree: int
     intercept: bool
     weights: str | None

@@ -8,9 +8,11 @@ from analyses.model.spec import ModelSpec, peeled
 from analyses.tables import require_settled, why_not_numbers
 from analyses.tables.table import Kind, Table
 from analyses.text.notices import Option, Refusal
+from analyses.text.wording import listed_in_quotes
 
 _UNDO = {
     "degree": "Fit a straight line",
+    "interact": "Fit without interactions",
     "weights": "Fit without weights",
     "x_transform": "Do not transform x",
     "y_transform": "Do not transform y",
@@ -84,8 +86,11 @@ def _require_interactions_of_x(spec: ModelSpec) -> None:
     seen = set()
     for members in spec.interactions:
         name, distinct = ":".join(map(name_of, members)), frozenset(members)
-        if len(distinct) < max(2, len(members)) or not distinct <= set(spec.x):
-            raise bad_option("interact", f"“{name}” must join two or more different predictors of this model.")
+        if len(distinct) < max(2, len(members)):
+            raise bad_option("interact", f"“{name}” must join different predictors. For a square, add x^2 as an x.")
+        if absent := [name_of(tree) for tree in members if tree not in spec.x]:
+            message = f"“{name}” must join predictors of this model. Add {listed_in_quotes(absent)} as an x too."
+            raise bad_option("interact", message)
         if distinct in seen:
             raise bad_option("interact", f"“{name}” is chosen twice. Choose it once.")
         seen.add(distinct)

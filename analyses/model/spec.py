@@ -9,6 +9,7 @@ from analyses.model.expressions.writing import name_of
 
 MAX_DEGREE = 10
 MAX_TERMS = 50
+MAX_WAYS = 3  # predictors in one interaction
 MAX_EXCLUDED = 20_000
 RECIPROCAL_WEIGHTS = {"1/x": 1.0, "1/x^2": 2.0}  # each with its power of x
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import Any
 
 from analyses.model.choices import Choices
-from analyses.model.expressions.tree import Tree
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.parsing import tree_over
+from analyses.model.expressions.tree import Tree, call
+from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
 from analyses.options import rows
 from analyses.options.declaration import (
@@ -19,6 +20,7 @@ from analyses.options.declaration import (
     with_values,
 )
 from analyses.options.fields import Fields, one, one_line
+from analyses.options.interactions import interaction
 from analyses.tables import find_column
 from analyses.text.notices import Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
@@ -40,9 +42,13 @@ def _column(text: str, name: str, columns: Columns) -> str:
     return find_column(columns, text, name)
 
 
+def _expression(text: str, name: str, columns: Columns) -> Tree:
+    return tree_over(columns, text, name)
+
+
 def _weights(text: str, name: str, columns: Columns) -> Tree:
     formula = text.lower().replace(" ", "").replace("²", "^2")
-    return formula if formula in RECIPROCAL_WEIGHTS else find_column(columns, text, name)
+    return formula if formula in RECIPROCAL_WEIGHTS else tree_over(columns, text, name)
 
 
 def _transform(text: str, name: str, columns: Columns) -> Transform:
@@ -54,9 +60,27 @@ def _transform(text: str, name: str, columns: Columns) -> Transform:
 
 _OF_CHOICES = (
     RequestOption(
-        "y", "The response: a column's name, or #2 for the second column. Guessed when absent.", _column, typed_form
+        "y",
+        "The response: a column's name, #2 for the second column, or an expression such as T^2. Guessed when absent.",
+        _expression,
+        typed_form,
     ),
-    RequestOption("x", "A predictor; repeat for several. Guessed when absent.", _column, typed_form, most=MAX_TERMS),
+    RequestOption(
+        "x",
+        "A predictor, written as y is; repeat for several. Guessed when absent.",
+        _expression,
+        typed_form,
+        most=MAX_TERMS,
+    ),
+    RequestOption(
+        "interact",
+        "An interaction: two or three of x, joined by colons.",
+        interaction,
+        typed_interaction,
+        most=MAX_TERMS,
+        phrase="with {}",
+        attribute="interactions",
+    ),
     RequestOption(
         "degree",
         f"1 to {MAX_DEGREE}, with one x.",
@@ -65,7 +89,7 @@ _OF_CHOICES = (
         phrase="degree {}",
     ),
     RequestOption("intercept", "false fits through the origin.", true_or_false, phrase="through the origin"),
-    RequestOption("weights", "A column, 1/x or 1/x^2.", _weights, typed_form, phrase="weighted by {}"),
+    RequestOption("weights", "A column, an expression, 1/x or 1/x^2.", _weights, typed_form, phrase="weighted by {}"),
     RequestOption(
         "x_transform", f"For x, {_ONE_OF_THE_TRANSFORMS}.", _transform, choices=_TRANSFORMS, phrase="{} of x"
     ),
@@ -172,6 +196,11 @@ def _without_outdated(present: Choices, values: dict[str, Any]) -> Choices:
         present = replace(present, y_transform=None)
     if (x := values.get("x")) and x != present.x:
         weights = None if present.weights in RECIPROCAL_WEIGHTS else present.weights
-        interactions = tuple(members for members in present.interactions if set(members) <= set(x))
+        # A predictor may come back with its transform written out.
+        written = {tree: call(present.x_transform.value, tree) for tree in present.x if present.x_transform}
+        renamed = (
+            tuple(tree if tree in x else written.get(tree, tree) for tree in each) for each in present.interactions
+        )
+        interactions = tuple(members for members in renamed if set(members) <= set(x))
         present = replace(present, x_transform=None, degree=1, weights=weights, interactions=interactions)
     return present

@@ -3,6 +3,7 @@
 A script that swaps the page in asks for each in turn, by the header Showfit-Part. Anyone else gets both at once.
 """
 
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 from urllib.parse import urlencode
@@ -16,6 +17,8 @@ from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import anova
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
+from analyses.model.expressions.tree import Call
+from analyses.model.expressions.writing import typed_among
 from analyses.model.spec import ModelSpec
 from analyses.options import filter_values
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
@@ -24,6 +27,7 @@ from analyses.report.prose import listings, sentences
 from analyses.services.access import Opened
 from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
+from analyses.tables import ColumnInfo
 from analyses.text.notices import Option, Refusal
 from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
@@ -78,6 +82,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
     return {
         "details": details,
         "column_names": names if request.GET.get("columns") == "all" else _listed(names, fit),
+        **_chosen_columns(fit, common["outline"].columns if opened.is_owner else ()),
         "kept_in_view": _given(request, _CHOSEN_BY_LINKS),
         "equation": sentences.equation(fit),
         "original_equation": sentences.equation_in_original_units(fit),
@@ -118,6 +123,16 @@ def _rest(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[
         "whole_equation": sentences.equation(fit, whole=True),
         "apa_sentence": sentences.apa_sentence(fit, view.confidence),
         **_links(request, opened, fit, view),
+    }
+
+
+def _chosen_columns(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any]:
+    """y and x as a form sends them, and those of them that are not columns."""
+    y, *x = trees = (fit.choices.y or "", *fit.choices.x)
+    return {
+        "chosen_y": typed_among(columns, y),
+        "chosen_x": [typed_among(columns, tree) for tree in x],
+        "calculated": [typed_among(columns, tree) for tree in trees if isinstance(tree, Call)],
     }
 
 

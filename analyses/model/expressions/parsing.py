@@ -10,11 +10,14 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
-from analyses.model.expressions.tree import Tree, call, subtrees
+from analyses.model.expressions.tree import Tree, call, subtrees, to_the_power
 from analyses.tables import find_column
+from analyses.tables.lookup import UnknownColumn
 from analyses.tables.table import ColumnInfo
 from analyses.text.digits import count
 from analyses.text.notices import Refusal
@@ -28,9 +31,9 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"(?:[^\W{_RAISED}]|\.)"
 _TOKEN = re.compile(
     rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?!{_LETTER}|\.))|(?P<word>{_LETTER}+)"
-    rf"|(?P<quoted>`(?:[^`]|``)+`)|(?P<raised>⁻?[{_RAISED}]+)|(?P<sign>\S)"
+    rf"|(?P<quoted>`(?:[^`]|``)+`)|(?P<raised>⁻?[{_RAISED}]+)|(?P<sign>\*\*|\S)"
 )
-_SIGNS = {"−": "-", "×": "*", "·": "*", "÷": "/"}
+_SIGNS = {"−": "-", "×": "*", "·": "*", "÷": "/", "**": "^"}
 
 
 class BadExpression(Refusal):
@@ -51,15 +54,39 @@ class _Lexeme(NamedTuple):
 def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
     """What the text means in a table: the column of that very name, or else an expression over its columns."""
 
+    @cache
     def column(reference: str) -> str:
         return find_column(columns, reference, field)
 
     try:
         return column(text)
-    except Refusal:
-        if not any(token.kind in "+-*/^(" or token.kind in ("quoted", "raised") for token in _lexemes(text)):
+    except UnknownColumn:
+        if not _looks_calculated(columns, text[:MAX_LENGTH]):
             raise
     return parse(text, field, column)
+
+
+def column_meant(columns: Sequence[ColumnInfo], text: str) -> str | None:
+    try:
+        return find_column(columns, text, "")
+    except UnknownColumn:
+        return None
+
+
+def _looks_calculated(columns: Sequence[ColumnInfo], text: str) -> bool:
+    """Whether it is more likely an expression than a mistyped name, such as “Weight (kg)” or “follow-up”."""
+    tokens = list(_lexemes(text))
+    kinds = {token.kind for token in tokens}
+    if kinds & {"quoted", "raised", "^", "*", "+"} or "(" in (tokens[0].kind, *_after_functions(tokens)):
+        return True
+    names = {word for info in columns for word in info.name.casefold().split()}
+    return bool(kinds & {"-", "/", "("}) and any(
+        token.kind == "number" or token.text.casefold() in names for token in tokens
+    )
+
+
+def _after_functions(tokens: list[_Lexeme]) -> Iterator[str]:
+    return (following.kind for token, following in pairwise(tokens) if token.text.lower() in NAMED_FUNCTIONS)
 
 
 def parse(text: str, field: str, resolve: Callable[[str], str] = str) -> Tree:
@@ -128,8 +155,9 @@ class _Parser:
             return -operand if isinstance(operand, float) else call("negative", operand)
         base = self._atom(depth)
         if raised := self._take("raised"):
-            return call("^", base, self._number(raised, unicodedata.normalize("NFKC", raised.text).replace("−", "-")))
-        return call("^", base, self._signed(depth + 1)) if self._take("^") else base
+            digits = unicodedata.normalize("NFKC", raised.text).replace("−", "-")
+            return to_the_power(base, self._number(raised, digits))
+        return to_the_power(base, self._signed(depth + 1)) if self._take("^") else base
 
     def _atom(self, depth: int) -> Tree:
         if number := self._take("number"):
@@ -159,6 +187,8 @@ class _Parser:
 
     def _function(self, word: _Lexeme, depth: int) -> Tree:
         name = word.text.lower()
+        if name == "log":
+            raise self._fault(word, "Write ln for the natural logarithm, or log10 for the one to base 10.")
         if name not in NAMED_FUNCTIONS:
             raise self._fault(word, f"The functions are {listed(list(NAMED_FUNCTIONS))}.")
         arguments = [self._sum(depth + 1)]
@@ -168,4 +198,7 @@ class _Parser:
         wanted = NAMED_FUNCTIONS[name].arguments
         if wanted is not None and wanted != len(arguments):
             raise self._fault(word, f"{name} takes {count(wanted, 'value')}. Write decimals with a point.")
+        if wanted is None and len(arguments) == 1:  # In R, this would be the mean of a whole column.
+            problem = f"{name} works across a row, as in {name}(a, b, c). To centre a column, subtract a number."
+            raise self._fault(word, problem)
         return call(name, *arguments)

@@ -1,11 +1,12 @@
 """A tree as text: as it is typed, as a name, as a label, and in Python and R."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from analyses.model.expressions.functions import FUNCTIONS, Grip
-from analyses.model.expressions.parsing import is_bare_name
+from analyses.model.expressions.parsing import column_meant, is_bare_name
 from analyses.model.expressions.tree import Call, Tree
+from analyses.tables.table import ColumnInfo
 from analyses.text.digits import figure_in_full, number_text, superscript
 
 Dialect = Literal["text", "label", "python", "r"]
@@ -15,6 +16,19 @@ Piece = tuple[str, Grip]
 def typed_form(tree: Tree) -> str:
     """The text that `tree_over` reads back as this tree."""
     return tree if isinstance(tree, str) else spelt(tree, "text", _quoted)[0]
+
+
+def typed_among(columns: Sequence[ColumnInfo], tree: Tree) -> str:
+    """The typed form, in brackets if a column of that very name would win."""
+    text = typed_form(tree)
+    return f"({text})" if isinstance(tree, Call) and column_meant(columns, text) else text
+
+
+def typed_interaction(members: Sequence[Tree]) -> str:
+    """The text that the option `interact` reads back as these members."""
+    return ":".join(
+        _quoted(tree)[0] if isinstance(tree, str) and {":", "`"} & set(tree) else typed_form(tree) for tree in members
+    )
 
 
 def name_of(tree: Tree) -> str:
