@@ -34,6 +34,11 @@ class AnovaRow:
     p: float | None = None
 
 
+def is_significant(p: float, confidence: float) -> bool:
+    """Whether p meets both the customary level and the one asked for: a low confidence makes no evidence stronger."""
+    return p < min(CUSTOMARY_P, 1 - confidence)
+
+
 def f_tail(f: float | None, df_model: int, df_residual: int) -> float | None:
     return None if f is None else float(fdtrc(df_model, df_residual, f))
 

@@ -83,6 +83,11 @@ def _on_scatter(data: ModelData, model: ModelRow) -> Iterator[Note]:
         )
 
 
+def _is_yes_or_no(data: ModelData) -> bool:
+    y = data.y.variable
+    return (y.kind, y.low, y.high) == ("number", 0, 1) and not (data.y.original % 1).any()
+
+
 def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[Note]:
     spec, y = data.spec, data.y.variable.name
     if not spec.intercept:
@@ -93,8 +98,17 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
         )
     for variable in (*data.predictors, data.y.variable):
         if variable.origin:
-            message = f"{variable.name} is counted in days since {variable.origin_text}, the earliest date used."
+            what = "time" if variable.is_time_of_day else "date"
+            message = f"{variable.name} is counted in days since {variable.origin_text}, the earliest {what} used."
             yield Note("date_origin", message)
+    if _is_yes_or_no(data):
+        yield Note(
+            "binary_y",
+            f"{y} is only ever 0 or 1, so the fit estimates the chance of a 1. A straight line cannot keep that "
+            "between 0 and 1, and its prediction intervals and R² mean little. Logistic regression, which Showfit "
+            "does not do, is made for such data.",
+            warning=True,
+        )
     if spec.y_transform:
         yield Note(
             "transformed_y",

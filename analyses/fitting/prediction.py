@@ -23,11 +23,11 @@ from analyses.model.scales import log_of_base, on_branch_of, poles, restored, re
 from analyses.tables.typed import (
     MICROSECOND,
     MICROSECONDS_A_DAY,
-    moment_text,
     number_readings,
     settled_remarks,
     typed_moment,
     typed_number,
+    typed_time,
 )
 from analyses.text.digits import as_typed, count, figure, number_text, rounded
 from analyses.text.notices import Refusal
@@ -142,6 +142,10 @@ def _typed_value(variable: Variable, text: str) -> Fraction:
         if level is None:
             raise Refusal("no_such_level", no_such_level(variable.name, variable.levels, text), field="x")
         return Fraction(level)
+    if variable.is_time_of_day and "-" not in text:  # With a date, it is a moment as the CSV gives it.
+        middle = variable.origin_moment + timedelta(days=variable.high / 2)
+        elapsed = typed_time(text, variable.name, "x", near=middle) - variable.origin_moment
+        return Fraction(elapsed // MICROSECOND, MICROSECONDS_A_DAY)
     if variable.kind == "date" and not number_readings(text):
         elapsed = typed_moment(text, variable.name, "x") - variable.origin_moment
         return Fraction(elapsed // MICROSECOND, MICROSECONDS_A_DAY)
@@ -226,8 +230,9 @@ def _default_value(variable: Variable, *, alone: bool) -> str:
         origin = variable.origin_moment
         middle = origin + timedelta(days=variable.mean)
         day = datetime(middle.year, middle.month, middle.day)
-        moments = (middle - (middle - day) % step for step in _ROUND_TIMES)
-        return moment_text(next(moment for moment in moments if moment >= origin))
+        steps = _ROUND_TIMES[1:] if variable.is_time_of_day else _ROUND_TIMES
+        moments = (middle - (middle - day) % step for step in steps)
+        return variable.moment_text(next(moment for moment in moments if moment >= origin))
     # With one x, a value off the mean: at the mean the slope plays no part, which makes a poor example.
     mean, low, high = map(as_typed, (variable.mean, variable.low, variable.high))
     target = mean + (high - mean) / 3 if alone else mean

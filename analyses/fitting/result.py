@@ -13,6 +13,8 @@ from analyses.model.choices import Choices
 from analyses.model.expressions.tree import Tree
 from analyses.model.spec import ModelSpec
 from analyses.model.terms import Slot
+from analyses.tables import TIME_OF_DAY
+from analyses.tables.typed import clock_text, moment_text
 from analyses.text.notices import Note
 
 
@@ -32,6 +34,11 @@ class Variable:
     mean: float = 0
     origin: str | None = None  # the earliest date used, in ISO form
     levels: tuple[str, ...] = ()  # baseline first
+    symbol: str = ""  # the name without the unit that it carries, if it does: L, of `L / m`
+
+    @property
+    def is_time_of_day(self) -> bool:
+        return self.kind == "date" and self.unit == TIME_OF_DAY
 
     @property
     def origin_moment(self) -> datetime:
@@ -39,7 +46,10 @@ class Variable:
 
     @property
     def origin_text(self) -> str:
-        return (self.origin or "").replace("T", " ")
+        return self.moment_text(self.origin_moment)
+
+    def moment_text(self, moment: datetime) -> str:
+        return clock_text(moment) if self.is_time_of_day else moment_text(moment)
 
 
 @dataclass(frozen=True)

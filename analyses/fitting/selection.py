@@ -14,8 +14,9 @@ from analyses.fitting.arrays import Mask, Positions
 from analyses.fitting.result import LeftOut
 from analyses.model.refusals import undoing
 from analyses.model.spec import Exclusion, Filter, ModelSpec
+from analyses.tables import TIME_OF_DAY
 from analyses.tables.table import Column, Kind, Table
-from analyses.tables.typed import MICROSECONDS_A_DAY, microseconds, typed_moment, typed_number
+from analyses.tables.typed import EPOCH, MICROSECONDS_A_DAY, microseconds, typed_moment, typed_number, typed_time
 from analyses.text.digits import count, number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import shortened
@@ -145,5 +146,9 @@ def _span(column: Column, text: str) -> tuple[float, float]:
     if column.info.kind is Kind.NUMBER:
         number = typed_number(text, column.info.name, "filter")
         return number, number
+    if column.info.unit == TIME_OF_DAY and "-" not in text:
+        first, last = (end.as_py() or EPOCH for end in pc.min_max(column.values).values())
+        moment = microseconds(typed_time(text, column.info.name, "filter", near=first + (last - first) / 2))
+        return moment, moment
     start = microseconds(typed_moment(text, column.info.name, "filter"))
     return start, start if ":" in text else start + MICROSECONDS_A_DAY - 1

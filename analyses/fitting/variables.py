@@ -17,6 +17,7 @@ from analyses.model.expressions.series import Series
 from analyses.model.expressions.tree import Tree
 from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import MAX_TERMS, ModelSpec
+from analyses.tables.headings import name_and_unit
 from analyses.tables.table import Column, Kind
 from analyses.tables.typed import EPOCH, MICROSECOND, MICROSECONDS_A_DAY, microseconds, moment_text, number_readings
 from analyses.text.digits import number_text
@@ -54,10 +55,19 @@ def observe(column: Column, positions: Positions, spec: ModelSpec) -> Observed:
         variable = Variable(info.name, "category", info.unit, levels=_levels(info.name, cells, spec))
     elif info.kind is Kind.DATE:
         earliest = EPOCH + int(numbers_in(cells).min()) * MICROSECOND
-        variable = Variable(info.name, "date", origin=earliest.isoformat().removesuffix("T00:00:00"))
+        variable = Variable(info.name, "date", info.unit, origin=earliest.isoformat().removesuffix("T00:00:00"))
     else:
-        variable = Variable(info.name, "number", info.unit)
+        variable = _with_unit_apart(Variable(info.name, "number", info.unit), spec)
     return with_range(observe_as(variable, cells))
+
+
+def _with_unit_apart(variable: Variable, spec: ModelSpec) -> Variable:
+    """Takes the unit out of a name that carries it, unless only that tells two columns apart, as with °C and °F."""
+    parts = name_and_unit(variable.name)
+    if parts is None:
+        return variable
+    others = [(name_and_unit(name) or (name,))[0] for name in spec.modelled_columns if name != variable.name]
+    return replace(variable, unit=parts[1], symbol="" if parts[0] in others else parts[0])
 
 
 def with_range(observed: Observed) -> Observed:

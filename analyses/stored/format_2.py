@@ -78,6 +78,7 @@ class VariableRecord:
     mean: float
     origin: str | None
     levels: tuple[str, ...]
+    symbol: str = ""
 
 
 @dataclass

@@ -13,6 +13,9 @@ from analyses.text.notices import Refusal
 EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)
 MICROSECONDS_A_DAY = 86_400 * 10**6
+_CLOCK = re.compile(
+    r"(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d)(:(?P<seconds>[0-5]\d(\.\d{1,6})?))? ?((?P<half>[ap])\.?m\.?)?", re.I
+)
 
 _is_plain = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?").fullmatch
 
@@ -65,6 +68,23 @@ def _moment_readings(text: str) -> list[datetime]:
 
 def moment_text(moment: datetime) -> str:
     return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
+
+
+def clock_text(moment: datetime) -> str:
+    """The time of day alone, with seconds only where it has them."""
+    return moment.time().isoformat().removesuffix(":00")
+
+
+def typed_time(text: str, name: str, field: str, near: datetime) -> datetime:
+    """A time of day, on whichever day puts it nearest: among bedtimes, 1:00 comes after 23:00. 25:00 says so itself."""
+    clock = _CLOCK.fullmatch(text.strip())
+    if not clock or (clock["half"] and int(clock["hours"]) > 12):
+        raise Refusal("not_a_date", f"“{name}” needs a time, such as 14:30, not “{text}”.", field=field)
+    hours = int(clock["hours"])
+    if clock["half"]:
+        hours = hours % 12 + (12 if clock["half"].lower() == "p" else 0)
+    moment = EPOCH + timedelta(hours=hours, minutes=int(clock["minutes"]), seconds=float(clock["seconds"] or 0))
+    return moment if hours >= 24 else moment + timedelta(days=max(0, round((near - moment) / timedelta(days=1))))
 
 
 def microseconds(moment: datetime) -> int:

@@ -10,6 +10,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from analyses.report.derivation.steps import Step
+from analyses.report.prose import equations, labels, units
 from analyses.text import digits
 from analyses.text.wording import shortened
 
@@ -20,6 +21,10 @@ register.filter("p_statement", digits.p_statement)
 register.filter("share", digits.share)
 register.filter("shortened", shortened)
 register.filter("count", digits.count)
+register.filter("axis_title", labels.axis_title)
+register.filter("quantity", labels.quantity)
+register.filter("growth_form", equations.growth_form)
+register.filter("slope_unit", units.slope_unit)
 
 
 @register.simple_tag

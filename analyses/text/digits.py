@@ -4,12 +4,14 @@ import math
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
+from functools import lru_cache
 
 MINUS = "−"
 UNDEFINED = "—"
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 PLAIN_EXPONENTS = range(-5, 15)
 TYPED_DIGITS = 15  # the most that a double is sure to keep
+MOST_NINES = 8  # in an r or R²: more would tell only of rounding
 _MOST_ALIGNED_PLACES = 8
 
 
@@ -30,8 +32,11 @@ def rounded(value: float | Fraction, digits: int) -> Decimal:
     return context.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(context)
 
 
-def figure(value: float | Fraction | None, digits: int = 4) -> str:
-    """A number for prose or a table. Whole digits are never rounded away: 49713.2 is 49713, not 49710."""
+def figure(value: float | Fraction | None, digits: int = 4, *, grouped: bool = True) -> str:
+    """A number for prose or a table. Whole digits are never rounded away: 49713.2 is 49,713, not 49,710.
+
+    Four digits are not grouped, since they are often a year.
+    """
     if value is None:
         return UNDEFINED
     short = rounded(value, digits)
@@ -39,12 +44,13 @@ def figure(value: float | Fraction | None, digits: int = 4) -> str:
     if exponent not in PLAIN_EXPONENTS:
         mantissa = f"{short:e}".partition("e")[0]
         return f"{mantissa} × 10{superscript(exponent)}".replace("-", MINUS)
-    return f"{rounded(value, max(digits, min(exponent + 1, TYPED_DIGITS))):f}".replace("-", MINUS)
+    shown = rounded(value, max(digits, min(exponent + 1, TYPED_DIGITS)))
+    return format(shown, ",f" if grouped and shown.adjusted() >= 4 else "f").replace("-", MINUS)
 
 
 def figure_in_full(value: float | Fraction) -> str:
     """A value from the data or a form, with every digit that was typed."""
-    return figure(value, TYPED_DIGITS)
+    return figure(value, TYPED_DIGITS, grouped=False)
 
 
 def aligned(values: Sequence[float | None], most_places: int | None = None) -> list[str]:
@@ -54,7 +60,7 @@ def aligned(values: Sequence[float | None], most_places: int | None = None) -> l
     places = max((-int(number.as_tuple().exponent) for number in present), default=0)
     places = max(0, places if most_places is None else min(places, most_places))
     if places > _MOST_ALIGNED_PLACES or any(number.adjusted() + places >= TYPED_DIGITS for number in present):
-        return [figure(value, TYPED_DIGITS if most_places is None else 6) for value in values]
+        return [figure(value, TYPED_DIGITS if most_places is None else 6, grouped=False) for value in values]
     with localcontext(rounding=ROUND_HALF_UP):
         return [UNDEFINED if number is None else f"{number:z.{places}f}".replace("-", MINUS) for number in numbers]
 
@@ -76,9 +82,11 @@ def p_statement(p: float) -> str:
 
 
 def share(value: float | None, digits: int = 4) -> str:
-    """R² and the like: digits are added until a value short of 1 no longer reads as 1."""
+    """R² and the like: digits are added until a value short of 1 no longer reads as 1, up to a point."""
     while value is not None and abs(value) < 1 and abs(rounded(value, digits)) == 1:
         digits += 1
+        if digits > MOST_NINES:
+            return f"{MINUS if value < 0 else ''}0.{'9' * MOST_NINES}…"
     return figure(value, digits)
 
 
@@ -86,6 +94,7 @@ def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+@lru_cache(maxsize=64)
 def percent(part: float, digits: int = 10) -> str:
     """Digits are added until a part short of the whole no longer reads as 100%."""
     while part < 1 and rounded(part, digits) == 1:

@@ -5,25 +5,36 @@ from collections import Counter
 
 import numpy as np
 
-from analyses.fitting.inference import DEFAULT_CONFIDENCE
+from analyses.fitting.arrays import Floats
+from analyses.fitting.inference import CUSTOMARY_P, DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.model.expressions.tree import names_in
-from analyses.model.scales import log_of_base, poles
-from analyses.model.terms import Factor, effects_of
+from analyses.model.scales import log_of_base, poles, transformed
 from analyses.report.prose.labels import (
     in_prose,
     on_fitted_scale,
+    plain_name,
     predictor_names,
     quantity,
     value_text,
-    with_unit,
     x_label,
 )
-from analyses.text.digits import figure, percent
+from analyses.report.prose.units import fitted_unit, with_unit
+from analyses.text.digits import figure, p_statement, percent
 from analyses.text.wording import shortened
 
-_DAYS_IN = {"year": 365.25, "day": 1, "hour": 1 / 24, "minute": 1 / 1440, "second": 1 / 86_400}
+# A period, its length, and the shortest span of data that a rate in it suits, in days. Twelve months make a year.
+_PERIODS = (
+    ("a year", 365.25, 330),
+    ("a month", 365.25 / 12, 85),
+    ("a day", 1, 3),
+    ("an hour", 1 / 24, 2 / 24),
+    ("a minute", 1 / 1440, 3 / 1440),
+    ("a second", 1 / 86_400, 0),
+)
+_MOST_PREDICTORS_READ = 12
+_MOST_LEVELS_READ = 4
 _LARGEST_LOG_FACTOR = 30
 
 
@@ -31,9 +42,13 @@ def association(fit: Fit) -> str:
     if fit.has_one_numeric_x and len(fit.slopes) > 1:
         return _course_of_curve(fit)
     if len(fit.spec.x) > 1:
-        return _clearest_term(fit)
+        return _each_predictor(fit)
     sentence = _highest_and_lowest(fit) if fit.predictors[0].levels else _slope(fit, fit.terms[-1])
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return _as_sentence(sentence)
+
+
+def _as_sentence(clause: str) -> str:
+    return f"{clause[0].upper()}{clause[1:]}."
 
 
 def _predicted(fit: Fit) -> str:
@@ -41,45 +56,57 @@ def _predicted(fit: Fit) -> str:
 
 
 def _difference(variable: Variable, size: float) -> str:
-    """A gap between two values on the fitted scale, where only an untransformed column keeps its unit."""
+    """A gap between two values on the fitted scale, with its unit."""
     number, plural = figure(size), "" if figure(size) == "1" else "s"
     if variable.transform:
-        return number
+        return with_unit(number, fitted_unit(variable))
     if variable.kind == "date":
-        return f"{number} day{plural}"
+        return f"{figure(24 * size)} hours" if variable.is_time_of_day else f"{number} day{plural}"
     return f"{number} percentage point{plural}" if variable.unit == "%" else with_unit(number, variable.unit)
 
 
 def _step(x: Variable) -> tuple[str, float]:
     """A step in x that suits its range, in words and on the fitted scale."""
-    name, span = shortened(x.name), x.high - x.low
+    name, span = plain_name(x), x.high - x.low
     if log := log_of_base(x.transform):
         return f"each doubling of {quantity(x)}", math.log(2) / log
     if x.transform:
-        return f"each increase of 1 in {on_fitted_scale(x)}", 1
-    if x.kind == "date":
-        period = next((period for period, days in _DAYS_IN.items() if span >= 3 * days), "second")
-        return f"each step of one {period} in {name}", _DAYS_IN[period]
+        return f"each increase of {_difference(x, 1)} in {on_fitted_scale(x)}", 1
     size = 1 if span == 0 or 1 <= span < 1000 else float(f"1e{math.floor(math.log10(span)) - (span > 1)}")
     return f"each increase of {_difference(x, size)} in {name}", size
 
 
-def _change(fit: Fit, change: float) -> str:
-    y, direction = fit.response, "rise" if change > 0 else "fall"
-    if change == 0:
-        return f"no change in {_predicted(fit)}"
+def _amount(fit: Fit, change: float) -> tuple[str, str]:
+    """The size of a change on the fitted scale and what it is in, such as `3%` and `predicted sales`."""
+    y = fit.response
     if (log := log_of_base(y.transform)) and abs(log_factor := change * log) < _LARGEST_LOG_FACTOR:
         part = math.expm1(log_factor)
-        size = f"{figure(100 * part, 3)}%" if part > 0 else percent(-part, 3)
-        return f"a {direction} of {size} in predicted {shortened(y.name)}"
-    return f"a {direction} of {_difference(y, abs(change))} in {_predicted(fit)}"
+        return f"{figure(100 * part, 3)}%" if part > 0 else percent(-part, 3), f"predicted {plain_name(y)}"
+    return _difference(y, abs(change)), _predicted(fit)
+
+
+def _change(fit: Fit, change: float) -> str:
+    if change == 0:
+        return f"no change in {_predicted(fit)}"
+    amount, subject = _amount(fit, change)
+    return f"a {'rise' if change > 0 else 'fall'} of {amount} in {subject}"
 
 
 def _slope(fit: Fit, term: Term) -> str:
     tree = term.factors[0].tree
     x = fit.predictor(names_in(tree)[0])
+    if x.kind == "date" and tree == x.name:
+        return _rate(fit, x, term.estimate)
     words, size = _step(x) if tree in (x.name, x.transform) else (f"each increase of 1 in {x_label(fit, tree)}", 1)
     return f"{words} goes with {_change(fit, term.estimate * size)}"
+
+
+def _rate(fit: Fit, x: Variable, daily: float) -> str:
+    period, days = next((period, days) for period, days, least in _PERIODS if x.high - x.low >= least)
+    if daily == 0 or x.is_time_of_day or sum(each.kind == "date" for each in fit.predictors) > 1:
+        return f"{plain_name(x)} being {period} later goes with {_change(fit, daily * days)}"
+    amount, subject = _amount(fit, daily * days)
+    return f"{subject} {'rises' if daily > 0 else 'falls'} by {amount} {period}"
 
 
 def _highest_and_lowest(fit: Fit) -> str:
@@ -98,44 +125,73 @@ def _highest_and_lowest(fit: Fit) -> str:
     )
 
 
-def _clearest_term(fit: Fit) -> str:
-    """The effect of the clearest term that can be read alone.
-
-    That rules out a term whose columns enter others, and a level whose baseline has a term of its own.
-    """
-    uses = Counter(name for members in effects_of(fit.spec) for name in names_in(*members))
-    present = {term.factors for term in fit.terms}
-    comparisons = [
-        term
-        for term in fit.slopes
-        if all(uses[name] == 1 for factor in term.factors for name in names_in(factor.tree))
-        and (Factor(term.factors[0].tree, 0),) not in present
-    ]
-    if not comparisons:
+def _each_predictor(fit: Fit) -> str:
+    """A sentence for each predictor that can be read alone, which rules out one that shares a term with another."""
+    terms_of: dict[tuple[str, ...], list[Term]] = {}
+    for term in fit.slopes:
+        terms_of.setdefault(names_in(*(factor.tree for factor in term.factors)), []).append(term)
+    uses = Counter(name for names in terms_of for name in names)
+    alone = [terms for names, terms in terms_of.items() if all(uses[name] == 1 for name in names)]
+    clauses = [clause for terms in alone if (clause := _on_its_own(fit, terms))]
+    if not clauses:
         return f"How {_predicted(fit)} changes with {predictor_names(fit)} cannot be read from any one coefficient."
-    term = max(comparisons, key=lambda term: (abs(term.t or 0), abs(term.standardized or 0)))
-    tree, level = term.factors[0].tree, term.factors[0].level
-    if level is None:
-        link = _slope(fit, term)
-    else:
-        x = fit.predictor(tree)
-        contrast = f"{shortened(x.name)} being {shortened(x.levels[level])} rather than {shortened(x.levels[0])}"
-        link = f"{contrast} goes with {_change(fit, term.estimate)}"
-    rest = [shortened(name) for name in fit.spec.x_columns if name not in names_in(tree)]
-    return f"With {rest[0] if len(rest) == 1 else 'the other predictors'} held fixed, {link}."
+    first, *others = clauses[:_MOST_PREDICTORS_READ]
+    sentences = [f"With the other predictors held fixed, {first}.", *map(_as_sentence, others)]
+    if len(clauses) > len(sentences):
+        sentences.append(f"The table gives the other {len(clauses) - len(sentences)}.")
+    return " ".join(sentences)
+
+
+def _on_its_own(fit: Fit, terms: list[Term]) -> str | None:
+    """What the terms of one predictor say."""
+    names = names_in(*(factor.tree for factor in terms[0].factors))
+    x = fit.predictor(names[0])
+    if any(len(set(term.factors)) > 1 for term in terms):
+        return None
+    if x.levels:
+        return _contrasts(fit, x, terms)
+    if len(terms) == 1:
+        p = terms[0].p
+        doubt = f", though that could be chance ({p_statement(p)})" if p is not None and CUSTOMARY_P <= p < 1 else ""
+        return _slope(fit, terms[0]) + doubt
+    if len(names) > 1 or any(poles(factor.tree) for term in terms for factor in term.factors):
+        return None
+    grid = np.linspace(x.low, x.high, 200)
+    bases = {factor.tree: transformed(factor.tree, grid) for term in terms for factor in term.factors}
+    heights = np.sum([term.estimate * term.at(bases) for term in terms], axis=0)
+    return _course(x, _predicted(fit), grid, heights)
+
+
+def _contrasts(fit: Fit, x: Variable, terms: list[Term]) -> str:
+    """Each level against the baseline; of many levels, the highest against the lowest."""
+    heights = dict.fromkeys(x.levels, 0.0) | {x.levels[term.factors[0].level or 0]: term.estimate for term in terms}
+    baseline, *levels = x.levels
+    if len(x.levels) > _MOST_LEVELS_READ:
+        baseline, levels = min(heights, key=heights.__getitem__), [max(heights, key=heights.__getitem__)]
+    first, *others = ((shortened(level), _change(fit, heights[level] - heights[baseline])) for level in levels)
+    clause = f"{shortened(x.name)} being {first[0]} rather than {shortened(baseline)} goes with {first[1]}"
+    clause += "".join(f"; {level}, with {change.partition(' in predicted')[0]}" for level, change in others)
+    return clause + (f", the widest gap among its {len(x.levels)} levels" if len(x.levels) > _MOST_LEVELS_READ else "")
 
 
 def _course_of_curve(fit: Fit) -> str:
     x, y = fit.predictors[0], fit.response
-    name, predicted = shortened(x.name), f"predicted {shortened(y.name)}"
+    name, predicted = plain_name(x), f"predicted {plain_name(y)}"
     if not any(term.estimate for term in fit.slopes):
         return f"The {predicted} is the same at every value of {name}."
     drawn = curve(fit, DEFAULT_CONFIDENCE)
-    steps = np.diff(drawn.y)
     # An inverse can jump across a pole, which is neither a rise nor a fall.
     has_pole = any(map(poles, (*fit.spec.bases, y.transform)))
-    if has_pole or not np.isfinite(steps).all() or not steps.any():
+    if has_pole or not (course := _course(x, predicted, drawn.x, drawn.y)):
         return f"The slope of {predicted} changes with {name}, so read it from the curve and not from one coefficient."
+    return _as_sentence(course)
+
+
+def _course(x: Variable, predicted: str, grid: Floats, heights: Floats) -> str | None:
+    """Where a curve rises and falls across the range of x."""
+    name, steps = plain_name(x), np.diff(heights)
+    if not np.isfinite(steps).all() or not steps.any():
+        return None
     moving = np.flatnonzero(steps)
     rising = steps[moving] > 0
     turns = moving[1:][rising[1:] != rising[:-1]]
@@ -143,7 +199,7 @@ def _course_of_curve(fit: Fit) -> str:
     if len(turns) == 0:
         course = f"{first} throughout"
     elif len(turns) == 1:
-        course = f"{first} until {name} is about {value_text(x, drawn.x[turns[0]], 2)}, then {then}"
+        course = f"{first} until {name} is about {value_text(x, grid[turns[0]], 2)}, then {then}"
     else:
         course = f"{first} at first and changes direction {'twice' if len(turns) == 2 else f'{len(turns)} times'}"
-    return f"As {name} goes from {value_text(x, x.low)} to {value_text(x, x.high)}, {predicted} {course}."
+    return f"as {name} goes from {value_text(x, x.low)} to {value_text(x, x.high)}, {predicted} {course}"

@@ -1,5 +1,6 @@
 """The fitted equation in the user's column names, with enough digits to predict from."""
 
+import math
 import re
 from decimal import Decimal
 from fractions import Fraction
@@ -8,34 +9,58 @@ from analyses.fitting.result import Fit
 from analyses.model.expressions.calculus import inverse
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.writing import spelt
-from analyses.report.prose.labels import on_fitted_scale, quantity, term_label
+from analyses.model.scales import log_of_base
+from analyses.model.spec import Transform, peeled
+from analyses.report.prose.labels import as_base, on_fitted_scale, quantity, term_label
 from analyses.text.digits import MINUS, TYPED_DIGITS, count, figure, rounded
 
 SHORT_LENGTH = 300
 _FEWEST_DIGITS = 4
+_LARGEST_EXPONENT = 700  # that a double can raise e to
 # Rounding the coefficients moves a typical prediction by at most this share of y's standard deviation.
 _ROUNDING_ALLOWED = Decimal("0.005")
 _ONE_LETTER = re.compile(r"(?![eElIoO])[A-Za-z][⁰¹²³⁴-⁹]*")
 
 
-def equation(fit: Fit, *, whole: bool = False) -> str:
+def equation(fit: Fit, *, whole: bool = False, slope_first: bool = False) -> str:
     """The equation on the fitted scale.
 
-    Unless `whole`, the terms that would take it past SHORT_LENGTH are only counted.
+    Unless `whole`, the terms that would take it past SHORT_LENGTH are only counted. A whole one is for copying,
+    so its figures have no separators.
     """
-    return _written(fit, on_fitted_scale(fit.response), "{}", whole)
+    return _written(fit, on_fitted_scale(fit.response), "{}", whole, slope_first)
 
 
-def equation_in_original_units(fit: Fit, *, whole: bool = False) -> str | None:
+def equation_in_original_units(fit: Fit, *, whole: bool = False, slope_first: bool = False) -> str | None:
     """The equation solved for y; None where y was not transformed."""
     undone = inverse(fit.response.transform) if fit.response.transform else None
     if undone is None:
         return None
-    return _written(fit, quantity(fit.response), spelt(undone, "label", lambda _: ("{}", Grip.SUM))[0], whole)
+    right = spelt(undone, "label", lambda _: ("{}", Grip.SUM))[0]
+    return _written(fit, quantity(fit.response), right, whole, slope_first)
 
 
-def _written(fit: Fit, left: str, right: str, whole: bool) -> str:
-    parts = _signed_terms(fit)
+def growth_form(fit: Fit) -> str | None:
+    """A line in log y as `y = a·e^(bx)`, or with log x too as `y = a·x^b`. None for any other model."""
+    y_log = log_of_base(fit.response.transform)
+    if not (y_log and fit.is_textbook_line):
+        return None
+    (intercept, slope), digits = fit.terms, digits_needed(fit)
+    if abs(intercept.estimate * y_log) > _LARGEST_EXPONENT:
+        return None
+    start = f"{quantity(fit.response)} = {figure(math.exp(intercept.estimate * y_log), digits[0])}·"
+    transform, x = peeled(fit.spec.x[0])
+    if transform in (Transform.LN, Transform.LOG10):
+        power = figure(slope.estimate * y_log / (math.log(10) if transform is Transform.LOG10 else 1), digits[1])
+        return f"{start}{as_base(fit, x)}^{power if slope.estimate >= 0 else f'({power})'}"
+    rate = _product(figure(abs(slope.estimate) * y_log, digits[1]), term_label(fit, slope))
+    return f"{start}e^({MINUS if slope.estimate < 0 else ''}{rate})"
+
+
+def _written(fit: Fit, left: str, right: str, whole: bool, slope_first: bool) -> str:
+    parts = _signed_terms(fit, grouped=not whole)
+    if slope_first and fit.has_one_numeric_x:
+        parts.reverse()
     room = SHORT_LENGTH - len(f"{left} = {right}")
     if not whole and len(" ".join(parts)) > room:
         total = len(parts)
@@ -46,11 +71,11 @@ def _written(fit: Fit, left: str, right: str, whole: bool) -> str:
     return f"{left} = {right.format(rest if sign == '+' else sign + rest)}"
 
 
-def _signed_terms(fit: Fit) -> list[str]:
+def _signed_terms(fit: Fit, *, grouped: bool) -> list[str]:
     parts = []
     for term, value, digits in zip(fit.terms, fit.solution.coefficients, digits_needed(fit), strict=True):
         if value:
-            text = figure(abs(value), digits)
+            text = figure(abs(value), digits, grouped=grouped)
             if not term.is_intercept:
                 text = _product(text, term_label(fit, term))
             parts.append(f"{'+' if value > 0 else MINUS} {text}")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from analyses.fitting.result import Fit, Term, Variable
@@ -10,21 +11,26 @@ from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree, to_the_power
 from analyses.model.expressions.writing import Piece, held, spelt
 from analyses.model.terms import Factor
-from analyses.tables.typed import moment_text
+from analyses.report.prose.units import fitted_unit, with_unit
+from analyses.tables.headings import name_and_unit
 from analyses.text.digits import digits_to_resolve, figure
 from analyses.text.wording import listed, shortened
 
 _SECONDS_A_DAY = 86_400
-_CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
 
 
 def predictor_names(fit: Fit) -> str:
     return listed([shortened(predictor.name) for predictor in fit.predictors], 4)
 
 
+def plain_name(variable: Variable) -> str:
+    """The column's name, without any unit that it carries."""
+    return shortened(variable.symbol or variable.name)
+
+
 def quantity(variable: Variable) -> str:
     """What the model counts, before any transform: the column, or for a date its days since the origin."""
-    name = shortened(variable.name)
+    name = plain_name(variable)
     return f"{name} in days since {variable.origin_text}" if variable.kind == "date" else name
 
 
@@ -48,9 +54,14 @@ def x_label(fit: Fit, tree: Tree) -> str:
     return _labelled(tree, fit.predictors)[0]
 
 
+def as_base(fit: Fit, tree: Tree) -> str:
+    """An expression over the predictors, with any brackets that it needs before a power."""
+    return held(_labelled(tree, fit.predictors), Grip.ATOM)
+
+
 def in_prose(variable: Variable) -> str:
     """The variable as a sentence names it: on its fitted scale, but without a date's origin."""
-    return on_fitted_scale(variable) if variable.transform else shortened(variable.name)
+    return on_fitted_scale(variable) if variable.transform else plain_name(variable)
 
 
 def term_label(fit: Fit, term: Term) -> str:
@@ -68,26 +79,21 @@ def _factor_label(fit: Fit, factor: Factor, power: int) -> str:
     if power > 1 or not isinstance(factor.tree, str):
         return held(piece, Grip.POWER)
     # A name such as "2020" or "cost - tax" would otherwise read as arithmetic.
-    misleads = fit.predictor(factor.tree).kind == "date" or re.search(r"^[\d=+−-]|\s[=+−×-]\s", piece[0])
+    misleads = fit.predictor(factor.tree).kind == "date" or re.search(r"^[\d=+−-]|\s[=+−×-]\s|^[^([]*/", piece[0])
     return f"({piece[0]})" if misleads else piece[0]
 
 
 def axis_title(variable: Variable, name: str | None = None) -> str:
     """The column's name, or a phrase about it, with its unit unless the name already carries that."""
-    name, unit = name or shortened(variable.name), variable.unit
-    return name if not unit or f"({unit})" in name or f"[{unit}]" in name else f"{name} ({unit})"
+    name, unit = name or shortened(variable.name), None if variable.kind == "date" else variable.unit
+    carried = name_and_unit(name)
+    return name if not unit or f"({unit})" in name or (carried and carried[1] == unit) else f"{name} ({unit})"
 
 
 def fitted_title(y: Variable, word: str) -> str:
-    """`Fitted mass (kg)`; a transformed value has no unit."""
+    """`Fitted mass (kg)`."""
     title = f"{word} {on_fitted_scale(y)}"
-    return title if y.transform else axis_title(y, title)
-
-
-def with_unit(number: str, unit: str | None) -> str:
-    if unit in _CURRENCY_SIGNS:
-        return re.sub(r"^−?", lambda sign: sign[0] + unit, number)
-    return number if not unit else f"{number}%" if unit == "%" else f"{number} {unit}"
+    return axis_title(replace(y, unit=fitted_unit(y)), title)
 
 
 def value_text(variable: Variable, value: float, digits: int = 4) -> str:
@@ -95,7 +101,8 @@ def value_text(variable: Variable, value: float, digits: int = 4) -> str:
     if variable.kind != "date":
         return with_unit(figure(value, digits_to_resolve(variable.low, variable.high, digits)), variable.unit)
     moment = variable.origin_moment + timedelta(seconds=round(value * _SECONDS_A_DAY))
-    return moment.date().isoformat() if variable.high - variable.low > 10 else moment_text(moment)
+    days_suffice = variable.high - variable.low > 10 and not variable.is_time_of_day
+    return moment.date().isoformat() if days_suffice else variable.moment_text(moment)
 
 
 def shape_name(fit: Fit) -> str:

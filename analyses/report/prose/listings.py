@@ -12,7 +12,6 @@ from analyses.fitting.result import Fit, Term, Variable
 from analyses.model.spec import Filter
 from analyses.model.terms import Factor
 from analyses.report.prose.labels import term_label
-from analyses.tables.typed import moment_text
 from analyses.text.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
 
 ROWS_NAMED = 12
@@ -136,7 +135,6 @@ def _typed_cells(variable: Variable, values: Sequence[float]) -> list[str]:
     if variable.kind == "category":
         return [variable.levels[int(value)] for value in values]
     if variable.kind == "date":
-        return [
-            moment_text(variable.origin_moment + timedelta(milliseconds=round(days * 86_400_000))) for days in values
-        ]
+        elapsed = (timedelta(milliseconds=round(days * 86_400_000)) for days in values)
+        return [variable.moment_text(variable.origin_moment + each) for each in elapsed]
     return aligned(values)

@@ -49,12 +49,12 @@ def test_a_failed_check_qualifies_a_small_p():
         (
             {"on": ["2024-03-01", "2024-03-03", "2024-03-06"], "y": [1, 5, 11]},
             {},
-            "one day in on goes with a rise of 2",
+            "Predicted y rises by 2 a day.",
         ),
         (
             {"on": ["2000-01-01", "2004-01-01", "2008-01-01"], "y": [0, 8, 16]},
             {},
-            "one year in on goes with a rise of 2",
+            "Predicted y rises by 2 a year.",
         ),
         (
             {"x": range(11), "y": [-((x - 4) ** 2) for x in range(11)]},
@@ -71,7 +71,8 @@ def test_a_failed_check_qualifies_a_small_p():
         (
             {"a": [1, 2, 1, 2, 1, 2], "b": [1, 1, 2, 2, 3, 3], "y": [11, 10, 20, 21, 30, 30]},
             {"x": ("a", "b")},
-            "With a held fixed, each increase of 1 in b goes with a rise of 9.75 in predicted y.",
+            "With the other predictors held fixed, each increase of 1 in a goes with no change in predicted y. "
+            "Each increase of 1 in b goes with a rise of 9.75 in predicted y.",
         ),
     ],
 )
@@ -101,7 +102,7 @@ def test_the_reading_uses_units(x_unit, y_unit, expected):
         ("constant y", "In every row used, y is 5."),
         ("perfect", "The line fits all 4 rows exactly"),
         ("flat", "accounts for none of the variation"),
-        ("origin", "The line is forced through the origin."),
+        ("origin", "The line is forced through the origin"),
         ("origin", "better than always guessing that yield is 0"),
         ("weighted", "of the weighted variation in yield"),
         ("logs", "of the variation in log₁₀(yield)"),
@@ -143,7 +144,7 @@ def test_the_apa_sentence_tests_several_predictors_together():
     assert (
         "multiple linear regression with HC3 robust standard errors (N = 28), dose, region and age together" in sentence
     )
-    assert re.search(r"F\(4, 23\) = \d+\.\d\d, p < \.001, R² = \.\d+\.$", sentence)
+    assert re.search(r"F\(4, 23\) = \d+\.\d\d, p < \.001, R² = \.\d+\. The coefficients", sentence)
 
 
 def test_the_title_is_y_against_x():

@@ -9,6 +9,7 @@ from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.model.terms import Factor
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
+from analyses.tables.typed import moment_text
 from analyses.text.digits import number_text
 
 _INDENT = "  "
@@ -114,7 +115,7 @@ stopifnot("This data.csv belongs to another analysis." = nrow(data) == {recipe.f
 def _code(recipe: Recipe, tree: Tree) -> str:
     def column(name: str) -> Piece:
         cells, date = f"data[[{_literal(name)}]]", recipe.dates.get(name)
-        return f"days_since({cells}, {_literal(date.origin_text)})" if date else cells, Grip.ATOM
+        return f"days_since({cells}, {_literal(moment_text(date.origin_moment))})" if date else cells, Grip.ATOM
 
     return spelt(tree, "r", column)[0]
 
