@@ -17,7 +17,7 @@ from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
 from analyses.report.charts.framing import FONT_SIZE, frame
 from analyses.report.charts.key import Key, key_of
-from analyses.report.charts.scales import Json
+from analyses.report.charts.scales import CLOCK_FORMAT, Json
 from analyses.report.charts.svg import svg
 from analyses.report.prose.labels import axis_title
 from analyses.tables.typed import MICROSECONDS_A_DAY
@@ -73,6 +73,7 @@ class Axis:
     digits: int = _DIGITS_OF_RESULTS
     origin: np.datetime64 | None = None  # set where values are days since this moment
     levels: tuple[str, ...] = ()  # set where values are positions among these
+    is_time_of_day: bool = False
     is_offset: bool = False  # as timestamps are: the values share their first digits, so ticks are long
 
     @classmethod
@@ -87,7 +88,8 @@ class Axis:
     def of(cls, variable: Variable) -> "Axis":
         """A column in its original units."""
         if variable.kind == "date":
-            return cls(shortened(variable.name), origin=np.datetime64(variable.origin_moment, "us"))
+            origin = np.datetime64(variable.origin_moment, "us")
+            return cls(shortened(variable.name), origin=origin, is_time_of_day=variable.is_time_of_day)
         if variable.kind == "category":
             return cls(shortened(variable.name), digits=4, levels=variable.levels)
         return cls.spanning(axis_title(variable), (variable.low, variable.high), _DIGITS_OF_DATA)
@@ -123,6 +125,8 @@ class Axis:
             return axis | ticks | {"range": [-0.6, len(names) - 0.4], "showgrid": False}
         if self.origin is None:
             axis |= {"exponentformat": "power", "minexponent": 5, "hoverformat": f".{self.digits}~g"}
+        if self.is_time_of_day:
+            axis |= {"tickformat": CLOCK_FORMAT, "hoverformat": CLOCK_FORMAT}
         if self.is_offset:
             axis |= {"tickformat": ",.15~g", "nticks": 4}
         return axis

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analyses.report.charts.scales import SCALES, Json, shares
+from analyses.report.charts.scales import CLOCK_FORMAT, SCALES, Json, shares
 
 # Traces with these roles give way to the data: they widen a range by at most _REACH of the data's own, at each end.
 YIELDING = {"line", "confidence", "prediction", "excluded"}
@@ -75,6 +75,8 @@ def _ticks(axis: Json, *, is_across: bool) -> tuple[list[object], list[str]]:
     for values, labels in scale.ticks(low, high, most):
         if chosen and len(values) < 2:
             break
+        if axis.get("tickformat") == CLOCK_FORMAT:
+            labels = [label.partition("<br>")[0] if ":" in label else "00:00" for label in labels]
         chosen = values, labels
         if not is_across or len(values) <= 2 or _fit_side_by_side(axis, values, labels):
             break

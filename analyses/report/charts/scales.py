@@ -15,6 +15,7 @@ from analyses.text.digits import MINUS, superscript
 Json = dict[str, Any]
 Ticks = tuple[list[Any], list[str]]  # values as a figure holds them, and their labels
 
+CLOCK_FORMAT = "%H:%M:%S"  # marks an axis of times that have no date
 _PLAIN_EXPONENTS = range(-4, 9)
 # A unit of time, the steps that are round in it, and how its ticks are labelled, on one line or two.
 _CALENDAR = (

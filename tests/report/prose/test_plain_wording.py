@@ -6,6 +6,7 @@ import pytest
 
 from analyses.fitting.prediction import default_values, predict
 from analyses.model.spec import Filter, Transform
+from analyses.report.charts import chart
 from analyses.report.prose.labels import axis_title, fitted_title
 from analyses.report.prose.sentences import apa_sentence, equation, growth_form, reading
 from analyses.report.prose.units import slope_unit
@@ -55,6 +56,8 @@ def test_a_time_of_day_has_no_date():
     fit = fit_of(BEDTIMES)
     assert reading(fit, 0.95)[0] == "Bedtime being an hour later goes with a fall of 1 in predicted slept."
     assert "1970" not in " ".join([equation(fit), *default_values(fit), *(note.message for note in fit.notes)])
+    assert "23:00" in (ticks := chart(fit, "scatter", 0.95).figure["layout"]["xaxis"]["ticktext"])
+    assert "1970" not in " ".join(ticks)
     assert [predict(fit, [time], 0.95).estimate for time in ("22:30", "1:00 am", "25:00")] == [8.5, 6, 6]
     assert fit_of(BEDTIMES, filters=(Filter("bedtime", low="23:00", high="01:00"),)).model.n == 3
 
