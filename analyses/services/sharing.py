@@ -49,5 +49,8 @@ def only_rows(column: Column, kept: Mask | None) -> Column:
         return column
     # `take` writes new buffers. A value that was only marked as null would still be in the stored bytes.
     places = pa.array(kept.cumsum() - 1, mask=~kept)
-    unread = None if column.unread is None else pc.filter(column.unread, kept).take(places)
-    return replace(column, values=pc.filter(column.values, kept).take(places), unread=unread)
+    values, unread, uncertainties = (
+        None if cells is None else pc.filter(cells, kept).take(places)
+        for cells in (column.values, column.unread, column.uncertainties)
+    )
+    return replace(column, values=values, unread=unread, uncertainties=uncertainties)

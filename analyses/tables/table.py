@@ -58,6 +58,7 @@ class ColumnInfo:
     notes: tuple[Note, ...] = ()  # shown when the column is used
     question: Question | None = None
     aliases: tuple[str, ...] = ()  # its cells in a header of several rows, by which it can be asked for too
+    has_uncertainty: bool = False  # in cells such as 2.1 ± 0.1
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,7 @@ class Column:
     values: pa.Array  # finite float64, timestamp[us] or string, by kind; null where the cell has no value
     unread: pa.Array | None = None  # the text of cells that are neither blank nor a value; null elsewhere
     typed: pa.Array | None = field(default=None, compare=False)  # the first 1,000 cells as written; never stored
+    uncertainties: pa.Array | None = None  # float64, in the unit of the values; null where a cell has none
 
 
 @dataclass(frozen=True)

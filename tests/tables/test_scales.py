@@ -84,12 +84,6 @@ def test_ordinary_decimals_are_not_asked_about(cells):
     assert (column.values.to_pylist(), column.info.question) == (list(map(float, cells)), None)
 
 
-@pytest.mark.parametrize("cell", ["2.1 ± 0.1", "2.1 +/- 0.1", "2.1(1)", "2.1±0.1 kg", "2(1)", "2.10(15)e3"])
-def test_a_value_with_an_uncertainty_is_not_taken_for_another_number(cell):
-    assert column_of(["1", cell, "3", "4"]).values.to_pylist() == [1, None, 3, 4]
-    assert column_of([cell, cell]).values.to_pylist() == [cell, cell]
-
-
 @pytest.mark.parametrize(
     ("cells", "codes"),
     [

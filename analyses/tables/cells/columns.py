@@ -22,6 +22,7 @@ from analyses.tables.cells.numerals import Numerals, amount_in, read_numerals
 from analyses.tables.cells.patterns import Cell, classify
 from analyses.tables.cells.quantities import read_numbers
 from analyses.tables.cells.shapes import LONGEST_VALUE
+from analyses.tables.cells.uncertain import margins_of
 from analyses.tables.cells.ways import Typed, Way, answer, ways_by_column
 from analyses.tables.stored import as_text
 from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
@@ -53,6 +54,11 @@ class Sampled:
         self._look()
         if self.kinds[Cell.MISSING]:
             self.cells = blanked(self.cells, _is_missing(self.cells))
+            self._look()
+        may_have_margins = way.type in ("", "number") and self.kinds[Cell.MEASURE] + self.kinds[Cell.WORD]
+        self.margins = margins_of(f"{self.name} {source.unit}", self.cells, self.sample) if may_have_margins else None
+        if self.margins:
+            self.cells = self.margins.values
             self._look()
 
     def _look(self) -> None:
@@ -97,7 +103,10 @@ def type_columns(
     columns: list[Column] = []
     for source, column, draft in zip(raw, sampled, drafts, strict=True):
         typed = column and _settled(source, column, draft, marks, orders, columns[-1] if columns else None)
-        columns.append((typed and column and _with_unread(*typed, column)) or _as_it_is(source))
+        read = (typed and column and _with_unread(*typed, column)) or _as_it_is(source)
+        if column and column.margins and isinstance(draft, Numerals) and read.info.kind is Kind.NUMBER:
+            read = column.margins.put_on(read, draft, marks.settle(column.name, draft, column.way.marks)[0])
+        columns.append(read)
     is_short = sum(column.info.kind is not Kind.TEXT for column in columns) < 2
     for place, column in enumerate(sampled):
         if column and columns[place].info.kind is Kind.TEXT:
@@ -246,4 +255,4 @@ def _with_source(column: Column, source: RawColumn) -> Column:
     typed = source.cells if source.cells.type == pa.string() else None
     if typed is not None and len(typed) > _CELLS_KEPT_AS_TYPED:
         typed = pa.concat_arrays([typed[:_CELLS_KEPT_AS_TYPED]])  # a copy, so that the rest can be freed
-    return Column(info, column.values, column.unread, typed)
+    return Column(info, column.values, column.unread, typed, column.uncertainties)

@@ -64,6 +64,13 @@ _AMOUNT = rf"['(*]*{SIGN}?{SPACE}*(?:{CURRENCY})?{SPACE}*\(?{SIGN}?{_GROUPED}{EX
 NUMBER = rf"{_AMOUNT}(?:[%％‰]|{CURRENCY})?\)?%?-?{SPACE}?(?:{FOOTNOTE_MARK}|{FOOTNOTE_LETTER})?"
 _SCALE = r"[kKmM]|(?i:bn|mn|tn|thousand|[mb]illion|trillion)"
 MEASURE = rf"{_AMOUNT}(?:{UNIT}|{OUT_OF}|(?:{_SCALE}){SPACE}?(?:{CURRENCY})?)"
+PLUS_MINUS = r"±|\+/[-−–]|\+[-−]"
+_BARE = rf"{SIGN}?[\d.,]+{EXPONENT}?"
+_IN_UNITS = rf"(?:{SPACE}?(?:{UNIT}|%))?"
+# For finding where such a cell ends, and that it is a value. `uncertain.py` is what reads one.
+UNCERTAIN = (
+    rf"\(?{_BARE}(?:{_IN_UNITS}{SPACE}?\(?(?:{PLUS_MINUS}){SPACE}?{_BARE}%?\)?|\([\d.,]+\)){EXPONENT}?{_IN_UNITS}\)?"
+)
 
 
 class Cell(Enum):
@@ -93,7 +100,9 @@ _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
 _has_telling_digits = re.compile(r"^[^/]*/[^/]*$|[\^x×*·]").search  # as in 1/2 and 10^3; elsewhere the shape is enough
 _has_digit = re.compile(r"[\d¼-¾⅓-⅞]").search
 _is_missing = re.compile(MISSING).fullmatch
-_as_value = re.compile(f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE}|{_RATING})|(?P<CLOCK>{CLOCK})").fullmatch
+_as_value = re.compile(
+    f"(?P<NUMBER>{NUMBER}|{FRACTION})|(?P<MEASURE>{MEASURE}|{_RATING}|{UNCERTAIN})|(?P<CLOCK>{CLOCK})"
+).fullmatch
 
 
 def whole(pattern: str) -> str:

@@ -15,12 +15,13 @@ from analyses.tables.layout.rows import Profile, Row
 from analyses.tables.layout.sampling import later_lines
 
 _TOKEN = r'"[^"]*"|[^ ]+'
+_WITH_MARGIN = rf"[-+−(]*[\d.][^ ]* ?(?:{look.PLUS_MINUS}) ?[\d.][^ ]*"
 _PHRASE = r"[^ ]+(?: [^ ]+)*"
 _WORD = r"(?:[^\d $€£(+.,*?−–—-]|\([A-Za-z]|- [A-Za-z])[^ ]*"
 # What one cell may be, from the plainest reading to the boldest.
 _CELLS = (
-    _TOKEN,
-    rf"(?:{look.MOMENT}|{look.MEASURE}|[^ ]+ [%€]|[$€£] [^ ]+)(?: |$)|{_TOKEN}",
+    rf"{_WITH_MARGIN}|{_TOKEN}",
+    rf"(?:{look.UNCERTAIN}|{look.MOMENT}|{look.MEASURE}|[^ ]+ [%€]|[$€£] [^ ]+)(?: |$)|{_TOKEN}",
     _PHRASE,
     rf"{_WORD}(?: {_WORD})*|[^ ]+",
     rf"{_WORD}(?:(?: [^ ]+){{0,20}} {_WORD})?|[^ ]+",

@@ -1,15 +1,17 @@
 """A sample of a file's rows, and what its data rows have in common."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from analyses.tables.cells.patterns import COMMENT_MARKS, VALUES, Cell, classify
+from analyses.tables.cells.patterns import COMMENT_MARKS, PLUS_MINUS, VALUES, Cell, classify
 
 _MOST_LINES_IN_A_ROW = 200
+_spaced_sign = re.compile(rf"(?<=\d) ?({PLUS_MINUS}) ?(?=[\d.])")
 
 
 class Row:
@@ -41,10 +43,15 @@ class Row:
         return self.cells[place] if place < len(self.cells) else ""
 
 
+def split_at_spaces(line: str) -> list[str]:
+    """2.1 ± 0.1 stays one cell."""
+    return (_spaced_sign.sub(r"\1", line) if "±" in line or "+" in line else line).split()
+
+
 def split_rows(lines: Sequence[str], separator: str) -> list[Row]:
     rows, at = [], 0
     while at < len(lines):
-        cells, used = (lines[at].split() if separator == " " else lines[at].split(separator)), 1
+        cells, used = (split_at_spaces(lines[at]) if separator == " " else lines[at].split(separator)), 1
         if '"' in lines[at] and separator != " ":
             cells, used = _quoted_row(lines[at : at + _MOST_LINES_IN_A_ROW], separator) or (cells, 1)
         rows.append(Row(cells, "\n".join(lines[at : at + used]), at))

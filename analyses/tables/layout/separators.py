@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from analyses.tables.cells.patterns import Cell
-from analyses.tables.layout.rows import Row, split_rows
+from analyses.tables.layout.rows import Row, split_at_spaces, split_rows
 from analyses.tables.layout.sampling import first_lines, later_lines
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
@@ -35,7 +35,7 @@ def find_separator(text: bytes) -> str:
 def _are_tabs_even(lines: list[str]) -> bool:
     """As many on every line, with one cell between each two: the spaces are then inside the cells."""
     counts = {line.count("\t") for line in lines if line.strip()}
-    cells = (cell.split() for line in lines for cell in line.split("\t"))
+    cells = (split_at_spaces(cell) for line in lines for cell in line.split("\t"))
     return len(counts) == 1 and 0 not in counts and all(cell and len(Row(cell[:4]).values) < 2 for cell in cells)
 
 
