@@ -17,7 +17,7 @@ from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_TERMS
 from analyses.models import Analysis
 from analyses.options import OPTIONS, READING_FIELDS, Fields, RequestOption, one, require_within_limits, several
-from analyses.report.prose import sentences
+from analyses.report.families import report_of
 from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import digest_of, new_secret, open_for_api
 from analyses.services.consent import ANY_COLUMN
@@ -111,8 +111,8 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "title": analysis.title,
         "y": specification["y"],
         "x": specification["x"],
-        "equation": sentences.equation(fit),
-        "reading": sentences.reading(fit, view.confidence),
+        "equation": report_of(fit).equation(),
+        "reading": report_of(fit).reading(view.confidence),
         "confidence": view.confidence,
         "specification": specification,
         "rows": {"used": fit.model.n, "left_out": fit.rows_left_out},

@@ -54,7 +54,7 @@ def slope_test(fit: Fit, term: Term, null_value: float = 0, alternative: Alterna
     """Tests a coefficient against any value. Without scatter there is no test."""
     if not term.std_error:
         return SlopeTest(None, None)
-    estimate, df = fit.solution.coefficients[fit.terms.index(term)], fit.model.df_residual
+    estimate, df = fit.coefficients[fit.terms.index(term)], fit.model.df_residual
     t = double((estimate - as_typed(null_value)) / Fraction(term.std_error), "t", "null_value")
     if alternative == "two-sided":
         return SlopeTest(t, two_tails(t, df))

@@ -12,7 +12,7 @@ from analyses.by_hand.expressions import t_critical
 from analyses.fitting.arrays import Floats
 from analyses.fitting.data import weights_at
 from analyses.fitting.doubles import FARTHEST, first_if_finite
-from analyses.fitting.least_squares.basis import mean_and_error
+from analyses.fitting.families import family_of
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.variables import level_index, no_such_level
 from analyses.model.expressions.series import Series
@@ -73,7 +73,7 @@ def new_row_weights(fit: Fit, x: Sequence[Floats]) -> Floats:
     """
     if fit.spec.weights is not None and fit.spec.weights_follow_x:
         return weights_at(fit.spec.weights, dict(zip(fit.spec.x_columns, x, strict=True)))
-    return np.full(len(x[0]), float(fit.sums.total_weight / fit.sums.n))
+    return np.full(len(x[0]), family_of(fit.spec).mean_weight(fit))
 
 
 def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | None = None) -> Prediction:
@@ -90,9 +90,10 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
     x = [_typed_value(variable, text) for variable, text in zip(fit.predictors, values, strict=True)]
     columns = dict(zip(fit.spec.x_columns, x, strict=True))
     bases = {tree: _exact_base(tree, columns) for tree in fit.spec.bases}
-    row = [Fraction(term.at(bases)) for term in fit.terms]
-    fitted = sum((b * term for b, term in zip(fit.solution.coefficients, row, strict=True)), Fraction(0))
-    error = mean_and_error(fit.basis, fit.terms, bases)[1]
+    at = family_of(fit.spec).at_row(fit, bases)
+    fitted, error = at.mean, at.error
+    if fitted is None:
+        raise Refusal("untransformable", "The model has no value there. Try one nearer to the data.", field="x")
     if abs(fitted) > FARTHEST or (error is not None and not error[0] < FARTHEST):
         raise _too_far()
     given = weight if fit.spec.weights_are_given else None
@@ -111,7 +112,7 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
         pi_high,
         extrapolated=any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True)),
         x=tuple(map(float, x)),
-        exact_x=tuple(row[fit.spec.first_slope :]),
+        exact_x=at.gradient[len(fit.terms) - len(fit.slopes) :],
         fitted=fitted,
         se_mean=first_if_finite(error),
         se_prediction=first_if_finite(spread),
@@ -124,7 +125,7 @@ def curve(fit: Fit, confidence: float) -> Curve:
     """The fit and its bands across the range of the one numeric x."""
     variable = fit.predictors[0]
     x = _grid(fit, variable)
-    mean, error = mean_and_error(fit.basis, fit.terms, {tree: transformed(tree, x) for tree in fit.spec.bases})
+    mean, error = family_of(fit.spec).mean_and_error(fit, {tree: transformed(tree, x) for tree in fit.spec.bases})
     spread = _prediction_error(fit, error, new_row_weights(fit, [x]))
     y, *bands = _in_original_units(fit, mean, error, spread, confidence)
     assert y is not None

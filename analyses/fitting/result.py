@@ -15,7 +15,8 @@ from analyses.model.spec import ModelSpec
 from analyses.model.terms import Slot
 from analyses.tables import TIME_OF_DAY
 from analyses.tables.typed import clock_text, moment_text
-from analyses.text.notices import Note
+from analyses.text.digits import as_typed
+from analyses.text.notices import Note, Refusal
 
 
 @dataclass(frozen=True)
@@ -132,6 +133,32 @@ class Basis:
 
 
 @dataclass(frozen=True)
+class ExactFit:
+    """What only least squares has: an answer worked out in fractions."""
+
+    sums: Sums
+    solution: Solution
+    basis: Basis
+
+
+@dataclass(frozen=True)
+class Iterate:
+    number: int  # of steps taken to reach it
+    values: tuple[float, ...]  # a coefficient each
+    sum_of_squares: float
+
+
+@dataclass(frozen=True)
+class Iteration:
+    """What a fit that was found by steps has in place of an exact answer."""
+
+    steps: tuple[Iterate, ...]  # from the start to the answer; of many, the first and last few
+    covariance_root: tuple[tuple[float, ...], ...] | None  # C, where CCᵀ is the coefficients' covariance
+    mean_weight: float
+    start_was_given: bool = False
+
+
+@dataclass(frozen=True)
 class Fit:
     spec: ModelSpec
     response: Variable
@@ -140,9 +167,6 @@ class Fit:
     model: ModelRow
     undefined: dict[str, str]  # why each figure of `model` that is None does not exist
     cross_check: CrossCheck
-    sums: Sums
-    solution: Solution
-    basis: Basis
     observations: Observations
     checks: tuple[Check, ...]
     lack_of_fit: LackOfFit | None
@@ -150,6 +174,8 @@ class Fit:
     excluded: tuple[ExcludedPoint, ...]
     estimates_with_excluded: tuple[float | None, ...] | None  # a term each, had no row been excluded
     notes: tuple[Note, ...]
+    exact: ExactFit | None = None  # a family fills this or the next
+    iteration: Iteration | None = None
 
     @cached_property
     def choices(self) -> Choices:
@@ -157,9 +183,35 @@ class Fit:
         return choices_for(self.spec, self.predictors)
 
     @property
+    def coefficients(self) -> tuple[Fraction, ...]:
+        """The estimates, exactly where the family has them so."""
+        if self.exact:
+            return self.exact.solution.coefficients
+        return tuple(as_typed(term.estimate) for term in self.terms)
+
+    @property
+    def sums(self) -> Sums:
+        return self._exact.sums
+
+    @property
+    def solution(self) -> Solution:
+        return self._exact.solution
+
+    @property
+    def basis(self) -> Basis:
+        return self._exact.basis
+
+    @property
+    def _exact(self) -> ExactFit:
+        if self.exact is None:
+            message = "That needs a line or another sum of terms, fitted by ordinary or weighted least squares."
+            raise Refusal("not_least_squares", message)
+        return self.exact
+
+    @property
     def slopes(self) -> tuple[Term, ...]:
         """Every term but the intercept."""
-        return self.terms[self.spec.first_slope :]
+        return tuple(term for term in self.terms if not term.is_intercept)
 
     def predictor(self, name: Tree) -> Variable:
         return next(variable for variable in self.predictors if variable.name == name)
@@ -176,7 +228,8 @@ class Fit:
     @property
     def is_textbook_line(self) -> bool:
         """An unweighted straight line with an intercept, perhaps in transformed values."""
-        return self.has_one_numeric_x and len(self.spec.x) == 1 and self.spec.intercept and self.spec.weights is None
+        is_line = self.has_one_numeric_x and len(self.spec.x) == 1 and self.spec.intercept
+        return is_line and self.spec.weights is None and self.exact is not None
 
 
 def choices_for(spec: ModelSpec, predictors: Sequence[Variable]) -> Choices:

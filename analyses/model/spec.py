@@ -74,6 +74,11 @@ class ModelSpec(ModelSettings):
     y: Tree
     x: tuple[Tree, ...]
 
+    @property
+    def family(self) -> str:
+        """How the model is fitted: its key in `fitting/families.py` and `report/families.py`."""
+        return "least_squares"
+
     @cached_property
     def x_columns(self) -> tuple[str, ...]:
         """The columns that the predictors use, in order of first use. A prediction needs a value of each."""

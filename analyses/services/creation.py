@@ -14,7 +14,8 @@ from analyses.model.expressions.tree import names_in
 from analyses.model.guess import guess_columns
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
 from analyses.options import Fields, edited_choices, several, title_from
-from analyses.report.prose.sentences import default_title, equation
+from analyses.report.families import report_of
+from analyses.report.prose.sentences import default_title
 from analyses.services import access
 from analyses.services.consent import require_consent
 from analyses.services.data import Data, Upload, fit_in_turn, other_sheets_searched, with_columns
@@ -95,7 +96,7 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str, start: Start = _FR
         source=data.source,
         title=title or default_title(fit),
         used_columns=fit.spec.columns,
-        equation=equation(fit),
+        equation=report_of(fit).equation(),
         choices=choices_in_words(fit, data.outline),
         n=fit.model.n,
         r_squared=fit.model.r_squared,

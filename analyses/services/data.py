@@ -1,6 +1,5 @@
 """The ways in which data reaches a fit: sent afresh, read again, reused by its owner, or copied by a viewer."""
 
-import math
 from collections.abc import Collection, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
@@ -8,11 +7,9 @@ from dataclasses import dataclass, replace
 import pyarrow as pa
 from django.conf import settings
 
-from analyses.fitting import fit_table
+from analyses.fitting import family_of, fit_table
 from analyses.fitting.result import Fit
-from analyses.model.expressions.tree import Tree, subtrees
-from analyses.model.spec import MAX_TERMS, ModelSpec
-from analyses.model.terms import effects_of
+from analyses.model.spec import ModelSpec
 from analyses.models import Dataset, Original, Source
 from analyses.options import Fields, read_options_from, require_within_limits
 from analyses.services.access import Opened
@@ -23,7 +20,7 @@ from analyses.tables import Limits, read_table
 from analyses.tables.formats.room import cells_in
 from analyses.tables.lookup import UnknownColumn
 from analyses.tables.read import on_other_sheets
-from analyses.tables.table import Kind, Reading, ReadOptions, Table
+from analyses.tables.table import Reading, ReadOptions, Table
 from analyses.text.notices import Refusal
 
 _NAME_LENGTH = 255
@@ -68,16 +65,8 @@ def room_to_read(source: Source) -> AbstractContextManager[None]:
 
 
 def fit_in_turn(table: Table, spec: ModelSpec) -> Fit:
-    """Fits a model, taking a turn if it is heavy. A small table can make a large model, with a column for each term."""
-
-    def width(tree: Tree) -> int:
-        if isinstance(tree, str) and (table[tree].info.kind is Kind.TEXT or tree in spec.categorical):
-            return len(table[tree].values.unique())
-        return sum(isinstance(part, str) for part in subtrees(tree))
-
-    widths = {tree: width(tree) for tree in spec.x}
-    terms = sum(math.prod(widths.get(tree, 1) for tree in members) for members in effects_of(spec))
-    with heavy_work(cells=table.row_count * min(terms, MAX_TERMS)):
+    """Fits a model, taking a turn if it is heavy."""
+    with heavy_work(cells=family_of(spec).cells_of_work(table, spec)):
         return fit_table(table, spec)
 
 

@@ -29,7 +29,7 @@ def verify(*, analysis: Analysis) -> list[Difference]:
     after = _figures(fresh) | _listed(fresh.model.n, fresh.model.r_squared, fresh.cross_check.agrees)
     differences = [Difference(what, before.get(what), after.get(what)) for what in before | after]
     differences = [each for each in differences if not _same(each.stored, each.recomputed)]
-    if stored.sums != fresh.sums:
+    if (stored.exact and stored.sums) != (fresh.exact and fresh.sums):
         differences.append(Difference("exact sums", "as saved", "different"))
     if not _same_points(stored, fresh):
         differences.append(Difference("points in the charts", "as saved", "different"))

@@ -8,6 +8,7 @@ Format 1 differs from format 2 only in what is rewritten here:
 - A variable's `transform` was a function's name.
 - A term had `predictor` (a position), `power` and `level` (a name) in place of `factors` and `effect`.
 - `basis` had no `parents`: a power was built on the term before it.
+- `sums`, `solution` and `basis` stood at the top, and not under `exact`.
 """
 
 from typing import Any
@@ -19,12 +20,13 @@ def upgraded(fit: _Json) -> _Json:
     spec, terms = fit["spec"], fit["terms"]
     bases = [_tree(variable) for variable in fit["predictors"]]
     slopes = [(position, term) for position, term in enumerate(terms) if term["predictor"] is not None]
+    parents = [position - 1 if term["power"] > 1 else None for position, term in slopes]
     return fit | {
         "spec": _spec(spec, _tree(fit["response"]), bases),
         "response": _variable(fit["response"]),
         "predictors": [_variable(variable) for variable in fit["predictors"]],
         "terms": [_term(term, fit["predictors"], bases) for term in terms],
-        "basis": fit["basis"] | {"parents": [position - 1 if term["power"] > 1 else None for position, term in slopes]},
+        "exact": {"sums": fit["sums"], "solution": fit["solution"], "basis": fit["basis"] | {"parents": parents}},
         "left_out": [
             group | {"reason_given": spec["exclude_reason"] if group["code"] == "excluded" else ""}
             for group in fit["left_out"]

@@ -182,6 +182,28 @@ class BasisRecord:
 
 
 @dataclass
+class ExactFitRecord:
+    sums: SumsRecord
+    solution: SolutionRecord
+    basis: BasisRecord
+
+
+@dataclass
+class IterateRecord:
+    number: int
+    values: _Floats
+    sum_of_squares: float
+
+
+@dataclass
+class IterationRecord:
+    steps: tuple[IterateRecord, ...]
+    covariance_root: tuple[_Floats, ...] | None
+    mean_weight: float
+    start_was_given: bool
+
+
+@dataclass
 class DensityRecord:
     x_range: tuple[float, float]
     y_range: tuple[float, float]
@@ -274,9 +296,6 @@ class FitRecord:
     model: ModelRecord
     undefined: dict[str, str]
     cross_check: CrossCheckRecord
-    sums: SumsRecord
-    solution: SolutionRecord
-    basis: BasisRecord
     observations: ObservationsRecord
     checks: tuple[CheckRecord, ...]
     lack_of_fit: LackOfFitRecord | None
@@ -284,3 +303,5 @@ class FitRecord:
     excluded: tuple[ExcludedRecord, ...]
     estimates_with_excluded: _FloatsOrNone | None
     notes: tuple[NoteRecord, ...]
+    exact: ExactFitRecord | None = None
+    iteration: IterationRecord | None = None

@@ -4,12 +4,11 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.views.decorators.http import require_safe
 
 from analyses.report.charts import chart, chart_names
-from analyses.report.exports import downloads, scripts
+from analyses.report.exports import downloads
+from analyses.report.families import report_of
 from analyses.services.access import not_found, open_analysis
 from analyses.web.downloads import data_download, download, download_in_parts, used_table
 from analyses.web.looking import ViewForm
-
-_SCRIPTS = {"regression.py": scripts.python_script, "regression.R": scripts.r_script}
 
 
 @require_safe
@@ -27,8 +26,10 @@ def left_out_csv(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
 @require_safe
 def script(request: HttpRequest, analysis_id: str, name: str) -> HttpResponse:
     opened, view = open_analysis(request, analysis_id), ViewForm(request.GET).view_or_refusal()
+    report = report_of(opened.fit)
+    write = {"regression.py": report.python_script, "regression.R": report.r_script}[name]
     with used_table(opened) as table:
-        return download(_SCRIPTS[name](scripts.Recipe.of(table, opened.fit, view.confidence)), name)
+        return download(write(table, view.confidence), name)
 
 
 @require_safe

@@ -14,7 +14,7 @@ from django.shortcuts import render
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.evidence import Verdict
-from analyses.fitting.inference import anova
+from analyses.fitting.families import family_of
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Call
@@ -22,8 +22,8 @@ from analyses.model.expressions.writing import typed_among
 from analyses.model.spec import ModelSpec
 from analyses.options import filter_values
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
-from analyses.report.derivation import derive
-from analyses.report.prose import listings, sentences
+from analyses.report.families import report_of
+from analyses.report.prose import listings
 from analyses.services.access import Opened
 from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
@@ -65,6 +65,7 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
     return {
         "analysis": opened.analysis,
         "fit": fit,
+        "report": report_of(fit),
         "is_owner": opened.is_owner,
         "outline": load_outline(opened.analysis.dataset) if opened.is_owner else None,
         "form": form,
@@ -76,7 +77,7 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
 
 def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[str, Any]:
     """Whatever is added here delays the first sight of every result."""
-    fit, view = common["fit"], common["view"]
+    fit, view, report = common["fit"], common["view"], common["report"]
     details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
     names = [info.name for info in common["outline"].columns] if opened.is_owner else list(fit.spec.columns)
     return {
@@ -84,9 +85,9 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "column_names": names if request.GET.get("columns") == "all" else _listed(names, fit),
         **_chosen_columns(fit, common["outline"].columns if opened.is_owner else ()),
         "kept_in_view": _given(request, _CHOSEN_BY_LINKS),
-        "equation": sentences.equation(fit),
-        "original_equation": sentences.equation_in_original_units(fit),
-        "reading": sentences.reading(fit, view.confidence),
+        "equation": report.equation(slope_first=view.notation.slope_first),
+        "original_equation": report.equation_in_original_units(slope_first=view.notation.slope_first),
+        "reading": report.reading(view.confidence),
         "left_out": listings.left_out_lines(fit, dict(details.unread_cells)),
         "slope_shifts": listings.slope_shifts(fit),
         "undoings": _undoings(fit.spec),
@@ -98,30 +99,30 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
 
 
 def _rest(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[str, Any]:
-    fit, view = common["fit"], common["view"]
+    fit, view, report = common["fit"], common["view"], common["report"]
+    unshown = ("r",) if report.tests_whole_model else ("r", "f", "p")
     page_length = min(ROWS_A_PAGE, CELLS_A_PAGE // len(fit.predictors))
     data_page = Paginator(listings.data_rows(fit), page_length).get_page(request.GET.get("page"))
     return {
         "routes": list(Route),
         "notations": list(Notation),
         "alternatives": ALTERNATIVES,
-        "derivation": derive(
-            fit,
+        "derivation": report.derivation(
             route=view.route,
             notation=view.notation,
             confidence=view.confidence,
             prediction=common.get("prediction"),
         ),
         **_coefficients(fit, view),
-        "anova": anova(fit),
+        "anova": family_of(fit.spec).anova(fit),
         "comparisons": listings.comparison_rows(fit),
-        "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name != "r"),
+        "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name not in unshown),
         **_checks(fit),
         "data_page": data_page,
         "data_cells": listings.data_cells(fit, list(data_page)),
         "can_edit_data": opened.is_owner and fits_in_grid(opened.analysis.dataset, len(common["outline"].columns)),
-        "whole_equation": sentences.equation(fit, whole=True),
-        "apa_sentence": sentences.apa_sentence(fit, view.confidence),
+        "whole_equation": report.equation(whole=True, slope_first=view.notation.slope_first),
+        "apa_sentence": report.apa_sentence(view.confidence),
         **_links(request, opened, fit, view),
     }
 

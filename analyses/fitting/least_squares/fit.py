@@ -23,7 +23,7 @@ from analyses.fitting.least_squares.exclusions import estimates_with, excluded_p
 from analyses.fitting.least_squares.floating import LeastSquares, least_squares, leverages
 from analyses.fitting.least_squares.robust import Robust, hc3
 from analyses.fitting.notes import notes_on
-from analyses.fitting.result import Basis, Fit
+from analyses.fitting.result import Basis, ExactFit, Fit
 from analyses.fitting.selection import select_rows
 from analyses.model.refusals import require_sensible
 from analyses.model.spec import ModelSpec
@@ -61,9 +61,7 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
         model=model,
         undefined=summary.undefined_figures(data, model),
         cross_check=agreement,
-        sums=sums,
-        solution=solution,
-        basis=basis,
+        exact=ExactFit(sums, solution, basis),
         left_out=selection.left_out(_LEFT_OUT_ROWS_KEPT),
         excluded=tuple(excluded_points(table, data, basis, selection.excluded)),
         estimates_with_excluded=estimates_with(table, data, sums, selection.excluded),

@@ -10,8 +10,9 @@ from analyses.fitting.result import Fit, Variable
 from analyses.report.charts.clouds import cloud, hollow, sample_note
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
 from analyses.report.charts.scales import Json
+from analyses.report.families import report_of
 from analyses.report.prose.labels import fitted_title, shape_name, value_text
-from analyses.report.prose.sentences import default_title, equation
+from analyses.report.prose.sentences import default_title
 from analyses.text.digits import count, percent
 from analyses.text.wording import shortened
 
@@ -31,7 +32,7 @@ def _scatter(fit: Fit, confidence: float) -> Chart:
     plot, drawn, level = Plot(Axis.of(x), Axis.of(y)), _curve(fit, confidence), percent(confidence)
     along = drawn.x.tolist()
     traces = []
-    has_bands = bool(fit.solution.ss_residual)
+    has_bands = bool(fit.model.ss_residual)
     if has_bands and drawn.pi_low is not None and drawn.pi_high is not None:
         edges = [*drawn.pi_low.tolist(), None, *drawn.pi_high.tolist()]
         traces.append(plot.guide("prediction", f"{level} prediction band", [*along, None, *along], edges))
@@ -47,7 +48,7 @@ def _scatter(fit: Fit, confidence: float) -> Chart:
     bands = f", with {level} confidence and prediction bands" if has_bands else ""
     description = (
         f"Scatter plot of {count(fit.model.n, 'row')}: {_extent(y)}, against {_extent(x)}. "
-        f"The fitted {shape_name(fit)} is {equation(fit)}{bands}.{_hollow_remark(fit)}"
+        f"The fitted {shape_name(fit)} is {report_of(fit).equation()}{bands}.{_hollow_remark(fit)}"
     )
     return Chart("scatter", default_title(fit), description, figure, sample_note(fit, seen.scatter_density))
 
@@ -89,7 +90,8 @@ def _groups(fit: Fit, confidence: float) -> Chart:
     traces.append(plot.trace("means", "Fitted value", beside, [mean.estimate for mean in means]) | diamonds | hover)
     description = (
         f"Dot plot of {count(fit.model.n, 'row')}: {_extent(y)}, in {count(len(means), 'group')} by "
-        f"{shortened(x.name)}, each beside its fitted value. The model is {equation(fit)}.{_hollow_remark(fit)}"
+        f"{shortened(x.name)}, each beside its fitted value. "
+        f"The model is {report_of(fit).equation()}.{_hollow_remark(fit)}"
     )
     return Chart(
         "scatter", default_title(fit), description, plot.figure(traces), sample_note(fit, seen.scatter_density)

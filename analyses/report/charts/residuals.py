@@ -48,7 +48,7 @@ def _farthest(fit: Fit, values: Values, what: str) -> str:
 
 
 def _chart(fit: Fit, name: str, title: str, drawn: Json, note: str, finding: str) -> Chart:
-    if not fit.solution.ss_residual:
+    if not fit.model.ss_residual:
         note = "Every residual is exactly 0, so there is no scatter to examine."
     description = joined(f"{title}, for {count(fit.model.n, 'row')}.", finding)
     return Chart(name, title, description, drawn, note)

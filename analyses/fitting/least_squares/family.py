@@ -1,0 +1,51 @@
+"""Least squares as a family: any model that is a sum of terms."""
+
+import math
+from collections.abc import Mapping
+from fractions import Fraction
+
+from analyses.fitting.arrays import Floats
+from analyses.fitting.family import AtRow, Family
+from analyses.fitting.fitted_rows import FittedRows
+from analyses.fitting.inference import AnovaRow, anova
+from analyses.fitting.least_squares.basis import mean_and_error
+from analyses.fitting.least_squares.fit import fit_table, fitted_rows
+from analyses.fitting.result import Fit
+from analyses.model.expressions.tree import Tree, subtrees
+from analyses.model.spec import MAX_TERMS, ModelSpec
+from analyses.model.terms import effects_of
+from analyses.tables.table import Kind, Table
+
+
+class LeastSquaresFamily(Family):
+    def fit(self, table: Table, spec: ModelSpec) -> Fit:
+        return fit_table(table, spec)
+
+    def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
+        """A small table can make a large model, with a column for each term."""
+
+        def width(tree: Tree) -> int:
+            if isinstance(tree, str) and (table[tree].info.kind is Kind.TEXT or tree in spec.categorical):
+                return len(table[tree].values.unique())
+            return sum(isinstance(part, str) for part in subtrees(tree))
+
+        widths = {tree: width(tree) for tree in spec.x}
+        terms = sum(math.prod(widths.get(tree, 1) for tree in members) for members in effects_of(spec))
+        return table.row_count * min(terms, MAX_TERMS)
+
+    def rows(self, table: Table, fit: Fit) -> FittedRows:
+        return fitted_rows(table, fit)
+
+    def mean_and_error(self, fit: Fit, bases: Mapping[Tree, Floats]) -> tuple[Floats, Floats | None]:
+        return mean_and_error(fit.basis, fit.terms, bases)
+
+    def at_row(self, fit: Fit, bases: Mapping[Tree, Fraction]) -> AtRow:
+        row = tuple(Fraction(term.at(bases)) for term in fit.terms)
+        mean = sum((b * term for b, term in zip(fit.coefficients, row, strict=True)), Fraction(0))
+        return AtRow(mean, mean_and_error(fit.basis, fit.terms, bases)[1], row)
+
+    def mean_weight(self, fit: Fit) -> float:
+        return float(fit.sums.total_weight / fit.sums.n)
+
+    def anova(self, fit: Fit) -> tuple[AnovaRow, ...]:
+        return anova(fit)

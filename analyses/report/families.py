@@ -1,0 +1,11 @@
+"""Every family's report, under the name that `ModelSpec.family` gives."""
+
+from analyses.fitting.result import Fit
+from analyses.report.family import Report
+from analyses.report.least_squares import LeastSquaresReport
+
+_REPORTS: dict[str, type[Report]] = {"least_squares": LeastSquaresReport}
+
+
+def report_of(fit: Fit) -> Report:
+    return _REPORTS[fit.spec.family](fit)

@@ -1,0 +1,64 @@
+"""What each kind of model says of itself. Pages, exports and the API ask these, and never which kind they have."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+from analyses.by_hand.notation import Notation, Route
+from analyses.fitting.prediction import Prediction
+from analyses.fitting.result import Fit
+from analyses.report.derivation.steps import Derivation
+from analyses.tables.table import Table
+
+
+@dataclass(frozen=True)
+class CheckWording:
+    """What the cross-check really did."""
+
+    agreement: str  # completes "… to 12 digits"
+    pair: str  # the two calculations; completes "… match to only 3 digits"
+    ours: str  # the heading of the reported figures, beside statsmodels'
+    method: str
+
+
+@dataclass(frozen=True)
+class Report(ABC):
+    fit: Fit
+
+    tests_whole_model: ClassVar[bool] = False  # whether F and its p are figures of this kind of model
+    coefficient_noun: ClassVar[str] = "slope"
+
+    @abstractmethod
+    def equation(self, *, whole: bool = False, slope_first: bool = False) -> str:
+        """The fitted equation. Unless `whole`, a long one is cut short. `slope_first` is the notation's wish."""
+
+    def equation_in_original_units(self, *, slope_first: bool = False) -> str | None:
+        """The equation solved for y; None where y was not transformed."""
+        return None
+
+    @abstractmethod
+    def reading(self, confidence: float) -> tuple[str, ...]:
+        """What goes with what, how closely, and how sure that is."""
+
+    @abstractmethod
+    def apa_sentence(self, confidence: float) -> str:
+        """The result as a paper would give it."""
+
+    @abstractmethod
+    def derivation(
+        self, *, route: Route, notation: Notation, confidence: float, prediction: Prediction | None
+    ) -> Derivation:
+        """How the fit was worked out, step by step."""
+
+    @abstractmethod
+    def python_script(self, table: Table, confidence: float) -> str:
+        """A script that reproduces the fit."""
+
+    @abstractmethod
+    def r_script(self, table: Table, confidence: float) -> str:
+        """The same in R."""
+
+    @property
+    @abstractmethod
+    def check_wording(self) -> CheckWording:
+        """How the page words the cross-check."""
