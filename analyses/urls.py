@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from analyses.api import api
 from analyses.views import calibration, exports, home, manage, model_options, reading, results, sums, worksheet
+from analyses.views.homework import setting as homework_setting
 
 one_analysis = [
     path("", results.permalink, name="analysis"),
@@ -15,6 +16,7 @@ one_analysis = [
     path("edit-link/", manage.edit_link, name="edit_link"),
     path("revoke/", manage.revoke, name="revoke"),
     path("own/<str:token>/", manage.claim, name="claim"),
+    path("homework/", homework_setting.new, name="set_homework"),
     path("work/", worksheet.worksheet, name="worksheet"),
     path("calibration/", calibration.calibration, name="calibration"),
     path("calibration/<str:batch_id>/", calibration.batch, name="batch"),
@@ -35,6 +37,7 @@ urlpatterns = [
     path("mine/", manage.mine, name="mine"),
     path("mine/forget/", manage.forget, name="forget"),
     path("a/<str:analysis_id>/", include(one_analysis)),
+    path("h/<str:homework_id>/", include("analyses.views.homework.urls")),
     path("sums/", sums.sums, name="sums"),
     path("api/", api.urls),
 ]

@@ -16,6 +16,7 @@ from analyses.marking.from_fit import exercise_of
 from analyses.marking.marking import Marking, mark
 from analyses.marking.rules import Judgement
 from analyses.marking.slips import Slip
+from analyses.marking.work import Typed
 from analyses.services.access import open_for_api
 from analyses.text.notices import Refusal
 from analyses.web.looking import ViewForm
@@ -71,11 +72,7 @@ def check_work(
     fit = open_for_api(request, analysis_id).fit
     view = ViewForm({"confidence": confidence, "null_value": null_value}).view_or_refusal()
     exercise = exercise_of(fit, work.at, view.confidence, route, alternative, view.null_value)
-    typed = {
-        name: [cell or "" for cell in answer] if isinstance(answer, list) else answer or ""
-        for name, answer in work.answers.items()
-    }
-    marking = mark(exercise, typed)
+    marking = mark(exercise, typed_from(work.answers))
     if marking.unread:
         (name, position), problem = next(iter(marking.unread.items()))
         row = _place(exercise, name, position)["row"]
@@ -89,6 +86,14 @@ def check_work(
         "verdicts": marking.verdicts,
         "cells": {name: cells for name, cells in marking.cells.items() if QUANTITIES[name].per_row},
         "divisor": "n" if marking.exercise.by_n else "n - 1",
+    }
+
+
+def typed_from(answers: dict[str, str | list[str | None] | None]) -> Typed:
+    """A null is a blank."""
+    return {
+        name: [cell or "" for cell in answer] if isinstance(answer, list) else answer or ""
+        for name, answer in answers.items()
     }
 
 

@@ -45,12 +45,13 @@ class _Digits:
 
     counts: Values
     place: int
+    keeps_its_levels: bool
 
     @classmethod
-    def of(cls, texts: Sequence[str]) -> "_Digits":
+    def of(cls, texts: Sequence[str], *, keeps_its_levels: bool = False) -> "_Digits":
         numbers = [Decimal(text) for text in texts]
         place = min(int(number.normalize().as_tuple().exponent) for number in numbers if number)
-        return cls(np.array([[float(number.scaleb(-place))] for number in numbers]), place)
+        return cls(np.array([[float(number.scaleb(-place))] for number in numbers]), place, keeps_its_levels)
 
     @property
     def bounds(self) -> tuple[float, float]:
@@ -60,7 +61,7 @@ class _Digits:
         limit = 10.0 ** len(str(int(largest))) - 1
         if Decimal(int(largest)).scaleb(self.place) in (1, 100) and largest >= 100:
             limit = largest
-        elif len(np.unique(self.counts)) > 0.7 * limit:  # 1 to 9 could be drawn in only one way
+        if self.keeps_its_levels and len(np.unique(self.counts)) > 0.7 * limit:  # 1 to 9 has no other form
             limit *= 2
         return (-limit if low < 0 else min(low, 1)), (limit if high > 0 else max(high, -1))
 
@@ -77,7 +78,7 @@ class Draw:
     """Sets of numbers that are fit to hand out."""
 
     def __init__(self, task: Task, generator: Generator) -> None:
-        self.x_digits, self.y_digits = _Digits.of(task.x), _Digits.of(task.y)
+        self.x_digits, self.y_digits = _Digits.of(task.x, keeps_its_levels=True), _Digits.of(task.y)
         self.compared = [name for name in STEPS if name in (*task.questions, "slope") and not QUANTITIES[name].per_row]
         with np.errstate(all="ignore"):
             for _ in range(_ROUNDS):
@@ -132,6 +133,7 @@ def _usable_sets(x_digits: _Digits, y_digits: _Digits, generator: Generator) -> 
     y = y_digits.within_bounds(centre + spread * varied(_SPREAD_MOVES) * shape)
     drawn_r = _correlation(x, y)
     usable = (drawn_r * direction > 0) & (np.abs(np.log(_scatter(drawn_r) / scatter)) < _SCATTER_AFTER_ROUNDING)
+    usable &= np.count_nonzero(np.diff(np.sort(x, axis=0), axis=0), axis=0) == len(np.unique(x_digits.counts)) - 1
     return x[:, usable], y[:, usable]
 
 
@@ -140,7 +142,8 @@ def _drawn_x(digits: _Digits, generator: Generator) -> Values:
     levels, positions = np.unique(digits.counts[:, 0], return_inverse=True)
     shape, span = (len(levels) - 1, _DRAWN), levels[-1] - levels[0]
     wanted = np.diff(levels)[:, None] * generator.uniform(0.7, 1.3, shape) * generator.uniform(0.85, 1.15, _DRAWN)
-    gaps = np.maximum(1, np.floor(wanted + generator.random(shape)))
+    room = digits.bounds[1] - digits.bounds[0]
+    gaps = np.maximum(1, np.floor(wanted * np.minimum(1, room / wanted.sum(axis=0)) + generator.random(shape)))
     start = levels[0] + np.rint(generator.uniform(-1, 1, (1, _DRAWN)) * max(1.5, span / 6))
     return digits.within_bounds(np.vstack([start, gaps]).cumsum(axis=0))[positions]
 

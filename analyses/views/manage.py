@@ -15,6 +15,7 @@ from analyses.options import title_from
 from analyses.report.prose.sentences import default_title
 from analyses.services import access, deletion, ownership
 from analyses.services.differences import with_differences
+from analyses.services.homework.access import homeworks_of
 from analyses.services.loading import columns_used_by
 from analyses.text.searching import folded
 from analyses.views.common import render_in_place
@@ -26,7 +27,8 @@ DATASETS_A_PAGE = 20
 def mine(request: HttpRequest) -> HttpResponse:
     words = request.GET.get("q", "").replace("\0", "")
     owned = Analysis.objects.filter(keys__digest=access.browser_digest(request))
-    for word in folded(words).split()[:10]:
+    searched = folded(words).split()[:10]
+    for word in searched:
         owned = owned.filter(Q(search_text__contains=word) | Q(source__search_text__contains=word))
     latest_first = owned.values("source").annotate(latest=Max("created_at")).order_by("-latest")
     page = Paginator(latest_first, DATASETS_A_PAGE).get_page(request.GET.get("page"))
@@ -37,8 +39,9 @@ def mine(request: HttpRequest) -> HttpResponse:
         (source, list(with_differences(list(group))))
         for source, group in groupby(by_dataset, lambda analysis: analysis.source)
     ]
-    response = render(request, "manage/mine.html", {"datasets": datasets, "page": page, "words": words})
-    return access.remember_browser(request, response) if datasets else response
+    homeworks = {} if page.has_previous() else homeworks_of(access.browser_digest(request), searched)
+    response = render(request, "manage/mine.html", {"datasets": datasets, "page": page, "words": words, **homeworks})
+    return access.remember_browser(request, response) if datasets or any(homeworks.values()) else response
 
 
 @require_POST
@@ -115,7 +118,7 @@ def claim(request: HttpRequest, analysis_id: str, token: str) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def forget(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return render(request, "manage/forget.html")
+        return render(request, "manage/forget.html", homeworks_of(access.browser_digest(request)))
     ownership.forget(digest=access.browser_digest(request))
     response = render(request, "manage/forget.html", {"forgotten": True})
     del request.COOKIES[access.OWNER_COOKIE]  # A new secret, for the forms that are open in other tabs.

@@ -101,6 +101,11 @@ class Server:
     def get(self, path):
         return self.request("GET", path)
 
+    def call(self, method, path, body=None, token=None):
+        """A request with a JSON body."""
+        headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {token}"} if token else {})
+        return self.request(method, path, body and json.dumps(body), headers)
+
     def send(self, text):
         return self.request("POST", "/api/analyses/", urlencode({"text": text, "x": "x", "y": "y"}), FORM)
 

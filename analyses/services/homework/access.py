@@ -1,6 +1,8 @@
 """Who may open a homework, and as whom: anyone with the class's link, a student, or a teacher."""
 
-from django.db.models import QuerySet
+from collections.abc import Sequence
+
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
 from analyses.models import ID_PATTERN, Homework, Student, Tombstone
@@ -39,6 +41,17 @@ def is_teacher(homework: Homework, digest: str) -> bool:
 
 def student_with(homework: Homework, digest: str) -> Student | None:
     return homework.students.filter(keys__digest=digest).first()
+
+
+def homeworks_of(digest: str, words: Sequence[str] = ()) -> dict[str, QuerySet[Homework]]:
+    """Those that a browser has `taught` and `joined`, the latest first, with these folded words."""
+    found = Homework.objects.defer("stored_task").order_by("-created_at")
+    for word in words:
+        found = found.filter(search_text__contains=word)
+    return {
+        "taught": found.filter(keys__digest=digest).annotate(joined=Count("students")),
+        "joined": found.filter(students__keys__digest=digest, withdrawn=False),
+    }
 
 
 def find_student(homework: Homework, student_id: str) -> Student:

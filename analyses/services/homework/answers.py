@@ -10,17 +10,17 @@ from analyses.homework.handing_in import Answers, completed, filled, outcome_of,
 from analyses.marking.work import Typed
 from analyses.models import Attempt, Student
 from analyses.services.homework.access import find_student, locked, open_homework
+from analyses.services.homework.progress import Progress
 from analyses.services.homework.space import grow, size_of
-from analyses.services.homework.standing import Standing
 from analyses.services.homework.students import closed
 from analyses.text.notices import Denied
 
 
-def hand_in(*, student: Student, typed: Typed) -> Standing:
+def hand_in(*, student: Student, typed: Typed) -> Progress:
     """Its `latest` attempt is this one. The same answers again, as from a double click, are not a new attempt."""
     sent = tidied(typed)
     while True:
-        seen = Standing.of(student)
+        seen = Progress.of(student)
         if (attempt := _marked(seen, sent)) is None:
             return seen
         if saved := _save_unless_overtaken(seen, attempt):
@@ -28,21 +28,21 @@ def hand_in(*, student: Student, typed: Typed) -> Standing:
         student = find_student(open_homework(student.homework_id), student.pk)
 
 
-def _marked(standing: Standing, sent: Answers) -> Attempt | None:
-    if standing.is_closed:
+def _marked(progress: Progress, sent: Answers) -> Attempt | None:
+    if progress.is_closed:
         raise closed()
-    student, latest, task = standing.student, standing.latest, standing.homework.task
+    student, latest, task = progress.student, progress.latest, progress.homework.task
     if latest and _repeats(latest, sent):
         return None
-    if latest and standing.may_complete and (answers := completed(task, latest.answers, latest.outcome, sent)):
+    if latest and progress.may_complete and (answers := completed(task, latest.answers, latest.outcome, sent)):
         attempt = Attempt(
             pk=latest.pk, number=latest.number, completions=latest.completions + 1, receipt=latest.receipt
         )
-    elif standing.attempts_left:
+    elif progress.attempts_left:
         answers = filled(sent)
-        attempt = Attempt(number=len(standing.attempts) + 1, receipt=secrets.token_bytes(6).hex("-", 2).upper())
+        attempt = Attempt(number=len(progress.attempts) + 1, receipt=secrets.token_bytes(6).hex("-", 2).upper())
     else:
-        hint = " Change only what is unconfirmed or asked for, and hand in again." if standing.may_complete else ""
+        hint = " Change only what is unconfirmed or asked for, and hand in again." if progress.may_complete else ""
         raise Denied(403, "no_attempts_left", f"You have no attempt left.{hint}")
     outcome = outcome_of(task, task.exercise(student.x, student.y), answers)
     attempt.student, attempt.answers, attempt.stored_outcome = student, answers, asdict(outcome)
@@ -56,9 +56,9 @@ def _repeats(latest: Attempt, sent: Answers) -> bool:
 
 
 @transaction.atomic
-def _save_unless_overtaken(seen: Standing, attempt: Attempt) -> Standing | None:
+def _save_unless_overtaken(seen: Progress, attempt: Attempt) -> Progress | None:
     homework = locked(seen.homework)
-    now = Standing.of(find_student(homework, seen.student.pk))
+    now = Progress.of(find_student(homework, seen.student.pk))
     if _all_that_decides(now) != _all_that_decides(seen):
         return None
     kept = [earlier for earlier in now.attempts if earlier.pk != attempt.pk]
@@ -66,18 +66,18 @@ def _save_unless_overtaken(seen: Standing, attempt: Attempt) -> Standing | None:
     grow(homework, size_of(attempt.answers, attempt.stored_outcome) - replaced)
     attempt.handed_in_at = timezone.now()
     attempt.save()
-    return Standing(homework, now.student, [*kept, attempt])
+    return Progress(homework, now.student, [*kept, attempt])
 
 
-def _all_that_decides(standing: Standing) -> tuple[object, ...]:
-    rounds = [attempt.completions for attempt in standing.attempts]
-    return rounds, standing.attempts_left, standing.student.saw_answers_at, standing.homework.stored_task
+def _all_that_decides(progress: Progress) -> tuple[object, ...]:
+    rounds = [attempt.completions for attempt in progress.attempts]
+    return rounds, progress.attempts_left, progress.student.saw_answers_at, progress.homework.stored_task
 
 
-def open_answers(*, standing: Standing) -> None:
+def open_answers(*, progress: Progress) -> None:
     """Notes when they were last seen: after that an attempt cannot be completed, and the teacher is told."""
-    if not standing.may_see_answers:
+    if not progress.may_see_answers:
         raise Denied(403, "answers_not_open", "Your teacher has not opened the worked answers yet.")
-    if standing.student.saw_answers_at is None or standing.may_complete:
+    if progress.student.saw_answers_at is None or progress.may_complete:
         with transaction.atomic():
-            locked(standing.homework).students.filter(pk=standing.student.pk).update(saw_answers_at=timezone.now())
+            locked(progress.homework).students.filter(pk=progress.student.pk).update(saw_answers_at=timezone.now())

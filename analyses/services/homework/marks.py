@@ -13,8 +13,8 @@ from analyses.marking.hints import slip_name
 from analyses.marking.slips import Slip
 from analyses.models import Attempt, Homework
 from analyses.report.exports.spreadsheet import csv_bytes
+from analyses.services.homework.progress import Progress
 from analyses.services.homework.setting import roster_of
-from analyses.services.homework.standing import Standing
 from analyses.text.notices import Refusal
 from analyses.text.searching import folded
 
@@ -23,7 +23,7 @@ from analyses.text.searching import folded
 class RegisterLine:
     name: str
     identifier: str  # from the class list, where it has more than names
-    standing: Standing | None  # None for someone on the list who has not joined
+    progress: Progress | None  # None for someone on the list who has not joined
     is_off_the_list: bool = False
 
 
@@ -44,15 +44,15 @@ class Register:
         for attempt in Attempt.objects.filter(student__homework=homework).defer("answers"):
             attempts[attempt.student_id].append(attempt)
         students = homework.students.defer("x", "y", "signature")
-        self.standings = [Standing(homework, student, attempts[student.pk]) for student in students]
-        self.handed_in = [standing for standing in self.standings if standing.attempts]
+        self.joined = [Progress(homework, student, attempts[student.pk]) for student in students]
+        self.handed_in = [progress for progress in self.joined if progress.attempts]
 
     @cached_property
     def lines(self) -> list[RegisterLine]:
-        joined = {standing.student.name_key: standing for standing in self.standings}
+        waiting = {progress.student.name_key: progress for progress in self.joined}
         listed = self.roster.students if self.roster else []
-        lines = [RegisterLine(each.name, self._identifier(each), joined.pop(each.key, None)) for each in listed]
-        lines += [RegisterLine(each.student.name, "", each, bool(listed)) for each in joined.values()]
+        lines = [RegisterLine(each.name, self._identifier(each), waiting.pop(each.key, None)) for each in listed]
+        lines += [RegisterLine(each.student.name, "", each, bool(listed)) for each in waiting.values()]
         return sorted(lines, key=lambda line: folded(line.name))
 
     def _identifier(self, listed: Listed) -> str:
@@ -60,13 +60,13 @@ class Register:
 
     @property
     def mean_mark(self) -> float | None:
-        marks = [standing.mark for standing in self.standings if standing.mark is not None]
+        marks = [progress.mark for progress in self.joined if progress.mark is not None]
         return sum(marks) / len(marks) if marks else None
 
     @property
     def marks_lost(self) -> list[Cost]:
         """For each question, the students who lost its mark in the attempt that counts; the most first."""
-        counted = [standing.best.outcome.earned for standing in self.handed_in if standing.best]
+        counted = [progress.best.outcome.earned for progress in self.handed_in if progress.best]
         costs = [
             Cost(name, self.task.words(name), sum(not earned[name] for earned in counted))
             for name in self.task.questions
@@ -77,8 +77,8 @@ class Register:
     def slips(self) -> list[Cost]:
         """The students whose first slip, in any of their attempts, was this one at this step; the most first."""
         found = Counter[tuple[str, str]]()
-        for standing in self.handed_in:
-            errors = filter(None, (attempt.outcome.first_error for attempt in standing.attempts))
+        for progress in self.handed_in:
+            errors = filter(None, (attempt.outcome.first_error for attempt in progress.attempts))
             found.update({(error["step"], error["slip"]) for error in errors})
         return [
             Cost(step, self.task.words(step), students, slip, slip_name(Slip(slip)))
@@ -87,8 +87,8 @@ class Register:
 
     def marks_csv(self) -> bytes:
         """Someone who has handed in nothing has a blank score, which is not 0."""
-        standings, zone = [line.standing for line in self.lines], ZoneInfo(self.homework.time_zone)
-        best = [standing and standing.best for standing in standings]
+        joined, zone = [line.progress for line in self.lines], ZoneInfo(self.homework.time_zone)
+        best = [progress and progress.best for progress in joined]
         errors = [(attempt and attempt.outcome.first_error) or {} for attempt in best]
         times = [attempt and attempt.handed_in_at.astimezone(zone).isoformat(" ", "seconds") for attempt in best]
         identifiers = [line.identifier for line in self.lines]
@@ -96,15 +96,15 @@ class Register:
             [
                 ("student", [line.name for line in self.lines]),
                 *([("id", identifiers)] if any(identifiers) else []),
-                ("score", pa.array([standing and standing.mark for standing in standings], pa.float64())),
+                ("score", pa.array([progress and progress.mark for progress in joined], pa.float64())),
                 ("out_of", [len(self.task.questions)] * len(best)),
-                ("attempts", [len(standing.attempts) if standing else 0 for standing in standings]),
+                ("attempts", [len(progress.attempts) if progress else 0 for progress in joined]),
                 ("handed_in", times),
                 ("receipt", [attempt and attempt.receipt for attempt in best]),
                 *((name, [each and int(each.outcome.earned[name]) for each in best]) for name in self.task.questions),
                 ("first_slip_at", [error.get("step") for error in errors]),
                 ("first_slip", [error.get("slip") for error in errors]),
-                ("comment", [(standing and standing.student.comment) or None for standing in standings]),
+                ("comment", [(progress and progress.student.comment) or None for progress in joined]),
             ]
         )
 
@@ -116,6 +116,6 @@ class Register:
         if self.roster is None or not self.has_gradebook:
             raise Refusal("no_gradebook", "Give a Moodle or Canvas gradebook export as the class list first.")
         questions = len(self.task.questions)
-        shares = {each.student.name_key: each.mark / questions for each in self.standings if each.mark is not None}
+        shares = {each.student.name_key: each.mark / questions for each in self.joined if each.mark is not None}
         title = self.homework.title
         return gradebook_csv(self.roster, shares, title=title, questions=questions, column=column, out_of=out_of)

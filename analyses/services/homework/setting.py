@@ -16,8 +16,8 @@ from analyses.models import Attempt, ClassList, Homework, TeacherKey, Tombstone,
 from analyses.options import one_line
 from analyses.services.disk import remove_even_when_full
 from analyses.services.homework.access import locked
+from analyses.services.homework.progress import has_passed
 from analyses.services.homework.space import grow, size_of
-from analyses.services.homework.standing import has_passed
 from analyses.services.locks import instalments, lock_owner
 from analyses.text.notices import Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
@@ -30,10 +30,8 @@ _SETTINGS_BYTES = 1500
 
 
 @transaction.atomic
-def set_homework(
-    *, task: Task, choices: Mapping[str, Any], roster: Roster | None, digest: str, homework_id: str | None = None
-) -> Homework:
-    """`choices` are fields of the homework or its task. A form that is sent twice names the same `homework_id`."""
+def set_homework(*, task: Task, choices: Mapping[str, Any], digest: str, homework_id: str | None = None) -> Homework:
+    """`choices` are fields of the homework or its task, and a `roster`. A form sent twice names one `homework_id`."""
     lock_owner(digest)
     if homework_id and (earlier := Homework.objects.filter(pk=homework_id).first()):
         return earlier
@@ -44,8 +42,8 @@ def set_homework(
     homework.save(force_insert=True)
     grow(homework, size_of(homework.stored_task) + _SETTINGS_BYTES)
     TeacherKey.objects.create(homework=homework, digest=digest)
-    if roster:
-        set_class_list(homework=homework, roster=roster)
+    if choices.get("roster"):
+        _set_class_list(homework, choices["roster"])
     return homework
 
 
@@ -59,6 +57,8 @@ def change_homework(*, homework: Homework, choices: Mapping[str, Any]) -> Homewo
         if getattr(homework.task, name) != getattr(before, name) and has_work(homework):
             message = "Work has been handed in, so what is asked can no longer change. Set a new homework."
             raise Refusal("work_handed_in", message, field=name)
+    if "roster" in choices:
+        _set_class_list(homework, choices["roster"])
     homework.save()
     return homework
 
@@ -95,14 +95,13 @@ def roster_of(homework: Homework) -> Roster | None:
     return Roster(**stored.roster) if stored else None
 
 
-@transaction.atomic
-def set_class_list(*, homework: Homework, roster: Roster | None) -> None:
+def _set_class_list(homework: Homework, roster: Roster | None) -> None:
     """Those who have joined keep their work, and take their place on the new list where it names them."""
-    homework = locked(homework)
     before = roster_of(homework)
     grow(homework, (size_of(asdict(roster)) if roster else 0) - (size_of(asdict(before)) if before else 0))
     ClassList.objects.filter(homework=homework).delete()
-    Homework.objects.filter(pk=homework.pk).update(has_class_list=roster is not None)
+    homework.has_class_list = roster is not None
+    homework.save(update_fields=["has_class_list"])
     if roster is None:
         return
     ClassList.objects.create(homework=homework, roster=asdict(roster))
@@ -114,6 +113,13 @@ def set_class_list(*, homework: Homework, roster: Roster | None) -> None:
             student.name, student.name_key = found[0].name, found[0].key
             taken.add(student.name_key)
             student.save(update_fields=["name", "name_key"])
+
+
+def withdraw(*, homeworks: QuerySet[Homework], withdrawn: bool) -> list[Homework]:
+    """Or restore. Returns those that changed."""
+    changed = list(homeworks.exclude(withdrawn=withdrawn))
+    Homework.objects.filter(pk__in=[homework.pk for homework in changed]).update(withdrawn=withdrawn)
+    return changed
 
 
 def unused_since(moment: datetime) -> QuerySet[Homework]:

@@ -14,9 +14,9 @@ from analyses.options import one_line
 from analyses.services.access import digest_of, new_secret, not_found
 from analyses.services.disk import remove_even_when_full
 from analyses.services.homework.access import find_student, locked, student_with
+from analyses.services.homework.progress import is_closed
 from analyses.services.homework.setting import LONGEST_CONTEXT, MOST_ATTEMPTS, require_in_calendar, roster_of
 from analyses.services.homework.space import grow, size_of, size_of_student
-from analyses.services.homework.standing import is_closed
 from analyses.text.notices import Denied, Refusal
 
 _NAME_TAKEN = (

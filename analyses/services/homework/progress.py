@@ -19,13 +19,13 @@ def is_closed(homework: Homework) -> bool:
 
 
 @dataclass(frozen=True)
-class Standing:
+class Progress:
     homework: Homework
     student: Student
     attempts: Sequence[Attempt]
 
     @classmethod
-    def of(cls, student: Student) -> "Standing":
+    def of(cls, student: Student) -> "Progress":
         return cls(student.homework, student, list(student.attempts.all()))
 
     @property
