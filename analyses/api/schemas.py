@@ -97,6 +97,7 @@ class RowsLeftOut(AnswerPart):
     reason: str
     count: int
     rows: list[int]
+    reason_given: str = Field(description="By the user, for rows left out by hand")
 
 
 class ModelOut(AnswerPart):

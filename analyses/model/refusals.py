@@ -55,7 +55,7 @@ def require_sensible(table: Table, spec: ModelSpec) -> None:
             raise _not_numbers(table, name, "weights", f"Weights must be numbers, and “{name}” is not a number column.")
     for field, trees in (("y", [spec.y]), ("x", spec.x), ("weights", [] if spec.weights is None else [spec.weights])):
         for tree in trees:
-            _require_calculable(table, spec, tree, field)
+            require_calculable(table, spec, tree, field)
     _require_interactions_of_x(spec)
 
 
@@ -69,7 +69,7 @@ def _require_numbers_in_y(table: Table, spec: ModelSpec) -> None:
             raise bad_option(field, f"“{name}” holds dates, which cannot be transformed.")
 
 
-def _require_calculable(table: Table, spec: ModelSpec, tree: Tree, field: str) -> None:
+def require_calculable(table: Table, spec: ModelSpec, tree: Tree, field: str) -> None:
     names = names_in(tree)
     if not names:
         raise bad_option(field, f"“{name_of(tree)}” uses no column, so it is the same in every row.")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any, TypeVar
 
-from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.tree import Call, Tree
 from analyses.model.expressions.writing import name_of
 from analyses.model.spec import ModelSpec
 
@@ -102,7 +102,8 @@ def _codings(spec: ModelSpec, levels: Levels) -> list[list[_Coding]]:
     def coding(tree: Tree, position: int) -> _Coding:
         if tree not in levels:
             base, power = spec.as_power(tree)
-            return [(name_of(tree), (Factor(base),) * power)]
+            is_sum = len(effects[position]) > 1 and isinstance(tree, Call) and tree.function in "+-"
+            return [(f"({name_of(tree)})" if is_sum else name_of(tree), (Factor(base),) * power)]
         every = [(f"{tree}: {name}", (Factor(tree, level),)) for level, name in enumerate(levels[tree])]
         return list(every[1:] if has_baseline(tree, position) else every)
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from analyses.model.choices import Choices
 from analyses.model.expressions.parsing import tree_over
-from analyses.model.expressions.tree import Tree, call
+from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
-from analyses.options import rows
+from analyses.options import exclusions, rows
 from analyses.options.declaration import (
     Columns,
     RequestOption,
@@ -25,7 +25,6 @@ from analyses.tables import find_column
 from analyses.text.notices import Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
 
-MAX_REASON_LENGTH = 500
 MAX_FILTER_VALUES = 1000
 MAX_COLUMN_SETTINGS = 500
 _TRANSFORMS = {
@@ -99,19 +98,22 @@ _OF_CHOICES = (
     RequestOption("robust", "true for HC3 standard errors.", true_or_false, phrase="robust errors"),
     RequestOption(
         "exclude",
-        "A data row's number, from 1.",
-        whole_number,
+        "A data row's number, from 1, or a range such as 3-5. A reason of its own may follow in brackets.",
+        exclusions.row_run,
+        exclusions.run_text,
         most=MAX_EXCLUDED,
         adds=True,
         phrase="without row {}",
-        put=rows.with_excluded,
+        get=exclusions.runs_of,
+        put=exclusions.with_excluded,
     ),
     RequestOption(
         "exclude_reason",
-        "Why rows were excluded; everyone with the link sees it.",
-        lambda text, name, _: one_line(text, name, MAX_REASON_LENGTH),
+        "Why the rows in this request's `exclude` are left out; everyone with the link sees it.",
+        lambda text, name, _: one_line(text, name, exclusions.MAX_REASON_LENGTH),
         phrase="“{}”",
-        put=rows.with_reason,
+        get=exclusions.reason_of_all,
+        put=exclusions.with_reason,
     ),
     RequestOption(
         "filter",
@@ -169,7 +171,7 @@ def title_from(fields: Fields) -> str:
 
 def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choices:
     """The present choices, edited by a request. A new analysis starts from `Choices()`."""
-    values = values_sent(_OF_CHOICES, fields, columns, _BLANK)
+    values = exclusions.reason_with_its_rows(values_sent(_OF_CHOICES, fields, columns, _BLANK))
     if present.y is not None:
         values |= _swapped(present, values)
     return with_values(_OF_CHOICES, _without_outdated(present, values), values, fields)
@@ -195,12 +197,12 @@ def _without_outdated(present: Choices, values: dict[str, Any]) -> Choices:
     if values.get("y") not in (None, present.y):
         present = replace(present, y_transform=None)
     if (x := values.get("x")) and x != present.x:
-        weights = None if present.weights in RECIPROCAL_WEIGHTS else present.weights
+        is_of_another = present.weights in RECIPROCAL_WEIGHTS and names_in(*x) != names_in(*present.x)
+        weights = None if is_of_another else present.weights
         # A predictor may come back with its transform written out.
-        written = {tree: call(present.x_transform.value, tree) for tree in present.x if present.x_transform}
-        renamed = (
-            tuple(tree if tree in x else written.get(tree, tree) for tree in each) for each in present.interactions
-        )
+        transform = present.x_transform
+        written = {tree: call(transform.value, tree) for tree in present.x if transform and tree not in x}
+        renamed = (tuple(written.get(tree, tree) for tree in members) for members in present.interactions)
         interactions = tuple(members for members in renamed if set(members) <= set(x))
         present = replace(present, x_transform=None, degree=1, weights=weights, interactions=interactions)
     return present

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from analyses.model.choices import Choices
-from analyses.model.spec import Exclusion, Filter
+from analyses.model.spec import Filter
 from analyses.options.declaration import Columns
 from analyses.options.fields import grouped
 from analyses.tables import find_column
@@ -61,19 +61,3 @@ def with_filters(choices: Choices, singles: tuple[Filter, ...]) -> Choices:
         message = f"A model can have up to {MAX_FILTERS} filters, not {len(filters):,}. One range a column is enough."
         raise Refusal("too_many_values", message, field="filter")
     return replace(choices, filters=filters)
-
-
-def with_excluded(choices: Choices, rows: tuple[int, ...]) -> Choices:
-    """The choices with just these rows left out. A row keeps its reason, and a new one gets the latest."""
-    *earlier, latest = choices.exclusions or (Exclusion(()),)
-    left = set(rows)
-    kept = [replace(each, rows=tuple(row for row in each.rows if row in left)) for each in earlier]
-    left.difference_update(*(each.rows for each in kept))
-    return replace(choices, exclusions=(*kept, replace(latest, rows=tuple(sorted(left)))))
-
-
-def with_reason(choices: Choices, reason: str) -> Choices:
-    """The choices with one reason for every row that is left out."""
-    if reason == choices.exclude_reason:
-        return choices
-    return replace(choices, exclusions=(Exclusion(choices.exclude, reason),))

@@ -42,6 +42,6 @@ def _choices(analysis: Analysis) -> list[str]:
 
 def _phrase(name: str, values: list[str]) -> str:
     wording = OPTIONS[name].phrase or f"{name.replace('_', ' ')}: {{}}"
-    if len(values) > 1:
+    if len(values) > 1 or "-" in values[0].partition(" ")[0]:
         wording = wording.replace("row {}", "rows {}")
     return wording.format(listed([shortened(value, 40) for value in values], _VALUES_NAMED))

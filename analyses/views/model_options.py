@@ -5,37 +5,48 @@ from typing import Any
 import pyarrow.compute as pc
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods
 
+from analyses.model.expressions.writing import typed_among
 from analyses.model.spec import RECIPROCAL_WEIGHTS
 from analyses.options import MODEL_FIELDS, filter_values
+from analyses.options.exclusions import RowRun, consecutive, run_text
 from analyses.services.access import open_analysis
-from analyses.services.loading import load_outline, load_table
+from analyses.services.loading import load_table
 from analyses.services.sharing import shared_table
 from analyses.tables import cell_texts
 from analyses.tables.table import Column, Kind
+from analyses.views.calculator import calculator
+from analyses.views.predictor_forms import predictors_context, visible_columns
 
 LEVELS_OFFERED = 200
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 def model_options(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened = open_analysis(request, analysis_id)
+    if "calculated" in (request.POST or request.GET):
+        return calculator(request, opened)
     choices, dataset = opened.fit.choices, opened.analysis.dataset
-    columns = {
-        info.name: info for info in load_outline(dataset).columns if opened.is_owner or info.name in choices.columns
-    }
+    visible = visible_columns(opened)
+    columns = {info.name: info for info in visible}
+    weights = "" if choices.weights is None else typed_among(visible, choices.weights)
+    numbers = [info.name for info in visible if info.kind is Kind.NUMBER]
     context = {
         "analysis": opened.analysis,
         "fit": opened.fit,
         "choices": choices,
-        # The present predictors lead, so that applying other options keeps their order.
-        "predictor_names": [name for name in dict.fromkeys([*choices.x, *columns]) if name != choices.y],
+        **predictors_context(opened.fit, visible),
         "columns": columns.values(),
         "baselines": dict(choices.baselines),
         "options": MODEL_FIELDS,
-        "codable": [name for name in opened.fit.spec.x_columns if columns[name].kind is Kind.NUMBER],
-        "weight_choices": [*RECIPROCAL_WEIGHTS, *(name for name, info in columns.items() if info.kind is Kind.NUMBER)],
+        "codable": [name for name in numbers if name in choices.x],
+        "weights": weights,
+        "weight_choices": [name for name in dict.fromkeys([*RECIPROCAL_WEIGHTS, *numbers, weights]) if name],
+        "exclusions": [
+            (exclusion, ", ".join(run_text(RowRun(rows)) for rows in consecutive(exclusion.rows)))
+            for exclusion in choices.exclusions
+        ],
     }
     if (name := request.GET.get("where")) in columns:
         table = load_table(dataset, [name]) if opened.is_owner else shared_table(opened.analysis, opened.fit, [name])

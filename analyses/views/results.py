@@ -9,12 +9,14 @@ from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
 from analyses.options import several
+from analyses.options.exclusions import runs_typed
 from analyses.report.charts import chart, chart_names
 from analyses.report.prose import listings
-from analyses.services.access import browser_digest, not_found, open_analysis
+from analyses.services.access import Opened, browser_digest, not_found, open_analysis
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, open_new, query_before, render_in_place
+from analyses.views.predictor_forms import predictor_fields
 from analyses.views.results_page import results_response, whole_context
 from analyses.views.worksheet import worksheet
 from analyses.web.looking import ViewForm
@@ -51,8 +53,9 @@ def refit(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened = open_analysis(request, analysis_id)
     if request.method != "POST":
         return redirect(opened.analysis)
-    changes = asked_fields(request) | _composed_fields(request, opened.fit)
+    changes = asked_fields(request)
     try:
+        changes |= _composed_fields(request, opened)
         created = revise(opened=opened, changes=changes, owner_digest=browser_digest(request))
     except Denied:
         raise
@@ -88,14 +91,15 @@ def _can_predict(fit: Fit, row: list[str]) -> bool:
     return True
 
 
-def _composed_fields(request: HttpRequest, fit: Fit) -> dict[str, list[str]]:
+def _composed_fields(request: HttpRequest, opened: Opened) -> dict[str, list[str]]:
     """Fields that a form without a script cannot put together itself."""
     posted = dict(request.POST.lists())
-    if put_back := several(posted, "include"):
-        return {"exclude": ["", *(row for row in map(str, fit.spec.exclude) if row not in put_back)]}
+    if put_back := set(" ".join(several(posted, "include")).split()):
+        still_out = (row for row in map(str, opened.fit.spec.exclude) if row not in put_back)
+        return {"exclude": ["", *still_out], "exclude_reason": []}
     if "excluded_rows" in posted:
-        return {"exclude": ["", *request.POST["excluded_rows"].replace(",", " ").split()]}
+        return {"exclude": runs_typed(request.POST["excluded_rows"])}
     if column := request.POST.get("range_of"):
         ends = "..".join(request.POST.get(end, "") for end in ("low", "high"))
         return {"filter": [*posted.get("filter", ()), f"{column}={ends}"]}
-    return {}
+    return predictor_fields(opened, posted)

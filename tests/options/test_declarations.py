@@ -22,7 +22,7 @@ EVERYTHING = Choices(
     intercept=False,
     weights="1/x^2",
     robust=True,
-    exclusions=(Exclusion((2, 5), "spilt"),),
+    exclusions=(Exclusion((2, 5), "spilt"), Exclusion((6, 7, 8), "late (again)")),
     filters=(Filter("z", "1", None), Filter("g", levels=("p..q", "r"))),
     missing_codes=(("x", -999.0),),
     categorical=("a=b",),
@@ -39,8 +39,8 @@ def test_choices_come_back_from_their_fields():
 
 
 def test_an_edit_adds_replaces_or_clears():
-    choices = edited(EVERYTHING, exclude=["1", "2"], filter=["", "G=s"], degree=[""], robust=["no"])
-    assert choices.exclusions == (Exclusion((1, 2, 5), "spilt"),)
+    choices = edited(EVERYTHING, exclude=["", "1", "2", "5"], filter=["", "G=s"], degree=[""], robust=["no"])
+    assert choices.exclusions == (Exclusion((1,)), Exclusion((2, 5), "spilt"))
     assert (choices.filters, choices.degree, choices.robust) == ((Filter("g", levels=("s",)),), 1, False)
 
 

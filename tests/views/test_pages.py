@@ -101,7 +101,8 @@ def test_a_new_x_drops_the_settings_made_for_the_old_one(client):
 def test_excluded_rows_add_up_are_stated_and_can_be_put_back(client):
     url = refit(client, refit(client, upload(client), exclude=3, exclude_reason="copied"), exclude=4)
     words = words_of(client.get(url))
-    assert "rows 3, 4" in words and "“copied”" in words and "moved from 1.923 to 2.581" in words
+    assert "row 3. The reason given: “copied”. 1 row was left out by hand: row 4." in words
+    assert "moved from 1.923 to 2.581" in words
     assert figures(client, refit(client, url, include=3))["specification"]["exclude"] == [4]
 
 

@@ -26,6 +26,14 @@ def mean_and_error(basis: Basis, terms: Sequence[Slot], bases: Bases) -> tuple[F
         return mean, standard_errors(columns.T @ np.array(basis.covariance_root))
 
 
+def error_of_difference(basis: Basis, terms: Sequence[Slot], bases: Bases) -> float | None:
+    """The standard error of the difference between the means at two rows."""
+    if basis.covariance_root is None:
+        return None
+    with np.errstate(all="ignore"):
+        return float(standard_errors(np.diff(_columns(basis, terms, bases)).T @ np.array(basis.covariance_root))[0])
+
+
 def _columns(basis: Basis, terms: Sequence[Slot], bases: Bases) -> Floats:
     columns = np.ones((len(terms), np.size(next(iter(bases.values())))))  # type: ignore[arg-type]
     steps = enumerate(zip(basis.parents, basis.centres, basis.scales, strict=True), len(terms) - len(basis.centres))

@@ -37,12 +37,12 @@ _SIGNS = {"−": "-", "×": "*", "·": "*", "÷": "/", "**": "^"}
 
 
 class BadExpression(Refusal):
-    """`position` counts the characters before the fault."""
+    """`position` counts the characters before the fault, and `length` those of the fault itself."""
 
-    def __init__(self, text: str, position: int, problem: str, field: str) -> None:
+    def __init__(self, text: str, position: int, problem: str, field: str, length: int = 0) -> None:
         place = f"at “{text[position : position + 20]}”" if position < len(text) else "at its end"
         super().__init__("bad_expression", f"“{shortened(text)}” cannot be read {place}. {problem}", field=field)
-        self.position = position
+        self.position, self.length, self.problem = position, length, problem
 
 
 class _Lexeme(NamedTuple):
@@ -63,7 +63,20 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
     except UnknownColumn:
         if not _looks_calculated(columns, text[:MAX_LENGTH]):
             raise
-    return parse(text, field, column)
+    try:
+        return parse(text, field, column)
+    except Refusal:
+        _require_backticks(columns, text[:MAX_LENGTH], field)
+        raise
+
+
+def _require_backticks(columns: Sequence[ColumnInfo], text: str, field: str) -> None:
+    """Points at a name that stands bare in the text, though it cannot."""
+    unquoted = re.sub("`[^`]*`", lambda quoted: "`" * len(quoted[0]), text).lower()
+    names = [info.name for info in columns if info.name.lower() in unquoted and not is_bare_name(info.name)]
+    if name := max((name for name in names if not name.isdecimal()), key=len, default=""):
+        problem = f"Put this name in backticks: `{name}`."
+        raise BadExpression(text, unquoted.index(name.lower()), problem, field, len(name)) from None
 
 
 def column_meant(columns: Sequence[ColumnInfo], text: str) -> str | None:
@@ -130,7 +143,7 @@ class _Parser:
             raise self._fault(self.ahead[-1], problem)
 
     def _fault(self, token: _Lexeme, problem: str) -> BadExpression:
-        return BadExpression(self.text, token.position, problem, self.field)
+        return BadExpression(self.text, token.position, problem, self.field, len(token.text))
 
     def _sum(self, depth: int) -> Tree:
         tree = self._product(depth)

@@ -24,10 +24,11 @@ def typed_among(columns: Sequence[ColumnInfo], tree: Tree) -> str:
     return f"({text})" if isinstance(tree, Call) and column_meant(columns, text) else text
 
 
-def typed_interaction(members: Sequence[Tree]) -> str:
+def typed_interaction(members: Sequence[Tree], columns: Sequence[ColumnInfo] = ()) -> str:
     """The text that the option `interact` reads back as these members."""
     return ":".join(
-        _quoted(tree)[0] if isinstance(tree, str) and {":", "`"} & set(tree) else typed_form(tree) for tree in members
+        _quoted(tree)[0] if isinstance(tree, str) and {":", "`"} & set(tree) else typed_among(columns, tree)
+        for tree in members
     )
 
 

@@ -76,6 +76,8 @@ def left_out_csv(table: Table, fit: Fit, *, with_cells: bool) -> Iterator[bytes]
     if with_cells:
         cells = (_unread_cells(table, *each) for each in zip(groups, places, strict=True))
         columns.append(("cell", pa.concat_arrays([pa.nulls(0, pa.string()), *cells]).take(order)))
+    if any(given := [group.reason_given or None for group in groups]):
+        columns.append(("reason given", pa.DictionaryArray.from_arrays(group_of_row, pa.array(given, pa.string()))))
     return csv_parts(columns)
 
 
