@@ -1,8 +1,13 @@
 """What a fit keeps about its rows: a bounded set of observations, and verdicts on the model's assumptions."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+import numpy as np
+
+from analyses.fitting.arrays import Floats
+from analyses.model.expressions.tree import Tree
 from analyses.text.notices import Option
 
 ALL_OBSERVATIONS_UP_TO = 1000
@@ -41,6 +46,28 @@ class Observations:
     residual_density: Density | None = None  # residuals (times √weight) against fitted
 
 
+@dataclass(frozen=True)
+class BarSizes:
+    of: Tree
+    sizes: tuple[float | None, ...]  # a standard uncertainty for each of ErrorBars.rows
+
+
+@dataclass(frozen=True)
+class ErrorBars:
+    """For y and each x, in original units and on the fitted scale, in every row that a chart may show."""
+
+    rows: tuple[int, ...]
+    bars: tuple[BarSizes, ...]
+
+    def has(self, tree: Tree) -> bool:
+        return any(each.of == tree for each in self.bars)
+
+    def in_rows(self, tree: Tree, rows: Sequence[int]) -> Floats:
+        """NaN where there is no bar."""
+        sizes = next((dict(zip(self.rows, each.sizes, strict=True)) for each in self.bars if each.of == tree), {})
+        return np.array([sizes.get(row) for row in rows], float)
+
+
 class Verdict(StrEnum):
     FINE = "fine"
     DOUBTFUL = "doubtful"
@@ -54,7 +81,7 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class Check:
-    code: str  # linearity, equal_spread, normality, independence or influence
+    code: str  # error_bars, linearity, equal_spread, normality, independence or influence
     title: str
     verdict: Verdict
     message: str

@@ -169,7 +169,7 @@ def _too_far() -> Refusal:
 
 def _prediction_error(fit: Fit, error: Floats | None, weights: Floats) -> Floats | None:
     with np.errstate(over="ignore"):
-        return None if error is None else np.hypot(error, (fit.model.residual_sd or 0) / np.sqrt(weights))
+        return None if error is None else np.hypot(error, (fit.model.unit_error or 0) / np.sqrt(weights))
 
 
 def _in_original_units(
@@ -180,7 +180,7 @@ def _in_original_units(
     mean = on_branch_of(y.transform, mean, y.low, y.high)
     if error is None or spread is None:
         return [restored(y.transform, mean), None, None, None, None]
-    t = t_critical(confidence, fit.model.df_residual)
+    t = t_critical(confidence, fit.model.df_errors)
     with np.errstate(all="ignore"):
         intervals = [end for se in (error, spread) for end in restored_interval(y.transform, mean, t * se)]
     return [restored(y.transform, mean), *intervals]
@@ -198,13 +198,17 @@ def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *,
     name, remarks = fit.response.name, []
     if figures[0] is None:
         remarks.append(f"Here the fit gives a value that no {name} could be transformed to, so there is no estimate.")
-    elif not fit.model.df_residual:
+    elif not fit.model.df_errors:
         remarks.append(f"There are no intervals. {fit.undefined['residual_sd']}")
     elif fit.spec.weights and weight is None:
         remarks.append(f"There is no prediction interval, since {fit.spec.weights_name} gives no weight at this value.")
     elif None in figures:
         remarks.append(f"In the units of {name}, an interval has no limit on one side.")
-    if fit.spec.weights_are_given and assumed and fit.model.df_residual:
+    if fit.spec.errors_are_known and weight:
+        size = f"{figure(weight**-0.5, 2)}{' on the fitted scale' if fit.spec.y_transform else ''}"
+        typical = ", which is typical of the data" if assumed else ""
+        remarks.append(f"The prediction interval is for a new measurement with an uncertainty of {size}{typical}.")
+    elif fit.spec.weights_are_given and assumed and fit.model.df_residual:
         remarks.append(f"The prediction interval is for a new row with the mean weight, {figure(weight)}.")
     return tuple(remarks)
 

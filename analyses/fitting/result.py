@@ -1,5 +1,6 @@
 """A finished fit. Anyone with the link may see all of it."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -8,7 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from analyses.by_hand.exact import Solution, Sums
-from analyses.fitting.evidence import Check, LackOfFit, Observations
+from analyses.fitting.evidence import Check, ErrorBars, LackOfFit, Observations
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import Tree
 from analyses.model.spec import ModelSpec
@@ -61,6 +62,7 @@ class Term(Slot):
     p: float | None
     standardized: float | None = None
     vif: float | None = None
+    std_error_scaled: float | None = None  # where `std_error` takes uncertainties as known: that, times √(χ²/df)
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,17 @@ class ModelRow:
     ss_regression: float
     ss_residual: float
     ss_total: float
+    chi_squared: float | None = None  # where uncertainties weight the fit, and its errors take them as known
+
+    @property
+    def df_errors(self) -> float:
+        """The degrees of freedom of every t. With known uncertainties it is the normal z."""
+        return self.df_residual if self.chi_squared is None else math.inf
+
+    @property
+    def unit_error(self) -> float | None:
+        """The standard deviation of a row whose weight is 1."""
+        return self.residual_sd if self.chi_squared is None else 1.0
 
 
 @dataclass(frozen=True)
@@ -176,6 +189,7 @@ class Fit:
     notes: tuple[Note, ...]
     exact: ExactFit | None = None  # a family fills this or the next
     iteration: Iteration | None = None
+    error_bars: ErrorBars | None = None
 
     @cached_property
     def choices(self) -> Choices:

@@ -99,7 +99,7 @@ def _unusable(table: Table, spec: ModelSpec) -> Iterator[tuple[_Reason, Mask]]:
         failing = "not one of the chosen values" if kept.levels else "outside the chosen range"
         reason = f"{shortened(kept.column)} is {failing}"
         yield ("filtered", kept.column, reason), ~_passes(column, kept) & _mask(column.values.is_valid())
-    for name in spec.columns:
+    for name in spec.needed_columns:
         column = table[name]
         if column.values.null_count:
             if column.unread is not None:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from analyses.model.expressions.tree import Call, Tree, call, names_in, to_the_power
 from analyses.model.expressions.writing import name_of
+from analyses.model.uncertainty import Uncertainty, precision_of, sensitivities
 
 MAX_DEGREE = 10
 MAX_TERMS = 50
@@ -57,6 +58,8 @@ class ModelSettings:
     missing_codes: tuple[tuple[str, float], ...] = ()  # (column, value that stands for "missing")
     categorical: tuple[str, ...] = ()  # number columns to treat as categories
     baselines: tuple[tuple[str, str], ...] = ()  # (column, level)
+    uncertainties: tuple[Uncertainty, ...] = ()
+    weight_by_uncertainty: bool = True  # where y has one, and no other weights are given
 
     @property
     def exclude(self) -> tuple[int, ...]:
@@ -80,6 +83,26 @@ class ModelSpec(ModelSettings):
         return "least_squares"
 
     @cached_property
+    def errors_are_known(self) -> bool:
+        """Whether the weights are 1/σ², so that standard errors need nothing from the scatter."""
+        return self.weights == precision_of(self.y)
+
+    def is_uncertain(self, *trees: Tree) -> bool:
+        return any(sensitivities(tree, self.uncertainties) for tree in trees)
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether the model is one straight line on its fitted scale, provided that its x is a number."""
+        return len(self.x) == 1
+
+    @property
+    def weighed(self) -> tuple[Tree, ...]:
+        """The trees whose uncertainties enter the fit. Those of x do so only for a straight line, which is York's."""
+        if not self.errors_are_known:
+            return ()
+        return (self.y, *self.x) if self.is_straight and self.is_uncertain(*self.x) else (self.y,)
+
+    @cached_property
     def x_columns(self) -> tuple[str, ...]:
         """The columns that the predictors use, in order of first use. A prediction needs a value of each."""
         return names_in(*self.x)
@@ -91,7 +114,15 @@ class ModelSpec(ModelSettings):
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """Every column that the analysis uses, which is all that a viewer may get."""
-        return tuple(dict.fromkeys((*self.modelled_columns, *(kept.column for kept in self.filters))))
+        sizes = (name for each in self.uncertainties for name in each.size_columns)
+        return tuple(dict.fromkeys((*self.needed_columns, *sizes)))
+
+    @cached_property
+    def needed_columns(self) -> tuple[str, ...]:
+        """Those in which a row must have a value. It can do without an error bar that is only drawn."""
+        reaching = (each for tree in self.weighed for each in sensitivities(tree, self.uncertainties))
+        sizes = (name for each in reaching for name in each.size_columns)
+        return tuple(dict.fromkeys((*self.modelled_columns, *sizes, *(kept.column for kept in self.filters))))
 
     @cached_property
     def bases(self) -> tuple[Tree, ...]:
@@ -137,7 +168,8 @@ class ModelSpec(ModelSettings):
     @cached_property
     def weights_follow_x(self) -> bool:
         """Whether a new row's weight can be worked out from its predictors."""
-        return isinstance(self.weights, Call) and set(names_in(self.weights)) <= set(self.x_columns)
+        is_formula = isinstance(self.weights, Call) and not self.errors_are_known
+        return is_formula and set(names_in(self.weights)) <= set(self.x_columns)
 
     @property
     def weights_are_given(self) -> bool:
@@ -153,6 +185,8 @@ class ModelSpec(ModelSettings):
 
     @property
     def weights_name(self) -> str | None:
+        if self.errors_are_known:
+            return "1/σ²"
         return None if self.weights is None else self.weights_shorthand or name_of(self.weights)
 
 

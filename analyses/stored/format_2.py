@@ -53,6 +53,13 @@ class ExclusionRecord:
 
 
 @dataclass
+class UncertaintyRecord:
+    of: _Tree
+    size: _Tree | None
+    is_percent: bool
+
+
+@dataclass
 class SpecRecord:
     y: _Tree
     x: tuple[_Tree, ...]
@@ -65,6 +72,8 @@ class SpecRecord:
     missing_codes: tuple[tuple[str, float], ...]
     categorical: tuple[str, ...]
     baselines: tuple[tuple[str, str], ...]
+    uncertainties: tuple[UncertaintyRecord, ...] = ()
+    weight_by_uncertainty: bool = True
 
 
 @dataclass
@@ -98,6 +107,7 @@ class TermRecord:
     p: float | None
     standardized: float | None
     vif: float | None
+    std_error_scaled: float | None = None
 
 
 @dataclass
@@ -114,6 +124,7 @@ class ModelRecord:
     ss_regression: float
     ss_residual: float
     ss_total: float
+    chi_squared: float | None = None
 
 
 @dataclass
@@ -229,6 +240,18 @@ class ObservationsRecord:
 
 
 @dataclass
+class BarSizesRecord:
+    of: _Tree
+    sizes: _FloatsOrNone
+
+
+@dataclass
+class ErrorBarsRecord:
+    rows: tuple[int, ...]
+    bars: tuple[BarSizesRecord, ...]
+
+
+@dataclass
 class OptionRecord:
     label: str
     fields: tuple[tuple[str, str], ...]  # named as in the API, shorthand included
@@ -305,3 +328,4 @@ class FitRecord:
     notes: tuple[NoteRecord, ...]
     exact: ExactFitRecord | None = None
     iteration: IterationRecord | None = None
+    error_bars: ErrorBarsRecord | None = None

@@ -35,6 +35,7 @@ VALUES = {
     "exp(-a*b)*sqrt(b)": math.exp(-A * B) * math.sqrt(B),
     "abs(a - b)": B - A,
     "sin(a)*cos(b) + tan(a)/atan(b)": math.sin(A) * math.cos(B) + math.tan(A) / math.atan(B),
+    "sd(a, b, 3)": math.sqrt((A**2 + B**2 + 9 - (A + B + 3) ** 2 / 3) / 2),
     "1/mean(a, b, 3)": 3 / (A + B + 3),
 }
 COLUMNS = [ColumnInfo(name, Kind.NUMBER) for name in ("T", "T^2", "peak area", "a`b", "2020", "x.1")]

@@ -71,6 +71,16 @@ def _less_one(power: Tree) -> Tree:
     return power - 1 if isinstance(power, float) else call("-", power, 1)
 
 
+def _sample_sd(*values: Any) -> Any:
+    """Measured from the first value, so that equal values give exactly 0."""
+    return np.std([value - values[0] for value in np.broadcast_arrays(*values)], axis=0, ddof=1)
+
+
+def _slopes_of_sd(*each: Tree) -> list[Tree]:
+    below = call("*", len(each) - 1, call("sd", *each))
+    return [call("/", call("-", one, call("mean", *each)), below) for one in each]
+
+
 _OF_A_SUM = (Grip.SUM, Grip.PRODUCT)
 _OF_A_PRODUCT = (Grip.PRODUCT, Grip.POWER)
 _OF_A_POWER = (Grip.CALL, Grip.CALL)
@@ -193,6 +203,14 @@ NAMED_FUNCTIONS = {
         arguments=None,
         exact=arithmetic.mean_of,
     ),
+    "sd": Function(
+        _sample_sd,
+        _slopes_of_sd,
+        Spelling("sd({all})"),
+        python=Spelling("np.sqrt(sum((v - sum([{all}]) / {count}) ** 2 for v in [{all}]) / ({count} - 1))"),
+        r=Spelling("apply(cbind({all}), 1, sd)"),
+        arguments=None,
+    ),
 }
 CONSTANTS = {
     "pi": Function(
@@ -204,4 +222,6 @@ CONSTANTS = {
         arguments=0,
     )
 }
-FUNCTIONS = OPERATORS | NAMED_FUNCTIONS | CONSTANTS
+# Weights of 1/σ². This cannot be typed, and has no value from its argument's alone: see `fitting/uncertainty/sizes.py`.
+PRECISION = Function(lambda u: u * np.nan, lambda u: [0.0], Spelling("1/σ({})²", Grip.PRODUCT))
+FUNCTIONS = OPERATORS | NAMED_FUNCTIONS | CONSTANTS | {"precision": PRECISION}
