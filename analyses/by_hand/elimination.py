@@ -1,6 +1,7 @@
 """Gauss-Jordan elimination of the normal equations, with no floating point in it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from typing import Any
@@ -28,26 +29,32 @@ class Collinear(Exception):
 
 def solve_normal_equations(sums: Sums) -> Solved:
     """The coefficients and the diagonal of (XᵀWX)⁻¹, intercept first."""
-    table = _augmented(sums)
+    table = augmented(sums)
     terms = len(table) - 1
-    digits = max((value.numerator * value.denominator).bit_length() for value in table.diagonal()) * 3 // 10 + 1
-    if terms <= 3 or terms**4 * digits <= _FRACTION_WORK:
-        swept = _swept(table, negligible=0)
-        return tuple(swept[:-1, -1]), tuple(-swept.diagonal()[:-1])
-    return _solve_in_decimals(table, digits, sums.intercept)
+    if terms <= 3 or terms**4 * _digits(table) <= _FRACTION_WORK:
+        solved = swept(table, negligible=0)
+        return tuple(solved[:-1, -1]), tuple(-solved.diagonal()[:-1])
+    return _solve_in_decimals(table, sums.intercept)
 
 
-def _augmented(sums: Sums) -> NDArray[Any]:
+def _digits(table: NDArray[Any]) -> int:
+    return max((value.numerator * value.denominator).bit_length() for value in table.diagonal()) * 3 // 10 + 1
+
+
+def augmented(sums: Sums) -> NDArray[Any]:
     """[X y]ᵀ W [X y]."""
     rows = [[*row, side] for row, side in zip(sums.normal_matrix, sums.right_sides, strict=True)]
     return np.array([*rows, [*sums.right_sides, sums.yy]], dtype=object)
 
 
-def _swept(original: NDArray[Any], negligible: Any) -> NDArray[Any]:
-    """Sweeping every term leaves −(XᵀWX)⁻¹, bordered by the coefficients and the residual sum of squares."""
+def swept(original: NDArray[Any], negligible: Any, terms: int | None = None) -> NDArray[Any]:
+    """Sweeping every term leaves −(XᵀWX)⁻¹, bordered by the coefficients and the residual sum of squares.
+
+    The terms are all the columns but the last, or else the first few.
+    """
     table, sizes = original.copy(), original.diagonal()
     i, j = np.triu_indices(len(table))
-    for k in range(len(table) - 1):
+    for k in range(len(table) - 1 if terms is None else terms):
         pivot, row = table[k, k], table[k].copy()
         floor = negligible * sizes[k]
         if pivot <= floor:
@@ -59,21 +66,27 @@ def _swept(original: NDArray[Any], negligible: Any) -> NDArray[Any]:
     return table
 
 
-def _solve_in_decimals(table: NDArray[Any], digits: int, intercept: bool) -> Solved:
-    """Works to over twice the digits of the sums, where a true zero stands far below any true value."""
-    with localcontext(Context(prec=2 * (digits + _GUARD_DIGITS), Emin=MIN_EMIN, Emax=MAX_EMAX)):
-        negligible = Decimal(1).scaleb(-digits - _GUARD_DIGITS)
+@contextmanager
+def in_long_decimals(table: NDArray[Any]) -> Iterator[tuple[NDArray[Any], Decimal]]:
+    """The table to over twice the digits of its sums, and a share that parts true zeros from true values."""
+    digits = _digits(table) + _GUARD_DIGITS
+    with localcontext(Context(prec=2 * digits, Emin=MIN_EMIN, Emax=MAX_EMAX)):
         decimals = np.frompyfunc(lambda value: Decimal(value.numerator) / value.denominator, 1, 1)(table)
-        swept = _swept(decimals, negligible)
-        inverse_diagonal = -swept.diagonal()[:-1]
+        yield decimals, Decimal(1).scaleb(-digits)
+
+
+def _solve_in_decimals(table: NDArray[Any], intercept: bool) -> Solved:
+    with in_long_decimals(table) as (decimals, negligible):
+        solved = swept(decimals, negligible)
+        inverse_diagonal = -solved.diagonal()[:-1]
         floor = negligible * decimals[-1, -1]
         coefficients = [
             _simplest(Fraction(value), Fraction(negligible)) if value**2 > floor * inverse else Fraction(0)
-            for value, inverse in zip(swept[:-1, -1], inverse_diagonal, strict=True)
+            for value, inverse in zip(solved[:-1, -1], inverse_diagonal, strict=True)
         ]
     if intercept and coefficients[0]:  # so that the fit passes exactly through the means
         coefficients[0] = (table[0, -1] - table[0, 1:-1] @ coefficients[1:]) / table[0, 0]
-    if floor and swept[-1, -1] <= floor:  # so that a perfect fit leaves exactly nothing unexplained
+    if floor and solved[-1, -1] <= floor:  # so that a perfect fit leaves exactly nothing unexplained
         correction = table[-1, -1] / (table[-1, :-1] @ coefficients)
         coefficients = [value * correction for value in coefficients]
     return tuple(coefficients), tuple(map(Fraction, inverse_diagonal))

@@ -39,9 +39,9 @@ def solve(sums: Sums) -> Solution:
         ss_total=values["ss_total"],
         df_model=len(sums.x),
         df_residual=int(values["df"]),
-        std_errors=tuple(map(_double, values["std_error"] or [None] * terms)),
-        t=tuple(map(_double, values["term_t"] or [None] * terms)),
-        **{name: _double(values[name]) for name in ("residual_sd", "r", "r_squared", "adj_r_squared", "f")},
+        std_errors=tuple(map(double_or_none, values["std_error"] or [None] * terms)),
+        t=tuple(map(double_or_none, values["term_t"] or [None] * terms)),
+        **{name: double_or_none(values[name]) for name in ("residual_sd", "r", "r_squared", "adj_r_squared", "f")},
     )
 
 
@@ -72,7 +72,7 @@ def _solve_model(sums: Sums) -> dict[str, Any]:
     return values
 
 
-def _double(value: Fraction | None) -> float | None:
+def double_or_none(value: Fraction | None) -> float | None:
     try:
         return None if value is None else float(value)
     except OverflowError:

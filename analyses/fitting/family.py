@@ -57,6 +57,10 @@ class Family(ABC):
         """The rows of the ANOVA table; none where the sums of squares do not add up."""
         return ()
 
+    def has_likelihood(self, fit: Fit) -> bool:
+        """Whether the fit is one least-squares fit of y, whose RSS gives its AIC and can be set beside another's."""
+        return False
+
 
 class IteratedFamily(Family):
     """A family with no exact answer. Its fits keep an `Iteration`, and every band comes from one gradient."""

@@ -1,7 +1,7 @@
 """The two calculations side by side."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from analyses.by_hand.exact import Solution, Sums
@@ -13,14 +13,19 @@ from analyses.fitting.result import Comparison, CrossCheck
 
 DIGITS_TO_AGREE = 6
 _MOST_DIGITS = 15
+# Stored fits hold these labels, and are compared by them.
+RESIDUAL_SUM, TOTAL_SUM = "Residual sum of squares", "Total sum of squares"
 
 _Pair = tuple[str, Fraction, Fraction | float, Fraction]  # label, by hand, statsmodels, natural scale
 
 
 def cross_check(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> CrossCheck:
-    comparisons = tuple(_compared(*pair) for pair in _pairs(sums, solution, design, fitted))
+    return verdict_on([compared(*pair) for pair in _pairs(sums, solution, design, fitted)])
+
+
+def verdict_on(comparisons: Sequence[Comparison]) -> CrossCheck:
     digits = min(comparison.digits for comparison in comparisons)
-    return CrossCheck(digits >= DIGITS_TO_AGREE, digits, comparisons)
+    return CrossCheck(digits >= DIGITS_TO_AGREE, digits, tuple(comparisons))
 
 
 def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> Iterator[_Pair]:
@@ -42,13 +47,13 @@ def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares)
     unit = Fraction(design.response_scale) ** 2 * Fraction(design.largest_weight)
     explained = fitted.ss_total - fitted.ss_residual
     yield "Regression sum of squares", solution.ss_regression, Fraction(explained) * unit, variation
-    yield "Residual sum of squares", solution.ss_residual, Fraction(fitted.ss_residual) * unit, variation
-    yield "Total sum of squares", solution.ss_total, Fraction(fitted.ss_total) * unit, variation
+    yield RESIDUAL_SUM, solution.ss_residual, Fraction(fitted.ss_residual) * unit, variation
+    yield TOTAL_SUM, solution.ss_total, Fraction(fitted.ss_total) * unit, variation
     if solution.r_squared is not None:
         yield "R²", Fraction(solution.r_squared), explained / fitted.ss_total if fitted.ss_total else 0, Fraction(1)
 
 
-def _compared(label: str, by_hand: Fraction, statsmodels: Fraction | float, scale: Fraction) -> Comparison:
+def compared(label: str, by_hand: Fraction, statsmodels: Fraction | float, scale: Fraction) -> Comparison:
     size, gap = max(abs(by_hand), scale), abs(Fraction(statsmodels) - by_hand)
     digits = _MOST_DIGITS if gap * 10**_MOST_DIGITS <= size else len(str(size // gap)) - 1
     return Comparison(label, double(by_hand, label), float(statsmodels), digits)

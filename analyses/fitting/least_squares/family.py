@@ -49,3 +49,6 @@ class LeastSquaresFamily(Family):
 
     def anova(self, fit: Fit) -> tuple[AnovaRow, ...]:
         return anova(fit)
+
+    def has_likelihood(self, fit: Fit) -> bool:
+        return True
