@@ -67,6 +67,8 @@ class ErrorBars:
         sizes = next((dict(zip(self.rows, each.sizes, strict=True)) for each in self.bars if each.of == tree), {})
         return np.array([sizes.get(row) for row in rows], float)
 
+    log_weights: float | None = None  # Σ ln w over every row; None without weights, and in stored format 1
+
 
 class Verdict(StrEnum):
     FINE = "fine"

@@ -237,6 +237,7 @@ class ObservationsRecord:
     extreme: tuple[int, ...]
     scatter_density: DensityRecord | None
     residual_density: DensityRecord | None
+    log_weights: float | None = None
 
 
 @dataclass

@@ -50,6 +50,7 @@ def kept_observations(rows: FittedRows, measures: RowMeasures) -> Observations:
         extreme=tuple(np.searchsorted(kept, extreme).tolist()),
         scatter_density=scatter_density,
         residual_density=residual_density,
+        log_weights=None if rows.weights is None else float(np.log(rows.weights).sum()),
     )
 
 
