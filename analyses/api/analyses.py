@@ -9,6 +9,7 @@ from ninja import Router, Status
 
 from analyses.api.parameters import form_body, from_form, query_parameters
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
+from analyses.api.simple_slopes import describe_simple_slopes
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Term
@@ -121,6 +122,7 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
             _describe_term(fit, term, view) | {"estimate_with_excluded": estimate}
             for term, estimate in zip(fit.terms, with_excluded, strict=True)
         ],
+        "simple_slopes": describe_simple_slopes(fit, view.confidence),
         "model": fit.model,
         "undefined": fit.undefined,
         "cross_check": fit.cross_check,

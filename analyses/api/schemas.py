@@ -5,6 +5,8 @@ from typing import Literal
 from ninja import Field, Schema
 from pydantic import BaseModel, ConfigDict
 
+from analyses.api.simple_slopes import SimpleSlopeOut
+
 TransformName = Literal["ln", "log10", "sqrt", "inverse"]
 
 
@@ -164,6 +166,7 @@ class AnalysisOut(Schema):
     rows: RowsOut
     left_out: list[RowsLeftOut]
     terms: list[TermOut]
+    simple_slopes: list[SimpleSlopeOut]
     model: ModelOut
     undefined: dict[str, str] = Field(description="Why each null figure of `model` does not exist")
     cross_check: CrossCheckOut

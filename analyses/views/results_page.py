@@ -22,8 +22,10 @@ from analyses.model.expressions.writing import typed_among
 from analyses.model.spec import ModelSpec
 from analyses.options import filter_values
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
+from analyses.report.charts.interactions import interaction_names, shows_whole_model
 from analyses.report.families import report_of
 from analyses.report.prose import listings
+from analyses.report.prose.simple_slopes import WordedCrossing, interactions_in_words
 from analyses.services.access import Opened
 from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
@@ -92,6 +94,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "slope_shifts": listings.slope_shifts(fit),
         "undoings": _undoings(fit.spec),
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
+        "interactions": _interactions(fit, view),
         "scatter": chart(fit, "scatter", view.confidence),
         "residuals": chart(fit, "residuals", view.confidence),
         **(_coefficients(fit, view) if common["table_leads"] else {}),
@@ -135,6 +138,12 @@ def _chosen_columns(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any]:
         "chosen_x": [typed_among(columns, tree) for tree in x],
         "calculated": [typed_among(columns, tree) for tree in trees if isinstance(tree, Call)],
     }
+
+
+def _interactions(fit: Fit, view: View) -> list[tuple[list[WordedCrossing], str]]:
+    """Each one's simple slopes, and the name of its chart unless the main chart shows it."""
+    worded = interactions_in_words(fit, view.confidence)
+    return list(zip(worded, [""] if shows_whole_model(fit) else interaction_names(fit), strict=True))
 
 
 def _given(request: HttpRequest, names: tuple[str, ...]) -> list[tuple[str, str]]:

@@ -3,6 +3,7 @@
 from analyses.fitting.result import Fit
 from analyses.report.charts import residuals
 from analyses.report.charts.figures import Chart
+from analyses.report.charts.interactions import interaction_chart, interaction_names, leads_with_interaction
 from analyses.report.charts.overview import main_chart
 
 __all__ = ["CHECK_CHARTS", "Chart", "added_variable_charts", "chart", "chart_names"]
@@ -30,11 +31,13 @@ def added_variable_charts(fit: Fit) -> tuple[str, ...]:
 
 
 def chart_names(fit: Fit) -> tuple[str, ...]:
-    return ("scatter", *_DIAGNOSTICS, *added_variable_charts(fit))
+    return ("scatter", *_DIAGNOSTICS, *added_variable_charts(fit), *interaction_names(fit))
 
 
 def chart(fit: Fit, name: str, confidence: float) -> Chart:
     """`name` is one of `chart_names(fit)`."""
+    if name.startswith("interaction_") or (name == "scatter" and leads_with_interaction(fit)):
+        return interaction_chart(fit, name, confidence)
     if name == "scatter":
         return main_chart(fit, confidence)
     if name in _DIAGNOSTICS:

@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from analyses.fitting.arrays import Floats
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Variable
 from analyses.report.charts.framing import FONT_SIZE, frame
@@ -160,6 +161,17 @@ class Plot:
 
     def line(self, name: str, x: Values, y: Values) -> Json:
         return self.trace("line", name, x, y) | {"line": {"color": ACCENT, "width": 2.25}}
+
+    def band(self, name: str, x: Floats, low: Floats, high: Floats) -> Json:
+        """One outline for each stretch where both edges exist, since undoing a transform can lose an edge."""
+        present = np.flatnonzero(np.isfinite(low) & np.isfinite(high))
+        xs: list[float | None] = []
+        ys: list[float | None] = []
+        for run in np.split(present, np.flatnonzero(np.diff(present) > 1) + 1):
+            xs += [*x[run].tolist(), *x[run[::-1]].tolist(), None]
+            ys += [*low[run].tolist(), *high[run[::-1]].tolist(), None]
+        look = {"fill": "toself", "fillcolor": "var(--chart-band)", "line": {"width": 0}}
+        return self.trace("confidence", name, xs, ys) | look
 
     def guide(self, uid: str, name: str, x: Values, y: Values) -> Json:
         return self.trace(uid, name, x, y) | {"line": {"color": ACCENT, "width": 1.25, "dash": "5px,4px"}}

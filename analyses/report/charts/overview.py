@@ -9,7 +9,6 @@ from analyses.fitting.prediction import Curve, curve, predict
 from analyses.fitting.result import Fit, Variable
 from analyses.report.charts.clouds import cloud, hollow, sample_note
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
-from analyses.report.charts.scales import Json
 from analyses.report.families import report_of
 from analyses.report.prose.labels import fitted_title, shape_name, value_text
 from analyses.report.prose.sentences import default_title
@@ -37,7 +36,7 @@ def _scatter(fit: Fit, confidence: float) -> Chart:
         edges = [*drawn.pi_low.tolist(), None, *drawn.pi_high.tolist()]
         traces.append(plot.guide("prediction", f"{level} prediction band", [*along, None, *along], edges))
     if has_bands and drawn.ci_low is not None and drawn.ci_high is not None:
-        traces.append(_band(plot, f"{level} confidence band", drawn.x, drawn.ci_low, drawn.ci_high))
+        traces.append(plot.band(f"{level} confidence band", drawn.x, drawn.ci_low, drawn.ci_high))
     traces.append(plot.line(f"Fitted {shape_name(fit)}", along, drawn.y.tolist()))
     traces += cloud(fit, plot, seen.x[0], seen.y, seen.scatter_density, name="Data")
     traces += hollow(plot, [(point.row, point.x[0], point.y) for point in fit.excluded])
@@ -60,18 +59,6 @@ def _curve(fit: Fit, confidence: float) -> Curve:
         return drawn
     kept = np.linspace(0, len(drawn.x) - 1, _POINTS_ALONG_A_LINE).round().astype(int)
     return replace(drawn, **{name: values[kept] for name, values in vars(drawn).items() if values is not None})
-
-
-def _band(plot: Plot, name: str, x: np.ndarray, low: np.ndarray, high: np.ndarray) -> Json:
-    """One outline for each stretch where both edges exist, since undoing a transform can lose an edge."""
-    present = np.flatnonzero(np.isfinite(low) & np.isfinite(high))
-    xs: list[float | None] = []
-    ys: list[float | None] = []
-    for run in np.split(present, np.flatnonzero(np.diff(present) > 1) + 1):
-        xs += [*x[run].tolist(), *x[run[::-1]].tolist(), None]
-        ys += [*low[run].tolist(), *high[run[::-1]].tolist(), None]
-    look = {"fill": "toself", "fillcolor": "var(--chart-band)", "line": {"width": 0}}
-    return plot.trace("confidence", name, xs, ys) | look
 
 
 def _groups(fit: Fit, confidence: float) -> Chart:

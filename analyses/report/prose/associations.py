@@ -1,6 +1,5 @@
 """The first sentence of a reading: what goes with what. It speaks of predictions, so it holds however poor the fit."""
 
-import math
 from collections import Counter
 
 import numpy as np
@@ -10,32 +9,19 @@ from analyses.fitting.inference import CUSTOMARY_P, DEFAULT_CONFIDENCE
 from analyses.fitting.prediction import curve
 from analyses.fitting.result import Fit, Term, Variable
 from analyses.model.expressions.tree import names_in
-from analyses.model.scales import log_of_base, poles, transformed
+from analyses.model.scales import poles, transformed
+from analyses.report.prose.changes import as_sentence, change_in_y, predicted_y, slope_in_words
 from analyses.report.prose.labels import (
-    in_prose,
-    on_fitted_scale,
     plain_name,
     predictor_names,
-    quantity,
     value_text,
-    x_label,
 )
-from analyses.report.prose.units import fitted_unit, with_unit
-from analyses.text.digits import figure, p_statement, percent
+from analyses.report.prose.simple_slopes import interactions_in_brief
+from analyses.text.digits import figure, p_statement
 from analyses.text.wording import shortened
 
-# A period, its length, and the shortest span of data that a rate in it suits, in days. Twelve months make a year.
-_PERIODS = (
-    ("a year", 365.25, 330),
-    ("a month", 365.25 / 12, 85),
-    ("a day", 1, 3),
-    ("an hour", 1 / 24, 2 / 24),
-    ("a minute", 1 / 1440, 3 / 1440),
-    ("a second", 1 / 86_400, 0),
-)
 _MOST_PREDICTORS_READ = 12
 _MOST_LEVELS_READ = 4
-_LARGEST_LOG_FACTOR = 30
 
 
 def association(fit: Fit) -> str:
@@ -44,69 +30,11 @@ def association(fit: Fit) -> str:
     if len(fit.spec.x) > 1:
         return _each_predictor(fit)
     sentence = _highest_and_lowest(fit) if fit.predictors[0].levels else _slope(fit, fit.terms[-1])
-    return _as_sentence(sentence)
-
-
-def _as_sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
-
-
-def _predicted(fit: Fit) -> str:
-    return f"predicted {in_prose(fit.response)}"
-
-
-def _difference(variable: Variable, size: float) -> str:
-    """A gap between two values on the fitted scale, with its unit."""
-    number, plural = figure(size), "" if figure(size) == "1" else "s"
-    if variable.transform:
-        return with_unit(number, fitted_unit(variable))
-    if variable.kind == "date":
-        return f"{figure(24 * size)} hours" if variable.is_time_of_day else f"{number} day{plural}"
-    return f"{number} percentage point{plural}" if variable.unit == "%" else with_unit(number, variable.unit)
-
-
-def _step(x: Variable) -> tuple[str, float]:
-    """A step in x that suits its range, in words and on the fitted scale."""
-    name, span = plain_name(x), x.high - x.low
-    if log := log_of_base(x.transform):
-        return f"each doubling of {quantity(x)}", math.log(2) / log
-    if x.transform:
-        return f"each increase of {_difference(x, 1)} in {on_fitted_scale(x)}", 1
-    size = 1 if span == 0 or 1 <= span < 1000 else float(f"1e{math.floor(math.log10(span)) - (span > 1)}")
-    return f"each increase of {_difference(x, size)} in {name}", size
-
-
-def _amount(fit: Fit, change: float) -> tuple[str, str]:
-    """The size of a change on the fitted scale and what it is in, such as `3%` and `predicted sales`."""
-    y = fit.response
-    if (log := log_of_base(y.transform)) and abs(log_factor := change * log) < _LARGEST_LOG_FACTOR:
-        part = math.expm1(log_factor)
-        return f"{figure(100 * part, 3)}%" if part > 0 else percent(-part, 3), f"predicted {plain_name(y)}"
-    return _difference(y, abs(change)), _predicted(fit)
-
-
-def _change(fit: Fit, change: float) -> str:
-    if change == 0:
-        return f"no change in {_predicted(fit)}"
-    amount, subject = _amount(fit, change)
-    return f"a {'rise' if change > 0 else 'fall'} of {amount} in {subject}"
+    return as_sentence(sentence)
 
 
 def _slope(fit: Fit, term: Term) -> str:
-    tree = term.factors[0].tree
-    x = fit.predictor(names_in(tree)[0])
-    if x.kind == "date" and tree == x.name:
-        return _rate(fit, x, term.estimate)
-    words, size = _step(x) if tree in (x.name, x.transform) else (f"each increase of 1 in {x_label(fit, tree)}", 1)
-    return f"{words} goes with {_change(fit, term.estimate * size)}"
-
-
-def _rate(fit: Fit, x: Variable, daily: float) -> str:
-    period, days = next((period, days) for period, days, least in _PERIODS if x.high - x.low >= least)
-    if daily == 0 or x.is_time_of_day or sum(each.kind == "date" for each in fit.predictors) > 1:
-        return f"{plain_name(x)} being {period} later goes with {_change(fit, daily * days)}"
-    amount, subject = _amount(fit, daily * days)
-    return f"{subject} {'rises' if daily > 0 else 'falls'} by {amount} {period}"
+    return slope_in_words(fit, term.factors[0].tree, term.estimate)
 
 
 def _highest_and_lowest(fit: Fit) -> str:
@@ -115,12 +43,12 @@ def _highest_and_lowest(fit: Fit) -> str:
     means = {level: sum(b * term.at({x.name: at}) for term, b in terms) for at, level in enumerate(x.levels)}
     highest, lowest = max(means, key=means.__getitem__), min(means, key=means.__getitem__)
     if means[highest] == means[lowest]:
-        return f"{_predicted(fit)} is the same for every value of {shortened(x.name)}"
+        return f"{predicted_y(fit)} is the same for every value of {shortened(x.name)}"
     top, bottom = (
         figure(means[level]) if y.transform else value_text(y, float(means[level])) for level in (highest, lowest)
     )
     return (
-        f"{_predicted(fit)} is highest where {shortened(x.name)} is {shortened(highest)} ({top}) "
+        f"{predicted_y(fit)} is highest where {shortened(x.name)} is {shortened(highest)} ({top}) "
         f"and lowest where it is {shortened(lowest)} ({bottom})"
     )
 
@@ -133,13 +61,15 @@ def _each_predictor(fit: Fit) -> str:
     uses = Counter(name for names in terms_of for name in names)
     alone = [terms for names, terms in terms_of.items() if all(uses[name] == 1 for name in names)]
     clauses = [clause for terms in alone if (clause := _on_its_own(fit, terms))]
+    crossed = " ".join(interactions_in_brief(fit))
     if not clauses:
-        return f"How {_predicted(fit)} changes with {predictor_names(fit)} cannot be read from any one coefficient."
+        names = predictor_names(fit)
+        return crossed or f"How {predicted_y(fit)} changes with {names} cannot be read from any one coefficient."
     first, *others = clauses[:_MOST_PREDICTORS_READ]
-    sentences = [f"With the other predictors held fixed, {first}.", *map(_as_sentence, others)]
+    sentences = [f"With the other predictors held fixed, {first}.", *map(as_sentence, others)]
     if len(clauses) > len(sentences):
         sentences.append(f"The table gives the other {len(clauses) - len(sentences)}.")
-    return " ".join(sentences)
+    return " ".join([crossed, *sentences]).strip()
 
 
 def _on_its_own(fit: Fit, terms: list[Term]) -> str | None:
@@ -159,7 +89,7 @@ def _on_its_own(fit: Fit, terms: list[Term]) -> str | None:
     grid = np.linspace(x.low, x.high, 200)
     bases = {factor.tree: transformed(factor.tree, grid) for term in terms for factor in term.factors}
     heights = np.sum([term.estimate * term.at(bases) for term in terms], axis=0)
-    return _course(x, _predicted(fit), grid, heights)
+    return _course(x, predicted_y(fit), grid, heights)
 
 
 def _contrasts(fit: Fit, x: Variable, terms: list[Term]) -> str:
@@ -168,7 +98,7 @@ def _contrasts(fit: Fit, x: Variable, terms: list[Term]) -> str:
     baseline, *levels = x.levels
     if len(x.levels) > _MOST_LEVELS_READ:
         baseline, levels = min(heights, key=heights.__getitem__), [max(heights, key=heights.__getitem__)]
-    first, *others = ((shortened(level), _change(fit, heights[level] - heights[baseline])) for level in levels)
+    first, *others = ((shortened(level), change_in_y(fit, heights[level] - heights[baseline])) for level in levels)
     clause = f"{shortened(x.name)} being {first[0]} rather than {shortened(baseline)} goes with {first[1]}"
     clause += "".join(f"; {level}, with {change.partition(' in predicted')[0]}" for level, change in others)
     return clause + (f", the widest gap among its {len(x.levels)} levels" if len(x.levels) > _MOST_LEVELS_READ else "")
@@ -184,7 +114,7 @@ def _course_of_curve(fit: Fit) -> str:
     has_pole = any(map(poles, (*fit.spec.bases, y.transform)))
     if has_pole or not (course := _course(x, predicted, drawn.x, drawn.y)):
         return f"The slope of {predicted} changes with {name}, so read it from the curve and not from one coefficient."
-    return _as_sentence(course)
+    return as_sentence(course)
 
 
 def _course(x: Variable, predicted: str, grid: Floats, heights: Floats) -> str | None:

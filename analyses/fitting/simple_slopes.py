@@ -1,0 +1,142 @@
+"""What an interaction means: the effect of one of its members, at chosen values of the others."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import product
+from typing import Literal
+
+import numpy as np
+
+from analyses.by_hand.expressions import t_critical, two_tails
+from analyses.fitting.arrays import Floats
+from analyses.fitting.dials import Dial, Setting, bases_at, dials_behind, dials_of
+from analyses.fitting.doubles import FARTHEST
+from analyses.fitting.least_squares.basis import error_of_difference
+from analyses.fitting.result import Fit, Term
+from analyses.model.expressions.tree import Tree, names_in
+from analyses.model.expressions.values import floats_of
+from analyses.text.digits import as_typed
+
+Where = tuple[tuple[Dial, Setting], ...]
+
+
+@dataclass(frozen=True)
+class Crossing:
+    """One member of an interaction, and the others, on which its effect depends."""
+
+    focus: Dial
+    moderators: tuple[Dial, ...]
+    held: tuple[Dial, ...]  # The effect depends on these too, through other terms. They are at their usual values.
+    line_in: Tree | None  # the base in which the effect is a straight line, if there is one
+    terms: tuple[Term, ...]  # those that hold every member
+
+    @property
+    def kind(self) -> Literal["slope", "difference"]:
+        return "difference" if self.line_in is None else "slope"
+
+    @property
+    def members(self) -> frozenset[Tree]:
+        return frozenset(dial.tree for dial in (self.focus, *self.moderators))
+
+    def places(self) -> list[Where]:
+        """Every combination of the moderators' settings."""
+        return list(product(*([(dial, setting) for setting in dial.settings] for dial in self.moderators)))
+
+
+@dataclass(frozen=True)
+class SimpleSlope:
+    """On the fitted scale: a slope, or the difference between two settings of the focus."""
+
+    where: Where
+    between: tuple[Setting, Setting] | None
+    estimate: float
+    std_error: float | None
+    df: int
+
+    @property
+    def t(self) -> float | None:
+        return self.estimate / self.std_error if self.std_error else None
+
+    @property
+    def p(self) -> float | None:
+        return None if self.t is None else two_tails(self.t, self.df)
+
+    def interval(self, confidence: float) -> tuple[float, float] | tuple[None, None]:
+        if self.std_error is None:
+            return None, None
+        margin = t_critical(confidence, self.df) * self.std_error
+        return self.estimate - margin, self.estimate + margin
+
+
+def crossings(fit: Fit) -> list[list[Crossing]]:
+    """For each interaction that lies within no other: one for each numeric member, or else for the first category."""
+    if not fit.spec.interactions or not fit.choices.interactions:
+        return []
+    dials = dials_of(fit)
+    joined: dict[frozenset[Tree], tuple[Tree, ...]] = {}
+    for members in fit.spec.interactions:
+        trees = tuple(dict.fromkeys(dials_behind(fit.spec.as_power(member)[0], dials)[0] for member in members))
+        joined.setdefault(frozenset(trees), trees)
+    widest = [trees for key, trees in joined.items() if len(key) > 1 and not any(key < other for other in joined)]
+    return [
+        [
+            _crossing(fit, dials, focus, trees)
+            for focus in [tree for tree in trees if not dials[tree].variable.levels] or trees[:1]
+        ]
+        for trees in widest
+    ]
+
+
+def _crossing(fit: Fit, dials: Mapping[Tree, Dial], focus: Tree, members: tuple[Tree, ...]) -> Crossing:
+    behind = [
+        (term, [tree for factor in term.factors for tree in dials_behind(factor.tree, dials)]) for term in fit.slopes
+    ]
+    with_focus = [trees for _, trees in behind if focus in trees]
+    own = [base for base in fit.spec.bases if focus in dials_behind(base, dials)]
+    is_straight = len(own) == 1 == len(dials_behind(own[0], dials)) and all(t.count(focus) == 1 for t in with_focus)
+    return Crossing(
+        dials[focus],
+        tuple(dials[tree] for tree in members if tree != focus),
+        tuple(dial for tree, dial in dials.items() if tree not in members and any(tree in t for t in with_focus)),
+        own[0] if is_straight and not dials[focus].variable.levels else None,
+        tuple(term for term, trees in behind if set(members) <= set(trees)),
+    )
+
+
+def simple_slopes(fit: Fit, crossing: Crossing) -> list[SimpleSlope]:
+    """Those at which the model has a value."""
+    dials, slopes = dials_of(fit), []
+    for where in crossing.places():
+        for between, bases, run in _pairs_of_rows(fit, dials, crossing, where):
+            if not run or not all(np.isfinite(values).all() for values in bases.values()):
+                continue
+            rise = (_exact_mean(fit, bases, 1) - _exact_mean(fit, bases, 0)) / run
+            error = error_of_difference(fit.basis, fit.terms, bases)
+            if abs(rise) < FARTHEST and (error is None or error < FARTHEST):
+                std_error = None if error is None else error / float(run)
+                slopes.append(SimpleSlope(where, between, float(rise), std_error, fit.model.df_residual))
+    return slopes
+
+
+def _pairs_of_rows(
+    fit: Fit, dials: Mapping[Tree, Dial], crossing: Crossing, where: Where
+) -> Iterator[tuple[tuple[Setting, Setting] | None, dict[Tree, Floats], Fraction]]:
+    """Two rows that differ only in the focus, and what to divide the difference in their means by."""
+    focus, base = crossing.focus, crossing.line_in
+    fixed = {dial.tree: setting.value for dial, setting in where}
+    if base is not None:
+        seen = focus.seen if base == focus.tree else floats_of(base, dict.fromkeys(names_in(base), focus.seen))
+        ends = np.array([seen.min(), seen.max()])
+        bases = bases_at(fit, dials, fixed | {focus.tree: focus.seen[:2]}) | {base: ends}
+        yield None, bases, as_typed(ends[1]) - as_typed(ends[0])
+        return
+    first, *others = focus.settings
+    for other in others if focus.variable.levels else others[-1:]:
+        bases = bases_at(fit, dials, fixed | {focus.tree: np.array([first.value, other.value], float)})
+        yield (first, other), bases, Fraction(1)
+
+
+def _exact_mean(fit: Fit, bases: Mapping[Tree, Floats], row: int) -> Fraction:
+    at = {tree: as_typed(values[row]) for tree, values in bases.items()}
+    return sum((b * term.at(at) for b, term in zip(fit.coefficients, fit.terms, strict=True)), Fraction(0))
