@@ -3,12 +3,14 @@
   const CONFIG = { displayModeBar: false, displaylogo: false, showSendToCloud: false, showAxisDragHandles: false };
   const OWN_TICKS = { tickmode: "auto", tickangle: "auto", automargin: true, "title.standoff": 8 };
   const SCATTER = '[data-chart="scatter"] .chart-plot';
+  const IMAGE = { width: 900, height: 600, scale: 3, font: "Arial, sans-serif", size: 16, titleSize: 20 }; // 300 dpi at 9 inches
   const FINGER_REACH = 22; // pixels
   const charts = new Map(); // a .chart-plot -> { width, squares }
   const part = (plot, selector) => plot.closest(".chart").querySelector(selector);
   const isTouch = () => matchMedia("(pointer: coarse)").matches;
   const isLive = (plot) => "drawn" in plot.dataset;
   const isOn = (button) => button?.getAttribute("aria-pressed") === "true";
+  const escaped = (text) => text.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const keyOf = (trace) => trace.legendgroup ?? trace.uid;
   const afterPaint = () => new Promise((resume) => requestAnimationFrame(() => setTimeout(resume)));
   let loading;
@@ -26,16 +28,16 @@
     return loading;
   }
 
-  function colour(plot, css) {
-    const probe = part(plot, ".chart-downloads");
+  function colour(plot, css, theme = ".chart-downloads") {
+    const probe = part(plot, theme);
     probe.style.color = css;
     return getComputedStyle(probe).color;
   }
 
   // Only colour attributes are resolved, so that a column named var(--ink) keeps its name.
-  function themed(plot) {
+  function themed(plot, theme) {
     const known = {};
-    const resolve = (css) => (known[css] ??= colour(plot, css));
+    const resolve = (css) => (known[css] ??= colour(plot, css, theme));
     return JSON.parse(plot.dataset.figure, (key, value) => {
       if (key === "colorscale") return value.map(([stop, css]) => [stop, resolve(css)]);
       return key.endsWith("color") ? resolve(value) : value;
@@ -195,22 +197,56 @@
     redraw();
   }
 
+  // Plotly's text has <br> and entities, and never wraps by itself.
+  function wrapped(markup, width, size) {
+    const ruler = Object.assign(document.createElement("canvas").getContext("2d"), { font: `${size}px ${IMAGE.font}` });
+    const fits = (text) => ruler.measureText(text).width <= width;
+    const lines = [];
+    for (const paragraph of markup.split("<br>")) {
+      lines.push("");
+      const words = new DOMParser().parseFromString(paragraph, "text/html").body.textContent.split(/(?<= )/);
+      for (const piece of words.flatMap((word) => (fits(word) ? [word] : [...word]))) {
+        if (fits(lines.at(-1) + piece.trimEnd())) lines[lines.length - 1] += piece;
+        else lines.push(piece);
+      }
+    }
+    return lines.map((line) => escaped(line.trim())).join("<br>");
+  }
+
+  // It shows the layers and the zoom that the screen does, but is always light and has every title whole.
   function download(plot, format) {
-    const title = part(plot, ".chart-title").textContent.replace(/[&<>%]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-    const layout = {
-      ...structuredClone(plot.layout),
-      paper_bgcolor: colour(plot, "var(--surface)"),
-      font: { ...plot.layout.font, family: "Arial, sans-serif" }, // an image cannot use the page's web font
-      title: { text: title, x: 0.5 },
-      margin: { l: 70, r: 30, t: 60, b: 60 },
-      showlegend: true,
-      legend: { orientation: "h", traceorder: "reversed", y: -0.16 },
-    };
-    for (const axis of [layout.xaxis, layout.yaxis]) [axis.automargin, axis.title.standoff] = [true, 8];
-    // Squares stay square only at the proportions that they were drawn for.
-    const data = structuredClone(plot.data).filter((trace) => trace.uid !== "squares");
+    const { data, layout } = themed(plot, ".always-light");
+    const { width, height, size, titleSize } = IMAGE;
+    const depth = (text, size) => 1.3 * size * text.split("<br>").length;
+    const ink = colour(plot, "var(--ink)", ".always-light");
+    const title = wrapped(layout.wholeTitle ?? escaped(part(plot, ".chart-title").textContent), width - 60, titleSize);
+    const shown = data.filter((trace) => plot.data.find(({ uid }) => uid === trace.uid).visible);
+    const listed = shown.filter((trace) => trace.showlegend);
+    for (const trace of listed) trace.name = wrapped(trace.wholeName ?? trace.name, width - 200, size - 2);
+    for (const trace of shown) if (trace.marker?.size) trace.marker.size *= 1.15;
+    const hasGroups = shown.some((trace) => trace.legendgroup);
+    const longest = Math.max(0, ...listed.map(({ name }) => name.length));
+    const across = Math.max(1, Math.floor((width - 120) / (longest * 0.55 * size + 50)));
+    const keyDepth = listed.reduce((sum, { name }) => sum + depth(name, size) / across, size);
+    const top = depth(title, titleSize) + 36;
+    Object.assign(layout, {
+      paper_bgcolor: "white",
+      font: { color: ink, size, family: IMAGE.font }, // An image cannot use the page's web font.
+      title: { text: title, font: { size: titleSize }, x: 0.5, y: 1, yanchor: "top", pad: { t: 18 + (title.includes("<br>") ? titleSize * 0.7 : 0) } },
+      margin: { l: 60, r: 40, t: top, b: 60 },
+      showlegend: listed.length > 0,
+      legend: { orientation: "h", font: { size: size - 2 }, traceorder: hasGroups ? "normal" : "reversed", yref: "container", y: 0.01, yanchor: "bottom", maxheight: 5000 },
+    });
+    for (const [name, room] of [["xaxis", width - 160], ["yaxis", height - 200]]) {
+      const [axis, live] = [layout[name], plot.layout[name]];
+      const text = wrapped(axis.title.whole ?? axis.title.text.replaceAll("<br>", " "), room, size + 1);
+      Object.assign(axis, { range: [...live.range], tickmode: live.tickmode, automargin: true, ticks: "outside", linecolor: ink });
+      axis.title = { text, standoff: 12, font: { size: size + 1 } };
+    }
+    for (const note of layout.annotations ?? []) Object.assign(note, { text: wrapped(note.name, width * 0.6, size), font: { color: ink, size } });
     const filename = plot.closest(".chart").dataset.chart;
-    Plotly.downloadImage({ data, layout }, { format, filename, width: 900, height: 600, scale: format === "png" ? 2 : 1 });
+    const options = { format, filename, width, height: Math.round(height - 100 + top + keyDepth), scale: format === "png" ? IMAGE.scale : 1 };
+    Plotly.downloadImage({ data: shown, layout }, options);
   }
 
   function toggle(button) {

@@ -14,15 +14,17 @@ _DASHES = (None, "9px,4px", "2px,3px", "9px,3px,2px,3px")  # for each round of t
 _LONGEST_NAME = 40
 
 
-def in_group(traces: Iterable[Json], position: int, name: str) -> list[Json]:
+def in_group(traces: Iterable[Json], position: int, name: str, remark: str = "") -> list[Json]:
     """The traces in the look of the group at this position, with one entry in the key, which switches them all.
 
-    Each must have a role of its own. `name` is plain text.
+    Each must have a role of its own. `name` is plain text, and so is `remark`, which follows it in the key.
     """
     label = plain_text(shortened(name, _LONGEST_NAME))
     styled = [_styled(trace, position, label) for trace in traces]
     listed = min(styled, key=lambda trace: (role(trace) != "points", role(trace) != "line"))
     listed["showlegend"] = True
+    if remark or len(name) > _LONGEST_NAME:  # An image's key has room for it all.
+        listed["wholeName"] = plain_text(name + remark)
     return styled
 
 

@@ -69,7 +69,7 @@ def _range(figure: Json, letter: str) -> list[object]:
 
 def _ticks(axis: Json, *, is_across: bool) -> tuple[list[object], list[str]]:
     scale = SCALES[axis["type"]]
-    low, high = scale.numbers(axis["range"]).tolist()
+    low, high = scale.ends(axis["range"]).tolist()
     most = min(_MOST_TICKS, math.floor(high) - math.ceil(low) + 1) if axis.get("dtick") == 1 else _MOST_TICKS
     chosen = None
     for values, labels in scale.ticks(low, high, most):

@@ -43,13 +43,18 @@ def _label(trace: Json) -> str:
     return " ".join(lines_of(trace["name"]))
 
 
+def _group_label(members: list[Json]) -> str:
+    whole = next((trace["wholeName"] for trace in members if "wholeName" in trace), members[0]["name"])
+    return " ".join(lines_of(whole))
+
+
 def _groups(traces: list[Json]) -> list[KeyEntry]:
     groups: dict[str, list[Json]] = {}
     for trace in traces:
         if "legendgroup" in trace:
             groups.setdefault(trace["legendgroup"], []).append(trace)
     ordered = sorted(groups.items(), key=lambda group: int(group[0].removeprefix("group-")))
-    return [KeyEntry(uid, "group", _label(members[0]), swatch(members)) for uid, members in ordered]
+    return [KeyEntry(uid, "group", _group_label(members), swatch(members)) for uid, members in ordered]
 
 
 def _inside_and_beyond(trace: Json, layout: Json) -> tuple[int, int]:

@@ -35,6 +35,10 @@ class Scale:
     numbers: Callable[[Sequence[Any]], Floats]  # a gap is NaN
     written: Callable[[float], Any]  # the way back, for the ends of a range
     ticks: Callable[[float, float, int], Iterator[Ticks]]  # choices of at most so many, from dense to sparse
+    has_logs_for_ends: bool = False  # Plotly gives a log axis's range in powers of ten, unlike its data.
+
+    def ends(self, of_range: Sequence[Any]) -> Floats:
+        return np.array(of_range, dtype=float) if self.has_logs_for_ends else self.numbers(of_range)
 
 
 def _number_ticks(low: float, high: float, most: int) -> Iterator[Ticks]:
@@ -55,6 +59,26 @@ def _number_labels(values: Sequence[Decimal], last_place: int) -> list[str]:
     else:
         labels = [f"{each.scaleb(-exponent):f}×10{superscript(exponent)}" if each else "0" for each in values]
     return [label.replace("-", MINUS) for label in labels]
+
+
+def _logs(values: Sequence[float | None]) -> Floats:
+    numbers = np.array(values, dtype=float)
+    return np.log10(numbers, out=np.full_like(numbers, np.nan), where=numbers > 0)
+
+
+def _log_ticks(low: float, high: float, most: int) -> Iterator[Ticks]:
+    """Powers of ten, with 2 and 5 between them if there is room. Within one power, round numbers as on any axis."""
+    if high - low < 1:
+        yield from _number_ticks(10 ** max(low, -300), 10 ** min(high, 308), most)
+        return
+    powers = range(math.floor(low), min(math.ceil(high), 307) + 1)
+    for multiples, every in (((1, 2, 5), 1), ((1, 3), 1), *(((1,), step) for step in (1, 2, 5, 10, 20, 50, 100, 500))):
+        pairs = [(m, p) for p in powers if p % every == 0 for m in multiples if low <= p + math.log10(m) <= high]
+        if len(pairs) <= most:
+            values = [Decimal(multiple).scaleb(power) for multiple, power in pairs]
+            is_plain = all(-4 <= power <= 5 for _, power in pairs)
+            labels = [f"{'' if m == 1 else f'{m}×'}10{superscript(power)}" for m, power in pairs]
+            yield list(map(float, values)), [f"{value:,f}" for value in values] if is_plain else labels
 
 
 def _milliseconds(moments: Sequence[str | None]) -> Floats:
@@ -85,12 +109,13 @@ def _without_repeats(labels: Sequence[str]) -> list[str]:
 
 SCALES = {
     "linear": Scale(lambda values: np.array(values, dtype=float), float, _number_ticks),
+    "log": Scale(_logs, float, _log_ticks, has_logs_for_ends=True),
     "date": Scale(_milliseconds, lambda milliseconds: str(_moment(milliseconds)), _date_ticks),
 }
 
 
 def shares(axis: Json, values: Sequence[Any]) -> Floats:
     """How far along an axis with a range each value lies, from 0 to 1."""
-    numbers = SCALES[axis["type"]].numbers
-    low, high = numbers(axis["range"]) / 2  # Halved, so that the widest range does not overflow.
-    return (numbers(values) / 2 - low) / (high - low)
+    scale = SCALES[axis["type"]]
+    low, high = scale.ends(axis["range"]) / 2  # Halved, so that the widest range does not overflow.
+    return (scale.numbers(values) / 2 - low) / (high - low)

@@ -16,6 +16,8 @@ _BELOW_AXIS = 19.4
 _LEFT_OF_AXIS = 6.6
 _TITLE_ABOVE_EDGE = 4
 _TITLE_FROM_LEFT = 14
+_NOTE_BELOW_TOP = 13.5
+_NOTE_ABOVE_FOOT = 4
 _ANCHORS = {"middle left": "end", "middle right": "start"}
 
 
@@ -27,10 +29,12 @@ def svg(figure: Json) -> str:
         for trace in sorted(figure["data"], key=lambda trace: trace["type"] != "heatmap")  # Grids lie lowest.
     )
     shapes = "".join(shape(each, across, up) for each in layout.get("shapes", ()))
+    notes = "".join(map(_annotation, layout.get("annotations", ())))
     padding = " ".join(f"{margin[side]}px" for side in "trbl")
     return (
         f'<svg class="ready" style="padding:{padding}" font-size="{FONT_SIZE}" text-anchor="middle" aria-hidden="true">'
-        f"{_grid(across, up)}<svg>{layers}{shapes}</svg>{''.join(_labels(across, up, margin))}</svg>"
+        f"{_grid(across, up)}<svg>{layers}{shapes}</svg>{notes}"
+        f"{''.join(_labels(across, up, margin))}</svg>"
     )
 
 
@@ -43,6 +47,16 @@ def _text(markup: str, x: str, y: str, *, dx: float = 0, dy: float = 0, angle: i
         for i, line in enumerate(lines_of(markup))
     )
     return f'<svg x="{x}" y="{y}" overflow="visible">{lines}</svg>' if angle else lines
+
+
+def _annotation(note: Json) -> str:
+    """Text in a corner of the plot."""
+    first = _NOTE_BELOW_TOP if note["y"] else -_NOTE_ABOVE_FOOT - LINE_HEIGHT * note["text"].count("<br>")
+    place = f"{note['x']:.0%}", f"{1 - note['y']:.0%}"
+    text = _text(
+        note["text"], *place, dx=note["xshift"], dy=first - note["yshift"], anchor="end" if note["x"] else "start"
+    )
+    return f'<g style="fill:{escape(note["font"]["color"])}">{text}</g>'
 
 
 def _grid(across: Json, up: Json) -> str:
