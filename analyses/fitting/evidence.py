@@ -44,6 +44,7 @@ class Observations:
     extreme: tuple[int, ...] = ()  # positions in these tuples to draw over the density layers
     scatter_density: Density | None = None  # y against the one x, in original units; else observed against fitted
     residual_density: Density | None = None  # residuals (times √weight) against fitted
+    log_weights: float | None = None  # Σ ln w over every row; None without weights, and in stored format 1
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,6 @@ class ErrorBars:
         sizes = next((dict(zip(self.rows, each.sizes, strict=True)) for each in self.bars if each.of == tree), {})
         return np.array([sizes.get(row) for row in rows], float)
 
-    log_weights: float | None = None  # Σ ln w over every row; None without weights, and in stored format 1
 
 
 class Verdict(StrEnum):
