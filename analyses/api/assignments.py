@@ -14,7 +14,7 @@ from analyses.api.ownership import TokenOut
 from analyses.api.schemas import REFUSALS, Refused
 from analyses.homework.class_lists import read_class_list
 from analyses.homework.from_fit import task_from
-from analyses.models import Attempt, Homework
+from analyses.models import Attempt, Homework, Student
 from analyses.services.access import digest_of, new_secret, open_with_secret
 from analyses.services.homework import access, answers, setting, students, teachers
 from analyses.services.homework.marks import Register
@@ -71,7 +71,7 @@ def join(request: HttpRequest, assignment_id: str, body: shapes.NameIn) -> Statu
     """409 if the name is taken, ignoring case and spaces."""
     homework, token = access.open_homework(assignment_id), new_secret()
     student = students.join(homework=homework, name=body.name, secret=token)
-    return Status(201, _with_work(Progress.of(student)) | _students_link(request, homework, token))
+    return Status(201, _own_work(student) | _students_link(request, homework, token))
 
 
 @router.post("/{assignment_id}/answers/", response={200: shapes.HandedInOut, **REFUSALS})
@@ -87,7 +87,7 @@ def hand_in(request: HttpRequest, assignment_id: str, body: shapes.AnswersIn) ->
 @router.get("/{assignment_id}/answers/", response={200: shapes.StudentOut, **REFUSALS})
 def read_own_work(request: HttpRequest, assignment_id: str) -> Json:
     """With a student's token: their numbers, attempts and mark."""
-    return _with_work(Progress.of(access.student_by_token(request, assignment_id)))
+    return _own_work(access.student_by_token(request, assignment_id))
 
 
 @router.get("/{assignment_id}/students/", response={200: shapes.RegisterOut, **REFUSALS})
@@ -173,6 +173,10 @@ def _progress(progress: Progress) -> Json:
 def _with_work(progress: Progress) -> Json:
     student = progress.student
     return _progress(progress) | {"x": student.x, "y": student.y, "attempts": [*map(_attempt, progress.attempts)]}
+
+
+def _own_work(student: Student) -> Json:
+    return _with_work(Progress.of(student)) | {"name": student.joined_as}
 
 
 def _attempt(attempt: Attempt) -> Json:

@@ -45,7 +45,8 @@ class Task:
         return Exercise(sums_of_lists(x, y), as_typed(self.at), as_typed(self.confidence), self.route, names=names)
 
     def words(self, step: str) -> str:
-        return QUANTITIES[step].in_words(self.x_name, self.y_name)
+        words = QUANTITIES[step].in_words(self.x_name, self.y_name)
+        return words + (" in each row" if QUANTITIES[step].per_row else " (R²)" if step == "r_squared" else "")
 
     @property
     def behind_the_questions(self) -> set[str]:

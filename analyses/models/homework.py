@@ -76,6 +76,8 @@ class Student(models.Model):
     homework = models.ForeignKey(Homework, on_delete=models.CASCADE, related_name="students", db_index=False)
     name = models.TextField()
     name_key = models.TextField()
+    # What they typed, which is all that they are shown: a classmate's number must not give the classmate's name.
+    joined_as = models.TextField(default="")
     x = models.JSONField()
     y = models.JSONField()
     signature = models.JSONField()  # their right answers, roughly; never sent
@@ -95,7 +97,7 @@ class Student(models.Model):
 
 
 class StudentKey(models.Model):
-    """The hash of a browser's cookie or of a private link's token. A student with none has yet to join."""
+    """The hash of a browser's cookie or of a private link's token."""
 
     student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="keys")
     digest = models.CharField(max_length=64)

@@ -7,6 +7,9 @@ from scipy.stats import linregress
 
 from tests.web.site import HOURS, create
 
+PAST, FUTURE = "2020-01-01T00:00Z", "2199-01-01T00:00Z"
+# By hand: Sxy = 50, Sxx = 26, slope 1.923, intercept 74.38, R² 0.2599.
+KNOWN = {"x": ["2", "3", "5", "7", "8"], "y": ["70", "85", "95", "80", "90"]}
 CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Essay (101),Regression (102),Current Score
 ,,,,,Manual Posting,,
     Points Possible,,,,,20.00,10.00,(read only)

@@ -10,6 +10,7 @@ from urllib.parse import urlencode
 
 from tests.operations.servers import FORM, Server
 from tests.stored.answers import csv_summary, figures_by_step, numbers_in
+from tests.stored.homework import make_homework
 
 TRIAL = """Field trial
 plot,day,dose,site,yield,plants,block,remark
@@ -64,6 +65,7 @@ def record(server):
     return {
         "tokens": {analysis["id"]: analysis["edit_token"] for analysis in created},
         "deleted": gone["id"],
+        "homework": make_homework(server, created[0]),
         "numbers": {path: numbers_in(server.get(path).json) for path in paths},
         "models": {analysis_id: described(answer) for analysis_id, answer in answers.items()},
         "steps": {page: figures_by_step(server.get(page).body) for page in pages},

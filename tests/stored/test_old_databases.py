@@ -10,6 +10,7 @@ import pytest
 
 from tests.operations.servers import FORM, Server
 from tests.stored.answers import csv_summary, figures_by_step, numbers_in
+from tests.stored.homework import homework_answers
 from tests.stored.make import described
 
 DATABASES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.sqlite3"))}
@@ -93,3 +94,14 @@ def test_the_python_script_gives_the_stored_estimates(servers, name, tmp_path, m
         numbers = RECORDS[name]["numbers"][f"/api/analyses/{analysis_id}/"]
         stored = [numbers[f"/terms/{place}/estimate"] for place in range(len(model["terms"]))]
         assert list(runpy.run_path(str(tmp_path / "regression.py"))["estimate"]) == pytest.approx(stored, rel=1e-7)
+
+
+@pytest.mark.parametrize("name", [name for name in RECORDS if "homework" in RECORDS[name]])
+def test_a_homework_keeps_its_students_numbers_and_marks(servers, name):
+    keys = RECORDS[name]["homework"]["keys"]
+    assert homework_answers(servers(name), keys) == RECORDS[name]["homework"]["answers"]
+    page = f"/h/{keys['id']}/"
+    for link in (f"teach/{keys['teacher']}/", f"me/{keys['students'][0]}/"):
+        entry = servers(name).get(page + link).headers
+        cookies = "; ".join(cookie.partition(";")[0] for cookie in entry.get_all("Set-Cookie"))
+        assert b"Rivera" in servers(name).request("GET", entry["Location"], headers={"Cookie": cookies}).body

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 
 from django.utils import timezone
 
@@ -32,7 +33,7 @@ class Progress:
     def latest(self) -> Attempt | None:
         return self.attempts[-1] if self.attempts else None
 
-    @property
+    @cached_property
     def best(self) -> Attempt | None:
         """The one that counts; of equals, the later."""
         return max(reversed(self.attempts), key=lambda attempt: attempt.outcome.score, default=None)

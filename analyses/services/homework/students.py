@@ -36,7 +36,7 @@ def link_token(student: Student, browser_secret: str) -> str:
 
 def join(*, homework: Homework, name: str, secret: str, is_browser: bool = False) -> Student:
     """A name that the teacher added goes to the first who gives it. The same `secret` may join again, as the same."""
-    name, key = _identity(homework, name)
+    listed_name, key = _identity(homework, name)
     draw = Draw(homework.task, np.random.default_rng())
     with transaction.atomic():
         homework = locked(homework)
@@ -44,9 +44,11 @@ def join(*, homework: Homework, name: str, secret: str, is_browser: bool = False
         if student is None:
             if is_closed(homework):
                 raise closed()
-            student = _add(homework, name, key, draw)
-        elif (held := student.keys.values_list("digest", flat=True)) and digest_of(secret) not in held:
+            student = _add(homework, listed_name, key, draw)
+        elif student.joined_as and not student.keys.filter(digest=digest_of(secret)).exists():
             raise Denied(409, "name_taken", _NAME_TAKEN)
+        student.joined_as = student.joined_as or one_line(name, "name", LONGEST_NAME)
+        student.save(update_fields=["joined_as"])
         if is_browser:
             _admit_browser(student, secret)
         else:
@@ -108,7 +110,10 @@ def leave(*, homework: Homework, digest: str) -> None:
 @transaction.atomic
 def new_link(*, student: Student) -> str:
     """Ends every earlier link and signs out every browser. The work stays."""
-    find_student(locked(student.homework), student.pk).keys.all().delete()
+    student = find_student(locked(student.homework), student.pk)
+    student.keys.all().delete()
+    student.joined_as = student.joined_as or student.name
+    student.save(update_fields=["joined_as"])
     token = new_secret()
     StudentKey.objects.create(student=student, digest=digest_of(token))
     return token

@@ -70,7 +70,7 @@ def _own_sheet(request: HttpRequest, student: Student, refused: Typed | None = N
     latest, token = progress.latest, students.link_token(student, access.browser_secret(request))
     typed = refused or (latest.answers if latest else {})
     return sheet_context(homework, student.x, student.y, typed, marked=bool(latest and not refused)) | {
-        "name": student.name,
+        "name": student.joined_as,
         "progress": progress,
         "closes_at": progress.closes_at,
         "marks": latest and marks_by_question(homework, latest.outcome),

@@ -78,7 +78,9 @@ class HomeworkForm(TeachersForm):
 
     def choices(self) -> dict[str, Any]:
         chosen = dict(self.cleaned_data)
-        if chosen["ready_set"]:
+        # Without JavaScript, ticking a box does not move the choice away from a ready set.
+        only_ticked = chosen["questions"] and "questions" in self.changed_data and "ready_set" not in self.changed_data
+        if chosen["ready_set"] and not only_ticked:
             chosen["questions"] = READY_SETS[chosen["ready_set"]][1].split()
         if chosen["class_file"] and chosen["class_list"]:
             raise Refusal("two_lists", "Paste the names or choose a file, but not both.", field="class_list")

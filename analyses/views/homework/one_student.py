@@ -46,7 +46,6 @@ def work(request: HttpRequest, homework_id: str, student_id: str) -> HttpRespons
         "form": form,
         "student": student,
         "progress": progress,
-        "has_joined": student.keys.exists(),
         "attempts": _beside_right_values(student, list(reversed(progress.attempts))),
     }
     return render(request, "homework/student.html", context, status=422 if form.is_bound else 200)

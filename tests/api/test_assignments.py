@@ -5,13 +5,10 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from analyses.models import Attempt, ClassList, Homework, Student, StudentKey
-from tests.homework.classes import CANVAS, MOODLE, Course, right_answers, rows_of
+from tests.homework.classes import CANVAS, FUTURE, KNOWN, MOODLE, PAST, Course, right_answers, rows_of
 from tests.web.site import bearer
 
 pytestmark = pytest.mark.django_db
-PAST, FUTURE = "2020-01-01T00:00Z", "2199-01-01T00:00Z"
-# By hand: Sxy = 50, Sxx = 26, slope 1.923, intercept 74.38, R² 0.2599.
-KNOWN = {"x": ["2", "3", "5", "7", "8"], "y": ["70", "85", "95", "80", "90"]}
 # Slope −1.768 and standard error 0.06617, so t = −26.72. Two decimals in each give −25.29.
 FALLING = {"x": ["1", "2", "4", "5", "7", "9"], "y": ["21.5", "19.2", "15.8", "14.9", "10.1", "7.3"]}
 
@@ -138,7 +135,8 @@ def test_tokens_open_only_what_is_theirs(client):
 
 def test_only_those_on_the_list_join_once_each_and_marks_go_back_to_canvas(client):
     course = Course(client, class_list=CANVAS)
-    ana = course.join("ana rivera")
+    ana = course.join("arivera")
+    assert "Rivera" not in str(ana) + course.send("get", "answers/", ana["token"]).text
     assert code_of(course.send("post", "students/", name="S1")) == (409, "name_taken")
     assert code_of(course.send("post", "students/", name="Eve")) == (403, "not_on_the_list")
     course.hand_in(ana, slope=right_answers(ana)["slope"])

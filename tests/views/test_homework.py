@@ -7,9 +7,8 @@ from django.test import Client
 
 from analyses.marking.exercise import STEPS
 from analyses.models import Attempt, Homework, Student
-from tests.homework.classes import CANVAS, Course
+from tests.homework.classes import CANVAS, FUTURE, KNOWN, PAST, Course
 from tests.web.site import made, refit, upload, words_of
-from tests.web.test_homework_api import FUTURE, KNOWN, PAST
 
 pytestmark = pytest.mark.django_db
 FORM = {
@@ -55,6 +54,18 @@ def test_a_form_sent_twice_sets_one_homework_in_the_teachers_time_zone(client):
     assert 'value="2099-07-01T17:00"' in client.get(page.replace("teacher", "settings")).text
     assert page in client.get("/mine/").text
     assert page not in client.get("/mine/?q=rainfall").text
+
+
+@pytest.mark.parametrize(
+    ("fields", "expected"),
+    [
+        ({"questions": ["r"]}, "r"),
+        ({"ready_set": "fit", "questions": ["slope"]}, "r slope intercept residual_sd r_squared"),
+    ],
+)
+def test_without_a_script_whichever_was_changed_chooses_the_questions(client, fields, expected):
+    made(client.post(f"{upload(client)}homework/", FORM | fields))
+    assert Homework.objects.get().task.questions == expected.split()
 
 
 def test_a_refused_form_keeps_what_was_typed(client):
