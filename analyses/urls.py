@@ -1,7 +1,20 @@
 from django.urls import include, path
 
 from analyses.api import api
-from analyses.views import calibration, exports, home, manage, model_options, reading, results, sums, worksheet
+from analyses.views import (
+    calibration,
+    calibration_additions,
+    calibration_batches,
+    calibration_run,
+    exports,
+    home,
+    manage,
+    model_options,
+    reading,
+    results,
+    sums,
+    worksheet,
+)
 from analyses.views.homework import setting as homework_setting
 
 one_analysis = [
@@ -19,9 +32,11 @@ one_analysis = [
     path("homework/", homework_setting.new, name="set_homework"),
     path("work/", worksheet.worksheet, name="worksheet"),
     path("calibration/", calibration.calibration, name="calibration"),
-    path("calibration/<str:batch_id>/", calibration.batch, name="batch"),
-    path("calibration/<str:batch_id>/unknowns.csv", calibration.batch, {"as_csv": True}, name="batch_csv"),
-    path("calibration/<str:batch_id>/delete/", calibration.remove_batch, name="delete_batch"),
+    path("calibration/<str:batch_id>/", calibration_batches.batch, name="batch"),
+    path("calibration/<str:batch_id>/unknowns.csv", calibration_batches.batch, {"as_csv": True}, name="batch_csv"),
+    path("calibration/<str:batch_id>/delete/", calibration_batches.remove_batch, name="delete_batch"),
+    path("run/", calibration_run.run, name="run"),
+    path("additions/", calibration_additions.additions, name="additions"),
     path("data-table/", results.data_table, name="data_table"),
     path("data.csv", exports.data_csv, name="data_csv"),
     path("left-out.csv", exports.left_out_csv, name="left_out_csv"),

@@ -1,4 +1,4 @@
-"""A calibration's figures as the page and the download give them."""
+"""A calibration's figures as the page gives them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,7 +7,6 @@ from analyses.calibration.standards import Standard
 from analyses.calibration.unknowns import Measured
 from analyses.fitting.inference import CUSTOMARY_P
 from analyses.fitting.result import Fit
-from analyses.report.exports.spreadsheet import csv_bytes
 from analyses.report.prose.labels import axis_title, quantity, shape_name, with_unit
 from analyses.text.digits import (
     MINUS,
@@ -19,7 +18,6 @@ from analyses.text.digits import (
     figure_in_full,
     interval_text,
     p_statement,
-    percent,
 )
 
 _ERROR_IN_FULL = 1e5
@@ -37,12 +35,17 @@ class StandardRow:
 
 @dataclass(frozen=True)
 class UnknownRow:
+    """Of a control too."""
+
     name: str
     signals: str
     dilution: str
     estimate: str
     interval: str
     flags: list[str]
+    nominal: str
+    recovery: str
+    within_limit: bool | None
 
 
 def x_heading(fit: Fit) -> str:
@@ -55,7 +58,7 @@ def standard_rows(fit: Fit, standards: Sequence[Standard], limit: float) -> list
         StandardRow(
             row=one.row,
             x=figure_in_full(one.x),
-            y=figure_in_full(one.y),
+            y=_signal_text(one.y),
             back_calculated=figure(one.back_calculated, digits),
             error=_error_text(one.error_percent, limit),
             within_limit=one.within_limit,
@@ -100,51 +103,64 @@ def lack_of_fit_verdict(fit: Fit) -> str:
     return f"The standards miss the {shape} by no more than their repeats would suggest: {test}."
 
 
-def unknown_rows(fit: Fit, results: Sequence[Measured]) -> list[UnknownRow]:
-    return [_unknown_row(one, _digits(fit)) for one in results]
+def unknown_rows(fit: Fit, results: Sequence[Measured], limit: float) -> list[UnknownRow]:
+    return [_unknown_row(one, _digits(fit), limit) for one in results]
+
+
+def controls_verdict(controls: Sequence[Measured], limit: float) -> str:
+    judged = [one for one in controls if one.within_limit is not None]
+    failed, within = sum(not one.within_limit for one in judged), f"within {figure_in_full(limit)}%"
+    if not judged:
+        return "No control has a known amount above 0, so there is no recovery."
+    if not failed:
+        return (
+            f"{'The one control is' if len(judged) == 1 else f'All {len(judged):,} controls are'} recovered {within}."
+        )
+    verb = "is" if failed == 1 else "are"
+    return f"{failed:,} of {count(len(judged), 'control')} {verb} not recovered {within}, so the unknowns are in doubt."
 
 
 def remarks_on(results: Sequence[Measured]) -> list[str]:
     return list(dict.fromkeys(remark for one in results for remark in one.remarks))
 
 
-def unknowns_csv(fit: Fit, results: Sequence[Measured], confidence: float) -> bytes:
-    x, level = x_heading(fit), percent(confidence)
-    replicates = range(max(len(one.signals) for one in results))
-    return csv_bytes([
-        ("name", [one.name for one in results]),
-        (x, [one.estimate for one in results]),
-        (f"{level} low", [one.ci_low for one in results]),
-        (f"{level} high", [one.ci_high for one in results]),
-        ("flags", ["; ".join(flag.label for flag in one.flags) for one in results]),
-        ("dilution factor", [one.dilution for one in results]),
-        (f"{x} as measured", [one.as_measured for one in results]),
-        (f"mean {fit.response.name}", [one.mean_signal for one in results]),
-        *((f"{fit.response.name} {at + 1}", [_replicate(one, at) for one in results]) for at in replicates),
-    ])  # fmt: skip
-
-
-def _replicate(one: Measured, at: int) -> float | None:
-    return one.signals[at] if at < len(one.signals) else None
-
-
 def _digits(fit: Fit) -> int:
     return digits_to_resolve(fit.predictors[0].low, fit.predictors[0].high, 4)
 
 
-def _unknown_row(one: Measured, digits: int) -> UnknownRow:
+def _unknown_row(one: Measured, digits: int, limit: float) -> UnknownRow:
     interval = interval_text(one.ci_low, one.ci_high, digits) or UNDEFINED
-    signals = ", ".join(figure_in_full(signal) for signal in one.signals)
-    flags = [flag.label for flag in one.flags]
-    return UnknownRow(one.name, signals, figure_in_full(one.dilution), figure(one.estimate, digits), interval, flags)
+    recovery = one.recovery_percent
+    return UnknownRow(
+        name=one.name,
+        signals=", ".join(map(_signal_text, one.signals)) or UNDEFINED,
+        dilution=figure_in_full(one.dilution),
+        estimate=figure(one.estimate, digits),
+        interval=interval,
+        flags=[flag.label for flag in one.flags],
+        nominal=UNDEFINED if one.nominal is None else figure_in_full(one.nominal),
+        recovery=UNDEFINED if recovery is None else _percent_text(recovery, _places(abs(recovery - 100), limit)),
+        within_limit=one.within_limit,
+    )
+
+
+def _signal_text(signal: float) -> str:
+    """As it was typed; but a ratio has more digits than anyone measured."""
+    return figure_in_full(signal) if float(f"{signal:.12g}") == signal else figure(signal, 5)
+
+
+def _places(size: float, limit: float) -> int:
+    """One decimal, or as many as show which side of the limit an error is on."""
+    return next((at for at in range(1, TYPED_DIGITS) if (round(size, at) <= limit) == (size <= limit)), TYPED_DIGITS)
+
+
+def _percent_text(value: float, places: int) -> str:
+    return f"{value:.{places}f}%".replace("-", MINUS) if abs(value) < _ERROR_IN_FULL else f"{figure(value)}%"
 
 
 def _error_text(error: float | None, limit: float) -> str:
-    """To one decimal, or as many as show which side of the limit it is on."""
     if error is None:
         return UNDEFINED
-    size = abs(error)
-    places = next((at for at in range(1, TYPED_DIGITS) if (round(size, at) <= limit) == (size <= limit)), TYPED_DIGITS)
-    text = f"{size:.{places}f}" if size < _ERROR_IN_FULL else figure(size)
-    sign = "+" if error > 0 else MINUS
-    return f"{sign if round(size, places) else ''}{text}%"
+    size, sign = abs(error), "+" if error > 0 else MINUS
+    places = _places(size, limit)
+    return f"{sign if round(size, places) else ''}{_percent_text(size, places)}"

@@ -12,7 +12,6 @@ from analyses.model.scales import transformed
 from analyses.text.digits import as_typed, figure
 from analyses.text.notices import Option
 
-DEFAULT_LIMIT_PERCENT = 15.0
 _ROUNDING_PERCENT = 1e-10
 
 
@@ -33,7 +32,7 @@ def back_calculate(fit: Fit, curve: StandardCurve, limit_percent: float) -> list
     standards = []
     for x, row, y, signal in sorted(zip(kept.x[0], kept.rows, kept.y, signals, strict=True)):
         found = curve.in_original_units(curve.solve(as_typed(signal)))
-        error = _error_percent(found, x)
+        error = error_percent(found, x)
         within = error is not None and abs(error) <= limit_percent
         standards.append(Standard(row, x, y, found, error, within if x else None))
     return standards
@@ -59,7 +58,7 @@ def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tup
     return tuple(option for _, option in sorted(offers, key=lambda offer: offer[0]))
 
 
-def _error_percent(found: float | None, x: float) -> float | None:
+def error_percent(found: float | None, x: float) -> float | None:
     if found is None or not x:
         return None
     error = 100 * (as_typed(found) - as_typed(x)) / abs(as_typed(x))

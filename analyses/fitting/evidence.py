@@ -69,7 +69,6 @@ class ErrorBars:
         return np.array([sizes.get(row) for row in rows], float)
 
 
-
 class Verdict(StrEnum):
     FINE = "fine"
     DOUBTFUL = "doubtful"

@@ -186,6 +186,10 @@ class Batch(models.Model):
     analysis = models.ForeignKey(Analysis, on_delete=models.CASCADE, related_name="batches")
     name = models.CharField(max_length=MAX_TITLE_LENGTH)
     unknowns = models.JSONField()
+    # The limit and level that it is judged by, its analyst and date, and its place in any run.
+    details = models.JSONField(default=dict)
+    # Shared by the batches of one run, which has one for each analyte.
+    run = models.CharField(max_length=24, blank=True, default="")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

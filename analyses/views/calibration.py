@@ -1,120 +1,129 @@
-"""The calibration page, its batches of unknowns, and their downloads."""
+"""The calibration page. It is one form, so that whatever is changed, the unknowns in it come back."""
 
+from dataclasses import asdict
 from typing import Any
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_http_methods
 
-from analyses.calibration import listings as report
-from analyses.calibration.curve import Calibration, calibration_of
-from analyses.calibration.pasted import read_unknowns
-from analyses.calibration.standards import back_calculate, weighting_offers
-from analyses.calibration.unknowns import Measured, measure
-from analyses.report.charts import chart
-from analyses.report.prose import labels, listings, sentences
-from analyses.services.access import Opened, open_analysis, open_owned
-from analyses.services.batches import delete_batch, find_batch, list_batches, save_batch, unknowns_of
-from analyses.text.digits import number_text
-from analyses.text.notices import Denied, Refusal
-from analyses.views.common import render_in_place
-from analyses.web.downloads import download
-from analyses.web.looking import LAYOUTS, CalibrationForm
+from analyses.calibration.curve import calibration_of
+from analyses.calibration.curve_choices import changes_to
+from analyses.calibration.sheet import Signal, sheet_for
+from analyses.calibration.unknowns import measure
+from analyses.options import Fields, grouped, merged, several
+from analyses.options.declaration import whole_number
+from analyses.services.access import Opened, browser_digest, open_analysis, open_owned, remember_browser
+from analyses.services.batches import NewBatch, find_own_batch, list_own_batches, save_batches, unknowns_of
+from analyses.services.revision import revise
+from analyses.services.run_plan import column_that_marks
+from analyses.text.notices import Denied, Option, Refusal
+from analyses.views.calibration_grid import UnknownsBox, answer_buttons
+from analyses.views.calibration_report import criteria_context, curve_report, particulars_sent, results_download
+from analyses.views.common import answers_to
+from analyses.web.looking import CalibrationForm
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def calibration(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened, form = open_analysis(request, analysis_id), CalibrationForm(request.POST or request.GET)
-    try:
-        calibrated = calibration_of(opened.fit)
-    except Refusal as refusal:
-        return render(request, "calibration/refused.html", {"analysis": opened.analysis, "refusal": refusal})
-    page = _page(opened, calibrated, form)
-    page["batches"] = list_batches(opened.analysis) if opened.is_owner else []
     if request.method != "POST":
-        return render(request, "calibration/page.html", page)
-
-    page["text"], action = request.POST.get("unknowns", ""), request.POST.get("action")
-    confidence = form.view().confidence
+        return _page(request, opened, form, UnknownsBox.holding(_saved_text(request, opened), opened.fit), {})
+    context: dict[str, Any] = {}
+    changes: Fields = {}
     try:
-        pasted = read_unknowns(page["text"], opened.fit.response, form.cleaned_data.get("layout"))
-        results = measure(calibrated, pasted.unknowns, confidence)
-        if action == "download":
-            return _download(opened, results, confidence)
-        page |= _results(opened, results) | {"reading": pasted.reading}
-        if action == "save":
-            owned = open_owned(request, analysis_id).analysis
-            saved = save_batch(analysis=owned, name=request.POST.get("name", ""), unknowns=pasted.unknowns)
-            return redirect(reverse("batch", args=[analysis_id, saved.pk]) + page["query"])
+        if changes := _changes(dict(request.POST.lists()), opened):
+            opened, context = _refitted(request, opened, changes), {"as_viewer": ""}
     except Denied:
         raise
     except Refusal as refusal:
-        return render_in_place(request, "calibration/page.html", page | {"refusal": refusal}, refusal.status)
-    return render_in_place(request, "calibration/page.html", page, 200)
+        context = {"refusal": refusal, "answers": answer_buttons(answers_to(refusal, changes))}
+    box = UnknownsBox.sent(request.POST, Signal.of(opened.fit))
+    address = reverse("calibration", args=[opened.analysis.pk], query=form.as_query)
+    if changes and "refusal" not in context and not (box.text or "HX-Request" in request.headers):
+        return remember_browser(request, redirect(address))
+    response = _page(request, opened, form, box, context)
+    if changes and "refusal" not in context:
+        remember_browser(request, response)["HX-Push-Url"] = address
+    elif response.status_code != 302:
+        response["HX-Replace-Url"] = "false" if request.GET.get("as") else address
+    return response
 
 
-@require_safe
-def batch(request: HttpRequest, analysis_id: str, batch_id: str, *, as_csv: bool = False) -> HttpResponse:
-    opened, form = open_analysis(request, analysis_id), CalibrationForm(request.GET)
-    saved, calibrated = find_batch(opened.analysis, batch_id), calibration_of(opened.fit)
-    results = measure(calibrated, unknowns_of(saved), form.view().confidence)
-    if as_csv:
-        return _download(opened, results, form.view_or_refusal().confidence)
-    page = _page(opened, calibrated, form) | _results(opened, results)
-    link = request.build_absolute_uri(request.path) + page["query"]
-    return render(request, "calibration/batch.html", page | {"batch": saved, "link": link})
+def _changes(sent: dict[str, list[str]], opened: Opened) -> Fields:
+    """A button comes after the list of the same name, and overrules it."""
+    curve, weights = (sent.get(name, [""])[-1] for name in ("curve", "weights"))
+    leave_out, put_back = (
+        {whole_number(row, name, ()) for row in several(sent, name)} for name in ("exclude", "include")
+    )
+    changes = changes_to(opened.fit, curve=curve, weights=weights, leave_out=leave_out, put_back=put_back)
+    if leave_out and (reason := several(sent, "exclude_reason")):
+        changes["exclude_reason"] = reason
+    return merged(changes, grouped(parse_qsl(sent.get("change", [""])[-1], keep_blank_values=True)))
 
 
-@require_POST
-def remove_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> HttpResponse:
-    saved = find_batch(open_owned(request, analysis_id).analysis, batch_id)
-    delete_batch(batch=saved)
-    messages.success(request, f"The batch “{saved.name}” was deleted.")
-    return redirect("calibration", analysis_id)
+def _refitted(request: HttpRequest, opened: Opened, changes: Fields) -> Opened:
+    created = revise(opened=opened, changes=changes, owner_digest=browser_digest(request))
+    if not opened.is_owner:
+        messages.info(request, "This is your own copy, kept in My analyses. The one that you opened is unchanged.")
+    return Opened(created.analysis, is_owner=True)
 
 
-def _download(opened: Opened, results: list[Measured], confidence: float) -> HttpResponse:
-    return download(report.unknowns_csv(opened.fit, results, confidence), "unknowns.csv")
+def _saved_text(request: HttpRequest, opened: Opened) -> str:
+    """`?batch=` puts the unknowns of one of the owner's batches in the grid."""
+    if not (opened.is_owner and request.GET.get("batch")):
+        return ""
+    unknowns = unknowns_of(find_own_batch(opened.analysis, request.GET["batch"], browser_digest(request)))
+    return sheet_for(unknowns).text if unknowns else ""
 
 
-def _results(opened: Opened, results: list[Measured]) -> dict[str, Any]:
-    return {
-        "unknowns": report.unknown_rows(opened.fit, results),
-        "flagged": sum(bool(one.flags) for one in results),
-        "diluted": any(one.dilution != 1 for one in results),
-        "remarks": report.remarks_on(results),
-    }
-
-
-def _page(opened: Opened, calibrated: Calibration, form: CalibrationForm) -> dict[str, Any]:
-    fit, view, limit = opened.fit, form.view(), form.limit_percent
-    standards = back_calculate(fit, calibrated.curve, limit)
-    chosen = {name: number_text(value) for name in ("limit", "confidence") if (value := form.cleaned_data.get(name))}
-    return {
+def _page(
+    request: HttpRequest, opened: Opened, form: CalibrationForm, box: UnknownsBox, context: dict[str, Any]
+) -> HttpResponse:
+    fit, action, calibrated, results = opened.fit, request.POST.get("action"), None, []
+    try:
+        calibrated = calibration_of(fit)
+    except Refusal as refusal:
+        context = context | {"not_invertible": refusal, "remedies": answer_buttons(refusal.options)}
+    if calibrated and box.pasted:
+        results = measure(calibrated, box.pasted.unknowns, form.criteria)
+        if action == "download" and form.is_valid() and "refusal" not in context:
+            return results_download({"": (fit, results)}, form.criteria)
+        if action == "save" and form.is_valid() and "refusal" not in context:
+            try:
+                new = NewBatch(open_owned(request, opened.analysis.pk).analysis, box.pasted.unknowns)
+                (saved,) = save_batches(new=[new], particulars=particulars_sent(request), criteria=form.criteria)
+                return redirect("batch", saved.analysis_id, saved.pk)
+            except Denied:
+                raise
+            except Refusal as refusal:
+                context = context | {"save_error": refusal}
+    context = context | criteria_context(form) | _owners_context(request, opened)
+    context |= {
         "analysis": opened.analysis,
-        "fit": fit,
-        "is_owner": opened.is_owner,
-        "form": form,
-        "view": view,
-        "limit": number_text(limit),
-        "query": f"?{urlencode(chosen)}" if chosen else "",
-        "layouts": LAYOUTS,
-        "x": fit.predictors[0],
-        "x_heading": report.x_heading(fit),
-        "y_heading": labels.axis_title(fit.response),
-        "signal": labels.on_fitted_scale(fit.response),
-        "equation": sentences.equation(fit),
-        "left_out": listings.left_out_lines(fit, {}),
-        "can_put_back": [point.row for point in fit.excluded if point.residual is not None and point.x[0]],
-        "standards": report.standard_rows(fit, standards, limit),
-        "all_pass": all(one.within_limit is not False for one in standards),
-        "verdict": report.standards_verdict(fit, standards, limit),
-        "offers": weighting_offers(calibrated, standards),
-        "limits": calibrated.limits,
-        "why_no_limits": calibrated.why_no_limits,
-        "lack_of_fit": report.lack_of_fit_verdict(fit),
-        "chart": chart(fit, "scatter", view.confidence),
+        "c": curve_report(fit, calibrated, form.criteria, results, in_run=False) | {"id": "", "key": ""},
+        "box": box,
+        "particulars": asdict(particulars_sent(request)),
+        "can_change": True,
+        "swap": answer_buttons([Option("Swap them", (("x", fit.response.name), ("y", fit.predictors[0].name)))])
+        if fit.has_one_numeric_x and isinstance(fit.spec.y, str) and not fit.predictors[0].transform
+        else [],
+        "warnings": [(note, answer_buttons(note.options)) for note in fit.notes if note.warning],
+    }
+    problem = context.get("refusal") or context.get("save_error") or box.refusal
+    return render(request, "calibration/page.html", context, status=problem.status if problem else 200)
+
+
+def _owners_context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
+    if not opened.is_owner:
+        return {}
+    marks = column_that_marks(opened.analysis.dataset)
+    return {
+        "is_owner": True,
+        "batches": list_own_batches(opened.analysis, browser_digest(request)),
+        "marking_column": marks,
+        "pools_the_run": marks and marks not in {kept.column for kept in opened.fit.spec.filters},
     }

@@ -10,11 +10,13 @@ from django.urls import reverse
 from analyses.options import MODEL_FIELDS, READING_FIELDS, Fields, grouped, merged, pairs_of
 from analyses.services.access import Opened, remember_browser
 from analyses.services.creation import Created
+from analyses.services.data import Data
+from analyses.services.run_plan import column_that_marks, with_first_curve
 from analyses.text.notices import Option, Refusal
 from analyses.views.results_page import results_response
 
 # The `next` field: where a new analysis opens, by URL name.
-GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration"}
+GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration", "additions": "additions"}
 _LASTING_VIEWS = ("confidence", "route", "notation", "limit")
 
 
@@ -33,14 +35,21 @@ def query_before(request: HttpRequest) -> QueryDict:
     return QueryDict(request.headers.get("Referer", "").partition("?")[2])
 
 
-def open_new(request: HttpRequest, created: Created, looking: Fields | None = None) -> HttpResponse:
+def fields_for(goal: str, data: Data, fields: Fields) -> Fields:
+    return with_first_curve(data, fields) if goal == "calibration" else fields
+
+
+def open_new(request: HttpRequest, created: Created, looking: Fields | None = None, *, goal: str = "") -> HttpResponse:
     """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice.
 
     `looking` adds those that suit only some models.
     """
     before = query_before(request)
     kept = {name: before[name] for name in _LASTING_VIEWS if name in before} | dict(looking or {})
-    url = reverse(GOALS[goal_of(request)], args=[created.analysis.pk], query=kept)
+    page = GOALS[goal or goal_of(request)]
+    if page == "calibration" and column_that_marks(created.analysis.dataset):
+        page = "run"
+    url = reverse(page, args=[created.analysis.pk], query=kept)
     if "HX-Request" not in request.headers or request.GET or url != created.analysis.get_absolute_url():
         return remember_browser(request, redirect(url))
     # htmx can show the page and set its address in one answer, which spares a request and reading the fit back.

@@ -1,8 +1,11 @@
 """The one-click examples on the home page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from statsmodels.datasets import engel
+
+from analyses.calibration.examples import TWO_ANALYTES
+from analyses.options import Fields
 
 
 @dataclass(frozen=True)
@@ -11,6 +14,8 @@ class Example:
     title: str
     text: str
     goals: tuple[str, ...] = ("",)
+    fields: Fields = field(default_factory=dict)  # its model, where a guess would not find it
+    opens_at: str = ""  # a goal of its own, whichever page offered it
 
 
 def _csv(x_name: str, x: str, y_name: str, y: str) -> str:
@@ -49,5 +54,13 @@ EXAMPLES = {
         "Calibration with six standards",
         _csv("concentration", "0 10 20 30 40 50", "signal", "4 21.2 44.6 61.8 78 105.2"),
         goals=("calibration",),
+    ),
+    "run": Example("Two analytes (made-up data)", "Caffeine in drinks", TWO_ANALYTES, goals=("calibration",)),
+    "additions": Example(
+        "Standard additions",
+        "Standard additions",
+        _csv("added", "0 5 10 15 20 25 30", "signal", "0.32 0.41 0.52 0.60 0.70 0.77 0.89"),
+        goals=("calibration",),
+        opens_at="additions",
     ),
 }

@@ -19,7 +19,7 @@ from analyses.services.matching import Match
 from analyses.services.reopening import data_version, reopened
 from analyses.services.revision import carried_over, with_lost_rows_named
 from analyses.text.notices import Denied, Refusal
-from analyses.views.common import asked_fields, goal_of, open_new
+from analyses.views.common import asked_fields, fields_for, goal_of, open_new
 from analyses.views.examples import EXAMPLES
 from analyses.web.problems import refusal_page
 
@@ -30,6 +30,8 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "home/page.html", _home_context(request))
     opened = open_owned(request, request.POST["editing"]) if request.POST.get("editing") else None
     way, upload, fields, cells = _sent(request)
+    example = EXAMPLES.get(request.POST.get("example", ""))
+    goal = (example and example.opens_at) or goal_of(request)
     match: Match | None = None
     try:
         if opened and cells:
@@ -42,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
             already_shown = [name for name in opened.analysis.used_columns if match.columns.get(name) == name]
             fields = {**fields, **carried_over(opened, match), "publish": already_shown}
             data = with_lost_rows_named(opened, match, data)
-        created = analyse(data=data, fields=fields, owner_digest=browser_digest(request))
+        created = analyse(data=data, fields=fields_for(goal, data, fields), owner_digest=browser_digest(request))
     except Refusal as refusal:
         would_lose_the_model = opened is not None and match is None
         if would_lose_the_model or not _reading_page_can_help(way, refusal):
@@ -53,7 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
         draft = keep_draft(upload=upload, owner_digest=browser_digest(request))
         query = [(name, value) for name, value in (*pairs_of(fields), ("next", goal_of(request))) if value]
         return remember_browser(request, redirect(reverse("draft", args=[draft.pk], query=query)))
-    return open_new(request, created)
+    return open_new(request, created, goal=goal)
 
 
 @require_safe
@@ -73,7 +75,7 @@ def edit_data(request: HttpRequest, analysis_id: str) -> HttpResponse:
 def _sent(request: HttpRequest) -> tuple[str, Upload, Fields, Cells | None]:
     """Which of the page's forms was used, its data, the reading and model that it asks for, and any cells."""
     if example := EXAMPLES.get(request.POST.get("example", "")):
-        return "file", Upload(example.label, example.text), {"title": [example.title]}, None
+        return "file", Upload(example.label, example.text), {"title": [example.title], **example.fields}, None
     if (text := request.POST.get("text")) is not None:
         return "text", Upload("Pasted data", text), asked_fields(request), None
     if (text := request.POST.get("grid")) is None:

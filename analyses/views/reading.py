@@ -30,7 +30,7 @@ from analyses.services.rereading import SHEET_SETTINGS, moved_rows
 from analyses.services.revision import revise
 from analyses.tables import WAYS
 from analyses.text.notices import Denied, Refusal
-from analyses.views.common import answers_to, asked_fields, goal_of, open_new
+from analyses.views.common import answers_to, asked_fields, fields_for, goal_of, open_new
 from analyses.views.reading_page import PREVIEW_COLUMNS, as_replacement, form_context, preview_context
 
 
@@ -46,9 +46,10 @@ def draft(request: HttpRequest, source_id: str) -> HttpResponse:
         try:
             data = from_original(source, fields)
             fields = _with_rows_followed(fields, shown, data)
+            model = fields_for(goal_of(request), data, fields)
             if request.method == "POST":
-                return open_new(request, analyse(data=data, fields=fields, owner_digest=browser_digest(request)))
-            fit_data(data, fields)
+                return open_new(request, analyse(data=data, fields=model, owner_digest=browser_digest(request)))
+            fit_data(data, model)
         except Denied:
             raise
         except Refusal as refusal:

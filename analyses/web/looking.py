@@ -1,25 +1,19 @@
 """Ways of looking at a stored result. They come in the query string and store nothing."""
 
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from typing import Any
 
 from django import forms
 
 from analyses.by_hand.notation import Notation, Route
-from analyses.calibration.pasted import Layout
-from analyses.calibration.standards import DEFAULT_LIMIT_PERCENT
+from analyses.calibration.criteria import DEFAULT_LIMIT_PERCENT, Criteria
 from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
 from analyses.tables.typed import typed_number
-from analyses.text.digits import percent
+from analyses.text.digits import number_text, percent
 from analyses.text.notices import Refusal
 
 CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
 ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))
-LAYOUTS = (
-    (Layout.REPLICATES, "Replicates"),
-    (Layout.DILUTION, "Signals, then a dilution factor"),
-    (Layout.SEPARATE, "Separate unknowns"),
-)
 
 
 @dataclass(frozen=True)
@@ -101,10 +95,9 @@ class CalibrationForm(ViewForm):
 
     limit = TypedNumber(
         required=False,
-        help_text="The error allowed in a back-calculated standard, in percent; 15 by default.",
+        help_text="The error allowed in a standard, in a control and among replicates, in percent; 15 by default.",
         error_messages={"invalid": "Give a percentage, such as 15."},
     )
-    layout = forms.TypedChoiceField(choices=LAYOUTS, coerce=Layout, empty_value=None, required=False)
 
     def clean_limit(self) -> float | None:
         limit = self.cleaned_data["limit"]
@@ -117,6 +110,29 @@ class CalibrationForm(ViewForm):
         return View(self.cleaned_data.get("confidence") or View.confidence)
 
     @property
-    def limit_percent(self) -> float:
+    def criteria(self) -> Criteria:
+        confidence = self.view().confidence
+        return Criteria(self.cleaned_data.get("limit") or DEFAULT_LIMIT_PERCENT, confidence)
+
+    @property
+    def as_query(self) -> dict[str, str]:
+        """What a link must carry for the same criteria."""
+        chosen, usual = (
+            zip(("limit", "confidence"), astuple(each), strict=True) for each in (self.criteria, Criteria())
+        )
+        return {name: number_text(value) for name, value in sorted(set(chosen) - set(usual))}
+
+
+class AdditionsForm(CalibrationForm):
+    dilution = TypedNumber(required=False, help_text="The factor by which the sample was diluted; 1 by default.")
+
+    def clean_dilution(self) -> float | None:
+        dilution = self.cleaned_data["dilution"]
+        if dilution is not None and dilution <= 0:
+            raise forms.ValidationError("Give a dilution factor above 0, such as 10.")
+        return dilution
+
+    @property
+    def factor(self) -> float:
         self.is_valid()
-        return self.cleaned_data.get("limit") or DEFAULT_LIMIT_PERCENT
+        return self.cleaned_data.get("dilution") or 1.0

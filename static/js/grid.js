@@ -6,12 +6,18 @@
   const MAX_TEXT = 500_000; // characters; showing or splitting more would stall the page
   const TOO_LARGE = `The grid holds ${MAX_ROWS} rows and ${MAX_COLUMNS} columns.`;
 
+  const live = new WeakSet(); // A page that changes in place keeps its grid.
+
   function setUp(grid) {
+    if (live.has(grid)) return;
+    live.add(grid);
     const part = (name) => grid.querySelector(`.grid-${name}`);
     const tool = (name) => grid.querySelector(`[data-tool="${name}"]`);
     const [textarea, table, sign] = [grid.querySelector("textarea"), grid.querySelector("table"), part("sign")];
     const say = (message) => (part("status").textContent = message);
     const { form } = textarea;
+    const isList = "list" in grid.dataset; // of samples: it starts without names, and words are no fault in it
+    const fresh = isList ? "\t\t" : "x\ty";
     const leftOut = grid.dataset.leftOut.split(" ").filter(Boolean).map(Number);
     let rows = null; // null while the textarea holds text that the grid cannot show
     let origins; // the number that each row and column had in the saved data, from 1; rows[0] is the names' row
@@ -66,7 +72,7 @@
         Object.assign(input, { inputMode, enterKeyHint: "enter", autocomplete: "off", spellcheck: false });
         Object.assign(input, { value: rows[row][column], ariaLabel: labelOf(row, column) });
         Object.assign(input.dataset, { row, column });
-        if (!row) input.placeholder = `Column ${column + 1}`;
+        if (!row) input.placeholder = isList ? "Heading" : `Column ${column + 1}`;
         return input;
       });
       inputs[row][0].closest("tr").classList.toggle("left-out", isLeftOut(row));
@@ -85,7 +91,7 @@
 
     function check(column, typingIn) {
       const cells = rows.map((row, each) => (each === typingIn ? "" : row[column]));
-      const words = cells.flatMap((cell, row) => (row && isWord(cell) ? [row] : []));
+      const words = cells.flatMap((cell, row) => (row && !isList && isWord(cell) ? [row] : []));
       const bad = cells.slice(1).filter(isValue).length >= words.length ? words : [];
       inputs.forEach((line, row) => mark(line[column], bad.includes(row)));
       const fault = (row) => `${labelOf(row, column)}: “${cells[row].slice(0, 30)}” is not a number or a date.`;
@@ -109,12 +115,15 @@
       part("preview").hidden = !huge;
       part("preview").textContent = huge ? `${textarea.value.slice(0, 2000).trim().split("\n", 6).join("\n")}\n…` : "";
       part("sheet").hidden = part("hint").hidden = tool("add").hidden = tool("letters").hidden = !rows;
-      if (!rows) sync();
+      const announce = (head) =>
+        grid.dispatchEvent(new CustomEvent("showfit:grid", { bubbles: true, detail: { head, width: rows?.[0].length, origins: origins.columns } }));
+      if (!rows) sync(), announce(null);
       if (!rows) return say("This does not suit the grid, so it is kept as text. All of it will be read.");
       const width = Math.max(widthOf(rows), 2);
       rows = untilLastFilled(rows).map((row) => Array.from({ length: width }, (_, column) => row[column] ?? ""));
       table.style.setProperty("--columns", width);
       if (width > 2) addRow(table.tHead, "", removeButton);
+      announce(table.tHead);
       grow();
       moveTo(Math.min(lastRow, inputs.length - 1));
       rows[0].forEach((_, column) => check(column));
@@ -123,7 +132,7 @@
 
     function load({ text, ...known }) {
       [origins, pasted] = [known.origins ?? { rows: [], columns: [] }, known.pasted ?? ""];
-      const cells = text.length > MAX_TEXT ? null : split(text.trim() ? text : "x\ty", "\t");
+      const cells = text.length > MAX_TEXT ? null : split(text.trim() ? text : fresh, "\t");
       const fits = cells?.[0].length > 1 && cells.length <= MAX_ROWS + 1 && widthOf(cells) <= MAX_COLUMNS;
       rows = fits ? cells : null;
       part("text").hidden = true; // until draw() has seen that it is short enough to lay out
@@ -156,10 +165,10 @@
         change("", () => load({ text: text.includes("\t") ? `\n${text}` : text }));
         return (part("text").hidden ? tool("clear") : textarea).focus();
       }
-      const replaces = whole && (named || (!hasData() && join([rows[0]]) === "x\ty"));
+      const replaces = whole && (named || (!hasData() && join([rows[0]]) === fresh));
       const count = cells.length - Number(top === 0), end = top + cells.length;
       const remaining = whole && !replaces ? filled - end : 0;
-      const below = remaining > 0 ? ` The ${remaining === 1 ? "row" : `${remaining} rows`} below will be fitted too.` : "";
+      const below = remaining > 0 ? ` The ${remaining === 1 ? "row" : `${remaining} rows`} below will be ${isList ? "used" : "fitted"} too.` : "";
       change(`Pasted ${count} ${count === 1 ? "row" : "rows"}.${below}`, () => {
         if (replaces) load({ text: "", pasted: text });
         while (rows.length < end) rows.push([]);
@@ -178,7 +187,7 @@
     const tools = {
       add() {
         if (rows[0].length === MAX_COLUMNS) return say(TOO_LARGE);
-        change("", () => rows[0].push(`x${rows[0].length}`));
+        change("", () => rows[0].push(isList ? "" : `x${rows[0].length}`));
         focus(0, rows[0].length - 1);
       },
       remove({ dataset }) {
@@ -260,7 +269,7 @@
     sign.addEventListener("pointerdown", (event) => event.preventDefault()); // keeps the phone's keyboard up
     grid.addEventListener("click", ({ target }) => tools[target.dataset.tool]?.(target));
     textarea.addEventListener("input", save);
-    form.addEventListener("submit", save);
+    form.addEventListener("submit", () => grid.isConnected && save());
 
     load({ text: textarea.value });
     if (rows && "saved" in grid.dataset) {
@@ -268,7 +277,7 @@
     }
     const [saved, draft] = [snapshot(), showfitDrafts.read(form)];
     if (draft) load(draft);
-    if (draft && "saved" in grid.dataset && draft.text !== saved.text) {
+    if (draft && "saved" in grid.dataset && !isList && draft.text !== saved.text) {
       [undoTo, tool("undo").hidden] = [saved, false];
       say("Your changes to this data are back.");
     }

@@ -64,7 +64,9 @@
     if (old.isEqualNode(fresh)) return;
     if (old.nodeType !== Node.ELEMENT_NODE) old.nodeValue = fresh.nodeValue;
     else if ("version" in old.dataset || "version" in fresh.dataset) {
-      if (old.dataset.version !== fresh.dataset.version) old.replaceWith(fresh); // A script looks after its insides.
+      // A script looks after its insides, which stay if they hold something typed since the request left.
+      const holdsNews = [...typedMeanwhile].some((control) => control.matches(".grid *") && old.contains(control));
+      if (old.dataset.version !== fresh.dataset.version && !holdsNews) old.replaceWith(fresh);
     } else if (old.matches("input:not([type=hidden], [type=file]), select, textarea")) morphControl(old, fresh);
     else morphElement(old, fresh);
   }

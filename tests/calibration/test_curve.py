@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
+from analyses.calibration.criteria import Criteria
 from analyses.calibration.curve import calibration_of
 from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import Unknown, measure
@@ -89,12 +90,12 @@ def test_a_falling_line_has_ordered_intervals_positive_limits_and_the_right_flag
     found = falling.inverse([-15], 0.95)
     assert (found.ci_low, found.ci_high) == approx((6.0938 - 4.9068, 6.0938 + 4.9068), abs=1e-4)
     assert falling.limits.detection == approx(4.980957)
-    assert measure(falling, [Unknown("a", (-200,))], 0.95)[0].flags == ("above_range",)
+    assert measure(falling, [Unknown("a", (-200,))], Criteria())[0].flags == ("above_range",)
 
 
 def test_flags_judge_the_diluted_solution_and_results_are_multiplied_back():
     unknowns = [Unknown("low", (15,), 100), Unknown("mid", (90,), 10), Unknown("high", (120,)), Unknown("none", (1,))]
-    low, mid, high, none = measure(calibrated(MASSART), unknowns, 0.95)
+    low, mid, high, none = measure(calibrated(MASSART), unknowns, Criteria())
     assert (low.estimate, low.flags) == (approx(609.38, abs=0.01), ("below_quantitation_limit",))
     assert (mid.ci_high, mid.flags) == (approx(488.479, abs=0.01), ())
     assert high.flags == ("above_range",)
@@ -102,9 +103,9 @@ def test_flags_judge_the_diluted_solution_and_results_are_multiplied_back():
 
 
 def test_a_signal_that_no_x_gives_is_flagged_and_spares_the_rest_of_the_batch():
-    (beyond,) = measure(calibrated(DOSES, degree=2), [Unknown("a", (1e5,))], 0.95)
+    (beyond,) = measure(calibrated(DOSES, degree=2), [Unknown("a", (1e5,))], Criteria())
     assert (beyond.estimate, beyond.flags) == (None, ("no_estimate", "above_range"))
-    zero, good = measure(calibrated(DOSES, **MODELS["logs"]), [Unknown("a", (0,)), Unknown("b", (30,))], 0.95)
+    zero, good = measure(calibrated(DOSES, **MODELS["logs"]), [Unknown("a", (0,)), Unknown("b", (30,))], Criteria())
     assert zero.flags == ("no_estimate",) and "logarithm" in zero.remarks[0]
     assert good.estimate == approx(10, rel=0.1)
 

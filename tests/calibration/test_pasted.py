@@ -4,8 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from analyses.calibration.pasted import Layout, read_unknowns
+from analyses.calibration.pasted import read_unknowns
+from analyses.calibration.roles import Layout, laid_out, roles_of
+from analyses.calibration.sheet import Signal, sheet_of
 from analyses.fitting.result import Variable
+from analyses.model.expressions.tree import call
 from analyses.text.notices import Refusal
 
 TWO = [("A", (0.45,), 1), ("B", (0.6,), 1)]
@@ -13,9 +16,20 @@ DUPLICATES = [("A", (0.45, 0.47), 1), ("B", (0.6, 0.61), 1)]
 DILUTED = [("A", (0.45,), 10), ("B", (0.6,), 1)]
 
 
-def read(text, layout=None, high=2):
-    pasted = read_unknowns(text, Variable("Fluor", "number", high=high), layout)
-    return [(one.name, one.signals, one.dilution) for one in pasted.unknowns]
+RIVER = "River, 45210, 45890\nOutfall, 310500, 308900, 10"
+RATIO = Signal(Variable("Area/IS", "number", high=2), call("/", "Area", "IS"))
+
+
+def pasted(text, layout=None, high=2, roles="", signal=None):
+    signal = signal or Signal(Variable("Fluor", "number", high=high))
+    sheet, given = sheet_of(text, signal), roles.split(",")
+    if layout:
+        sheet, given = laid_out(sheet, signal, Layout(layout))
+    return read_unknowns(sheet, signal, roles_of(sheet, signal, given))
+
+
+def read(*arguments, **options):
+    return [(one.name, one.signals, one.dilution) for one in pasted(*arguments, **options).unknowns]
 
 
 @pytest.mark.parametrize(
@@ -43,6 +57,13 @@ def read(text, layout=None, high=2):
         ("A 0.45 1:10\nB 0.6", DILUTED),
         ("A, 0.45, 0.47, 3x\nB, 0.6, 0.61", [("A", (0.45, 0.47), 3), ("B", (0.6, 0.61), 1)]),
         ("name,signal,dilution\nA,0.9,2\nA,0.45,4", [("A", (0.9,), 2), ("A", (0.45,), 4)]),
+        ("Name,Fluor,Response factor,Dilution\nA,0.45,1.2,10\nB,0.6,0.9,1", DILUTED),
+        ("Name,Response factor,Dilution factor,Absorbance\nA,1.2,10,0.45\nB,0.9,1,0.6", DILUTED),
+        ("A, 0.45, 10x\nB, 0.6, 1", DILUTED),
+        ("A, 0.45\t\t\nB, 0.6\t\t", TWO),
+        ("A,0.45\n102,0.6", [("A", (0.45,), 1), ("102", (0.6,), 1)]),
+        ("A,0.45\n0.6", [("A", (0.45,), 1), ("Unknown 2", (0.6,), 1)]),
+        ("Blank,0.001,0.004", [("Blank", (0.001, 0.004), 1)]),
         ("ID\tsignal\n007\t0.45\n1.10\t0.6", [("007", (0.45,), 1), ("1.10", (0.6,), 1)]),
         ("Sample 1 0.45\nUpper river 0.6", [("Sample 1", (0.45,), 1), ("Upper river", (0.6,), 1)]),
         ("Sample 1,45\nSample 2,60", [("Sample 1", (45,), 1), ("Sample 2", (60,), 1)]),
@@ -56,7 +77,7 @@ def test_unknowns_as_people_paste_them(text, expected):
 def test_the_standards_settle_whether_a_comma_marks_thousands():
     assert read("A\t1,250", high=2) == [("A", (1.25,), 1)]
     assert read("A\t1,250", high=9000) == [("A", (1250,), 1)]
-    assert "“1,250” is read as 1250" in read_unknowns("A\t1,250", Variable("y", "number", high=9000)).reading
+    assert "“1,250” is read as 1250" in pasted("A\t1,250", high=9000).reading
 
 
 @pytest.mark.parametrize(
@@ -66,11 +87,51 @@ def test_a_dilution_follows_the_decimal_mark_of_the_signals(text, factor):
     assert read(text) == [("A", (0.45,), factor)]
 
 
-@pytest.mark.parametrize("text", ["A 90 100", "15 90 44", "A 15 3", "1 20\n2 50", "Site 1 15.2\nSite 2 90.1"])
-def test_numbers_that_could_mean_two_things_are_asked_about(text):
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("A 90 100", "15 90 44", "A 15 3", "1 20\n2 50", "Site 1 15.2\nSite 2 90.1", RIVER),
+        "A, 90, 91\nB, 80, 81\nC, 70, 10",
+        "A, 9.1, 9.2\nB, 9.5, 9.6, 10",
+        "A, 3.1, 3.2, 1\nB, 90, 91, 3",
+        "101, 98.2, 99.1\n102, 88.5, 87.9",
+        "101, 98, 99\n102, 88, 87",
+        "1, 45, 46\n2, 80, 81\n3, 20, 21",
+        "A, 45, 10x\nB, 60, 5",
+        "name,area,height\nA,0.45,0.2",
+        "name,Fluor,Response factor\nA,0.45,1.2",
+        "name,Fluor,Dilution 1,Dilution 2\nA,0.45,10,2",
+        "name,Fluor,Diluent volume\nA,0.45,10",
+        "name\tFluor\nA\t0.45\t10",
+    ],
+)
+def test_numbers_that_could_mean_two_things_are_asked_about_and_each_option_settles_it(text):
     with pytest.raises(Refusal) as raised:
-        read(text, high=105)
-    assert raised.value.field == "layout"
+        read(text, high=1e6)
+    assert raised.value.code == "ambiguous_unknowns"
+    readings = [read(text, high=1e6, **dict(option.fields)) for option in raised.value.options]
+    assert len({tuple(each) for each in readings}) > 1
+
+
+def test_a_factor_on_only_some_lines_is_not_averaged_in():
+    expected = [("River", (45210, 45890), 1), ("Outfall", (310500, 308900), 10)]
+    assert read(RIVER, "dilution") == read(RIVER, roles="name,signal,signal,dilution") == expected
+
+
+def test_one_role_from_the_user_can_settle_the_rest():
+    assert read("101, 98.2, 99.1", roles="name") == [("101", (98.2, 99.1), 1)]
+
+
+def test_a_ratio_is_worked_out_from_its_columns_or_given_itself():
+    assert read("Sample,IS,Area\nA,200,90\nB,100,60", signal=RATIO) == TWO
+    assert read("Sample,Area/IS\nA,0.45\nB,0.6", signal=RATIO) == read("A,0.45\nB,0.6", signal=RATIO) == TWO
+    for text, words in [
+        ("A,90,91", "not clear"),
+        ("Name,Area\nA,90", "each of"),
+        ("Name,Area,IS\nA,90,0", "worked out"),
+    ]:
+        with pytest.raises(Refusal, match=words):
+            read(text, signal=RATIO)
 
 
 def test_the_users_answer_settles_them():
@@ -92,7 +153,6 @@ def test_the_users_answer_settles_them():
         ("A\t45\t10x\nB\t60\t1:1,000", "Line 2: the dilution “1:1,000” can be read in two ways"),
         ("A;0,45;1:1.000", "Line 1: the dilution “1:1.000” can be read in two ways"),
         ("name,signal\nA,0,45", "Line 2: there are more cells than headings"),
-        ("name,area,height\nA,0.45,0.2", "Give it the heading “Fluor”"),
         ("1\n" * 2001, "up to 2,000 lines"),
     ],
     ids=lambda value: value[:20],

@@ -8,7 +8,7 @@ from pytest import approx
 from analyses.models import Batch
 from tests.fitting.diagnostics.data import MASSART, WIDE_RANGE
 from tests.report.fits import EVERY_KIND, csv_of, example
-from tests.web.site import bearer, create, made, refit, upload, words_of
+from tests.web.site import bearer, create, id_of, made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 
@@ -49,7 +49,12 @@ def test_taking_up_the_offer_returns_to_a_calibration_that_passes(client):
     url = upload(client, csv_of(WIDE_RANGE) + "0,0.1\n", x="dose", y="area")
     response = client.get(url + "calibration/")
     assert "Weight by 1/x², without the blank" in words_of(response)
-    weighted = refit(client, url, next="calibration", **dict(response.context["offers"][0].fields))
+    weighted = refit(
+        client,
+        url,
+        next="calibration",
+        **dict(client.get(f"/api/analyses/{id_of(url)}/calibration/").json()["weighting"][0]["fields"]),
+    )
     assert "All 8 standards read back within 15%." in words_of(client.get(weighted))
 
 
@@ -70,7 +75,7 @@ def test_a_viewer_can_compute_a_batch_but_not_save_it(page):
 def test_a_fault_in_the_batch_keeps_the_text(client, page):
     response = client.post(page, {"unknowns": "River,15\nLake,1S"})
     assert response.status_code == 422
-    assert "River,15 Lake,1S Line 2: “1S” is not a number" in words_of(response)
+    assert "River,15 Lake,1S" in words_of(response) and "Line 2: “1S” is not a number" in words_of(response)
 
 
 def test_the_download_has_full_precision_and_no_formulas(client, page):
@@ -144,7 +149,7 @@ def test_unknowns_go_as_objects_or_as_text(client, created):
         for body in (as_objects, {"text": "River 15 10x"})
     ]
     assert answers[0]["unknowns"] == answers[1]["unknowns"]
-    assert "read as its dilution factor" in answers[1]["reading"]
+    assert "Dilution factors: column 3" in answers[1]["reading"]
     assert answers[0]["unknowns"][0]["estimate"] == approx(60.938, abs=1e-3)
 
 

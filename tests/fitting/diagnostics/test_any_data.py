@@ -7,6 +7,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
+from analyses.calibration.criteria import Criteria
 from analyses.calibration.curve import calibration_of
 from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import Unknown, measure
@@ -57,7 +58,10 @@ def test_every_figure_is_finite_and_every_remedy_can_be_fitted(first_seed):
         options = [option for check in fit.checks for option in check.remedies]
         with suppress(Refusal):
             calibration = calibration_of(fit)
-            figures += [calibration.limits, *measure(calibration, [Unknown("", (y,)) for y in (-1, 0, 2, 1e9)], 0.95)]
+            figures += [
+                calibration.limits,
+                *measure(calibration, [Unknown("", (y,)) for y in (-1, 0, 2, 1e9)], Criteria()),
+            ]
             if fit.model.n < 100:
                 options += weighting_offers(calibration, back_calculate(fit, calibration.curve, 15))
         json.dumps(figures, default=asdict, allow_nan=False)

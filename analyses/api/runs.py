@@ -1,0 +1,113 @@
+"""One run's file: a curve, controls and unknowns for each analyte."""
+
+from typing import Any
+
+from django.http import HttpRequest
+from ninja import Field, Router, Schema, Status
+
+from analyses.api.calibration import batch_summary, calibration_summary
+from analyses.api.calibration_schemas import BatchSummary, CalibrationOut, UnknownOut
+from analyses.api.parameters import from_form, query_parameters
+from analyses.api.schemas import REFUSALS
+from analyses.calibration.criteria import Criteria, Particulars
+from analyses.calibration.curve_choices import CURVES, WEIGHTS
+from analyses.calibration.run_columns import SampleKind
+from analyses.calibration.unknowns import measure
+from analyses.options import RequestOption
+from analyses.report.families import report_of
+from analyses.services.access import Opened, bearer_token, digest_of, open_for_api
+from analyses.services.run_plan import MAX_ANALYTES, NO_COLUMN, RunPlan
+from analyses.services.runs import AnalyteCurve, curves_of, run_plan, save_run
+from analyses.text.notices import Refusal
+from analyses.web.looking import CalibrationForm
+
+_OR_NONE = f"Guessed when absent; {NO_COLUMN} for none."
+_OPTIONS = (
+    RequestOption("kind", "The column that marks standards, controls and unknowns. Guessed when absent."),
+    RequestOption("analyte", f"The column that names each row's analyte. {_OR_NONE}"),
+    RequestOption("sample", f"The column of samples' names. {_OR_NONE}"),
+    RequestOption("dilution", f"The column of dilution factors. {_OR_NONE}"),
+    RequestOption("x", "The column of known amounts: one, or one for each y.", most=MAX_ANALYTES),
+    RequestOption("y", "The signal, such as Area/IS. Repeat it where each analyte has a column.", most=MAX_ANALYTES),
+    RequestOption("curve", f"One of {', '.join(CURVES)}. `curve.NAME` is for one analyte."),
+    RequestOption("weights", f"One of {', '.join(WEIGHTS)}. `weights.NAME` is for one analyte."),
+    *from_form(CalibrationForm, "limit", "confidence"),
+)
+_BY_NAME = ("curve", "weights", "exclude", "exclude_reason")
+
+router = Router(tags=["calibration"])
+
+
+class AnalyteOut(Schema):
+    name: str
+    why_not: str | None = Field(None, description="Why it is not calibrated. It then has nothing else.")
+    equation: str | None = None
+    calibration: CalibrationOut | None = None
+    controls: list[UnknownOut] = []
+    unknowns: list[UnknownOut] = []
+
+
+class RunOut(Schema):
+    confidence: float
+    reading: str = Field(description="Which column was used for what")
+    cautions: list[str]
+    marks: dict[str, SampleKind] = Field(description="What each mark stands for. Overrule one with `is.MARK`.")
+    analytes: list[AnalyteOut]
+
+
+class SavedRunOut(BatchSummary, RunOut):
+    pass
+
+
+class RunIn(Schema):
+    name: str = ""
+    analyst: str = ""
+    date: str = ""
+
+
+@router.get("/{analysis_id}/run/", response={200: RunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
+def read_run(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
+    """Needs `Authorization: Bearer <edit_token>`, since it reads the whole file. Stores nothing."""
+    return _described(*_asked_for(request, open_for_api(request, analysis_id, as_owner=True)))
+
+
+@router.post("/{analysis_id}/run/", response={201: SavedRunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
+def create_run(request: HttpRequest, analysis_id: str, body: RunIn) -> Status:
+    """Needs the token, which then owns each analyte's analysis too. Anyone with the run's `url` can read it."""
+    opened = open_for_api(request, analysis_id, as_owner=True)
+    plan, curves, criteria = _asked_for(request, opened)
+    who, owner = Particulars(body.name, body.analyst, body.date), digest_of(bearer_token(request) or "")
+    saved = save_run(opened=opened, curves=curves, particulars=who, criteria=criteria, owner_digest=owner)
+    return Status(201, batch_summary(request, saved[0]) | _described(plan, curves, criteria))
+
+
+def _asked_for(request: HttpRequest, opened: Opened) -> tuple[RunPlan, list[AnalyteCurve], Criteria]:
+    form, asked = CalibrationForm(request.GET), dict(request.GET.lists())
+    form.view_or_refusal()
+    plan = run_plan(opened, asked)
+    curves = curves_of(opened, plan, asked)
+    known = {option.name for option in _OPTIONS} | {f"is.{mark}" for mark in plan.kinds}
+    known |= {f"{field}.{curve.name}" for field in _BY_NAME for curve in curves}
+    if unknown := asked.keys() - known:  # A misspelt analyte must not quietly keep its outlier.
+        name, analytes = min(unknown), ", ".join(curve.name for curve in curves)
+        raise Refusal("unknown_field", f"There is no field “{name}”. The analytes are {analytes}.", field=name)
+    return plan, curves, form.criteria
+
+
+def _described(plan: RunPlan, curves: list[AnalyteCurve], criteria: Criteria) -> dict[str, Any]:
+    analytes = [_analyte(curve, criteria) for curve in curves]
+    read = {"reading": plan.reading, "cautions": plan.cautions, "marks": plan.kinds}
+    return {"confidence": criteria.confidence, "analytes": analytes} | read
+
+
+def _analyte(curve: AnalyteCurve, criteria: Criteria) -> dict[str, Any]:
+    if curve.calibration is None:
+        return {"name": curve.name, "why_not": curve.refusal and curve.refusal.message}
+    results = measure(curve.calibration, curve.samples, criteria)
+    return {
+        "name": curve.name,
+        "equation": report_of(curve.calibration.fit).equation(),
+        "calibration": calibration_summary(curve.calibration, criteria),
+        "controls": [one for one in results if one.is_control],
+        "unknowns": [one for one in results if not one.is_control],
+    }

@@ -1,0 +1,71 @@
+"""The curves and weights that the calibration page offers, and the request fields that ask for them."""
+
+from collections.abc import Iterable
+
+from analyses.fitting.result import Fit
+from analyses.text.notices import Option, Refusal
+from analyses.text.wording import shortened
+
+AS_FITTED, UNWEIGHTED = "fitted", "none"
+CURVES = {
+    "line": Option("Straight line", (("degree", "1"), ("intercept", "true"))),
+    "origin": Option("Line through the origin", (("degree", "1"), ("intercept", "false"))),
+    "quadratic": Option("Quadratic", (("degree", "2"), ("intercept", "true"))),
+}
+WEIGHTS = {UNWEIGHTED: "Unweighted", "1/x": "1/x", "1/x^2": "1/x²"}
+
+
+def curve_of(fit: Fit) -> str:
+    shape = (fit.spec.degree, fit.spec.intercept) if fit.spec.is_polynomial else None
+    return {(1, True): "line", (1, False): "origin", (2, True): "quadratic", None: AS_FITTED}.get(shape, AS_FITTED)
+
+
+def weights_of(fit: Fit) -> str:
+    return UNWEIGHTED if fit.spec.weights is None else fit.spec.weights_shorthand or AS_FITTED
+
+
+def curves_offered(chosen: str) -> dict[str, str]:
+    return {key: option.label for key, option in CURVES.items()} | (
+        {AS_FITTED: "As fitted"} if chosen == AS_FITTED else {}
+    )
+
+
+def weights_offered(fit: Fit | None) -> dict[str, str]:
+    if fit is None or weights_of(fit) != AS_FITTED:
+        return WEIGHTS
+    return WEIGHTS | {AS_FITTED: shortened(fit.spec.weights_name or "", 30)}
+
+
+def curve_fields(curve: str) -> dict[str, list[str]]:
+    _require_among(curve, CURVES, "curve")
+    return {name: [value] for name, value in CURVES[curve].fields}
+
+
+def weights_fields(weights: str) -> dict[str, list[str]]:
+    _require_among(weights, WEIGHTS, "weights")
+    return {"weights": ["" if weights == UNWEIGHTED else weights]}
+
+
+def needs_blanks_out(weights: str) -> bool:
+    """1/x and 1/x² do not exist at 0."""
+    return weights.startswith("1/x")
+
+
+def changes_to(fit: Fit, *, curve: str, weights: str, leave_out: set[int], put_back: set[int]) -> dict[str, list[str]]:
+    """The fields that refit the standards as asked; none if they are fitted so already."""
+    changes = {} if curve in ("", curve_of(fit)) else curve_fields(curve)
+    excluded = (set(fit.spec.exclude) | leave_out) - put_back
+    if weights not in ("", weights_of(fit)):
+        changes |= weights_fields(weights)
+        if needs_blanks_out(weights):
+            excluded |= {row for row, x in zip(fit.observations.rows, fit.observations.x[0], strict=True) if not x}
+        elif needs_blanks_out(weights_of(fit)):
+            excluded -= {point.row for point in fit.excluded if not point.x[0]}
+    if excluded != set(fit.spec.exclude):
+        changes["exclude"] = ["", *map(str, sorted(excluded))]
+    return changes
+
+
+def _require_among(given: str, choices: Iterable[str], field: str) -> None:
+    if given not in choices:
+        raise Refusal("bad_option", f"“{field}” is one of {', '.join(choices)}, not “{shortened(given)}”.", field=field)

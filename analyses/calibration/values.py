@@ -1,0 +1,43 @@
+"""Signals and dilution factors from their cells."""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+
+from analyses.tables.cells.patterns import quoted
+from analyses.tables.short_lists import is_empty, list_numbers
+from analyses.tables.typed import settled_remarks
+from analyses.text.notices import Refusal
+
+_TWO_WAYS = re.compile(r"\d[.,]\d{3}")
+# 1:10, 10x and 10-fold; and 01:10:00, which is what a spreadsheet makes of 1:10.
+FOLD = re.compile(r"^0?1\s*[:/]\s*(?=\d)|^[x×]\s*(?=\d)|(?<=\d)(?::00|\s*(?:[x×]|-?fold))$", re.IGNORECASE)
+
+
+def bad_unknowns(message: str, where: str = "") -> Refusal:
+    return Refusal("bad_unknowns", f"{where}: {message}" if where else message, field="unknowns")
+
+
+def signal_values(cells: Sequence[str], reach: float, separator: str) -> tuple[dict[str, float], list[str]]:
+    """Where nothing shows whether 1,250 is thousands, the size of the standards' signals does, with a remark."""
+    values, in_doubt = list_numbers(cells, separator)
+    if not in_doubt:
+        return values, []
+    readings = (list_numbers(cells, separator, decimal=mark)[0] for mark in ("point", "comma"))
+    values = min(readings, key=lambda read: abs(math.log(max(map(abs, read.values())) / reach)))
+    return values, next(filter(None, (settled_remarks(cell, value) for cell, value in values.items())), [])
+
+
+def dilution_factors(
+    cells: Sequence[str], where: Callable[[int], str], separator: str = "\t", beside: Sequence[str] = ()
+) -> list[float]:
+    """A factor has no likely size, so only the decimal mark of the cells `beside` can settle 1,000."""
+    bare = [FOLD.sub("", cell) for cell in cells]
+    values, in_doubt = list_numbers(bare, separator, beside=beside)
+    for row, cell in enumerate(cells):
+        if in_doubt and _TWO_WAYS.search(cell):
+            message = f"the dilution {quoted(cell)} can be read in two ways. Write it as in 1000 or 2.5."
+            raise bad_unknowns(message, where(row))
+        if not is_empty(cell) and values.get(bare[row], 0) <= 0:
+            raise bad_unknowns(f"{quoted(cell)} is not a dilution factor. Write it as 10, 10x or 1:10.", where(row))
+    return [values.get(cell, 1.0) for cell in bare]

@@ -1,0 +1,152 @@
+"""One run's file. Its standards lie on known lines, so each result can be worked out by eye."""
+
+import csv
+import io
+
+import pytest
+from django.test import Client
+from pytest import approx
+
+from analyses.models import Analysis, Batch
+from tests.web.site import bearer, create, made, upload, words_of
+
+pytestmark = pytest.mark.django_db
+
+# Area/IS is 2c for lead and c/2 for zinc. The errors at each level cancel.
+LONG = """Name,Type,Compound,Conc,Area,IS,Dilution
+S1,Std,Lead,1,202,100,
+S1,Std,Lead,1,396,200,
+S2,Std,Lead,5,1000,100,
+S3,Std,Lead,10,1000,50,
+S1,Std,Zinc,2,101,100,
+S1,Std,Zinc,2,99,100,
+S2,Std,Zinc,10,500,100,
+S3,Std,Zinc,20,2000,200,
+Mid,QC,Lead,4,840,100,
+Mid,QC,Zinc,8,300,100,
+River,Sample,Lead,,600,100,1:10
+River,Sample,Lead,,1200,200,1:10
+River,Sample,Zinc,,n.d.,100,1:10
+"""
+WIDE = """ID,Sample type,Pb conc,Zn conc,Pb area,Zn area,ISTD area,RT
+001,Standard,1,2,202,101,100,1.5
+002,Standard,1,2,198,99,100,1.5
+003,Standard,5,10,1000,500,100,1.6
+004,Standard,10,20,1000,500,50,1.5
+007,Unknown,,,600,400,100,1.4
+"""
+
+
+@pytest.fixture
+def page(client):
+    return upload(client, LONG, next="calibration")
+
+
+def run_of(client, text, query=""):
+    created = create(client, text=text)
+    return client.get(f"/api/analyses/{created['id']}/run/?{query}", headers=bearer(created)).json()
+
+
+def test_each_analyte_gets_its_curve_controls_and_unknowns(client):
+    lead, zinc = run_of(client, LONG)["analytes"]
+    assert [(one["recovery_percent"], one["within_limit"]) for each in (lead, zinc) for one in each["controls"]] == [
+        (approx(105), True),
+        (approx(75), False),
+    ]
+    assert [(one["name"], one["signals"], one["estimate"]) for one in lead["unknowns"]] == [
+        ("River", [6, 6], approx(30))
+    ]
+    assert zinc["unknowns"][0]["flags"] == ["no_estimate", "missing_signal"]
+
+
+def test_analytes_may_have_columns_of_their_own(client):
+    found = [
+        (each["name"], each["unknowns"][0]["name"], each["unknowns"][0]["estimate"])
+        for each in run_of(client, WIDE)["analytes"]
+    ]
+    assert found == [("Pb area", "007", approx(3)), ("Zn area", "007", approx(8))]
+
+
+def test_samples_that_share_only_a_generic_name_are_not_averaged(client):
+    text = "Sample,conc,abs\nStd 1,1,2.1\nStd 1,1,1.9\nStd 2,5,10\nUnknown,,4\nUnknown,,8\n"
+    assert [one["estimate"] for one in run_of(client, text)["analytes"][0]["unknowns"]] == approx([2, 4])
+
+
+def test_each_choice_can_be_made_for_one_analyte_and_a_misspelt_one_is_refused(client):
+    lead, zinc = run_of(client, LONG, "exclude.Lead=1&curve.Zinc=origin&is.QC=unused")["analytes"]
+    assert [one["row"] for one in lead["calibration"]["standards"]] == [2, 3, 4]
+    assert "+" not in zinc["equation"] and not zinc["controls"]
+    assert run_of(client, LONG, "exclude.Led=1")["error"]["code"] == "unknown_field"
+
+
+def test_what_is_not_clear_is_asked_and_what_is_unused_is_pointed_out(client):
+    unclear = LONG.replace("Area,IS", "Counts,Height")
+    assert run_of(client, unclear)["error"]["code"] == "choose_columns"
+    assert run_of(client, unclear, "x=Conc&y=Counts/Height")["analytes"][0]["unknowns"][0]["estimate"] == approx(30)
+    cautions = run_of(client, LONG.replace("QC", "Ref").replace("Dilution", "Multiplier"))["cautions"]
+    assert ["Multiplier" in cautions[0], "Ref" in cautions[1]] == [True, True]
+
+
+def test_an_analyte_without_standards_costs_the_others_nothing(client):
+    lead, _, tin = run_of(client, LONG + "River,Sample,Tin,,5,100,\n")["analytes"]
+    assert lead["unknowns"] and tin["why_not"] == "It has no standards."
+
+
+def test_an_upload_opens_as_a_run_and_its_address_keeps_each_choice(client, page):
+    assert page.endswith("/run/")
+    assert "1 of 1 control is not recovered within 15%" in words_of(client.get(page))
+    address = made(client.post(page, {"exclude.Lead": ["", "1"], "weights.Zinc": ["none", "1/x"], "limit": "30"}))
+    words = words_of(client.get(address))
+    assert "Put back row 1" in words and "weighted by 1/x" in words and "not recovered" not in words
+    assert made(client.post(page, {"exclude.Lead": ["", "1"], "include.Lead": "1"})) == page
+    assert Analysis.objects.count() == 1
+
+
+def test_only_the_owner_sees_the_samples_until_the_run_is_saved(client, page):
+    viewer, analysis = Client(), page.removesuffix("run/")
+    assert viewer.get(page).status_code == 404
+    assert viewer.get(f"/api/analyses/{page.split('/')[2]}/run/").status_code == 401
+    assert b"840" not in viewer.get(analysis + "data.csv").content
+    assert "whole run" not in words_of(viewer.get(analysis + "calibration/"))
+    link = made(client.post(page, {"action": "save", "name": "Tuesday", "limit": "30"}))
+    words = words_of(viewer.get(link))
+    assert "Lead Pass Pass" in words and "Zinc Pass Pass" in words and "River 30" in words
+    rows = list(csv.DictReader(io.StringIO(viewer.get(link + "unknowns.csv").content.decode("utf-8-sig"))))
+    assert [(row["analyte"], row["kind"]) for row in rows][1:3] == [("Lead", "unknown"), ("Zinc", "control")]
+    assert words_of(client.get(page)).count("Tuesday") == 1
+    client.post(link + "delete/")
+    assert not Batch.objects.exists()
+
+
+def test_a_run_is_saved_through_the_api(client):
+    created = create(client, text=LONG)
+    saved = client.post(
+        f"/api/analyses/{created['id']}/run/", {"analyst": "RK"}, "application/json", headers=bearer(created)
+    )
+    assert saved.status_code == 201 and "Analyst RK" in words_of(Client().get(saved.json()["url"]))
+
+
+def test_a_line_through_a_whole_run_is_pointed_out(client):
+    url = upload(client, LONG, x="Conc", y="Area")
+    assert "this fit takes no notice of it" in words_of(client.get(url + "calibration/"))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "kind=Conc",
+        "y=Name",
+        "y=Area/",
+        "x=Type",
+        "is.QC=odd",
+        "curve=odd",
+        "exclude.Lead=a",
+        "kind=Name",
+        "analyte=Name",
+        "dilution=Name",
+        "y=Area&y=IS&x=Conc&x=&x=",
+    ],
+)
+def test_a_choice_that_cannot_be_used_is_explained_on_the_page(client, page, query):
+    response = client.get(f"{page}?{query}")
+    assert response.status_code == 200 and b"notice error" in response.content
