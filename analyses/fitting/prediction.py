@@ -23,9 +23,8 @@ from analyses.model.scales import log_of_base, on_branch_of, poles, restored, re
 from analyses.tables.typed import (
     MICROSECOND,
     MICROSECONDS_A_DAY,
-    number_readings,
     settled_remarks,
-    typed_moment,
+    typed_days,
     typed_number,
     typed_time,
 )
@@ -147,9 +146,8 @@ def _typed_value(variable: Variable, text: str) -> Fraction:
         middle = variable.origin_moment + timedelta(days=variable.high / 2)
         elapsed = typed_time(text, variable.name, "x", near=middle) - variable.origin_moment
         return Fraction(elapsed // MICROSECOND, MICROSECONDS_A_DAY)
-    if variable.kind == "date" and not number_readings(text):
-        elapsed = typed_moment(text, variable.name, "x") - variable.origin_moment
-        return Fraction(elapsed // MICROSECOND, MICROSECONDS_A_DAY)
+    if variable.kind == "date":
+        return typed_days(text, variable.name, "x", variable.origin_moment, variable.high)[0]
     return as_typed(typed_number(text, variable.name, "x", (variable.low, variable.high)))
 
 
@@ -190,8 +188,8 @@ def _reading_remarks(fit: Fit, texts: Sequence[str], values: Sequence[Fraction])
     for variable, text, value in zip(fit.predictors, texts, values, strict=True):
         if variable.kind != "category":
             yield from settled_remarks(text, float(value))
-        if variable.origin and number_readings(text):
-            yield f"{text.strip()} is taken as days since {variable.origin_text}. You can also type a date."
+        if variable.origin and not variable.is_time_of_day:
+            yield from typed_days(text, variable.name, "x", variable.origin_moment, variable.high)[1]
 
 
 def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *, assumed: bool) -> tuple[str, ...]:

@@ -2,12 +2,13 @@
 
 import re
 from datetime import datetime, timedelta
+from fractions import Fraction
 
 import pyarrow as pa
 
 from analyses.tables.cells.dates import read_dates
 from analyses.tables.cells.numerals import typed_readings
-from analyses.text.digits import number_text
+from analyses.text.digits import as_typed, number_text
 from analyses.text.notices import Refusal
 
 EPOCH = datetime(1970, 1, 1)
@@ -16,6 +17,7 @@ MICROSECONDS_A_DAY = 86_400 * 10**6
 _CLOCK = re.compile(
     r"(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d)(:(?P<seconds>[0-5]\d(\.\d{1,6})?))? ?((?P<half>[ap])\.?m\.?)?", re.I
 )
+_NEAR_YEARS = 200
 
 _is_plain = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?").fullmatch
 
@@ -59,6 +61,30 @@ def typed_moment(text: str, name: str, field: str) -> datetime:
         choices = " or ".join(map(moment_text, readings))
         raise Refusal("ambiguous_date", f"“{text}” could be {choices}. Type the one that you mean.", field=field)
     return readings[0]
+
+
+def typed_days(text: str, name: str, field: str, origin: datetime, span: float) -> tuple[Fraction, list[str]]:
+    """A date as days since an origin, and a remark on how any bare number was taken. `span` is the data's, in days.
+
+    A bare number is a year if it is near the data's years, and otherwise a count of days.
+    """
+    text = text.strip()
+    number = re.sub(r"\s*days?$", "", text, flags=re.IGNORECASE)
+    readings, remarks = number_readings(number), []
+    earliest, latest = max(1000, origin.year - _NEAR_YEARS), min(9999, origin.year + span / 365 + _NEAR_YEARS)
+    if not readings or (text.isdecimal() and len(text) == len("20270315") and _moment_readings(text)):
+        moment = typed_moment(text, name, field)
+    elif number != text or not earliest <= readings[0] <= latest:
+        days = typed_number(number, name, field, (0, span))
+        remarks = [f"{text} is taken as days since {moment_text(origin)}. You can also type a date."]
+        return as_typed(days), remarks if number == text else []
+    elif text.isdecimal():
+        moment = datetime(int(text), 1, 1)
+        remarks = [f"{text} is taken as {moment_text(moment)}. For a count of days, type “{text} days”."]
+    else:
+        message = f"“{text}” could be a year or a count of days. Type a date, or “{text} days”."
+        raise Refusal("ambiguous_date", message, field=field)
+    return Fraction((moment - origin) // MICROSECOND, MICROSECONDS_A_DAY), remarks
 
 
 def _moment_readings(text: str) -> list[datetime]:

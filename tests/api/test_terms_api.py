@@ -62,3 +62,28 @@ def test_filip_as_ten_powers_keeps_14_digits(client):
     answer = create(client, text=reference.text, y="y", x=[f"x^{power}" for power in range(1, 11)])
     assert estimates(answer) == pytest.approx(list(map(float, reference.certified["coefficients"])), rel=1e-14, abs=0)
     assert answer["cross_check"]["agrees"]
+
+
+# y is the number of days since the first date.
+YEARS = "day,y\n2020-01-01,0\n2021-01-01,366\n2022-01-01,731\n2026-01-01,2192\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "days", "remark"),
+    [
+        ("2027", 2557, "2027 is taken as 2027-01-01."),
+        ("20270102", 2558, ""),
+        ("2027 days", 2027, ""),
+        ("500", 500, "500 is taken as days since 2020-01-01."),
+    ],
+)
+def test_a_year_typed_for_a_date_is_that_year(client, typed, days, remark):
+    answer = client.get(
+        f"/api/analyses/{create(client, text=YEARS, y='y', x='day')['id']}/predict/", {"x": typed}
+    ).json()
+    assert answer["estimate"] == days and "".join(answer["remarks"]).startswith(remark)
+
+
+def test_a_year_with_decimals_is_asked_about(client):
+    answer = client.get(f"/api/analyses/{create(client, text=YEARS, y='y', x='day')['id']}/predict/", {"x": "2027.5"})
+    assert answer.json()["error"]["code"] == "ambiguous_date"

@@ -13,6 +13,7 @@ from analyses.fitting.result import ModelRow, Term, Variable, is_one_numeric_x
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import call, names_in
 from analyses.model.expressions.writing import name_of
+from analyses.model.predictors import Predictors
 from analyses.model.spec import ModelSpec
 from analyses.text.wording import shortened
 
@@ -37,6 +38,14 @@ class Case:
     @property
     def has_one_numeric_x(self) -> bool:
         return is_one_numeric_x(self.predictors)
+
+    @property
+    def number_columns(self) -> list[str]:
+        return [name for name, each in zip(self.spec.x_columns, self.predictors, strict=True) if each.kind == "number"]
+
+    @property
+    def written_out(self) -> Predictors:
+        return Predictors.of(self.choices, self.number_columns)
 
     @property
     def shape(self) -> str:

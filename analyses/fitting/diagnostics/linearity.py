@@ -1,12 +1,13 @@
 """Does the data bend away from the model? RESET: an F test of adding higher powers."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 from scipy.special import fdtrc
 
 from analyses.fitting.arrays import Floats
-from analyses.fitting.diagnostics import remedies, verdicts
+from analyses.fitting.diagnostics import further_terms, remedies, verdicts
 from analyses.fitting.diagnostics.case import Case
 from analyses.fitting.diagnostics.sample import Sample, is_sorted, orthonormal
 from analyses.fitting.diagnostics.verdicts import LINEARITY, Finding
@@ -16,6 +17,7 @@ from analyses.text.notices import Option
 _SHARES = (0.02, 0.10)  # of the residual sum of squares, taken up by the bend
 _DF_FOR_TWO_POWERS = 6
 _SHARE_OF_ONE_PREDICTOR = 0.7
+_MOST_REMEDIES = 4
 _BEYOND_DRIFT = 0.6  # a share that wandering errors seldom reach
 
 
@@ -79,6 +81,8 @@ def _bends(sample: Sample) -> Floats:
 
 def _describe(case: Case) -> str:
     y, sample = case.response.name, case.sample
+    if len(case.spec.bases) == 1 and not case.has_one_numeric_x:
+        return f"{y} follows a curve in {case.name_of(0)} that this model misses."
     if case.has_one_numeric_x:
         missed = "a straight line" if case.shape == "line" else "this model"
         return f"{y} follows a curve in {case.predictors[0].name} that {missed} misses."
@@ -97,6 +101,9 @@ def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
     The lowest degree that takes up most of the bend is offered, and a higher one only if it ends the alarm.
     """
     scatter = case.sample.residuals @ case.sample.residuals
+    others = (*remedies.free_intercept(case), *remedies.logs(case, of_x_alone=True))
+    if not case.spec.is_polynomial:
+        return _remedies_among_several(case, finding, others)
     raised = [
         (verdicts.alarms(measure_bend(sample)), option)
         for option, sample in remedies.higher_degrees(case)
@@ -104,6 +111,19 @@ def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
     ]
     cures = [option for alarms, option in raised if not alarms]
     degrees = dict.fromkeys([*(option for _, option in raised[:1]), *cures[:1]])
-    others = (*remedies.free_intercept(case), *remedies.logs(case, of_x_alone=True))
     working = remedies.that_work(case, others, measure_bend, finding)
     return (*degrees, *working) if cures else (*working, *degrees)
+
+
+def _remedies_among_several(case: Case, finding: Finding, others: Iterable[remedies.Trial]) -> tuple[Option, ...]:
+    """Those that work. Several predictors may bend at once, so the best power is offered for a part of the bend too."""
+    scatter = case.sample.residuals @ case.sample.residuals
+    powers, rest = further_terms.powers(case), (*further_terms.logs_of_one(case), *further_terms.products(case))
+    trials = {option.label: (option, sample) for option, sample in (*powers, *rest, *others)}
+    working = remedies.that_work(case, trials.values(), measure_bend, finding)
+    helps = [
+        option
+        for option, sample in powers[:1]
+        if case.can_refit(sample) and sample.residuals @ sample.residuals <= scatter * (1 - finding.size / 4)
+    ]
+    return tuple(dict.fromkeys((*working[:_MOST_REMEDIES], *helps)))

@@ -19,7 +19,7 @@ from analyses.report.derivation.steps import Derivation, Step
 from analyses.report.derivation.tables import shown_rows
 from analyses.report.derivation.working import LINE_DIGITS, Working
 from analyses.report.prose.equations import digits_needed
-from analyses.report.prose.labels import on_fitted_scale, predictor_names, quantity
+from analyses.report.prose.labels import on_fitted_scale, predictor_names, quantity, x_label
 from analyses.text.digits import as_typed, figure, percent
 
 _PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]
@@ -28,11 +28,14 @@ _PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]
 def derive(
     fit: Fit, *, route: Route, notation: Notation, confidence: float, prediction: Prediction | None
 ) -> Derivation:
+    # A line in one x that is worked out from several columns, such as Area/IS, has the steps of any line.
+    in_one_x = len(fit.spec.x) == 1 < len(fit.predictors)
     x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
+    x = x_label(fit, fit.spec.x[0]) if in_one_x else x
     names = {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
     given: dict[str, Any] = {"confidence": as_typed(confidence)}
     of_model = given | (prediction_values(fit, prediction) if prediction else {})
-    if not fit.is_textbook_line:
+    if not (fit.is_textbook_line or (in_one_x and fit.spec.intercept and fit.spec.weights is None)):
         model = ModelSteps(fit, notation, names, of_model)
         steps = [*model.fitting(), *model.inference()]
     else:

@@ -11,11 +11,12 @@ from analyses.calibration.criteria import Criteria
 from analyses.calibration.curve import calibration_of
 from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import Unknown, measure
+from analyses.fitting import fit_table
 from analyses.model.spec import Transform
+from analyses.options import edited_choices, grouped
 from analyses.text.notices import Refusal
 from tests.fitting.diagnostics.data import fit_of
-
-FIELD_TYPES = {"degree": int, "weights": str, "x_transform": Transform, "y_transform": Transform}
+from tests.fitting.helpers import table_of
 
 
 def random_case(seed):
@@ -38,10 +39,10 @@ def random_case(seed):
     return {"x": x, **others, "y": y}, model | pick({}, {}, {pick("x_transform", "y_transform"): pick(*Transform)})
 
 
-def with_option(model, option):
-    rows = tuple(int(value) for name, value in option.fields if name == "exclude")
-    fields = {name: value for name, value in option.fields if name != "exclude"}
-    return model | {"exclude": rows} | {k: FIELD_TYPES.get(k, "true".__eq__)(v) for k, v in fields.items()}
+def refitted(fit, columns, option):
+    table = table_of(columns)
+    choices = edited_choices(fit.choices, grouped(option.fields), [column.info for column in table.columns])
+    return fit_table(table, choices.spec(table))
 
 
 @pytest.mark.filterwarnings("error")
@@ -66,5 +67,5 @@ def test_every_figure_is_finite_and_every_remedy_can_be_fitted(first_seed):
                 options += weighting_offers(calibration, back_calculate(fit, calibration.curve, 15))
         json.dumps(figures, default=asdict, allow_nan=False)
         for option in options:
-            taken += bool(fit_of(columns, **with_option(model, option)))
+            taken += bool(refitted(fit, columns, option))
     assert taken > 10

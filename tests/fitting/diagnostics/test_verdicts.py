@@ -188,11 +188,11 @@ def test_a_line_forced_through_the_origin_is_offered_its_intercept():
     assert {"intercept": "true"} in offered(linearity.remedies)
 
 
-def test_with_several_predictors_the_bent_one_is_named_and_no_square_is_offered():
+def test_with_several_predictors_the_bent_one_is_named_and_its_square_is_offered():
     age, dose = noise(seed=1), noise(seed=2)
     linearity = checks_of({"age": age, "dose": dose, "y": 5 * age + dose**2 + noise()})["linearity"]
     assert "along dose" in linearity.message
-    assert linearity.remedies == ()
+    assert linearity.remedies[0].label == "Add a square of dose"
 
 
 @pytest.mark.parametrize(
