@@ -13,6 +13,7 @@ from analyses.fitting.arrays import Floats, Mask, Positions
 from analyses.fitting.doubles import FARTHEST, out_of_range
 from analyses.fitting.result import Variable, choices_for
 from analyses.fitting.selection import Selection, numbers_in
+from analyses.fitting.uncertainty.sizes import Sizes
 from analyses.fitting.variables import Observed, cells_at, indicator, observe, observe_as, with_range
 from analyses.model.choices import Choices
 from analyses.model.expressions.series import Series
@@ -143,7 +144,9 @@ def model_data(table: Table, spec: ModelSpec, selection: Selection) -> ModelData
         if len(data.levels.get(tree, ())) == 1:
             raise refusals.constant(data.choices, tree)
     _require_values(data, spec.y, data.response, "y")
-    if data.weights:
+    if spec.uncertainties:
+        Sizes(table, spec, used).require_usable(data.weights.floats if data.weights else None)
+    if data.weights and not spec.errors_are_known:
         _require_weights(data, _weight_columns(table, spec, used), data.weights.floats)
     if (terms := count_slopes(spec, data.levels)) > MAX_TERMS:
         raise Refusal(
@@ -168,6 +171,8 @@ def _weight_columns(table: Table, spec: ModelSpec, positions: Positions) -> dict
 
 
 def _assembled(table: Table, spec: ModelSpec, positions: Positions, columns: Mapping[str, Observed]) -> ModelData:
+    if spec.errors_are_known:
+        return ModelData(spec, positions + 1, columns, Series(Sizes(table, spec, positions).weights()))
     sources = _weight_columns(table, spec, positions)
     weights = None if spec.weights is None else Series(weights_at(spec.weights, sources))
     return ModelData(spec, positions + 1, columns, weights)

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from analyses.model.private import Private, private_columns
 from analyses.model.private.samples import correlation, words_of
 from analyses.model.spec import MAX_TERMS
+from analyses.model.uncertainty import names_an_uncertainty
 from analyses.tables import find_column, why_not_numbers
 from analyses.tables.table import Column, Kind, Table
 from analyses.text.notices import Option, Refusal
@@ -19,6 +20,7 @@ from analyses.text.wording import shortened
 
 _ROWS_CORRELATED = 100_000
 _MOST_CHOICES = 6
+_COLUMNS_WITH_UNCERTAINTIES = 50
 
 _ROW_LABEL = re.compile(
     r"^(unnamed \d+|row|rownames?|obs|observation|record|no|nr|sn|s no|sl no|(row|record) (no|nr|num|number)|)$"
@@ -147,7 +149,7 @@ def _how_telling(column: Column, private: dict[str, Private]) -> int:
 
 
 def _bookkeeping(table: Table) -> set[str]:
-    """Columns that say where a row stands, and are seldom what was measured."""
+    """Columns that say where a row stands or how sure it is, and are seldom what was measured."""
     words = {column.info.name: words_of(column.info.name) for column in table.columns}
     found = {name for name in words if _RANK.match(words[name])}
     if any(
@@ -156,6 +158,11 @@ def _bookkeeping(table: Table) -> set[str]:
         if column.info.kind is not Kind.TEXT
     ):
         found |= {name for name in words if _PART_OF_A_YEAR.match(words[name])}
+    numbers = [
+        column.info.name for column in table.columns[:_COLUMNS_WITH_UNCERTAINTIES] if column.info.kind is Kind.NUMBER
+    ]
+    if len(numbers) > 2:  # An uncertainty comes after its value.
+        found |= {name for name in numbers[1:] if names_an_uncertainty(name, numbers)}
     first = table.columns[0]
     if first.info.kind is Kind.TEXT or len(leading := first.values[:1000].drop_null().to_numpy()) < 2:
         return found

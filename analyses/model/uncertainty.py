@@ -14,8 +14,8 @@ from analyses.text.notices import Option
 ORDINARY_FIT = Option("Fit without these weights", (("weight_by_uncertainty", "false"),))
 
 _SPREAD = re.compile(
-    r"\b(sigma|sig|σ|sd|se|sem|std|stdev|stddev|stderr|st dev|standard deviation|(std|standard) (dev|err)\w*"
-    r"|unc|uncert\w*|[xy]?err|errs|errors?|fehler|unsicherheit|incertitude|incertidumbre|erreur)\b"
+    r"\b(sigma|σ|sd|se|sem|std$|stdev|stddev|stderr|(st|std|standard) (dev|err)\w*"
+    r"|unc|uncert\w*|[xy]?err|error|fehler|unsicherheit|incertitude|incertidumbre|erreur)\b"
 )
 _VARIANCE = re.compile(r"\b(var|variance)\b")
 _WEIGHT = re.compile(r"weight|\b(w|wt|inv|inverse|precision|recip\w*)\b")
@@ -92,7 +92,7 @@ def standard_error_of(mean: Call) -> Uncertainty:
 def names_an_uncertainty(name: str, others: Iterable[str]) -> bool:
     """As sigma_T, T error and ± do; and dT, ΔT, u(T) and s_T, beside a column called T."""
     words = words_of(name)
-    if _WEIGHT.search(words) or re.match(r"\(?1 ?/", name):
+    if _WEIGHT.search(words) or re.search(r"^\(?1 ?/|\bSe\b", name):  # Se is selenium.
         return False
     if "±" in name or "+/-" in name:
         return not re.search(r"(±|\+/-) ?[\d.]", name)  # That is a column of values, with their uncertainty.

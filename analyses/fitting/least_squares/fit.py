@@ -139,9 +139,10 @@ def _basis(
 ) -> tuple[Basis, Robust | None]:
     coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
     basis = Basis(design.parents, design.centres, design.scales, tuple(coefficients.tolist()), covariance_root=None)
-    if solution.residual_sd is None:
+    unit_error = 1.0 if spec.errors_are_known else solution.residual_sd
+    if unit_error is None:
         return basis, None
-    root = floating.inverse_root * (solution.residual_sd / math.sqrt(design.largest_weight))
+    root = floating.inverse_root * (unit_error / math.sqrt(design.largest_weight))
     robust = hc3(design, floating, rows, coefficients, root) if spec.robust and solution.ss_residual else None
     reported = robust.covariance_root if robust else root
     return replace(basis, covariance_root=tuple(map(tuple, reported.tolist()))), robust

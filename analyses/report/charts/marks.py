@@ -30,7 +30,15 @@ def trace_marks(trace: Json, across: Json, up: Json) -> str:
         return _heatmap(trace, across, up)
     x, y = shares(across, trace["x"]), 1 - shares(up, trace["y"])
     modes = trace["mode"].split("+")
-    return (_line(trace, x, y) if "lines" in modes else "") + (_markers(trace, x, y) if "markers" in modes else "")
+    lines = _line(trace, x, y) if "lines" in modes else ""
+    bars = _bars(trace, "x", across, y) + _bars(trace, "y", up, x)
+    return lines + bars + (_markers(trace, x, y) if "markers" in modes else "")
+
+
+def bar_ends(trace: Json, letter: str) -> np.ndarray:
+    """A row of the lower ends of a trace's error bars along one axis, and a row of the upper. NaN for no bar."""
+    sizes = np.array(trace[f"error_{letter}"]["array"], float)
+    return np.array(trace[letter], float) + np.array([-sizes, sizes])
 
 
 def shape(line: Json, across: Json, up: Json) -> str:
@@ -74,6 +82,23 @@ def _line(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
     if "dash" in line:
         style += f";stroke-dasharray:{line['dash']}"
     return stretched(f'<path style="{escape(style)}" d="{path}"/>')
+
+
+def _bars(trace: Json, letter: str, axis: Json, other: np.ndarray) -> str:
+    """`other` has the points' places along the other axis. An end that a log axis cannot hold runs off the chart."""
+    if not (look := trace.get(f"error_{letter}")):
+        return ""
+    low, high = (shares(axis, ends.tolist()) for ends in bar_ends(trace, letter))
+    ends = np.clip(1000 * np.column_stack([np.nan_to_num(low, nan=-1), high]), -_FAR, _FAR)
+    ends = ends if letter == "x" else 1000 - ends
+    bars = np.column_stack([ends[:, 0], 1000 * other, ends[:, 1]])[~np.isnan(high + other)]
+    bars = bars if letter == "x" else bars[:, [1, 0, 2]]
+    paths = stretched(f'<path d="{_each("M%.1f %.1fH%.1f" if letter == "x" else "M%.1f %.1fV%.1f", bars)}"/>')
+    if width := look["width"]:
+        tips = np.vstack([bars[:, :2], bars[:, [2, 1] if letter == "x" else [0, 2]]]) / 10
+        cap = f"M0 -{width}v{2 * width}" if letter == "x" else f"M-{width} 0h{2 * width}"
+        paths += _each(f'<svg x="%.2f%%" y="%.2f%%" overflow="visible"><path d="{cap}"/></svg>', tips)
+    return f'<g class="bars" style="stroke:{escape(look["color"])};stroke-width:{look["thickness"]}">{paths}</g>'
 
 
 def _markers(trace: Json, x: np.ndarray, y: np.ndarray) -> str:

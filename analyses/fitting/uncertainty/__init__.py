@@ -1,0 +1,1 @@
+"""Measurements with uncertainties: their weights and bars, χ², and what follows from a fit to them."""
