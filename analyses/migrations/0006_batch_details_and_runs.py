@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("analyses", "0004_homework"),
+        ("analyses", "0005_name_as_given"),
     ]
 
     operations = [
