@@ -92,6 +92,8 @@ class Draw:
             answers = _answers(task, x * 10.0**self.x_digits.place, y * 10.0**self.y_digits.place)
         table = np.column_stack([np.broadcast_to(answers[name], (1, x.shape[1]))[0] for name in self.compared])
         self.teachers, self.answers = table[0], table[1:]
+        # At the mean of x, the prediction is the mean of y whatever the slope.
+        self.is_too_easy = np.isclose(answers["mean_x"][0, 1:], task.at) & ("at" in task.behind_the_questions)
 
     def furthest_from(self, classmates: Sequence[Mapping[str, float]]) -> OwnNumbers:
         others = np.array([self.teachers, *([each.get(name, np.nan) for name in self.compared] for each in classmates)])
@@ -100,7 +102,7 @@ class Draw:
             alike = (gaps <= CLOSE * sizes) * 0.6 + (gaps <= TOO_FAR * sizes) * 0.2 + (gaps < _TWO_PLACES) * 0.2
         # One classmate with every answer alike is far worse than several with one each. The slope matters most.
         cost = (4 * alike.mean(axis=2) ** 3 + alike[:, :, self.compared.index("slope")] ** 2).sum(axis=1)
-        best = int(cost.argmin())
+        best = int(np.lexsort((cost, self.is_too_easy))[0])
         signature = {name: float(f"{value:.6g}") for name, value in zip(self.compared, self.answers[best], strict=True)}
         return OwnNumbers(self.x_digits.texts(self.x[:, best]), self.y_digits.texts(self.y[:, best]), signature)
 

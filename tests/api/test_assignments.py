@@ -5,12 +5,10 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from analyses.models import Attempt, ClassList, Homework, Student, StudentKey
-from tests.homework.classes import CANVAS, FUTURE, KNOWN, MOODLE, PAST, Course, right_answers, rows_of
+from tests.homework.classes import CANVAS, FALLING, FUTURE, KNOWN, MOODLE, PAST, Course, right_answers, rows_of
 from tests.web.site import bearer
 
 pytestmark = pytest.mark.django_db
-# Slope −1.768 and standard error 0.06617, so t = −26.72. Two decimals in each give −25.29.
-FALLING = {"x": ["1", "2", "4", "5", "7", "9"], "y": ["21.5", "19.2", "15.8", "14.9", "10.1", "7.3"]}
 
 
 def joined_with(course, numbers, name="Ana"):

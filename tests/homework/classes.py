@@ -10,6 +10,8 @@ from tests.web.site import HOURS, create
 PAST, FUTURE = "2020-01-01T00:00Z", "2199-01-01T00:00Z"
 # By hand: Sxy = 50, Sxx = 26, slope 1.923, intercept 74.38, R² 0.2599.
 KNOWN = {"x": ["2", "3", "5", "7", "8"], "y": ["70", "85", "95", "80", "90"]}
+# Slope −1.768 and standard error 0.06617, so t = −26.72. Two decimals in each give −25.29.
+FALLING = {"x": ["1", "2", "4", "5", "7", "9"], "y": ["21.5", "19.2", "15.8", "14.9", "10.1", "7.3"]}
 CANVAS = """\ufeffStudent,ID,SIS User ID,SIS Login ID,Section,Essay (101),Regression (102),Current Score
 ,,,,,Manual Posting,,
     Points Possible,,,,,20.00,10.00,(read only)

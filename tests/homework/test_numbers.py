@@ -19,8 +19,8 @@ TEACHERS = {
 }
 
 
-def class_of(size, x, y):
-    task = Task(x.split(), y.split(), "x", "y", 6, ["slope", "intercept"], 0.95, Route.SUMS, Notation.B)
+def class_of(size, x, y, questions=("slope", "intercept")):
+    task = Task(x.split(), y.split(), "x", "y", 6, list(questions), 0.95, Route.SUMS, Notation.B)
     generator, students = np.random.default_rng(1), []
     for _ in range(size):
         students.append(Draw(task, generator).furthest_from([student.signature for student in students]))
@@ -66,6 +66,11 @@ def test_in_a_class_of_300_hardly_any_two_lines_are_within_two_percent():
     )
     alike = (np.abs(lines[:, None] / lines - 1) < 0.02).all(axis=2)
     assert (alike.sum() - 300) / (300 * 299) < 0.003
+
+
+def test_nobody_is_asked_to_predict_at_their_own_mean():
+    _, students = class_of(40, *TEACHERS["marks out of 100"], questions=["prediction"])
+    assert 5 * 6 not in [sum(map(int, student.x)) for student in students]
 
 
 def test_a_perfect_line_is_given_some_scatter_so_that_t_exists():

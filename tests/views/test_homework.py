@@ -7,7 +7,7 @@ from django.test import Client
 
 from analyses.marking.exercise import STEPS
 from analyses.models import Attempt, Homework, Student
-from tests.homework.classes import CANVAS, FUTURE, KNOWN, PAST, Course
+from tests.homework.classes import CANVAS, FALLING, FUTURE, KNOWN, PAST, Course
 from tests.web.site import made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
@@ -127,6 +127,15 @@ def test_more_time_keeps_the_answers_shut_and_seeing_them_ends_completing(client
     course.teacher("patch", answers_open="now")
     course.teacher("patch", f"students/{bo.id}/", closes_at=FUTURE)
     assert bo.get(f"{course.page}answers/").status_code == 403
+
+
+def test_the_sheet_asks_for_what_would_settle_an_answer_and_takes_it_with_no_attempt_left(client):
+    ana = Pupil(Course(client, attempts=1, questions=["t"]).page)
+    Student.objects.update(**FALLING)
+    asked = ana.hand_in(t="-25.29").text
+    assert (asked.count('id="work-se_slope"'), 'href="#work-se_slope"' in asked) == (1, True)
+    assert re.search(r'id="group-0"[^>]* open', asked)
+    assert "Handed in: 1 out of 1" in ana.hand_in(t="-25.29", se_slope="0.07", slope="-1.77").text
 
 
 def test_every_question_can_be_asked_previewed_and_shown_to_the_teacher(client):
