@@ -17,7 +17,7 @@ from analyses.views.results_page import results_response
 
 # The `next` field: where a new analysis opens, by URL name.
 GOALS = {"": "analysis", "work": "worksheet", "calibration": "calibration", "additions": "additions"}
-_LASTING_VIEWS = ("confidence", "route", "notation", "limit")
+_LASTING_VIEWS = ("confidence", "route", "notation", "limit", "quantity", "extremes")
 
 
 def asked_fields(request: HttpRequest) -> dict[str, list[str]]:

@@ -25,6 +25,8 @@ class View:
     weight: float | None = None
     alternative: Alternative = "two-sided"
     null_value: float = 0.0
+    sigma: float | None = None  # `weight` follows from it
+    quantity: str = ""
 
     @property
     def confidence_percent(self) -> str:
@@ -65,6 +67,13 @@ class ViewForm(forms.Form):
         choices=ALTERNATIVES, required=False, help_text="two-sided, less or greater, for each slope's `test`."
     )
     null_value = TypedNumber(required=False, help_text="What each slope is compared with in its `test`; 0 by default.")
+    sigma = TypedNumber(
+        required=False, help_text="The uncertainty of a new row's y on the fitted scale, where the data have them."
+    )
+    quantity = forms.CharField(
+        required=False,
+        help_text="A formula of the coefficients, perhaps with a name and a unit: g (m/s²) = 4*pi^2/slope.",
+    )
 
     def clean_confidence(self) -> float | None:
         confidence = self.cleaned_data["confidence"]
@@ -77,6 +86,14 @@ class ViewForm(forms.Form):
         if weight is not None and weight <= 0:
             raise forms.ValidationError("Give a weight above 0.")
         return weight
+
+    def clean_sigma(self) -> float | None:
+        sigma = self.cleaned_data["sigma"]
+        if sigma is not None:
+            if not 1e-100 < sigma < 1e100:
+                raise forms.ValidationError("Give an uncertainty above 0.")
+            self.cleaned_data["weight"] = sigma**-2
+        return sigma
 
     def view(self) -> View:
         """What was validly asked for. A page shows `errors` beside their fields and goes on with the defaults."""

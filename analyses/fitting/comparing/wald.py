@@ -80,6 +80,14 @@ class Wald:
         return f if math.isfinite(f) else None
 
 
+def on_basis(fit: Fit, multiples: Sequence[float]) -> Floats:
+    """A weighted sum of the terms' coefficients, as the same sum of those of the `Basis`."""
+    with localcontext(_LONG):
+        columns = _columns_as_terms(fit)
+        sums = (sum(part * Decimal(multiples[term]) for term, part in columns[at].items()) for at in sorted(columns))
+        return np.array([float(each) for each in sums])
+
+
 def _columns_as_terms(fit: Fit) -> dict[int, _Sparse]:
     """Each column of the basis as a sum of terms, simplest columns first."""
     basis, first = fit.basis, fit.spec.first_slope

@@ -30,9 +30,7 @@ def derive(
 ) -> Derivation:
     # A line in one x that is worked out from several columns, such as Area/IS, has the steps of any line.
     in_one_x = len(fit.spec.x) == 1 < len(fit.predictors)
-    x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
-    x = x_label(fit, fit.spec.x[0]) if in_one_x else x
-    names = {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
+    names = names_of(fit, confidence)
     given: dict[str, Any] = {"confidence": as_typed(confidence)}
     of_model = given | (prediction_values(fit, prediction) if prediction else {})
     if not (fit.is_textbook_line or (in_one_x and fit.spec.intercept and fit.spec.weights is None)):
@@ -43,7 +41,14 @@ def derive(
         steps = derive_line(fit.sums, route, notation, names, given | at, digits_needed(fit))
         if fit.spec.robust or fit.spec.is_curved or fit.predictors[0].kind == "date":
             steps = _with_normal_equations(steps, ModelSteps(fit, notation, names, of_model))
-    return Derivation([_finished(step, fit, prediction) for step in steps])
+    return Derivation([finished(step, fit, prediction) for step in steps])
+
+
+def names_of(fit: Fit, confidence: float) -> dict[str, str]:
+    """What the explanations' {x}, {y} and {level} stand for."""
+    x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
+    x = x_label(fit, fit.spec.x[0]) if len(fit.spec.x) == 1 < len(fit.predictors) else x
+    return {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
 
 
 def _with_normal_equations(line: list[Step], model: ModelSteps) -> list[Step]:
@@ -78,7 +83,7 @@ def derive_line(
     return list(line_steps(working, route, names, digits or [equation_digits(values)] * 2))
 
 
-def _finished(step: Step, fit: Fit, prediction: Prediction | None) -> Step:
+def finished(step: Step, fit: Fit, prediction: Prediction | None) -> Step:
     if step.draws_squares and fit.sums.n > ALL_ROWS_UP_TO:
         return replace(step, draws_squares=False)
     if prediction is None or not fit.response.transform:

@@ -1,0 +1,91 @@
+"""The steepest and the shallowest straight line through the error bars, as schools teach them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analyses.fitting.arrays import Floats
+from analyses.fitting.result import Fit
+from analyses.model.expressions.values import floats_of
+
+_ROUNDING = 1e-9  # of a gradient: a line that just grazes a bar passes through it
+
+
+@dataclass(frozen=True)
+class StraightLine:
+    slope: float
+    intercept: float
+
+
+@dataclass(frozen=True)
+class Extremes:
+    steepest: StraightLine
+    shallowest: StraightLine
+    through_every_bar: bool  # Where no line is, they pass through the first bar and the last.
+
+    @property
+    def slope_uncertainty(self) -> float:
+        return abs(self.steepest.slope - self.shallowest.slope) / 2
+
+    @property
+    def intercept_uncertainty(self) -> float:
+        return abs(self.steepest.intercept - self.shallowest.intercept) / 2
+
+
+@dataclass(frozen=True)
+class _Boxes:
+    left: Floats
+    right: Floats
+    bottom: Floats
+    top: Floats
+
+    def mirrored(self) -> "_Boxes":
+        return _Boxes(-self.right, -self.left, self.bottom, self.top)
+
+    def rising_slopes(self) -> tuple[float, float] | None:
+        """The range of slopes, from 0 up, at which some line meets every box.
+
+        It must pass above each bottom right corner and below each top left one, so each pair of boxes limits it.
+        """
+        run, rise = self.left[:, None] - self.right, self.top[:, None] - self.bottom
+        if (rise[run == 0] < 0).any():
+            return None
+        low = float(np.max(rise[run < 0] / run[run < 0], initial=0))
+        high = float(np.min(rise[run > 0] / run[run > 0], initial=np.inf))
+        return (low, high) if low <= high + _ROUNDING * abs(high) and high >= 0 else None
+
+    def slopes(self) -> tuple[float, float] | None:
+        rising, falling = self.rising_slopes(), self.mirrored().rising_slopes()
+        ends = [*(rising or ()), *(-slope for slope in falling or ())]
+        return (min(ends), max(ends)) if ends else None
+
+    def line(self, slope: float) -> StraightLine:
+        """At either limit, just one height is left."""
+        return StraightLine(slope, float(np.max(self.bottom - slope * (self.right if slope > 0 else self.left))))
+
+
+def has_extremes(fit: Fit) -> bool:
+    """Whether the fit is a straight line that holds all its rows, with bars on at least one axis."""
+    is_line = fit.spec.is_straight and not any(each.levels for each in fit.predictors)
+    return is_line and fit.error_bars is not None and len(fit.observations.rows) == fit.model.n
+
+
+def extremes_of(fit: Fit) -> Extremes | None:
+    """On the fitted scale. None where the bars set no limit to the slope."""
+    assert fit.error_bars is not None
+    spec, seen = fit.spec, fit.observations
+    x = floats_of(spec.x[0], dict(zip(spec.x_columns, map(np.array, seen.x), strict=True)))
+    y = np.add(seen.fitted, seen.residuals)
+    across, up = (np.nan_to_num(fit.error_bars.in_rows(tree, seen.rows)) for tree in (spec.x[0], spec.y))
+    order = np.argsort(x, kind="stable")
+    ends = order[[0, -1]] if spec.intercept else np.abs(x).argmax(keepdims=True)
+    for rows in (order, ends):
+        sides = (x - across, x + across, y - up, y + up)
+        boxes = _Boxes(*(side[rows] if spec.intercept else np.append(side[rows], 0) for side in sides))
+        if slopes := boxes.slopes():
+            if not np.isfinite(slopes).all():
+                return None
+            low, high = (boxes.line(slope) if spec.intercept else StraightLine(slope, 0) for slope in slopes)
+            steepest, shallowest = (high, low) if fit.terms[-1].estimate >= 0 else (low, high)
+            return Extremes(steepest, shallowest, through_every_bar=rows is order)
+    return None
