@@ -12,7 +12,7 @@ from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOu
 from analyses.api.simple_slopes import describe_simple_slopes
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
-from analyses.fitting.result import Fit, Term
+from analyses.fitting.result import Fit, Group, Term
 from analyses.model.choices import Choices
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_TERMS
@@ -104,7 +104,6 @@ def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
 
 
 def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) -> dict[str, Any]:
-    with_excluded = fit.estimates_with_excluded or [None] * len(fit.terms)
     specification = _specification(fit.choices)
     return {
         "id": analysis.pk,
@@ -118,10 +117,9 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "specification": specification,
         "rows": {"used": fit.model.n, "left_out": fit.rows_left_out},
         "left_out": fit.left_out,
-        "terms": [
-            _describe_term(fit, term, view) | {"estimate_with_excluded": estimate}
-            for term, estimate in zip(fit.terms, with_excluded, strict=True)
-        ],
+        "terms": _describe_terms(fit, view),
+        "groups": [_describe_group(group, view) for group in fit.groups],
+        "equal_slopes": fit.equal_slopes,
         "simple_slopes": describe_simple_slopes(fit, view.confidence),
         "model": fit.model,
         "undefined": fit.undefined,
@@ -140,6 +138,20 @@ def _specification(choices: Choices) -> dict[str, Any]:
     written = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
     written["interact"] = list(map(typed_interaction, choices.interactions))
     return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
+
+
+def _describe_group(group: Group, view: View) -> dict[str, Any]:
+    fit = group.fit
+    figures = {"terms": _describe_terms(fit, view), "model": fit.model, "undefined": fit.undefined}
+    return {"name": group.name, "equation": report_of(fit).equation(), "diagnostics": fit.checks, **figures}
+
+
+def _describe_terms(fit: Fit, view: View) -> list[dict[str, Any]]:
+    with_excluded = fit.estimates_with_excluded or [None] * len(fit.terms)
+    return [
+        _describe_term(fit, term, view) | {"estimate_with_excluded": estimate}
+        for term, estimate in zip(fit.terms, with_excluded, strict=True)
+    ]
 
 
 def _describe_term(fit: Fit, term: Term, view: View) -> dict[str, Any]:

@@ -91,6 +91,8 @@ class SpecificationOut(AnswerPart):
     missing_codes: list[tuple[str, float]]
     categorical: list[str]
     baselines: list[tuple[str, str]]
+    by: str | None
+    also_y: list[str]
 
 
 class RowsLeftOut(AnswerPart):
@@ -153,6 +155,24 @@ class LackOfFitOut(AnswerPart):
     p: float | None
 
 
+class GroupOut(AnswerPart):
+    name: str
+    equation: str
+    terms: list[TermOut]
+    model: ModelOut
+    undefined: dict[str, str]
+    diagnostics: list[DiagnosticOut]
+
+
+class EqualSlopesOut(AnswerPart):
+    of: Literal["slopes", "curves"] = Field(description="Every coefficient but the intercept, or every parameter")
+    f: float | None
+    df: int
+    df_residual: int | None = Field(description="null where the errors are known, so that f × df is a χ²")
+    p: float | None
+    why_none: str = Field(description="Why f and p are null")
+
+
 class AnalysisOut(Schema):
     id: str
     url: str
@@ -167,6 +187,8 @@ class AnalysisOut(Schema):
     left_out: list[RowsLeftOut]
     terms: list[TermOut]
     simple_slopes: list[SimpleSlopeOut]
+    groups: list[GroupOut] = Field(description="With `by` or several y: each one's own fit")
+    equal_slopes: EqualSlopesOut | None
     model: ModelOut
     undefined: dict[str, str] = Field(description="Why each null figure of `model` does not exist")
     cross_check: CrossCheckOut

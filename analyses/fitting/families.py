@@ -2,6 +2,7 @@
 
 from analyses.fitting.family import Family
 from analyses.fitting.fitted_rows import FittedRows
+from analyses.fitting.groups.family import GroupsFamily
 from analyses.fitting.least_squares.family import LeastSquaresFamily
 from analyses.fitting.result import Fit
 from analyses.model.spec import ModelSpec
@@ -11,7 +12,7 @@ _FAMILIES: dict[str, Family] = {"least_squares": LeastSquaresFamily()}
 
 
 def family_of(spec: ModelSpec) -> Family:
-    return _FAMILIES[spec.family]
+    return GroupsFamily(family_of) if spec.is_grouped else _FAMILIES[spec.family]
 
 
 def fit_table(table: Table, spec: ModelSpec) -> Fit:

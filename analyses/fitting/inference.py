@@ -46,12 +46,13 @@ def f_tail(f: float | None, df_model: int, df_residual: int) -> float | None:
 def term_interval(fit: Fit, term: Term, confidence: float) -> tuple[float, float] | None:
     if term.std_error is None:
         return None
-    margin = t_critical(confidence, fit.model.df_errors) * term.std_error
+    margin = t_critical(confidence, fit.own(term)[0].model.df_errors) * term.std_error
     return (term.estimate - margin, term.estimate + margin) if math.isfinite(abs(term.estimate) + margin) else None
 
 
 def slope_test(fit: Fit, term: Term, null_value: float = 0, alternative: Alternative = "two-sided") -> SlopeTest:
     """Tests a coefficient against any value. Without scatter there is no test."""
+    fit, term = fit.own(term)
     if not term.std_error:
         return SlopeTest(None, None)
     estimate, df = fit.coefficients[fit.terms.index(term)], fit.model.df_errors

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from fractions import Fraction
 
@@ -81,9 +81,13 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
     `weight` is the new row's, where weights do not follow from x.
     """
     if len(values) != len(fit.predictors):
-        names = listed_in_quotes(fit.spec.x_columns)
+        names = listed_in_quotes([variable.name for variable in fit.predictors])
         message = f"Give {count(len(fit.predictors), 'value')} of x, for {names}, not {len(values)}."
         raise Refusal("bad_option", message, field="x")
+    if fit.grouping:
+        position = int(_typed_value(fit.grouping, values[-1]))
+        own = predict(fit.groups[position].fit, values[:-1], confidence, weight)
+        return replace(own, x=(*own.x, float(position)))
     if weight is not None and not 0 < weight < math.inf:
         raise Refusal("bad_option", "The weight of a new row must be a number above 0.", field="weight")
     x = [_typed_value(variable, text) for variable, text in zip(fit.predictors, values, strict=True)]
@@ -122,10 +126,16 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
 
 def curve(fit: Fit, confidence: float) -> Curve:
     """The fit and its bands across the range of the one numeric x."""
-    variable = fit.predictors[0]
-    x = _grid(fit, variable)
-    mean, error = family_of(fit.spec).mean_and_error(fit, {tree: transformed(tree, x) for tree in fit.spec.bases})
-    spread = _prediction_error(fit, error, new_row_weights(fit, [x]))
+    x = grid_along(fit, fit.predictors[0])
+    return curve_through(fit, confidence, x, [x], {tree: transformed(tree, x) for tree in fit.spec.bases})
+
+
+def curve_through(
+    fit: Fit, confidence: float, x: Floats, columns: Sequence[Floats], bases: Mapping[Tree, Floats]
+) -> Curve:
+    """The fit and its bands at places `x` on a chart, given each predictor and each base there."""
+    mean, error = family_of(fit.spec).mean_and_error(fit, bases)
+    spread = _prediction_error(fit, error, new_row_weights(fit, columns))
     y, *bands = _in_original_units(fit, mean, error, spread, confidence)
     assert y is not None
     return Curve(x, y, *bands)
@@ -211,7 +221,7 @@ def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *,
     return tuple(remarks)
 
 
-def _grid(fit: Fit, variable: Variable) -> Floats:
+def grid_along(fit: Fit, variable: Variable) -> Floats:
     """Even steps and any pole; or also even steps on the fitted scale, where a transform crowds the bend."""
     low, high = variable.low, variable.high
     if low == high:  # One value of x fixes a line through the origin.

@@ -172,6 +172,25 @@ class Iteration:
 
 
 @dataclass(frozen=True)
+class Group:
+    name: str  # a level of `by`, or one of several y
+    fit: "Fit"
+
+
+@dataclass(frozen=True)
+class EqualSlopes:
+    """The test that the groups share every coefficient but the intercept; for curves, every parameter."""
+
+    of: Literal["slopes", "curves"]
+    df: int
+    df_residual: int | None = None  # None where the errors are known, so that f × df is a χ²
+    f: float | None = None
+    p: float | None = None
+    ss_shared: float | None = None  # the residual sum of squares if they do share them
+    why_none: str = ""
+
+
+@dataclass(frozen=True)
 class Fit:
     spec: ModelSpec
     response: Variable
@@ -190,6 +209,20 @@ class Fit:
     exact: ExactFit | None = None  # a family fills this or the next
     iteration: Iteration | None = None
     error_bars: ErrorBars | None = None
+    groups: tuple[Group, ...] = ()  # With these, the last predictor says which, and `terms` has each one's in turn.
+    equal_slopes: EqualSlopes | None = None
+
+    def own(self, term: Term) -> tuple["Fit", Term]:
+        """The fit that a term was estimated by, and the term as that fit has it."""
+        if not self.groups:
+            return self, term
+        group, position = divmod(self.terms.index(term), len(self.groups[0].fit.terms))
+        return self.groups[group].fit, self.groups[group].fit.terms[position]
+
+    @property
+    def grouping(self) -> Variable | None:
+        """The category whose levels have a fit each."""
+        return self.predictors[-1] if self.groups else None
 
     @cached_property
     def choices(self) -> Choices:
@@ -219,6 +252,8 @@ class Fit:
     def _exact(self) -> ExactFit:
         if self.exact is None:
             message = "That needs a line or another sum of terms, fitted by ordinary or weighted least squares."
+            if self.groups:
+                message = "That needs a single fit. Open one of the groups by itself, from their table."
             raise Refusal("not_least_squares", message)
         return self.exact
 

@@ -71,7 +71,7 @@ class SimpleSlope:
 
 def crossings(fit: Fit) -> list[list[Crossing]]:
     """For each interaction that lies within no other: one for each numeric member, or else for the first category."""
-    if not fit.spec.interactions or not fit.choices.interactions:
+    if fit.groups or not fit.spec.interactions or not fit.choices.interactions:
         return []
     dials = dials_of(fit)
     joined: dict[frozenset[Tree], tuple[Tree, ...]] = {}

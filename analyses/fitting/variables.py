@@ -54,11 +54,15 @@ def observe(column: Column, positions: Positions, spec: ModelSpec) -> Observed:
     if info.kind is Kind.TEXT or info.name in spec.categorical:
         variable = Variable(info.name, "category", info.unit, levels=_levels(info.name, cells, spec))
     elif info.kind is Kind.DATE:
-        earliest = EPOCH + int(numbers_in(cells).min()) * MICROSECOND
-        variable = Variable(info.name, "date", info.unit, origin=earliest.isoformat().removesuffix("T00:00:00"))
+        origin = dict(spec.origins).get(info.name) or earliest_of(cells)
+        variable = Variable(info.name, "date", info.unit, origin=origin)
     else:
         variable = _with_unit_apart(Variable(info.name, "number", info.unit), spec)
     return with_range(observe_as(variable, cells))
+
+
+def earliest_of(dates: pa.Array) -> str:
+    return (EPOCH + int(numbers_in(dates).min()) * MICROSECOND).isoformat().removesuffix("T00:00:00")
 
 
 def _with_unit_apart(variable: Variable, spec: ModelSpec) -> Variable:
@@ -117,6 +121,12 @@ def _alphabetical(level: str) -> tuple[str, str]:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)), level
 
 
+def levels_in(distinct: pa.Array) -> tuple[str, ...]:
+    """The values' names, in order."""
+    ordered = sorted(distinct.to_pylist(), key=_alphabetical if distinct.type == pa.string() else None)
+    return tuple(dict.fromkeys(map(_level_name, ordered)))
+
+
 def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
     distinct = pc.unique(cells)
     if len(distinct) > MAX_TERMS + 1:
@@ -127,8 +137,7 @@ def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
             field="x",
             options=undoing("categorical") if name in spec.categorical else (),
         )
-    ordered = sorted(distinct.to_pylist(), key=_alphabetical if cells.type == pa.string() else None)
-    levels = tuple(dict.fromkeys(map(_level_name, ordered)))
+    levels = levels_in(distinct)
     chosen = dict(spec.baselines).get(name, levels[0])
     baseline = level_index(levels, chosen)
     if baseline is None:

@@ -48,7 +48,7 @@ class Choices(ModelSettings):
     def columns(self) -> tuple[str, ...]:
         """Every column that is named."""
         weights = None if self.weights in RECIPROCAL_WEIGHTS else self.weights
-        trees = (*self.x, self.y, weights, *(kept.column for kept in self.filters))
+        trees = (*self.x, self.y, weights, self.by, *self.also_y, *(kept.column for kept in self.filters))
         return names_in(*(tree for tree in trees if tree is not None))
 
     def spec(self, table: Table) -> ModelSpec:
@@ -95,6 +95,8 @@ class Choices(ModelSettings):
                 replace(kept, column=new_names[kept.column]) for kept in self.filters if is_kept(kept.column)
             ),
             missing_codes=tuple((new_names[name], code) for name, code in self.missing_codes if is_kept(name)),
+            by=new_names.get(self.by) if self.by else None,
+            also_y=tuple(new_names[name] for name in self.also_y if is_kept(name)),
             categorical=tuple(new_names[name] for name in self.categorical if is_kept(name)),
             baselines=tuple((new_names[name], level) for name, level in self.baselines if is_kept(name)),
         )

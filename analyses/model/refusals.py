@@ -20,6 +20,8 @@ _UNDO = {
     "exclude": "Exclude no rows",
     "filter": "Remove the filters",
     "baseline": "Use the first category as the baseline",
+    "by": "Fit all the rows together",
+    "also_y": "Predict only one column",
     "categorical": "Treat it as a number",
 }
 

@@ -1,6 +1,6 @@
 """A model: the rows that it uses, its response and predictors as trees, and its weights."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -36,6 +36,11 @@ class Filter:
     high: str | None = None
     levels: tuple[str, ...] = ()
 
+    @property
+    def as_typed(self) -> list[str]:
+        """The values of the request field that ask for it."""
+        return [f"{self.column}={value}" for value in self.levels or [f"{self.low or ''}..{self.high or ''}"]]
+
 
 @dataclass(frozen=True)
 class Exclusion:
@@ -58,6 +63,8 @@ class ModelSettings:
     missing_codes: tuple[tuple[str, float], ...] = ()  # (column, value that stands for "missing")
     categorical: tuple[str, ...] = ()  # number columns to treat as categories
     baselines: tuple[tuple[str, str], ...] = ()  # (column, level)
+    by: str | None = None  # the model is fitted for each level of this column
+    also_y: tuple[str, ...] = ()  # or for each of these columns too, in the place of y's
     uncertainties: tuple[Uncertainty, ...] = ()
     weight_by_uncertainty: bool = True  # where y has one, and no other weights are given
 
@@ -76,10 +83,19 @@ class ModelSettings:
 class ModelSpec(ModelSettings):
     y: Tree
     x: tuple[Tree, ...]
+    origins: tuple[tuple[str, str], ...] = ()  # (column, ISO date) to count days from, if not from the earliest used
+
+    @property
+    def is_grouped(self) -> bool:
+        return self.by is not None or bool(self.also_y)
+
+    @cached_property
+    def of_one_group(self) -> "ModelSpec":
+        return replace(self, by=None, also_y=())
 
     @property
     def family(self) -> str:
-        """How the model is fitted: its key in `fitting/families.py` and `report/families.py`."""
+        """How the model, or each group's, is fitted: a key in `fitting/families.py` and `report/families.py`."""
         return "least_squares"
 
     @cached_property
@@ -109,7 +125,7 @@ class ModelSpec(ModelSettings):
 
     @cached_property
     def modelled_columns(self) -> tuple[str, ...]:
-        return names_in(*self.x, self.y, *(() if self.weights is None else (self.weights,)))
+        return names_in(*self.x, self.y, *self.also_y, *(() if self.weights is None else (self.weights,)))
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -122,7 +138,8 @@ class ModelSpec(ModelSettings):
         """Those in which a row must have a value. It can do without an error bar that is only drawn."""
         reaching = (each for tree in self.weighed for each in sensitivities(tree, self.uncertainties))
         sizes = (name for each in reaching for name in each.size_columns)
-        return tuple(dict.fromkeys((*self.modelled_columns, *sizes, *(kept.column for kept in self.filters))))
+        of_rows = filter(None, (self.by, *(kept.column for kept in self.filters)))
+        return tuple(dict.fromkeys((*self.modelled_columns, *sizes, *of_rows)))
 
     @cached_property
     def bases(self) -> tuple[Tree, ...]:

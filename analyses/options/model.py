@@ -8,7 +8,7 @@ from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
-from analyses.options import exclusions, rows
+from analyses.options import exclusions, grouping, rows
 from analyses.options.declaration import (
     Columns,
     RequestOption,
@@ -152,6 +152,7 @@ _OF_CHOICES = (
         phrase="baseline {}",
         attribute="baselines",
     ),
+    *grouping.GROUPING_OPTIONS,
 )
 MODEL_FIELDS = by_name(
     *_OF_CHOICES,
@@ -171,10 +172,12 @@ def title_from(fields: Fields) -> str:
 
 def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choices:
     """The present choices, edited by a request. A new analysis starts from `Choices()`."""
+    fields = grouping.with_further_y_apart(fields)
     values = exclusions.reason_with_its_rows(values_sent(_OF_CHOICES, fields, columns, _BLANK))
     if present.y is not None:
         values |= _swapped(present, values)
-    return with_values(_OF_CHOICES, _without_outdated(present, values), values, fields)
+    edited = with_values(_OF_CHOICES, _without_outdated(present, values), values, fields)
+    return grouping.without_clashes(present, edited)
 
 
 def fields_of_choices(choices: Choices) -> dict[str, list[str]]:

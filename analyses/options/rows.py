@@ -40,7 +40,7 @@ def single_filter(text: str, name: str, columns: Columns) -> Filter:
 
 
 def filter_values(kept: Filter) -> list[str]:
-    return [f"{kept.column}={value}" for value in kept.levels or [f"{kept.low or ''}..{kept.high or ''}"]]
+    return kept.as_typed
 
 
 def single_filters(choices: Choices) -> tuple[Filter, ...]:

@@ -2,10 +2,11 @@
 
 from analyses.fitting.result import Fit
 from analyses.report.family import Report
+from analyses.report.groups.report import GroupsReport
 from analyses.report.least_squares import LeastSquaresReport
 
 _REPORTS: dict[str, type[Report]] = {"least_squares": LeastSquaresReport}
 
 
 def report_of(fit: Fit) -> Report:
-    return _REPORTS[fit.spec.family](fit)
+    return GroupsReport(fit, report_of) if fit.groups else _REPORTS[fit.spec.family](fit)

@@ -8,7 +8,9 @@ from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.report.derivation.steps import Derivation
+from analyses.report.exports.scripts.recipe import Recipe
 from analyses.tables.table import Table
+from analyses.text.notices import Refusal
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,23 @@ class Report(ABC):
     def r_script(self, table: Table, confidence: float) -> str:
         """The same in R."""
 
+    def python_head(self, recipe: Recipe) -> str:
+        """The imports of the Python script. This and the next two let a script fit each of several groups."""
+        raise _no_script()
+
+    def python_steps(self, recipe: Recipe) -> str:
+        """The Python script after its `data`. It leaves the tables `coefficients` and `model`."""
+        raise _no_script()
+
+    def r_steps(self, recipe: Recipe) -> str:
+        """The same in R."""
+        raise _no_script()
+
     @property
     @abstractmethod
     def check_wording(self) -> CheckWording:
         """How the page words the cross-check."""
+
+
+def _no_script() -> Refusal:
+    return Refusal("no_script", "There is no script for groups of this model. Open one by itself, from their table.")

@@ -4,7 +4,7 @@ from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.prediction import Prediction
 from analyses.report.derivation import derive
 from analyses.report.derivation.steps import Derivation
-from analyses.report.exports.scripts import Recipe, python_script, r_script
+from analyses.report.exports.scripts import Recipe, python, python_script, r, r_script
 from analyses.report.family import CheckWording, Report
 from analyses.report.prose import sentences
 from analyses.tables.table import Table
@@ -35,6 +35,15 @@ class LeastSquaresReport(Report):
 
     def r_script(self, table: Table, confidence: float) -> str:
         return r_script(Recipe.of(table, self.fit, confidence))
+
+    def python_head(self, recipe: Recipe) -> str:
+        return python.head(recipe)
+
+    def python_steps(self, recipe: Recipe) -> str:
+        return python.steps(recipe)
+
+    def r_steps(self, recipe: Recipe) -> str:
+        return r.steps(recipe)
 
     @property
     def check_wording(self) -> CheckWording:

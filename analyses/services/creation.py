@@ -74,6 +74,9 @@ def fit_data(data: Data, fields: Fields, start: Start = _FROM_NOTHING) -> tuple[
 def _with_guess(table: Table, choices: Choices) -> tuple[Choices, OwnerDetails, list[str]]:
     """The choices with both a y and an x, what the owner is told of the guess, and the columns that were guessed."""
     in_y, in_x = () if choices.y is None else names_in(choices.y), names_in(*choices.x)
+    taken = (choices.by, *choices.also_y)
+    if free := tuple(each for each in table.columns if each.info.name not in taken or each.info.name in (*in_y, *in_x)):
+        table = replace(table, columns=free)
     guess = guess_columns(table, in_y[0] if in_y else None, in_x)
     strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
     return (

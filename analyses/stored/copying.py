@@ -12,9 +12,13 @@ Copier = Callable[[Any], Any]
 
 def copier(target: type) -> Copier:
     """A function that builds the target dataclass, and those within it, from an object with the same attributes."""
-    hints = get_type_hints(target)
     names = [field.name for field in fields(target)]
-    nested = [(name, part) for name in names if (part := _copier_of(hints[name]))]
+
+    @cache
+    def nested() -> list[tuple[str, Copier]]:
+        """Found at first use, since a dataclass may hold another of its own kind."""
+        hints = get_type_hints(target)
+        return [(name, part) for name in names if (part := _copier_of(hints[name]))]
 
     def copy(source: Any) -> Any:
         # Filling the attributes at once is several times quicker than a frozen dataclass's own constructor.
@@ -22,7 +26,7 @@ def copier(target: type) -> Copier:
         values, given = vars(made), vars(source)
         for name in names:
             values[name] = given[name]
-        for name, part in nested:
+        for name, part in nested():
             values[name] = part(values[name])
         return made
 

@@ -74,6 +74,9 @@ class SpecRecord:
     baselines: tuple[tuple[str, str], ...]
     uncertainties: tuple[UncertaintyRecord, ...] = ()
     weight_by_uncertainty: bool = True
+    by: str | None = None
+    also_y: tuple[str, ...] = ()
+    origins: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass
@@ -312,6 +315,23 @@ class NoteRecord:
 
 
 @dataclass
+class GroupRecord:
+    name: str
+    fit: "FitRecord"
+
+
+@dataclass
+class EqualSlopesRecord:
+    of: str
+    df: int
+    df_residual: int | None
+    f: float | None
+    p: float | None
+    ss_shared: float | None
+    why_none: str
+
+
+@dataclass
 class FitRecord:
     spec: SpecRecord
     response: VariableRecord
@@ -330,3 +350,5 @@ class FitRecord:
     exact: ExactFitRecord | None = None
     iteration: IterationRecord | None = None
     error_bars: ErrorBarsRecord | None = None
+    groups: tuple[GroupRecord, ...] = ()
+    equal_slopes: EqualSlopesRecord | None = None

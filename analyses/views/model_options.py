@@ -41,6 +41,7 @@ def model_options(request: HttpRequest, analysis_id: str) -> HttpResponse:
         "baselines": dict(choices.baselines),
         "options": MODEL_FIELDS,
         "codable": [name for name in numbers if name in choices.x],
+        "further_y": [name for name in numbers if name not in (choices.y, *choices.x)] if choices.y in numbers else [],
         "weights": weights,
         "weight_choices": [name for name in dict.fromkeys([*RECIPROCAL_WEIGHTS, *numbers, weights]) if name],
         "exclusions": [

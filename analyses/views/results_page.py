@@ -31,6 +31,7 @@ from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
 from analyses.tables import ColumnInfo
 from analyses.text.notices import Option, Refusal
+from analyses.views.groups import groups_context
 from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
 ROWS_A_PAGE = 20
@@ -72,7 +73,7 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
         "outline": load_outline(opened.analysis.dataset) if opened.is_owner else None,
         "form": form,
         "view": view,
-        "table_leads": len(fit.predictors) > 1,
+        "table_leads": len(fit.predictors) > 1 and not fit.groups,
         **_prediction(fit, view),
     }
 
@@ -94,6 +95,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "slope_shifts": listings.slope_shifts(fit),
         "undoings": _undoings(fit.spec),
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
+        **groups_context(fit, view),
         "interactions": _interactions(fit, view),
         "scatter": chart(fit, "scatter", view.confidence),
         "residuals": chart(fit, "residuals", view.confidence),
@@ -186,11 +188,13 @@ def _checks(fit: Fit) -> dict[str, Any]:
 
 def _prediction(fit: Fit, view: View) -> dict[str, Any]:
     values = view.at if len(view.at) == len(fit.predictors) else default_values(fit)
-    inputs = {"prediction_inputs": list(zip(fit.predictors, values, strict=True))}
+    inputs: dict[str, Any] = {"prediction_inputs": list(zip(fit.predictors, values, strict=True))}
     try:
         prediction = predict(fit, values, view.confidence, view.weight)
     except Refusal as refusal:
         return inputs | {"prediction_error": refusal.message}
+    if fit.groups:
+        inputs["predicted_group"] = fit.groups[int(prediction.x[-1])]
     return inputs | {"prediction": prediction, "predicted": listings.predicted(prediction)}
 
 

@@ -171,7 +171,7 @@
       if (!isTouch() || loading) nearView.observe(plot);
     }
     for (const frame of framesToFill()) nearView.observe(frame);
-    const scatter = document.querySelector(`${SCATTER}[data-figure*='"meta":{"fitted"']`);
+    const scatter = document.querySelector(`${SCATTER}[data-figure*='"fitted":[']`);
     for (const button of document.querySelectorAll("button[data-squares]")) {
       button.hidden = !scatter;
       button.setAttribute("aria-pressed", Boolean(charts.get(scatter)?.squares));
@@ -219,10 +219,10 @@
     const { width, height, size, titleSize } = IMAGE;
     const depth = (text, size) => 1.3 * size * text.split("<br>").length;
     const ink = colour(plot, "var(--ink)", ".always-light");
-    const title = wrapped(layout.wholeTitle ?? escaped(part(plot, ".chart-title").textContent), width - 60, titleSize);
+    const title = wrapped(layout.meta?.title ?? escaped(part(plot, ".chart-title").textContent), width - 60, titleSize);
     const shown = data.filter((trace) => plot.data.find(({ uid }) => uid === trace.uid).visible);
     const listed = shown.filter((trace) => trace.showlegend);
-    for (const trace of listed) trace.name = wrapped(trace.wholeName ?? trace.name, width - 200, size - 2);
+    for (const trace of listed) trace.name = wrapped(trace.name, width - 200, size - 2);
     for (const trace of shown) if (trace.marker?.size) trace.marker.size *= 1.15;
     const hasGroups = shown.some((trace) => trace.legendgroup);
     const longest = Math.max(0, ...listed.map(({ name }) => name.length));
@@ -239,7 +239,7 @@
     });
     for (const [name, room] of [["xaxis", width - 160], ["yaxis", height - 200]]) {
       const [axis, live] = [layout[name], plot.layout[name]];
-      const text = wrapped(axis.title.whole ?? axis.title.text.replaceAll("<br>", " "), room, size + 1);
+      const text = wrapped(layout.meta?.[name] ?? axis.title.text, room, size + 1);
       Object.assign(axis, { range: [...live.range], tickmode: live.tickmode, automargin: true, ticks: "outside", linecolor: ink });
       axis.title = { text, standoff: 12, font: { size: size + 1 } };
     }

@@ -11,11 +11,13 @@ from analyses.stored import FORMAT_VERSION, fit_from_json
 from analyses.stored.format_2 import FitRecord
 
 
-def paths(kind):
+def paths(kind, within=()):
+    if kind in within:  # A group's fit is a fit again.
+        return set()
     if not is_dataclass(kind) or kind is Call:
-        return {path for part in get_args(kind) for path in paths(part)}
+        return {path for part in get_args(kind) for path in paths(part, within)}
     hints = get_type_hints(kind)
-    return {(field.name, *rest) for field in fields(kind) for rest in {(), *paths(hints[field.name])}}
+    return {(field.name, *rest) for field in fields(kind) for rest in {(), *paths(hints[field.name], (*within, kind))}}
 
 
 def test_every_field_of_a_fit_is_stored():

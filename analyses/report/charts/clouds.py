@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from analyses.fitting.evidence import Density
 from analyses.fitting.result import Fit
+from analyses.report.charts.colouring import in_group
 from analyses.report.charts.figures import Plot, Values
 from analyses.report.charts.scales import Json
 from analyses.text.digits import count
@@ -12,6 +13,8 @@ from analyses.text.digits import count
 def cloud(fit: Fit, plot: Plot, x: Values, y: Values, density: Density | None, *, name: str = "") -> list[Json]:
     """`x` and `y` run parallel to the fit's observations."""
     seen = fit.observations
+    if fit.groups:
+        return _by_group(fit, plot, x, y)
     if density is None:
         return [plot.points(seen.rows, x, y, name=name)]
     on_top = plot.points(
@@ -21,6 +24,19 @@ def cloud(fit: Fit, plot: Plot, x: Values, y: Values, density: Density | None, *
         name="Most extreme rows",
     )
     return [plot.density(density), on_top | {"marker": on_top["marker"] | {"size": 5, "opacity": 0.8}}]
+
+
+def _by_group(fit: Fit, plot: Plot, x: Values, y: Values) -> list[Json]:
+    seen, traces = fit.observations, []
+    for position, group in enumerate(fit.groups):
+        own = [i for i, code in enumerate(seen.x[-1]) if code == position]
+        rows, across, up = ([values[i] for i in own] for values in (seen.rows, x, y))
+        traces += in_group([plot.points(rows, across, up, among=len(seen.rows))], position, group.name)  # type: ignore[arg-type]
+    return traces
+
+
+def hollow_remark(fit: Fit) -> str:
+    return f" Left out and drawn hollow: {count(len(fit.excluded), 'row')}." if fit.excluded else ""
 
 
 def hollow(plot: Plot, points: Sequence[tuple[int, float | None, float | None]]) -> list[Json]:

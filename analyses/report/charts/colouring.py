@@ -23,8 +23,7 @@ def in_group(traces: Iterable[Json], position: int, name: str, remark: str = "")
     styled = [_styled(trace, position, label) for trace in traces]
     listed = min(styled, key=lambda trace: (role(trace) != "points", role(trace) != "line"))
     listed["showlegend"] = True
-    if remark or len(name) > _LONGEST_NAME:  # An image's key has room for it all.
-        listed["wholeName"] = plain_text(name + remark)
+    listed["name"] = plain_text(name + remark)
     return styled
 
 
@@ -36,12 +35,13 @@ def _styled(trace: Json, position: int, label: str) -> Json:
         symbol = _SHAPES[position % len(_SHAPES)] + "-open" * is_open
         trace["marker"] = trace["marker"] | {"color": colour, "symbol": symbol}
     if "fill" in trace:
-        trace["fillcolor"] = f"color-mix(in srgb,{colour} 14%,transparent)"
+        trace |= {"fillcolor": colour, "opacity": 0.14}
     elif "line" in trace:
         dash = _DASHES[position // _COLOURS % len(_DASHES)]
         trace["line"] = ({"dash": dash} if dash else {}) | trace["line"] | {"color": colour}
     for bars in {"error_x", "error_y"} & trace.keys():
         trace[bars] = trace[bars] | {"color": colour}
     if "customdata" in trace:
-        trace["hovertemplate"] = trace["hovertemplate"].replace("</b>", "</b><br>%{fullData.name}", 1)
+        trace["hovertemplate"] = trace["hovertemplate"].replace("</b>", "</b><br>%{meta[2]}", 1)
+        trace["meta"] = [*trace["meta"], label]
     return trace

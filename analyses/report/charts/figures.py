@@ -8,7 +8,7 @@ import json
 import math
 import textwrap
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -66,6 +66,17 @@ def plain_text(text: str) -> str:
     return html.escape(text, quote=False).replace("%{", "&#37;{")
 
 
+def set_title(layout: Json, letter: str, title: str, whole: str = "") -> None:
+    """Gives an axis its title, cut and wrapped for a phone. `meta` then has it whole, for a saved image."""
+    cut, whole = shortened(title, _LONGEST_TITLE), whole or title
+    lines = textwrap.wrap(cut, _TITLE_ACROSS if letter == "x" else _TITLE_UP)
+    text = "<br>".join(map(plain_text, lines))
+    layout[f"{letter}axis"]["title"] = {"text": text, "standoff": _AT_THE_EDGE, "font": {"size": FONT_SIZE}}
+    layout.get("meta", {}).pop(f"{letter}axis", None)
+    if lines != [whole]:
+        layout.setdefault("meta", {})[f"{letter}axis"] = plain_text(whole)
+
+
 @dataclass(frozen=True)
 class Axis:
     """How one quantity is titled, written into a trace and shown on hover."""
@@ -75,6 +86,8 @@ class Axis:
     origin: np.datetime64 | None = None  # set where values are days since this moment
     levels: tuple[str, ...] = ()  # set where values are positions among these
     is_time_of_day: bool = False
+    is_log: bool = False
+    whole_title: str = ""  # where `title` may have been cut
     is_offset: bool = False  # as timestamps are: the values share their first digits, so ticks are long
 
     @classmethod
@@ -93,26 +106,22 @@ class Axis:
             return cls(shortened(variable.name), origin=origin, is_time_of_day=variable.is_time_of_day)
         if variable.kind == "category":
             return cls(shortened(variable.name), digits=4, levels=variable.levels)
-        return cls.spanning(axis_title(variable), (variable.low, variable.high), _DIGITS_OF_DATA)
+        axis = cls.spanning(axis_title(variable), (variable.low, variable.high), _DIGITS_OF_DATA)
+        return replace(axis, whole_title=axis_title(variable, variable.name))
 
     def data(self, values: Values) -> list[Any]:
         """Digits that no screen could show are dropped, which halves the page."""
         if self.origin is None:
             form = f"%.{self.digits}g"
-            return [None if v is None or not math.isfinite(v) else float(form % v) for v in values]
+            lowest = 0 if self.is_log else -math.inf
+            return [None if v is None or not lowest < v < math.inf else float(form % v) for v in values]
         elapsed = np.round(np.array(values, dtype=float) * MICROSECONDS_A_DAY, -2)
         moments = np.datetime_as_string(self.origin + elapsed.astype("timedelta64[us]"), unit="auto")
         return [None if moment == "NaT" else moment for moment in moments.tolist()]
 
-    def layout(self, title_width: int) -> Json:
-        lines = textwrap.wrap(shortened(self.title, _LONGEST_TITLE), title_width)
+    def layout(self) -> Json:
         axis: Json = {
-            "title": {
-                "text": "<br>".join(map(plain_text, lines)),
-                "standoff": _AT_THE_EDGE,
-                "font": {"size": FONT_SIZE},
-            },
-            "type": "linear" if self.origin is None else "date",
+            "type": "log" if self.is_log else "linear" if self.origin is None else "date",
             "gridcolor": "var(--chart-grid)",
             "linecolor": "var(--control)",
             "zeroline": False,
@@ -140,8 +149,10 @@ class Plot:
     x: Axis
     y: Axis
 
-    def points(self, rows: Sequence[int], x: Values, y: Values, *, name: str = "") -> Json:
-        size, opacity = (9, 0.85) if len(rows) <= 60 else (6.5, 0.65) if len(rows) <= 300 else (5, 0.55)
+    def points(self, rows: Sequence[int], x: Values, y: Values, *, name: str = "", among: int = 0) -> Json:
+        """`among` is the number of rows on the chart, if these are only some. The more there are, the fainter."""
+        total = among or len(rows)
+        size, opacity = (9, 0.85) if total <= 60 else (6.5, 0.65) if total <= 300 else (5, 0.55)
         return self._rows("points", name, rows, x, y) | {"marker": {"color": INK, "size": size, "opacity": opacity}}
 
     def excluded(self, rows: Sequence[int], x: Values, y: Values) -> Json:
@@ -173,8 +184,8 @@ class Plot:
         look = {"fill": "toself", "fillcolor": "var(--chart-band)", "line": {"width": 0}}
         return self.trace("confidence", name, xs, ys) | look
 
-    def guide(self, uid: str, name: str, x: Values, y: Values) -> Json:
-        return self.trace(uid, name, x, y) | {"line": {"color": ACCENT, "width": 1.25, "dash": "5px,4px"}}
+    def guide(self, uid: str, name: str, x: Values, y: Values, *, dash: str = "5px,4px", width: float = 1.25) -> Json:
+        return self.trace(uid, name, x, y) | {"line": {"color": ACCENT, "width": width, "dash": dash}}
 
     def trace(self, uid: str, name: str, x: Values, y: Values) -> Json:
         """Only a trace with a name is listed in the key."""
@@ -214,11 +225,11 @@ class Plot:
         }
 
     def figure(self, traces: Sequence[Json], **layout: Any) -> Json:
-        return {
+        figure: Json = {
             "data": list(traces),
             "layout": {
-                "xaxis": self.x.layout(_TITLE_ACROSS),
-                "yaxis": self.y.layout(_TITLE_UP),
+                "xaxis": self.x.layout(),
+                "yaxis": self.y.layout(),
                 "font": {"color": MUTED, "size": FONT_SIZE},
                 "hoverlabel": {"bgcolor": "var(--surface)", "bordercolor": MUTED, "font": {"color": INK}},
                 "hovermode": "closest",
@@ -228,6 +239,9 @@ class Plot:
                 **layout,
             },
         }
+        for letter, axis in (("x", self.x), ("y", self.y)):
+            set_title(figure["layout"], letter, axis.title, axis.whole_title)
+        return figure
 
 
 def level_line(y: float = 0) -> Json:

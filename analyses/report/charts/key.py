@@ -44,8 +44,7 @@ def _label(trace: Json) -> str:
 
 
 def _group_label(members: list[Json]) -> str:
-    whole = next((trace["wholeName"] for trace in members if "wholeName" in trace), members[0]["name"])
-    return " ".join(lines_of(whole))
+    return _label(next((trace for trace in members if trace["showlegend"]), members[0]))
 
 
 def _groups(traces: list[Json]) -> list[KeyEntry]:

@@ -79,6 +79,8 @@ def _line(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
     path = "".join("M" + _each(" %.1f,%.1f", run) for run in runs if len(run))
     line = trace["line"]
     style = f"fill:{trace.get('fillcolor', 'none')};stroke:{line.get('color', 'none')};stroke-width:{line['width']}"
+    if "opacity" in trace:
+        style += f";opacity:{trace['opacity']}"
     if "dash" in line:
         style += f";stroke-dasharray:{line['dash']}"
     return stretched(f'<path style="{escape(style)}" d="{path}"/>')

@@ -109,7 +109,7 @@ def leverage(fit: Fit) -> Chart:
     points = plot.points(seen.rows, seen.leverage, seen.standardized)
     points["hovertext"] = [f"{distance:.3g}" if distance is not None else "" for distance in seen.cooks_distance]
     points["hovertemplate"] = points["hovertemplate"].replace("<extra>", "<br>Cook's distance: %{hovertext}<extra>")
-    traces = [_cooks_contours(plot, widest, len(fit.terms)), points, _labels(fit, plot)]
+    traces = [_cooks_contours(plot, widest, len(fit.terms) // (len(fit.groups) or 1)), points, _labels(fit, plot)]
     drawn = plot.figure(traces, shapes=[level_line()])
     drawn["layout"]["xaxis"]["range"] = [0, widest * 1.03]
     drawn["layout"]["yaxis"]["range"] = [-tallest, tallest]

@@ -6,6 +6,7 @@ PARTS = {
     "rss": "Testing it",
     "squares": "How well it fits",
     "critical": "Intervals",
+    "separate": "Comparing the groups",
 }
 
 EXPLANATIONS = {

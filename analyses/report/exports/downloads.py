@@ -20,8 +20,14 @@ _BRIEF_NAME = 20
 
 
 def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array]:
-    positions = pa.array(rows.rows - 1)
-    return {name: _no_finer_than_needed(table[name].values.take(positions)) for name in fit.spec.columns}
+    """Several y come one above another, under the first one's name, with a column that says which each is."""
+    positions, spec = pa.array(rows.rows - 1), fit.spec
+    names = (name for name in spec.columns if name not in spec.also_y)
+    columns = {name: _no_finer_than_needed(table[name].values.take(positions)) for name in names}
+    if spec.also_y and fit.grouping:
+        columns[fit.grouping.levels[0]] = pa.array(rows.y)
+        columns[fit.grouping.name] = pa.array(fit.grouping.levels).take(rows.x[-1].astype(int))
+    return columns
 
 
 def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
@@ -47,6 +53,9 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
     """The scripts read this by position: the row number, the used columns, then what the fit adds."""
     rows, y = fitted_rows(table, fit), fit.response
     used = used_columns(table, fit, rows)
+    if fit.spec.also_y and fit.grouping:  # The first y's name would mislead.
+        value = _unlike(used, "value")
+        used = {value if name == fit.grouping.levels[0] else name: cells for name, cells in used.items()}
     scale = f" ({fit.spec.y_transform} scale)" if y.transform else " (days)" if y.kind == "date" else ""
     added = {f"fitted{scale}": rows.fitted, f"residual{scale}": rows.residuals}
     if y.transform:

@@ -20,13 +20,13 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
         return f"In a {_method(fit)} of {y} on {xs} (N = {model.n:,}), no significance test could be computed."
     is_one_slope = model.df_model == 1 and fit.terms[-1].t is not None
     overall = f"F({model.df_model}, {model.df_residual}) = {_two_places(model.f)}"
-    figures = [_coefficient(fit, fit.terms[-1], confidence) if is_one_slope else overall, _apa_p(model.p)]
+    figures = [_coefficient(fit, fit.terms[-1], confidence) if is_one_slope else overall, apa_p(model.p)]
     figures.append(f"{'' if fit.spec.intercept else 'uncentered '}R² {_apa_share(model.r_squared)}")
     verb = "significantly predicted" if is_significant(model.p, confidence) else "did not significantly predict"
     together = " together" if is_multiple and len(fit.predictors) > 1 else ""
     sentence = f"In a {_method(fit)} (N = {model.n:,}), {xs}{together} {verb} {y}, {', '.join(figures)}."
     tested = [] if is_one_slope else [(term, term.p) for term in fit.slopes if term.p is not None]
-    each = [f"{term_label(fit, term)}, {_coefficient(fit, term, confidence)}, {_apa_p(p)}" for term, p in tested]
+    each = [f"{term_label(fit, term)}, {_coefficient(fit, term, confidence)}, {apa_p(p)}" for term, p in tested]
     return f"{sentence} The coefficients were as follows: {'; '.join(each)}." if each else sentence
 
 
@@ -61,7 +61,7 @@ def _apa_number(value: float, low: float, high: float) -> str:
     return f"{value:z,.{places}f}".replace("-", MINUS)
 
 
-def _apa_p(p: float) -> str:
+def apa_p(p: float) -> str:
     return "p < .001" if p < 0.001 else "p > .999" if p > 0.999 else f"p = {p:.3f}".replace("0.", ".")
 
 

@@ -110,3 +110,8 @@ def shape_name(fit: Fit) -> str:
     if not fit.has_one_numeric_x:
         return "model"
     return "curve" if fit.spec.is_curved else "line"
+
+
+def extent(variable: Variable) -> str:
+    low, high = value_text(variable, variable.low), value_text(variable, variable.high)
+    return f"{shortened(variable.name)}, from {low} to {high}"

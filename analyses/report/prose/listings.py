@@ -13,6 +13,7 @@ from analyses.model.spec import Filter
 from analyses.model.terms import Factor
 from analyses.report.prose.labels import term_label
 from analyses.text.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
+from analyses.text.wording import shortened
 
 ROWS_NAMED = 12
 COMPARED_DIGITS = 12
@@ -46,7 +47,11 @@ def coefficient_rows(fit: Fit, confidence: float, null_value: float, alternative
 def compared_with_baselines(fit: Fit) -> list[Variable]:
     """The categories whose first level has no term of its own."""
     present = {term.factors for term in fit.terms}
-    return [each for each in fit.predictors if each.levels and (Factor(each.name, 0),) not in present]
+    return [
+        each
+        for each in fit.predictors
+        if each.levels and each != fit.grouping and (Factor(each.name, 0),) not in present
+    ]
 
 
 def predicted(prediction: Prediction) -> dict[str, str | None]:
@@ -123,6 +128,8 @@ def slope_shifts(fit: Fit) -> list[str]:
     lines = []
     for term, before in slopes[:_SHIFTS_NAMED]:
         name = "The slope" if fit.model.df_model == 1 else f"The coefficient of {term_label(fit, term)}"
+        if fit.groups:
+            name = f"The coefficient “{shortened(term.name)}”"
         digits = digits_to_tell_apart(before, term.estimate)
         old, new = figure(before, digits), figure(term.estimate, digits)
         lines.append(f"{name} stayed at {new}." if old == new else f"{name} moved from {old} to {new}.")

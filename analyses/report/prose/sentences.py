@@ -16,6 +16,10 @@ _FEW_RESIDUAL_DF = 8
 
 
 def default_title(fit: Fit) -> str:
+    if fit.groups:
+        each = f", for each {shortened(fit.spec.by)}" if fit.spec.by else ""
+        title = f"{shortened(fit.response.name)} against {predictor_names(fit.groups[0].fit)}{each}"
+        return shortened(title, MAX_TITLE_LENGTH)
     return shortened(f"{shortened(fit.response.name)} against {predictor_names(fit)}", MAX_TITLE_LENGTH)
 
 

@@ -9,6 +9,7 @@ from analyses.model.expressions.writing import Piece, spelt
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.text.digits import number_text
 
+ROBUST = ', cov_type="HC3", use_t=True'
 _INDENT = "    "
 _CENTRED = """
 # Powers, and values far from 0, lose digits in floating point. So the fit is made on centred
@@ -52,28 +53,40 @@ print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
 
 
 def python_script(recipe: Recipe) -> str:
-    centred, intercept = recipe.needs_centring, recipe.fit.spec.intercept
+    return paragraphs(head(recipe), data(recipe), steps(recipe))
+
+
+def head(recipe: Recipe) -> str:
     return paragraphs(
         '"""Reproduces a Showfit regression. Needs: pip install pandas statsmodels"""',
-        ("import math\n" if centred else "") + ("" if recipe.embeds_data else "from pathlib import Path\n"),
+        ("import math\n" if recipe.needs_centring else "")
+        + ("" if recipe.embeds_data else "from pathlib import Path\n"),
         "import numpy as np\nimport pandas as pd\nimport statsmodels.api as sm\nfrom scipy import stats",
-        _data(recipe),
-        _design(recipe),
-        _CENTRED.format(powers=recipe.powers) + (_WITH_INTERCEPT if intercept else _THROUGH_ORIGIN) if centred else "",
-        _fit(recipe),
-        _REPORT.format(confidence=recipe.confidence),
     )
 
 
-def _literal(cell: Cell) -> str:
+def steps(recipe: Recipe) -> str:
+    """From `data` to the printed tables `coefficients` and `model`."""
+    return paragraphs(design(recipe), _fit(recipe), _REPORT.format(confidence=recipe.confidence))
+
+
+def design(recipe: Recipe) -> str:
+    """From `data` to `y`, `design` and any `weights`."""
+    centring = _CENTRED.format(powers=recipe.powers) + (
+        _WITH_INTERCEPT if recipe.fit.spec.intercept else _THROUGH_ORIGIN
+    )
+    return paragraphs(_design(recipe), centring if recipe.needs_centring else "")
+
+
+def literal(cell: Cell) -> str:
     return repr(cell) if isinstance(cell, str) else number_text(cell)
 
 
-def _data(recipe: Recipe) -> str:
+def data(recipe: Recipe) -> str:
     types = wrapped((f"{name!r}: {'str' if recipe.is_text(name) else 'float'}" for name in recipe.columns), _INDENT)
     if recipe.embeds_data:
         columns = "".join(
-            f"{_INDENT}{name!r}: [{wrapped(map(_literal, cells.to_pylist()), _INDENT)}],\n"
+            f"{_INDENT}{name!r}: [{wrapped(map(literal, cells.to_pylist()), _INDENT)}],\n"
             for name, cells in recipe.columns.items()
         )
         return f"# The rows that the analysis used.\ndata = pd.DataFrame({{\n{columns}}}).astype({{{types}}})"
@@ -106,7 +119,7 @@ def _column(recipe: Recipe, term: Term) -> str:
         if factor.level is None:
             parts.append(x if power == 1 else f"{x}**{power}")
         else:
-            test = f"{x} == {_literal(recipe.level_cells[factor])}"
+            test = f"{x} == {literal(recipe.level_cells[factor])}"
             parts.append(test if len(term.factors) == 1 else f"({test})")
     return " * ".join(parts) or "np.ones(len(y))"
 
@@ -125,7 +138,7 @@ def _fit(recipe: Recipe) -> str:
     spec, shifted = recipe.fit.spec, recipe.needs_centring and recipe.fit.spec.intercept
     y = "y.to_numpy() - shift" if shifted else "y.to_numpy()"
     model = f"WLS({y}, design, weights=weights" if spec.weights else f"OLS({y}, design"
-    robust = ', cov_type="HC3", use_t=True' if spec.robust else ""
+    robust = ROBUST if spec.robust else ""
     lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{robust})']
     if recipe.needs_centring:
         lines.append("estimate, std_error = back @ fit.params, np.sqrt(np.diag(back @ fit.cov_params() @ back.T))")

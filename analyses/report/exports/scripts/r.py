@@ -12,6 +12,7 @@ from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wra
 from analyses.tables.typed import moment_text
 from analyses.text.digits import number_text
 
+HEAD = "# Reproduces a Showfit regression. Needs no package."
 _INDENT = "  "
 _DAYS = """
 days_since <- function(dates, origin) {
@@ -73,11 +74,14 @@ print(model, digits = 10, row.names = FALSE)
 
 
 def r_script(recipe: Recipe) -> str:
+    return paragraphs(HEAD, data(recipe), steps(recipe))
+
+
+def steps(recipe: Recipe) -> str:
+    """From `data` to the printed tables `coefficients` and `model`."""
     fit = recipe.fit
-    labels = wrapped((_literal(term.name) for term in fit.terms), _INDENT)
+    labels = wrapped((literal(term.name) for term in fit.terms), _INDENT)
     return paragraphs(
-        "# Reproduces a Showfit regression. Needs no package.",
-        _data(recipe),
         _DAYS if recipe.dates else "",
         _variables(recipe),
         _centring(recipe) if recipe.needs_centring else "",
@@ -86,7 +90,13 @@ def r_script(recipe: Recipe) -> str:
     )
 
 
-def _literal(cell: Cell) -> str:
+def design(recipe: Recipe) -> str:
+    """From `data` to `y`, `design` and any `w`. It follows `steps`, which defines what dates need."""
+    plain = f"design <- cbind({wrapped(_columns(recipe), _INDENT)})"
+    return paragraphs(_variables(recipe), _centring(recipe) if recipe.needs_centring else plain)
+
+
+def literal(cell: Cell) -> str:
     """A cell as R code. All but plain ASCII is escaped, so that the script reads the same in every locale."""
     if not isinstance(cell, str):
         return number_text(cell)
@@ -94,11 +104,11 @@ def _literal(cell: Cell) -> str:
     return '"' + re.sub(r"[^ -~]", lambda found: f"\\U{{{ord(found[0]) or 0xFFFD:x}}}", quoted) + '"'
 
 
-def _data(recipe: Recipe) -> str:
-    naming = f"names(data) <- c({wrapped(map(_literal, recipe.columns), _INDENT)})"
+def data(recipe: Recipe) -> str:
+    naming = f"names(data) <- c({wrapped(map(literal, recipe.columns), _INDENT)})"
     if recipe.embeds_data:
         columns = ",\n".join(
-            f"{_INDENT}c({wrapped(map(_literal, cells.to_pylist()), _INDENT)})" for cells in recipe.columns.values()
+            f"{_INDENT}c({wrapped(map(literal, cells.to_pylist()), _INDENT)})" for cells in recipe.columns.values()
         )
         return f"# The rows that the analysis used.\ndata <- list2DF(list(\n{columns}\n))\n{naming}"
     classes = wrapped(('"character"' if recipe.is_text(name) else '"numeric"' for name in recipe.columns), _INDENT)
@@ -114,8 +124,8 @@ stopifnot("This data.csv belongs to another analysis." = nrow(data) == {recipe.f
 
 def _code(recipe: Recipe, tree: Tree) -> str:
     def column(name: str) -> Piece:
-        cells, date = f"data[[{_literal(name)}]]", recipe.dates.get(name)
-        return f"days_since({cells}, {_literal(moment_text(date.origin_moment))})" if date else cells, Grip.ATOM
+        cells, date = f"data[[{literal(name)}]]", recipe.dates.get(name)
+        return f"days_since({cells}, {literal(moment_text(date.origin_moment))})" if date else cells, Grip.ATOM
 
     return spelt(tree, "r", column)[0]
 
@@ -127,7 +137,7 @@ def _variables(recipe: Recipe) -> str:
         lines.append(f"w <- {_code(recipe, weights)}")
     # A formula is deparsed, which would mangle a level's text, so each level gets a variable first.
     for factor, symbol in _level_symbols(recipe).items():
-        lines.append(f"{symbol} <- as.numeric({recipe.symbol(factor.tree)} == {_literal(recipe.level_cells[factor])})")
+        lines.append(f"{symbol} <- as.numeric({recipe.symbol(factor.tree)} == {literal(recipe.level_cells[factor])})")
     return "\n".join(lines)
 
 
