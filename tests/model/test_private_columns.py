@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from analyses.model.guess import guess_columns
+from analyses.model.private import private_columns
 from analyses.models import Analysis
 from analyses.text.notices import Refusal
 from tests.tables.helpers import cases, read
@@ -156,3 +157,18 @@ def test_choosing_one_on_a_page_says_first_what_the_link_will_show(client, choic
 @pytest.mark.django_db
 def test_choosing_an_ordinary_column_asks_nothing(client):
     assert figures(client, made(client.post(f"{upload(client, CLASS)}refit/", {"x": "c"})))["x"] == ["c"]
+
+
+@pytest.mark.parametrize(
+    ("text", "private"),
+    [
+        ("Elev,Timmar,Betyg|1001,2,11|1002,5,15|1003,3,12|1004,8,19", {"Elev"}),
+        ("Jahr,Besucher|2015,1203456|2016,1189234|2017,1250987|2018,1198765|2019,1221345", set()),
+        ("Kunta,Väki,Kaupat|a,664028,410|b,305274,220|c,249009,310|d,242819,150|e,211848,260", {"Kunta"}),
+        ("Wiek (lat),Wzrost|7,122|9,134|12,150", set()),
+        ("Alder,Løn|34,410.5|45,520|29,380", set()),
+        ("lat,Wzrost|52.2,122|50.1,134|54.4,150", {"lat"}),
+    ],
+)
+def test_series_rankings_and_lookalike_names_are_not_private(text, private):
+    assert private_columns(read(text.replace("|", "\n")).columns).keys() == private

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from analyses.model.private.coordinates import coordinates
-from analyses.model.private.identifiers import is_birth_date, is_identifier
+from analyses.model.private.identifiers import identifiers, is_birth_date
 from analyses.model.private.samples import ColumnSample
 from analyses.model.private.surveys import platform_columns
 from analyses.tables.table import Column, Kind
@@ -23,7 +23,7 @@ class Private(StrEnum):
 def private_columns(columns: Sequence[Column]) -> dict[str, Private]:
     """Give all of a table's columns, since each is judged beside the others. Only their first rows are read."""
     samples = [ColumnSample(column) for column in columns]
-    found = {each.name: Private.IDENTIFIER for each in samples if is_identifier(each, samples)}
+    found = dict.fromkeys(identifiers(samples), Private.IDENTIFIER)
     found |= {each.name: Private.BIRTH_DATE for each in samples if is_birth_date(each, samples)}
     found |= dict.fromkeys(coordinates(samples), Private.COORDINATE)
     found |= {each.name: Private.TEXT for each in samples if each.kind is Kind.TEXT}

@@ -10,10 +10,12 @@ from analyses.model.private.samples import ColumnSample, correlation, paired
 from analyses.tables.table import Kind
 
 _COORDINATE = re.compile(
-    r"\b(lat|latitud[ei]?(ne)?|lon|lng|longitud(e|ine)|breitengrad|langengrad|breedtegraad|lengtegraad|enlem|boylam"
+    r"\b(latitud[ei]?(ne)?|lng|longitud(e|ine)|breitengrad|langengrad|breedtegraad|lengtegraad|enlem|boylam"
     r"|easting|northing|utm|coords?|coordinates?|koordinate?n?|coordenadas?)\b|^gps\b"
     r"|широта|долгота|довгота|[纬经緯経經]度|위도|경도|خط (ال)?(عرض|طول)"
 )
+# Alone, these may be Polish years or Nordic wages.
+_SHORT = re.compile(r"\b(lat|lon)\b")
 # These also mean a length or a width, so they count only beside one another or a name above.
 _MAYBE = re.compile(r"\b(long|longitud|breite|lange|szerokosc|dlugosc)\b")
 _COUNTRY_DEGREES = 15
@@ -22,6 +24,9 @@ _COUNTRY_DEGREES = 15
 def coordinates(table: Sequence[ColumnSample]) -> Iterator[str]:
     numbers = {each for each in table if each.kind is Kind.NUMBER and len(each.values)}
     named = {each for each in numbers if _COORDINATE.search(each.words)}
+    short = {each for each in numbers if _SHORT.search(each.words)}
+    has_company = len(named | short) > 1 or any(_MAYBE.search(each.words) for each in numbers)
+    named |= {each for each in short if has_company or (not each.is_whole and np.abs(each.values).max() <= 180)}
     yield from (each.name for each in named)
     for pair in pairwise(table):
         if not numbers.issuperset(pair):

@@ -1,7 +1,8 @@
 """Numbers that were issued and not measured, and dates of birth."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -29,7 +30,27 @@ _BIRTH = re.compile(
 )
 
 
-def is_identifier(column: ColumnSample, table: Sequence[ColumnSample]) -> bool:
+class _Company:
+    """What a table's first columns say about any of its columns."""
+
+    def __init__(self, table: Sequence[ColumnSample]) -> None:
+        first = table[:_FIRST_COLUMNS]
+        self.width = len(table)
+        self.leader = next((each for each in first if not each.counts_rows), None)
+        self.has_names = any(each.labels_rows for each in first)
+        self.values = [
+            each for each in first if each.kind is not Kind.TEXT and not (each.counts_rows and self.width > 2)
+        ]
+        self.times = [each for each in self.values if _is_time(each)]
+        self.is_a_series = self.leader in self.times and not self.has_names and _is_regular(self.leader)
+
+
+def identifiers(table: Sequence[ColumnSample]) -> Iterator[str]:
+    company = cache(lambda: _Company(table))  # Most tables never need it.
+    return (each.name for each in table if _is_identifier(each, company))
+
+
+def _is_identifier(column: ColumnSample, company: Callable[[], _Company]) -> bool:
     if not column.is_whole or column.distinct < 2:
         return False
     if _IDENTIFIER.search(column.words):
@@ -44,20 +65,27 @@ def is_identifier(column: ColumnSample, table: Sequence[ColumnSample]) -> bool:
     is_round = (column.values % 10 == 0).mean() > 0.5
     if column.is_named_as_measured or is_round or _tells_the_time(column, digits):
         return False
-    first_columns = table[:_FIRST_COLUMNS]
-    leads = column is next((each for each in first_columns if not each.counts_rows), None)
-    beside_names = any(each.labels_rows for each in first_columns)
-    if not _looks_issued(column, digits, leads=leads, beside_names=beside_names, columns=len(table)):
-        return False
+    return _looks_issued(column, digits, company()) and not _looks_measured(column, company())
+
+
+def _looks_measured(column: ColumnSample, company: _Company) -> bool:
+    """There is one for each year or day, or the rows are ranked by it, or it follows another column."""
+    low, high = column.values.min(), column.values.max()
+    is_ranking = column.is_sorted and column.distinct > 4 and column.values[0] == high > 1.5 * low
+    if is_ranking or (company.is_a_series and column.distinct == len(column.values)):
+        return True
     # A list in order of its numbers can follow anything by chance, so only a history is then evidence.
-    is_a_list = (leads or beside_names) and (high - low < low / 20 or (beside_names and column.is_sorted))
-    values = (each for each in first_columns if each.kind is not Kind.TEXT and each is not column)
-    others = [each for each in values if not (each.counts_rows and len(table) > 2)][:_COMPARED]
-    return not any(_follows(column, each) for each in others if not is_a_list or _is_time(each))
+    is_narrow = high - low < low / 20
+    is_a_list = (column is company.leader and is_narrow) or (company.has_names and (is_narrow or column.is_sorted))
+    others = [each for each in (company.times if is_a_list else company.values) if each is not column]
+    return any(_follows(column, each) for each in others[:_COMPARED])
 
 
-def _looks_issued(column: ColumnSample, digits: int, *, leads: bool, beside_names: bool, columns: int) -> bool:
+def _looks_issued(column: ColumnSample, digits: int, company: _Company) -> bool:
     """The shorter the numbers, the more else must speak for it."""
+    leads, beside_names, columns = column is company.leader, company.has_names, company.width
+    if leads and columns > 2 and column.rises_by_one and column.values[0] % 100 == 1:  # 101, 102, 103
+        return True
     low, spread = column.values.min(), np.ptp(column.values)
     if digits >= 7 or (digits == 6 and (leads or beside_names)):
         return True
@@ -65,6 +93,12 @@ def _looks_issued(column: ColumnSample, digits: int, *, leads: bool, beside_name
         return leads or beside_names or columns > 2
     once_each = column.distinct == len(column.values)
     return beside_names and once_each and ((leads and digits > 3) or spread < 2 * column.distinct)
+
+
+def _is_regular(times: ColumnSample) -> bool:
+    """To within the difference between months."""
+    steps = np.abs(np.diff(times.values))
+    return times.is_sorted and len(steps) > 2 and 0 < steps.max() < 1.2 * steps.min()
 
 
 def _is_time(column: ColumnSample) -> bool:

@@ -1,5 +1,6 @@
 """A column's name and first values, in the forms that the rules read."""
 
+import math
 import re
 import unicodedata
 from functools import cached_property
@@ -56,14 +57,18 @@ class ColumnSample:
     def distinct(self) -> int:
         return len(self.cells.drop_null().unique())
 
-    @property
+    @cached_property
     def is_sorted(self) -> bool:
         values = self.values
         return bool((values[1:] >= values[:-1]).all() or (values[1:] <= values[:-1]).all())
 
     @cached_property
+    def rises_by_one(self) -> bool:
+        return self.is_whole and bool((np.diff(self.values) == 1).all())
+
+    @property
     def counts_rows(self) -> bool:
-        return self.is_whole and self.values[0] in (0, 1) and bool((np.diff(self.values) == 1).all())
+        return self.rises_by_one and self.values[0] in (0, 1)
 
     @cached_property
     def has_times(self) -> bool:
@@ -83,12 +88,12 @@ def correlation(x: np.ndarray, y: np.ndarray) -> float | None:
     both = ~(np.isnan(x) | np.isnan(y))
     if not both.all():
         x, y = x[both], y[both]
-    if len(x) < 2 or x.min() == x.max() or y.min() == y.max():
+    if len(x) < 2 or (x == x[0]).all() or (y == y[0]).all():
         return None
     with np.errstate(all="ignore"):
-        x, y = x - x.mean(), y - y.mean()
+        x, y = x - x.sum() / len(x), y - y.sum() / len(y)
         r = (x @ y) / (np.sqrt(x @ x) * np.sqrt(y @ y))
-    return float(np.clip(r, -1, 1)) if np.isfinite(r) else None
+    return max(-1.0, min(1.0, float(r))) if math.isfinite(r) else None
 
 
 def paired(first: ColumnSample, second: ColumnSample) -> tuple[np.ndarray, np.ndarray]:
