@@ -95,3 +95,12 @@ def test_ordinary_decimals_are_not_asked_about(cells):
 def test_lost_digits_are_mentioned_only_where_they_matter(cells, codes):
     info = column_of(cells).info
     assert ([note.code for note in info.notes], info.question) == (codes, None)
+
+
+def test_plain_ages_beside_months_may_be_years():
+    assert [6, 18, 9, 24, 36] in answers(["6 months", "18 months", "9 months", "2", "3"])
+    assert column_of(["3 months", "6", "9", "12"]).values.to_pylist() == [3, 6, 9, 12]
+
+
+def test_bil_is_a_thousand_mil():
+    assert column_of(["900 mil", "1.1 bil", "750 mil"]).values.to_pylist() == [9e8, 1.1e9, 7.5e8]

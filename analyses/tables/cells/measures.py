@@ -56,7 +56,7 @@ _NAMED = {  # without case or a plural s; each is exact by definition
         "°f ºf ℉ degf": Meaning("K", 5 / 9, 459.67),
         "k thousand tsd": Meaning(COUNT, 1e3),
         "m mn mln million": Meaning(COUNT, 1e6),
-        "b bn billion": Meaning(COUNT, 1e9),
+        "b bn bil billion": Meaning(COUNT, 1e9),
         "tn trillion": Meaning(COUNT, 1e12),
     }.items()
     for name in names.split()

@@ -105,6 +105,8 @@ def _presumed(column: Suffixed, factors: Factors, named: list[str]) -> list[str]
     if in_heading := [unit for unit in named if _meaning(unit, factors)]:
         return in_heading[:1]
     unit, *others = factors
+    if factors[unit] == Meaning("month", 1) and (np.diff(column.values[np.isfinite(column.values)]) < 0).any():
+        return []  # Ages in years lie among ages in months. Only a count that rises throughout is safe.
     # A sheet may show its unit on the first row only.
     heads_the_column = column.counts[unit] == 1 and column.rows(unit)[np.isfinite(column.values).argmax()]
     return (
