@@ -19,6 +19,11 @@ def flags(array: pa.Array) -> np.ndarray:
     return (array.fill_null(False) if array.null_count else array).to_numpy(zero_copy_only=False)
 
 
+def places(mask: np.ndarray) -> np.ndarray:
+    """Where it is true, which in a clean table is everywhere."""
+    return np.arange(len(mask), dtype=np.int32) if mask.all() else np.flatnonzero(mask)
+
+
 def blanked(array: pa.Array, where: np.ndarray) -> pa.Array:
     return pc.if_else(pa.array(where), pa.scalar(None, array.type), array) if where.any() else array
 

@@ -19,7 +19,7 @@ DROPPED = {
     "a class average": f"{SHOPS}Class average,3,53\n",
 }
 KEPT = {
-    "a company called Total": "A,1,20\nB,2,40\nTotal,3,70\nD,5,80\n",
+    "one rating of Average": "Poor,1,20\nPoor,2,40\nAverage,3,70\nGood,5,80\nGood,4,75\n",
     "a shop called Total Wine": f"{SHOPS}Total Wine,6,90\n",
     "a film called Mean Girls": f"{SHOPS}Mean Girls,4,30\n",
     "pupils called Min and Max": f"{SHOPS}Min,2,20\nMax,5,75\n",
@@ -54,6 +54,6 @@ def test_a_row_that_equals_the_only_other_one_above_nought_is_no_total():
 
 
 def test_a_doubtful_total_is_kept_with_an_offer_to_leave_it_out():
-    (note,) = read("shop,ads,sales\n" + KEPT["a company called Total"]).reading.notes
+    (note,) = read("shop,ads,sales\n" + KEPT["one rating of Average"]).reading.notes
     assert note.warning
     assert note.options[0].fields == (("exclude", "3"),)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from analyses.tables.arrays import flags, matches, tidied
+from analyses.tables.arrays import first_bytes, flags, matches, tidied
 from analyses.tables.layout.rows import Row
 from analyses.tables.layout.sampling import LONGEST_LINE, line_too_long
 from analyses.tables.remarks import LINES_SHOWN, check_size, too_many_cells
@@ -45,9 +45,16 @@ class Body:
     @cached_property
     def after_gap(self) -> np.ndarray:
         """The rows that a blank line sets apart. In a double-spaced file, it sets nothing apart."""
+        if not self.blank.any():
+            return self.blank
         after = np.concatenate(([False], self.blank[:-1])) & ~self.blank
         after[np.argmin(self.blank)] = False
         return after & (2 * after.sum() < max(3, len(self) - self.blank.sum()))
+
+    @cached_property
+    def initials(self) -> np.ndarray:
+        """The first byte of each row's first cell."""
+        return first_bytes(self.columns[0])
 
     def rows(self, indices: np.ndarray) -> list[Row]:
         taken = pa.array(indices)

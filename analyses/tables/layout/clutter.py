@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import first_bytes, flags, matches
+from analyses.tables.arrays import first_bytes, flags, matches, places
 from analyses.tables.cells import patterns as look
 from analyses.tables.layout.body import Body
 from analyses.tables.layout.header import Header, starts_another_table
@@ -26,7 +26,7 @@ def sift(body: Body, header: Header, profile: Profile, headers: np.ndarray, *, k
         rows = rows[keep[rows]]
         keep[rows], why[rows] = False, reason
 
-    initials = first_bytes(body.columns[min(profile.values)])
+    initials = body.initials if 0 in profile.values else first_bytes(body.columns[min(profile.values)])
     wordy = np.flatnonzero(keep & ((initials < ord("0")) | (initials > ord("9"))))
     valueless = _without_values(body, profile, wordy)
     drop(_rules(body, valueless), Why.BLANK)
@@ -73,8 +73,7 @@ def _rules(body: Body, rows: np.ndarray) -> np.ndarray:
 
 def _comments(body: Body, keep: np.ndarray, valueless: np.ndarray, *, numeric: bool) -> np.ndarray:
     """Ranks such as #1, colours and #N/A start with the same mark as a comment."""
-    first = body.columns[0]
-    initials = first_bytes(first)
+    first, initials = body.columns[0], body.initials
     rows = np.flatnonzero((initials == ord("#")) | (initials == ord("/")))
     if not len(rows):
         return rows
@@ -88,6 +87,8 @@ def _comments(body: Body, keep: np.ndarray, valueless: np.ndarray, *, numeric: b
 
 def _another_table(body: Body, profile: Profile, keep: np.ndarray, valueless: np.ndarray) -> int | None:
     """Where a gap is followed by new names, perhaps under a title, and then by rows that suit those names."""
+    if not len(valueless):
+        return None
     # R prints the columns that did not fit with no gap, and starts the row names again.
     labels, inner = body.columns[0], valueless[valueless < len(body) - 1]
     wraps = inner[flags(pc.and_(labels.take(inner).is_null(), pc.equal(labels.take(inner + 1), labels[0])))]
@@ -118,6 +119,8 @@ def _under_other_comment(body: Body, header: Header, profile: Profile, valueless
 
 def _trailer(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
     """After a gap, an instrument's settings or a page of notes, of which a line or two may happen to fit."""
+    if not body.after_gap.any():
+        return np.zeros(0, int)
     kept = np.flatnonzero(keep)[-min(_MOST_EXAMINED, body.affordable_rows) :]
     for start in np.flatnonzero(body.after_gap[kept])[:_GAPS_EXAMINED].tolist():
         if not _is_data(body.rows(kept[start : start + 1])[0], profile):
@@ -135,7 +138,7 @@ def _trailer(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
 
 def _footnotes(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
     """From the first line, after the last row of data, that shows itself to be something else."""
-    kept = np.flatnonzero(keep)
+    kept = places(keep)
     for size in (1, 20, min(_MOST_EXAMINED, body.affordable_rows)):
         tail = body.rows(kept[-size:])
         if data := [at for at, row in enumerate(tail) if _is_data(row, profile)]:
@@ -143,7 +146,9 @@ def _footnotes(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
             break
     for row in tail:
         if body.after_gap[row.line] or _is_prose(row, profile) or _names_a_figure(row, profile):
-            return kept[kept >= row.line]
+            # A note may wander over the cells of several lines. Then lone words over it are its start.
+            is_wandering = row.filled[0] > min(profile.columns) and all(len(each.filled) < 3 for each in tail)
+            return kept[kept >= (tail[0] if is_wandering else row).line]
     return kept[:0]
 
 

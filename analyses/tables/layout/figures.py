@@ -12,10 +12,12 @@ import pyarrow as pa
 
 _SAMPLE = 200
 _ROWS_FOR_DIGITS = 8
-_FLOAT_ERROR = 1e-9
+_ROWS_OF_A_LONG_SUM = 4  # It lies too far beyond its rows to be one more of them.
+FLOAT_ERROR = 1e-9
 # How much likelier chance is for each figure that is not the statistic: a rate among sums, or anything else.
 _RATE, _CLASH = 1.5, 30.0
 _DESPITE_A_CLASH = 1e-4
+_WORTH_ASKING = 0.012
 _digits = re.compile(r"[1-9][\d.,:'’ \u00a0\u202f]{0,40}").search
 
 
@@ -61,6 +63,13 @@ class Cover:
     def median(self) -> np.ndarray:
         ordered, columns = np.sort(self.values, axis=1), np.arange(len(self.count))
         return (ordered[columns, (self.count - 1) // 2] + ordered[columns, self.count // 2]) / 2
+
+    @cached_property
+    def correlations(self) -> np.ndarray:
+        """Between each two columns."""
+        centred = np.nan_to_num(self.sample - self.mean[:, None])
+        scaled = np.nan_to_num(centred / np.linalg.norm(centred, axis=1, keepdims=True))
+        return scaled @ scaled.T
 
     def figure(self, statistic: Statistic) -> np.ndarray:
         match statistic:
@@ -111,23 +120,11 @@ class Figures:
         heads = [column[:row] for column in self._numbers]
         return np.array([head.sum().as_py() or 0.0 for head in heads]), np.array([row - h.null_count for h in heads])
 
-    def running_summaries(self, start: int, most: int) -> list[int]:
-        """The rows whose figures are the sums, or all the means, of the two or more rows from `start` to them."""
-        values = self.values[:, start : start + most]
-        own, blank = values[:, 2:], np.isnan(values)
-        sums, counts = np.nancumsum(values, axis=1)[:, 1:-1], np.cumsum(~blank, axis=1)[:, 1:-1]
-        beyond = np.abs(own) > np.fmax.accumulate(np.abs(values), axis=1)[:, 1:-1]
-        is_sum = np.abs(own - sums) <= _FLOAT_ERROR * np.abs(own)
-        is_mean = np.abs(own - sums / counts) <= self.data_unit[:, None] * 0.51
-        found = (is_sum & beyond).sum(axis=0) > max(len(own) > 1, len(own) / 2 - 1)
-        found |= (is_mean | blank[:, 2:]).all(axis=0) & is_mean.any(axis=0)
-        return (start + 2 + np.flatnonzero(found)).tolist()
-
     def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Agreement | None:
         """The statistic of those rows that this row is least likely to equal by chance."""
         own, unit = self.values[:, row], self.unit(row)
         filled = ~np.isnan(own) & (cover.count > 0)
-        tight = unit / 2 + _FLOAT_ERROR * np.abs(own)
+        tight = unit / 2 + FLOAT_ERROR * np.abs(own)
         best = None
         for statistic in statistics:
             off = np.abs(own - cover.figure(statistic))
@@ -142,7 +139,7 @@ class Figures:
                 fuller = (own > cover.sum) & (off <= 2 * (cover.size - cover.count) * cover.greatest)
                 rates = ~hit & (fuller | (own >= cover.least) & (own <= cover.greatest))
             clashes = int((filled & ~hit & ~rates).sum())
-            chance = self._chance(row, cover, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
+            chance = self._chance(row, cover, statistic, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
             if (not clashes or chance < _DESPITE_A_CLASH) and (best is None or chance < best.chance):
                 best = Agreement(statistic, chance, bool((unit < self.data_unit / 2)[hit].any()))
         return best
@@ -155,7 +152,7 @@ class Figures:
         averaged = statistic in (Statistic.MEAN, Statistic.SD)
         return np.where(self.data_unit < 1, slack / cover.count, 0) if averaged else 0.0
 
-    def _chance(self, row: int, cover: Cover, hit: np.ndarray, reach: np.ndarray) -> float:
+    def _chance(self, row: int, cover: Cover, statistic: Statistic, hit: np.ndarray, reach: np.ndarray) -> float:
         """The share of the column's spread that would have passed, or of the rows that do, whichever is more."""
         own, sample, reach = self.values[hit, row], cover.sample[hit], reach[hit]
         unit = np.minimum(self.unit(row), self.data_unit)[hit]
@@ -164,8 +161,22 @@ class Figures:
         step = unit * np.gcd.reduce(steps.round().astype(np.int64), axis=1).clip(1)
         spread = np.maximum((cover.greatest - cover.least)[hit] + step, np.abs(own - cover.mean[hit]))
         alike = np.abs(sample - own[:, None]) <= reach[:, None]
-        each = np.maximum(np.maximum(2 * reach, step) / spread, alike.mean(axis=1)).clip(max=1)
-        return float(max(each.prod(), alike.all(axis=0).mean()))
+        # One of the rows is the median whatever this one is, so it is no sign that such figures are common.
+        itself = 1 if statistic is Statistic.MEDIAN else 0
+        in_each, in_all = ((rows.sum(axis=-1) - itself) / sample.shape[1] for rows in (alike, alike.all(axis=0)))
+
+        def within(spread: np.ndarray) -> float:
+            each = np.maximum(np.maximum(2 * reach, step) / spread, in_each).clip(max=1)
+            # A count is one figure, however many columns show it.
+            return float(max(each.min() if statistic is Statistic.COUNT else each.prod(), in_all))
+
+        is_short_sum = statistic is Statistic.SUM and cover.size < _ROWS_OF_A_LONG_SUM
+        if not is_short_sum and statistic not in (Statistic.MEAN, Statistic.MEDIAN, Statistic.SD):
+            return within(spread)
+        # Where y follows x, a row that has the mean, SD or sum of x comes near that of y by itself.
+        explained = np.tril(cover.correlations[np.ix_(hit, hit)] ** 2, -1).max(axis=1).clip(max=1)
+        on_the_line = within(spread * np.sqrt(1 - explained) + step * explained)
+        return min(on_the_line, max(within(spread), _WORTH_ASKING)) if is_short_sum else on_the_line
 
 
 def _last_place(value: float, text: object) -> float:

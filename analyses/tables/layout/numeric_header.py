@@ -43,10 +43,12 @@ def _heads(row: Row, below: list[Row], profile: Profile) -> bool:
     if not places or len(profile.columns.difference(row.filled)) > 1:
         return False
     cells = [row.cells[place] for place in places]
-    under = [other.cell(place) for other in below for place in places]
     if all(row.kinds[place] is not profile.values[place] is Cell.NUMBER for place in places):
         return len(places) > 1
     labelled = row.values[0] > min(profile.columns)
+    if not (_step(cells) or "%" in cells[0] or _is_year(cells[0])):
+        return False
+    under = [other.cell(place) for other in below for place in places]
     if labelled and len(cells) > 1 and all("%" in cell for cell in cells) and not any("%" in cell for cell in under):
         return _step([cell[:-1] for cell in cells]) > 0
     if all(map(_is_year, cells)) and 5 * sum(bool(_is_year(cell.partition(".")[0])) for cell in under) < len(under):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from analyses.tables.arrays import blanked, kept
+from analyses.tables.arrays import blanked, kept, places
 from analyses.tables.cells.columns import RawColumn, type_columns
 from analyses.tables.layout.body import Body
 from analyses.tables.layout.header import Header
@@ -53,7 +53,7 @@ class Records:
             if self._settle(panels, found, set(wanted.tolist())):
                 draft = self._without_summaries(panels, draft)
         report([(panel.body, panel.why, panel.reasons) for panel in panels], remarks)
-        rows = np.flatnonzero(draft.keep)
+        rows = places(draft.keep)
         point_out(np.searchsorted(rows, [row for row in suspect if draft.keep[row]]), remarks)
         remarks.notes += draft.notes
         remarks.lines = self.body.lines if len(rows) == len(self.body) else self.body.lines[rows]
@@ -93,12 +93,12 @@ class Records:
 
     def _search(self, panel: Panel, draft: _Draft, also: Why = Why.DATA, beside: list[int] | None = None) -> Summaries:
         own = (panel.why == Why.DATA) | (panel.why == also)
-        rows, among = np.flatnonzero(own), own[draft.keep]
-        places = [(at, column) for at, column in zip(draft.raw, draft.columns, strict=True) if at in panel.places]
-        if not places or not len(rows):
+        rows, among = places(own), own if draft.keep.all() else own[draft.keep]
+        placed = [(at, column) for at, column in zip(draft.raw, draft.columns, strict=True) if at in panel.places]
+        if not placed or not len(rows):
             return Summaries()
-        columns = [_cut(column, among) for _, column in places]
-        raw = [replace(draft.raw[at], cells=kept(draft.raw[at].cells, among)) for at, _ in places]
+        columns = [_cut(column, among) for _, column in placed]
+        raw = [replace(draft.raw[at], cells=kept(draft.raw[at].cells, among)) for at, _ in placed]
         breaks = np.flatnonzero(panel.body.after_gap | (panel.why == Why.HEADER) | (panel.why == Why.SUMMARY))
         starts = np.unique(np.searchsorted(rows, breaks))
         starts = starts[(starts > 0) & (starts < len(rows))]

@@ -20,14 +20,15 @@ _has_digit = re.compile(r"\d").search
 
 
 def find_separator(text: bytes) -> str:
-    lines, top = later_lines(text, 12), first_lines(text, 100)
+    lines = later_lines(text, 12)
     present = [mark for mark in SEPARATORS.values() if any(mark in line for line in lines)]
     if "\t" in present and " " not in present:
         present.append(" ")
-    if _are_tabs_even(lines):
+    if "\t" in present and _are_tabs_even(lines):
         present = [mark for mark in present if mark != " "]
     if len(present) < 2:
         return present[0] if present else ","
+    top = first_lines(text, 100)
     scores = {mark: _score(split_rows(lines, mark), top, mark) for mark in present}
     return max(scores, key=scores.__getitem__)
 

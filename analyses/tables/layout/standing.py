@@ -1,7 +1,9 @@
 """How each row stands among the others, apart from its figures: its label, and what sets it off."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from enum import Enum, auto
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -94,6 +96,32 @@ class Standings:
                 return Standing.OWN_LABEL
         return Standing.LIKE_THE_REST
 
+    def breaks_a_series(self, row: int, among: range) -> bool:
+        """Whether the others are numbered or lettered, and this row is not: Q1 after A, B and C."""
+        first, *others = (label or "" for label in self._labels[0][among.start : among.stop].to_pylist())
+        is_a_series = first not in others and is_one_of(first, others)
+        return is_a_series and not is_one_of(self.name(row) or "", others)
+
+    def name(self, row: int) -> str | None:
+        """The last of the row's labels, which is the one that its group does not share."""
+        return self._labels[-1][row].as_py()
+
+    def name_comes_again(self, row: int) -> bool:
+        return self._name_counts[self.name(row)] > 1
+
+    def is_named_like(self, row: int, last: int | None, group: range) -> bool:
+        """Whether it has the label of the last group's summary, or else one that recurs, and none in its group has."""
+        recurs = self.name_comes_again(row) if last is None else self.name(row) == self.name(last)
+        return recurs and self.name(row) not in self._labels[-1][group.start : group.stop].to_pylist()
+
+    @cached_property
+    def _name_counts(self) -> Counter[str | None]:
+        return Counter(self._labels[-1].to_pylist())
+
+    def is_among_categories(self, row: int) -> bool:
+        """Whether the rows on both sides share their labels with others, as in a survey sorted by its ratings."""
+        return self.has_labels and self.name_comes_again(row - 1) and self.name_comes_again(row + 1)
+
     def lacks_its_label(self, row: int) -> bool:
         return bool(self._odd[row])
 
@@ -101,7 +129,7 @@ class Standings:
         """Whether a row under a summary is more working, although its figures are none that we know."""
         label = self.label(row)
         if label and row in self.words:
-            return label.hint in (Hint.SHORT, Hint.RESULT) and self.ends_a_part(row, within=6) and row - summary > 0
+            return label.hint in (Hint.SHORT, Hint.RESULT) and self.ends_a_part(row, within=6)
         return bool(self._odd[summary : row + 1].all() and self._odd[row:].all())
 
     def is_one_record(self, row: int) -> bool:

@@ -1,6 +1,7 @@
 """The file comes on standard input. Out goes a line of JSON, then a sheet's text or an Arrow stream of columns."""
 
 import json
+import os
 import sys
 from typing import Any
 
@@ -33,6 +34,8 @@ def main() -> None:
         facts, content = {"problem": _problem(str(error).lower())}, b""
     sys.stdout.buffer.write(json.dumps(facts).encode() + b"\n")
     sys.stdout.buffer.write(content)
+    sys.stdout.buffer.flush()
+    os._exit(0)  # Tidying up would only keep the answer waiting.
 
 
 def _problem(message: str) -> str:
@@ -62,6 +65,7 @@ def _unpack(data: bytes, job: Job) -> tuple[Facts, Any]:
         from .statistical import read_statistical
 
         return read_statistical(data, job)
+    sys.meta_path.insert(0, Without("bz2", "lzma"))  # zipfile would load them, and no workbook uses them.
     from .workbook import read_workbook
 
     return read_workbook(data, job)

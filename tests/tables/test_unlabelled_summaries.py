@@ -1,0 +1,81 @@
+"""Summaries that only their figures give away, and ordinary rows that come near them by chance."""
+
+import random
+
+import pytest
+
+from analyses.text.notices import Refusal
+from tests.tables.helpers import cases, contents, read, refusal
+
+TOWNS = "Kiel,12,3.1\nUlm,17,4.6\nHof,9,5.2\nJena,23,1.9\nTrier,21,4.9\n"
+
+SUMMARIES = {  # the rows, and the first figures of those that are data
+    "a median": (
+        "Ana,52.3,17.1\nRui,47.9,22.6\nEva,61.4,15.2\nIvo,39.8,19.7\nGil,58.1,28.9\nMediaani,52.3,19.7\n",
+        [52.3, 47.9, 61.4, 39.8, 58.1],
+    ),
+    "a total sorted among its parts": (
+        "Austria,9.1,471\nBelgium,11.7,583\nEurope,37.2,1746\nFinland,5.6,283\nGreece,10.4,219\nMalta,0.4,190\n",
+        [9.1, 11.7, 5.6, 10.4, 0.4],
+    ),
+    "totals over their groups": (
+        "Nord,61,15.5\nKiel,11,3.2\nHusum,50,12.3\nSüd,120,28.4\nUlm,35,8.1\nPassau,41,9.9\nHof,44,10.4\n",
+        [11, 50, 35, 41, 44],
+    ),
+    "whole means and deviations": (
+        "Ada,62,71\nBo,48,90\nCia,77,55\nDan,53,68\nSnitt,60,71\nAvvik,13,14\n"
+        "Eli,81,47\nFia,66,59\nGus,94,73\nHed,59,41\nSnitt,75,55\nAvvik,16,14\n",
+        [62, 48, 77, 53, 81, 66, 94, 59],
+    ),
+}
+CHANCES = {
+    "a sum of three on the line": "Ann,1,3,3\nBo,2,5,6\nCy,5,15,15\nDi,8,23,24\nEd,9,27,27\nFlo,10,30,30\n",
+    "a sum of two on the line": "Ann,1,2,3\nBo,7,15,13\nCy,8,17,16\nDi,11,22,22\n",
+    "a mean on the line": "Ann,2,60,6\nBo,4,70,8\nCy,6,80,10\nDi,8,90,12\nEd,5,75,9\n",
+    "a median and a count": "Ann,2,3,3\nBo,6,6,5\nCy,6,6,7\nDi,4,4,5\nEd,5,5,5\nFlo,4,4,4\nGil,3,4,3\nHal,5,5,5\n",
+}
+
+
+@cases(SUMMARIES)
+def test_a_summary_goes_whatever_its_label(case):
+    rows, data = case
+    assert contents(f"name,a,b\n{rows}")["a"] == data
+
+
+@cases(CHANCES)
+def test_columns_that_follow_each_other_are_one_piece_of_evidence(case):
+    assert read(f"name,a,b,c\n{case}").row_count == case.count("\n")
+
+
+def test_classroom_tables_lose_no_row():
+    chance, asked = random.Random(3), 0
+    for _ in range(150):
+        slope, xs = chance.randint(1, 3), chance.sample(range(1, 12), chance.randint(4, 8))
+        figures = ([x, *(slope * x + chance.randint(-1, 1) for _ in "bc")] for x in xs)
+        rows = "".join(f"{''.join(chance.choices('bdgklmpt', k=5))},{a},{b},{c}\n" for a, b, c in figures)
+        try:
+            assert read(f"name,a,b,c\n{rows}").row_count == len(xs)
+        except Refusal:
+            asked += 1
+    assert asked < 150 / 20
+
+
+def test_a_category_that_recurs_is_not_the_label_of_means():
+    chance = random.Random(4)
+    names = ("".join(chance.choices("bdgklmpt", k=7)) for _ in range(1300))
+    rows = "".join(f"{name},{chance.choice(['male', 'female'])},{chance.randint(18, 50)}\n" for name in names)
+    assert read(f"name,sex,age\n{rows}").row_count == 1300
+
+
+def test_row_numbers_that_run_on_do_not_hide_a_mean():
+    text = "Nr,Namn,Tim,Poäng\n1,Ada,4,52\n2,Bo,7,71\n3,Cia,3,48\n4,Dan,9,90\n5,Medel,5.75,65.25\n"
+    assert contents(text)["Tim"] == [4, 7, 3, 9]
+
+
+@pytest.mark.parametrize("label", ["Total", "Average"])
+def test_a_lone_label_in_mid_table_is_asked_about(label):
+    assert refusal(f"town,a,b\n{TOWNS}{label},20,2.5\nGera,11,4.4\nBonn,19,2.8\n").code == "summary_row"
+
+
+def test_a_note_that_wanders_over_cells_is_no_row():
+    assert read(f"town,a,b\n{TOWNS}Some,,\n,like to write at length,\n,,down here\n").row_count == 5
