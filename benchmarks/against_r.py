@@ -15,6 +15,9 @@ def run(folder: Path) -> None:
         wide = files.saved(folder, files.csv(files.wide_table(100_000, 10)))
         script = servers.PEERS / "several_predictors.R"
         _beside_r(server, "100,000 rows by 10 predictors", "1×", script, wide, y="y", x=[f"x{i}" for i in range(10)])
+        crossed = {"y": "y", "x": ["x", "group"], "interact": "x:group"}
+        script = servers.PEERS / "interaction.R"
+        _beside_r(server, "1,000,000 rows with an interaction", "2×", script, files.saved(folder, million), **crossed)
         _permalinks(server, million)
     _memory(folder)
 

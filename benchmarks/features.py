@@ -51,6 +51,7 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
         ("R script", "regression.R", None),
         ("A diagnostic chart", "charts/qq.json", None),
         ("How the data was read", "reading/", None),
+        ("Previewing a calculated column", "options/?calculated=ln(x/count)", None),
         ("Choosing a filter", "options/?where=group", None),
     ):
         yield (
@@ -82,6 +83,11 @@ def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
     wide = files.csv(files.wide_table(max(rows // 10, SMALL), 50))
     yield "50 predictors (large: 100,000 rows)", {"file": wide, "y": "y", "x": [f"x{i}" for i in range(50)]}
     yield "Categories", plain | {"x": ["x", "group"]}
+    yield "Calculated columns", plain | {"y": "y^2", "x": ["1/(x + 273.15)", "x/count", "mean(x, count, 3)"]}
+    yield (
+        "An interaction of three",
+        plain | {"x": ["x", "count", "group"], "interact": ["x:count", "x:group", "count:group", "x:count:group"]},
+    )
     yield "Degree 5", plain | {"degree": 5}
     yield "Weights 1/x²", plain | {"weights": "1/x^2"}
     yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}

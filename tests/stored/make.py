@@ -44,6 +44,8 @@ MODELS = [
     ({"x": ["block", "dose"], "categorical": "block", "intercept": "false"}, ["2", "4.5"]),
     ({"x": ["dose", "site"], "robust": "true", "baseline": "site=south"}, ["4.5", "north"]),
     ({"x": "site"}, ["south"]),
+    ({"y": "yield/plants", "x": ["ln(dose + 1)", "site"], "interact": "ln(dose + 1):site"}, ["4.5", "south"]),
+    ({"x": ["dose", "dose^2", "plants"], "exclude": ["2-3 (hail)", "9 (rabbits)"]}, ["4.5", "5"]),
     ({"text": BENT}, ["4.5"]),
     ({"text": LARGE}, ["4.5"]),
 ]

@@ -126,4 +126,4 @@ def _remedies_among_several(case: Case, finding: Finding, others: Iterable[remed
         for option, sample in powers[:1]
         if case.can_refit(sample) and sample.residuals @ sample.residuals <= scatter * (1 - finding.size / 4)
     ]
-    return tuple(dict.fromkeys((*working[:_MOST_REMEDIES], *helps)))
+    return tuple(dict.fromkeys((*helps, *working[:_MOST_REMEDIES])))
