@@ -7,6 +7,7 @@ from analyses.report.charts import chart, chart_names
 from analyses.report.exports import downloads
 from analyses.report.families import report_of
 from analyses.services.access import not_found, open_analysis
+from analyses.web.chart_looks import ChartForm
 from analyses.web.downloads import data_download, download, download_in_parts, used_table
 from analyses.web.looking import ViewForm
 
@@ -37,4 +38,5 @@ def chart_json(request: HttpRequest, analysis_id: str, name: str) -> HttpRespons
     fit = open_analysis(request, analysis_id).fit
     if name not in chart_names(fit):
         raise not_found()
-    return JsonResponse(vars(chart(fit, name, ViewForm(request.GET).view_or_refusal().confidence)))
+    confidence, look = ViewForm(request.GET).view_or_refusal().confidence, ChartForm(request.GET).look_or_refusal()
+    return JsonResponse(vars(chart(fit, name, confidence, look)))

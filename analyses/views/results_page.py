@@ -31,7 +31,9 @@ from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
 from analyses.tables import ColumnInfo
 from analyses.text.notices import Option, Refusal
+from analyses.views.charts import chart_links
 from analyses.views.groups import groups_context
+from analyses.web.chart_looks import look_in, query_of
 from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
 ROWS_A_PAGE = 20
@@ -64,7 +66,7 @@ def whole_context(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, A
 
 def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
     form = ViewForm(request.GET)
-    view = form.view()
+    view, look = form.view(), look_in(request.GET)
     return {
         "analysis": opened.analysis,
         "fit": fit,
@@ -73,6 +75,8 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
         "outline": load_outline(opened.analysis.dataset) if opened.is_owner else None,
         "form": form,
         "view": view,
+        "look": look,
+        **chart_links(request, opened, fit, look),
         "table_leads": len(fit.predictors) > 1 and not fit.groups,
         **_prediction(fit, view),
     }
@@ -87,7 +91,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "details": details,
         "column_names": names if request.GET.get("columns") == "all" else _listed(names, fit),
         **_chosen_columns(fit, common["outline"].columns if opened.is_owner else ()),
-        "kept_in_view": _given(request, _CHOSEN_BY_LINKS),
+        "kept_in_view": [*_given(request, _CHOSEN_BY_LINKS), *query_of(common["look"])],
         "equation": report.equation(slope_first=view.notation.slope_first),
         "original_equation": report.equation_in_original_units(slope_first=view.notation.slope_first),
         "reading": report.reading(view.confidence),
@@ -97,7 +101,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
         **groups_context(fit, view),
         "interactions": _interactions(fit, view),
-        "scatter": chart(fit, "scatter", view.confidence),
+        "scatter": chart(fit, "scatter", view.confidence, common["look"]),
         "residuals": chart(fit, "residuals", view.confidence),
         **(_coefficients(fit, view) if common["table_leads"] else {}),
     }
@@ -159,6 +163,7 @@ def _links(request: HttpRequest, opened: Opened, fit: Fit, view: View) -> dict[s
     exercise = {"route": view.route, "notation": view.notation}
     exercise_query = urlencode([*exercise.items(), *(pair for pair in chosen if pair[0] not in exercise)])
     link = request.build_absolute_uri(opened.analysis.get_absolute_url())
+    chosen += query_of(look_in(request.GET))
     return {
         "link": f"{link}?{urlencode(chosen)}" if chosen else link,
         "practice_link": f"{link}?practice=1&{exercise_query}",

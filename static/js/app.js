@@ -26,7 +26,7 @@
       showProblem(target, `This file is larger than the limit of ${Math.floor(limit / 2 ** 20)} MB. Send fewer rows or columns.`);
     } else if (isStepping && target.form.method === "post") {
       target.form.classList.add("undecided");
-    } else if (target.value) {
+    } else if (target.value || target.type === "text") {
       target.form.requestSubmit();
     }
   });

@@ -249,6 +249,13 @@
     Plotly.downloadImage({ data: shown, layout }, options);
   }
 
+  // Leaving a field for the button sends the form, and the image must have what was typed there.
+  async function downloadOnceRedrawn(form, format) {
+    while (form.matches(".htmx-request")) await afterPaint();
+    scan();
+    withPlotly(document.querySelector(".chart-plot"), (plot) => download(plot, format));
+  }
+
   function toggle(button) {
     button.setAttribute("aria-pressed", !isOn(button));
     return isOn(button);
@@ -273,6 +280,7 @@
     if (button?.matches("[data-squares]")) switchSquares(document.querySelector(SCATTER), button);
     else if (button?.matches("[data-key]")) switchLayer(plot, button);
     else if (button?.matches("[data-show-all]")) withPlotly(plot, () => { toggle(button); draw(plot); });
+    else if (button?.matches("form [data-chart-download]")) downloadOnceRedrawn(button.form, button.dataset.chartDownload);
     else if (button?.matches("[data-chart-download]")) withPlotly(plot, () => download(plot, button.dataset.chartDownload));
     else if (event.target.closest(".ready")) {
       tapReadyDrawing(plot, event);

@@ -69,7 +69,7 @@ def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
     shading = f"Shading is each {percent(confidence)} confidence band." if is_shaded and len(strands) > 1 else ""
     note = joined(no_log_x, no_log_y, shading, sample_note(fit, density))
     bands = f", with {percent(confidence)} confidence and prediction bands" if is_shaded and not shading else ""
-    title = _title(placing)
+    title = title_of(placing)
     if title.count("…") > (whole := f"{fit.response.name} against {placing.column.name}").count("…") and is_plain:
         figure["layout"].setdefault("meta", {})["title"] = plain_text(
             whole + (f", for each {fit.spec.by}" if fit.spec.by else "")
@@ -77,7 +77,7 @@ def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
     return Chart("scatter", title, _description(placing, plot, len(strands), bands), figure, note)
 
 
-def _title(placing: Placing) -> str:
+def title_of(placing: Placing) -> str:
     fit = placing.fit
     if placing.is_original:
         return default_title(fit)
