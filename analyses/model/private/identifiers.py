@@ -56,9 +56,9 @@ def _is_identifier(column: ColumnSample, company: Callable[[], _Company]) -> boo
     if _IDENTIFIER.search(column.words):
         return True
     low, high = column.values.min(), column.values.max()
-    # A long number may have lost a leading zero.
     digits = len(f"{high:.0f}")
-    if low < 100 or digits > 20 or len(f"{low:.0f}") < digits - (digits > 8):
+    fewest_digits = digits - 1 if digits > 8 else digits  # A long number may have lost a leading zero.
+    if low < 100 or digits > 20 or len(f"{low:.0f}") < fewest_digits:
         return False
     if _NUMBER.search(column.words):
         return True

@@ -49,7 +49,8 @@ class Body:
             return self.blank
         after = np.concatenate(([False], self.blank[:-1])) & ~self.blank
         after[np.argmin(self.blank)] = False
-        return after & (2 * after.sum() < max(3, len(self) - self.blank.sum()))
+        is_double_spaced = 2 * after.sum() >= max(3, len(self) - self.blank.sum())
+        return np.zeros(len(self), bool) if is_double_spaced else after
 
     @cached_property
     def initials(self) -> np.ndarray:

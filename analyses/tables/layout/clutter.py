@@ -20,7 +20,7 @@ _GAPS_EXAMINED = 10
 
 def sift(body: Body, header: Header, profile: Profile, headers: np.ndarray, *, keep_totals: bool) -> np.ndarray:
     """The `Why` of each row. One that might be data stays, to be named if a fit cannot use it."""
-    keep, why = ~body.blank, body.blank.astype(np.uint8) * np.uint8(Why.BLANK)
+    keep, why = ~body.blank, np.where(body.blank, np.uint8(Why.BLANK), np.uint8(Why.DATA))
 
     def drop(rows: np.ndarray, reason: Why) -> None:
         rows = rows[keep[rows]]

@@ -52,20 +52,21 @@ def find_panels(body: Body, header: Header, profile: Profile, *, keep_totals: bo
 
 def _cuts(body: Body, header: Header, profile: Profile) -> list[int]:
     """A table starts after an empty column, or where the first name comes again. Each has values, and two columns."""
+    if not profile.has_values:
+        return []
     names = Row([]) if header.row is None else header.row
     first = names.first if names.filled[:1] == [min(profile.columns)] else None
-    cuts, filled, values, gap = [], 0, 0, False
+    cuts, filled, has_values, gap = [], 0, False, False
     for place, column in enumerate(body.columns):
-        if not profile.has_values:
-            break
         if column.null_count == len(column) and not names.cell(place):
             gap = True
             continue
-        if (gap or names.cell(place) == first) and filled > 1 and values:
+        if (gap or names.cell(place) == first) and filled > 1 and has_values:
             cuts.append(place)
-            filled = values = 0
-        filled, values, gap = filled + 1, values + (place in profile.values), False
-    if cuts and (filled < 2 or not values):
+            filled, has_values = 0, False
+        filled, gap = filled + 1, False
+        has_values = has_values or place in profile.values
+    if cuts and (filled < 2 or not has_values):
         cuts.pop()
     return cuts[: _MOST_PANELS - 1]
 

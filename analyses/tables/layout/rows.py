@@ -112,8 +112,10 @@ class Profile:
         values = words = 0
         for place in row.filled:
             if (usual := self.values.get(place)) and (kind := row.kinds[place]) is not Cell.MISSING:
-                fits = kind is usual or (kind is Cell.NUMBER and usual is Cell.MEASURE)
-                values, words = values + fits, words + (not fits)
+                if kind is usual or (kind is Cell.NUMBER and usual is Cell.MEASURE):
+                    values += 1
+                else:
+                    words += 1
         return values, words
 
     def fits(self, row: Row) -> bool:
