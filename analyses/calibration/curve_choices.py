@@ -3,6 +3,9 @@
 from collections.abc import Iterable
 
 from analyses.fitting.result import Fit
+from analyses.model.expressions.tree import Tree, call, to_the_power
+from analyses.model.expressions.writing import typed_form
+from analyses.model.spec import peeled
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import shortened
 
@@ -12,7 +15,8 @@ CURVES = {
     "origin": Option("Line through the origin", (("degree", "1"), ("intercept", "false"))),
     "quadratic": Option("Quadratic", (("degree", "2"), ("intercept", "true"))),
 }
-WEIGHTS = {UNWEIGHTED: "Unweighted", "1/x": "1/x", "1/x^2": "1/x²"}
+WEIGHTS = {UNWEIGHTED: "Unweighted", "1/x": "1/x", "1/x^2": "1/x²", "1/y": "1/y", "1/y^2": "1/y²"}
+_POWERS_OF_Y = {"1/y": 1.0, "1/y^2": 2.0}
 
 
 def curve_of(fit: Fit) -> str:
@@ -21,7 +25,14 @@ def curve_of(fit: Fit) -> str:
 
 
 def weights_of(fit: Fit) -> str:
-    return UNWEIGHTED if fit.spec.weights is None else fit.spec.weights_shorthand or AS_FITTED
+    if fit.spec.weights is None:
+        return UNWEIGHTED
+    by_signal = {_by_signal(key, peeled(fit.spec.y)[1]): key for key in _POWERS_OF_Y}
+    return fit.spec.weights_shorthand or by_signal.get(fit.spec.weights, AS_FITTED)
+
+
+def _by_signal(weights: str, y: Tree) -> Tree:
+    return call("inverse", to_the_power(y, _POWERS_OF_Y[weights]))
 
 
 def curves_offered(chosen: str) -> dict[str, str]:
@@ -41,8 +52,10 @@ def curve_fields(curve: str) -> dict[str, list[str]]:
     return {name: [value] for name, value in CURVES[curve].fields}
 
 
-def weights_fields(weights: str) -> dict[str, list[str]]:
+def weights_fields(weights: str, y: Tree) -> dict[str, list[str]]:
     _require_among(weights, WEIGHTS, "weights")
+    if weights in _POWERS_OF_Y:
+        return {"weights": [typed_form(_by_signal(weights, peeled(y)[1]))]}
     return {"weights": ["" if weights == UNWEIGHTED else weights]}
 
 
@@ -56,7 +69,7 @@ def changes_to(fit: Fit, *, curve: str, weights: str, leave_out: set[int], put_b
     changes = {} if curve in ("", curve_of(fit)) else curve_fields(curve)
     excluded = (set(fit.spec.exclude) | leave_out) - put_back
     if weights not in ("", weights_of(fit)):
-        changes |= weights_fields(weights)
+        changes |= weights_fields(weights, fit.spec.y)
         if needs_blanks_out(weights):
             excluded |= {row for row, x in zip(fit.observations.rows, fit.observations.x[0], strict=True) if not x}
         elif needs_blanks_out(weights_of(fit)):

@@ -113,9 +113,8 @@ def controls_verdict(controls: Sequence[Measured], limit: float) -> str:
     if not judged:
         return "No control has a known amount above 0, so there is no recovery."
     if not failed:
-        return (
-            f"{'The one control is' if len(judged) == 1 else f'All {len(judged):,} controls are'} recovered {within}."
-        )
+        every = {1: "The one control is", 2: "Both controls are"}.get(len(judged), f"All {len(judged):,} controls are")
+        return f"{every} recovered {within}."
     verb = "is" if failed == 1 else "are"
     return f"{failed:,} of {count(len(judged), 'control')} {verb} not recovered {within}, so the unknowns are in doubt."
 

@@ -35,7 +35,7 @@ names_analytes = says.saying(r"^(analyte|compound|component|element|target|subst
 _names_amounts = says.saying(r"\b(conc|concentration|konzentration|amount|nominal|expected|theoretical|known|dose|x)\b")
 _names_nominal = says.saying(r"\b(nominal|expected|exp|theoretical|known|actual|std|standard|specified)\b")
 _names_results = says.saying(r"\b(calc|calculated|found|final|measured|accuracy|rt|retention|level)\b")
-names_internal = says.saying(r"\b(is|istd|internal|int std)\b")
+names_internal = re.compile(r"(?i)(?<![a-z])(is|istd|internal|int\W+std)(?![a-z])").search  # in brackets too
 _names_areas = says.saying(r"\barea\b")
 _names_ratios = says.saying(r"\bratio\b|/")
 

@@ -116,7 +116,7 @@ def _asked_for(
     curve, weights = curve or choices.curve_of(start), weights or choices.weights_of(start)
     fields = {field: values for field, values in fields_of_choices(start.choices).items() if field in _INHERITED}
     fields |= {} if curve == choices.curve_of(start) else choices.curve_fields(curve)
-    fields |= {} if weights == choices.weights_of(start) else choices.weights_fields(weights)
+    fields |= {} if weights == choices.weights_of(start) == choices.AS_FITTED else choices.weights_fields(weights, y)
     standards = plan.rows_of(SampleKind.STANDARD) & _rows_of_analyte(plan, level)
     numbers = set((np.flatnonzero(standards) + 1).tolist())
     blanks = numbers & set((np.flatnonzero(plan.table[str(x)].values.to_numpy(zero_copy_only=False) == 0) + 1).tolist())

@@ -15,6 +15,7 @@ from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import Flag, Measured
 from analyses.fitting.result import Fit, LeftOut
 from analyses.report.charts import chart
+from analyses.report.charts.looks import Axes, ChartLook
 from analyses.report.families import report_of
 from analyses.report.prose import labels
 from analyses.report.prose.listings import left_out_lines
@@ -52,7 +53,7 @@ def curve_report(
         "curves": curve_choices.curves_offered(curve),
         "weights": weights,
         "weights_offered": curve_choices.weights_offered(fit),
-        "weighting": curve_choices.WEIGHTS.get(weights) if blanks_stay_out else fit.spec.weights_name,
+        "weighting": None if fit.spec.weights is None else curve_choices.weights_offered(fit)[weights],
         "left_out": left_out_lines(shown, {}),
         "blanks_stay_out": blanks_stay_out and any(not point.x[0] for point in fit.excluded),
         "can_put_back": [point.row for point in fit.excluded if point.x[0] or not blanks_stay_out][:_PUT_BACK_OFFERED],
@@ -83,7 +84,7 @@ def _standards(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
         "limits_caveat": limits_caveat(calibration),
         "why_no_limits": calibration.why_no_limits,
         "lack_of_fit": listings.lack_of_fit_verdict(fit),
-        "chart": chart(fit, "scatter", criteria.confidence),
+        "chart": chart(fit, "scatter", criteria.confidence, ChartLook(axes=Axes.ORIGINAL)),
     }
 
 

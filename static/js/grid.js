@@ -156,16 +156,18 @@
       const top = row > 1 ? row : Number(!named);
       const filled = untilLastFilled(rows).length;
       const across = cells && column === 0 && widthOf(cells) >= (hasData() ? rows[0].length : 2);
-      const whole = across && row <= 1 && cells.length > 1;
+      // A new list of samples takes the place of the last, whose roles and leftover cells would mislead.
+      const isNewList = isList && cells?.length > 1 && widthOf(cells) > 1 && column === 0 && row <= 1;
+      const whole = isNewList || (across && row <= 1 && cells.length > 1);
       const fits = cells && top + cells.length <= MAX_ROWS + 1 && column + widthOf(cells) <= MAX_COLUMNS;
       if (!fits || (whole && !startsPlainly(cells))) {
         const why = cells || text.length > MAX_TEXT ? TOO_LARGE : "That is not a block of cells.";
-        if (hasData() && !fits) return say(`Nothing was pasted. ${why} Clear the grid and paste again to have it read as text.`);
+        if (hasData() && !fits && !(isList && row <= 1 && column === 0)) return say(`Nothing was pasted. ${why} Clear the grid and paste again to have it read as text.`);
         // A tab in the first line is what marks the grid's own text, whose first row is always names.
         change("", () => load({ text: text.includes("\t") ? `\n${text}` : text }));
         return (part("text").hidden ? tool("clear") : textarea).focus();
       }
-      const replaces = whole && (named || (!hasData() && join([rows[0]]) === fresh));
+      const replaces = whole && (isNewList || named || (!hasData() && join([rows[0]]) === fresh));
       const count = cells.length - Number(top === 0), end = top + cells.length;
       const remaining = whole && !replaces ? filled - end : 0;
       const below = remaining > 0 ? ` The ${remaining === 1 ? "row" : `${remaining} rows`} below will be ${isList ? "used" : "fitted"} too.` : "";

@@ -96,7 +96,7 @@ def test_an_unclear_paste_lands_in_the_grid_with_a_role_to_choose_for_each_colum
     expect(page.get_by_label("What column 2 holds").locator(":checked")).to_have_text("Signal (auto)")
     page.get_by_role("button", name="Remove column 2").click()
     expect(page.get_by_label("What column 3 holds")).to_have_value("dilution")
-    page.get_by_role("button", name="Clear").click()
+    paste(page, "Weir\t45210\t45890\nFord\t31050\t30890")
     expect(page.get_by_label("What column 3 holds")).to_have_value("")
 
 

@@ -150,3 +150,24 @@ def test_a_line_through_a_whole_run_is_pointed_out(client):
 def test_a_choice_that_cannot_be_used_is_explained_on_the_page(client, page, query):
     response = client.get(f"{page}?{query}")
     assert response.status_code == 200 and b"notice error" in response.content
+
+
+def test_weights_of_y_follow_each_analytes_own_signal(client):
+    """R: coef(lm(y ~ x, weights = 1 / y^2)), on each analyte's ratios."""
+    page = upload(client, WIDE, next="calibration")
+    words = words_of(client.get(page + "?weights=1/y^2"))
+    assert words.count("weighted by 1/y²") == 2
+    assert "−0.0004673 + 2 × Pb conc" in words and "−0.0002337 + 0.5 × Zn conc" in words
+
+
+@pytest.mark.parametrize(
+    ("headings", "signals"),
+    [
+        ("Std. Conc,Area,IS Area,Calc. Conc", "“Area/IS Area”"),
+        ("Conc,Cu,Zn,Y (IS)", "“Cu/Y (IS)” and “Zn/Y (IS)”"),
+        ("Standard concentration,OD450 1,OD450 2,RT", "“mean(OD450 1, OD450 2)”"),
+    ],
+)
+def test_signals_are_found_under_instruments_headings(client, headings, signals):
+    rows = ["Cal,1,11,21,3", "Cal,2,20,39,4", "Cal,4,41,80,3", "Sample,,30,60,4"]
+    assert f"Signals: {signals}." in run_of(client, "\n".join([f"Type,{headings}", *rows]))["reading"]
