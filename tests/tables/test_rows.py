@@ -202,3 +202,9 @@ def test_a_long_header_with_one_space_after_a_comma_is_a_table():
 
 def test_a_sum_that_counts_a_missing_cell_is_not_taken_for_data():
     assert refusal(f"{HEAD}{MORE}Oulu,12,NA\nPori,23,5.9\nKaikki,103,25.0\n").code == "summary_row"
+
+
+@pytest.mark.parametrize("row", ["Cal{0},3/14/2024 10:1{0},{0},{0}03", "Cal{0},dose={0},{0},{0}03"])
+def test_a_colon_or_equals_sign_in_a_cell_does_not_make_lists(row):
+    text = "Name,When,Conc,Area\n" + "\n".join(row.format(at) for at in range(1, 5))
+    assert contents(text)["Area"] == [103, 203, 303, 403]

@@ -15,6 +15,8 @@ _PAIRS = re.compile(
     rf"(?:[^\d\n]{{0,80}}[=:]|{_PAIR}\n)?(?:\s*+[(\[{{]){{0,4}}?\s*+(?:{_PAIR}(?:[\s,;.]|and)*+)++[\s)\]}};.]*"
 )
 _LABELLED = re.compile(r"([^\d\W][^=:\t;|]{0,80}?|\d+ [^\d\W][^=:\t;|]{0,80}?) {0,80}+(?:=|:|<-)\s*+(.*)")
+# Before its first colon or equals sign it has several cells, or the colon is a time's.
+_is_a_table_row = re.compile(r"[^=:]{0,160}?(?:,[^\s=:]|[ T]\d\d?:[0-5]\d)").match
 _BRACKETED = re.compile(r"(?:c|np\.array)?[(\[{]++([^()]*?)[)\]}]{1,4}+[;,]?")
 _SETTING = r"([^\d\W]\w*+) ?[=:] ?([-+.\d]++)[,;\t ]*+"
 _IGNORED = re.compile(r"```\w*|[-=+:| ]*")
@@ -116,7 +118,8 @@ def _assigned(lines: list[str]) -> list[Named] | None:
     """x = 1, 2, 3, perhaps going on over further lines."""
     lists: list[Named] = []
     for line in lines:
-        if (found := _LABELLED.fullmatch(line)) and (not found[2] or _are_values(_inside(found[2]))):
+        found = None if _is_a_table_row(line) else _LABELLED.fullmatch(line)
+        if found and (not found[2] or _are_values(_inside(found[2]))):
             lists.append((found[1], _inside(found[2])))
         elif lists and _are_values(_inside(line)):
             if len(lists[-1][1]) == 1 or (len(lists) > 1 and len(lists[-1][1]) >= len(lists[0][1])):
