@@ -62,8 +62,33 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
     answers = json.dumps({"answers": {"mean_x": "50", "slope": "0.39", "t": "12", "r_squared": "0.9"}}).encode()
     check = partial(server.send, "POST", f"{api}check/", answers, Content_Type="application/json")
     yield "Check my work", partial(server.get, f"{page}work/"), check
+    yield from _lab_features(server, page, api)
     yield "My analyses", partial(server.get, "/mine/"), None
     yield from homework.features(server, homework.SMALL_CLASS if rows == SMALL else homework.LARGE_CLASS)
+
+
+def _lab_features(server: Server, page: str, api: str) -> Iterator[tuple[str, Action, Action]]:
+    """A batch and a run are the same size in both columns."""
+    yield "Standard additions", partial(server.get, f"{page}additions/"), partial(server.get, f"{api}additions/")
+    text = "name,rep 1,rep 2,dilution\n" + "".join(
+        f"S{at},{100 + at / 7:.2f},{101 + at / 7:.2f},10\n" for at in range(384)
+    )
+    as_json = partial(
+        server.send, "POST", f"{api}unknowns/", json.dumps({"text": text}).encode(), Content_Type="application/json"
+    )
+    yield "384 unknowns", partial(server.post, f"{page}calibration/", form(unknowns=text)), as_json
+    samples = [("Standard", level, level) for level in (1, 2, 5, 10, 20, 50, 100)] + [("QC", 30, 30)]
+    samples += [("Unknown", "", 2 + at) for at in range(88)]
+    run = "Name,Type,Analyte,Conc,Area,IS\n" + "".join(
+        f"S{at},{kind},A{analyte},{known},{held * (500 + analyte) + at * 37 % 50},{5000 + at}\n"
+        for analyte in range(10)
+        for at, (kind, known, held) in enumerate(samples)
+    )
+    created = server.create(form(text=run))
+    through_api = partial(
+        server.send, "GET", f"/api/analyses/{created['id']}/run/", None, Authorization=f"Bearer {created['edit_token']}"
+    )
+    yield "A run: 10 analytes in 96 samples", partial(server.post, "/?next=calibration", form(text=run)), through_api
 
 
 def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:

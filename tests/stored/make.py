@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 from urllib.parse import urlencode
 
+from analyses.calibration.examples import TWO_ANALYTES
 from tests.operations.servers import FORM, Server
 from tests.stored.answers import csv_summary, figures_by_step, numbers_in
 from tests.stored.homework import make_homework
@@ -60,6 +61,8 @@ def record(server):
         paths += [path, f"{path}predict/?{urlencode({'x': at}, doseq=True)}"]
     for analysis in created[0], created[2]:
         paths += _calibrate(server, analysis)
+    paths.append(f"/api/analyses/{created[0]['id']}/additions/?dilution=2")
+    paths += _save_a_run(server)
     gone = server.create("x,y\n1,2\n2,4\n3,7\n")
     server.request("DELETE", f"/api/analyses/{gone['id']}/", headers={"Authorization": f"Bearer {gone['edit_token']}"})
     pages = [f"/a/{analysis['id']}/" for analysis in created]
@@ -91,6 +94,18 @@ def _calibrate(server, analysis):
     unknowns = [{"name": "well", "signals": [9, 9.5], "dilution": 10}, {"name": "tap", "signals": [20]}]
     batch = server.request("POST", f"{path}batches/", json.dumps({"unknowns": unknowns}), headers).json
     return [f"{path}batches/{batch['id']}/", f"{path}calibration/", f"{path}inverse/?y=12"]
+
+
+def _save_a_run(server):
+    """With its own limit and level, controls, and a standard left out of one analyte."""
+    analysis = server.create(TWO_ANALYTES)
+    headers = {"Authorization": f"Bearer {analysis['edit_token']}", "Content-Type": "application/json"}
+    path = f"/api/analyses/{analysis['id']}/run/?limit=5&confidence=0.9&weights=1/x&exclude.Caffeine=5"
+    saved = server.request(
+        "POST", path, json.dumps({"name": "Tuesday", "analyst": "RK", "date": "4 May"}), headers
+    ).json
+    first = f"/api/analyses/{saved['url'].split('/')[4]}/"
+    return [f"{first}batches/{saved['id']}/", f"{first}calibration/"]
 
 
 if __name__ == "__main__":
