@@ -18,6 +18,9 @@ def run(folder: Path) -> None:
         crossed = {"y": "y", "x": ["x", "group"], "interact": "x:group"}
         script = servers.PEERS / "interaction.R"
         _beside_r(server, "1,000,000 rows with an interaction", "2×", script, files.saved(folder, million), **crossed)
+        grouped = files.timed_table(1_000_000).assign(group=files.random.choice(list("ABCDEFGHIJ"), 1_000_000))
+        script, path = servers.PEERS / "groups.R", files.saved(folder, files.csv(grouped))
+        _beside_r(server, "1,000,000 rows by ten groups", "2×", script, path, y="y", x="x", by="group")
         _permalinks(server, million)
     _memory(folder)
 

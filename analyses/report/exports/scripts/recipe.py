@@ -49,7 +49,7 @@ class Recipe:
 
     @property
     def embeds_data(self) -> bool:
-        return self.fit.model.n * len(self.columns) <= EMBEDDED_CELLS
+        return sum(map(len, self.columns.values())) <= EMBEDDED_CELLS
 
     def is_text(self, name: str) -> bool:
         return bool(pa.types.is_string(self.columns[name].type))
