@@ -121,6 +121,8 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "groups": [_describe_group(group, view) for group in fit.groups],
         "equal_slopes": fit.equal_slopes,
         "simple_slopes": describe_simple_slopes(fit, view.confidence),
+        "meanings": report_of(fit).meanings(view.confidence),
+        "other_way": report_of(fit).other_way,
         "model": fit.model,
         "undefined": fit.undefined,
         "cross_check": fit.cross_check,
@@ -135,14 +137,16 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
 
 def _specification(choices: Choices) -> dict[str, Any]:
     y, weights = (None if tree is None else typed_form(tree) for tree in (choices.y, choices.weights))
-    written = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
+    written: dict[str, Any] = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
     written["interact"] = list(map(typed_interaction, choices.interactions))
+    written["equation"] = choices.equation and typed_form(choices.equation)
     return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
 
 
 def _describe_group(group: Group, view: View) -> dict[str, Any]:
     fit = group.fit
     figures = {"terms": _describe_terms(fit, view), "model": fit.model, "undefined": fit.undefined}
+    figures["meanings"] = report_of(fit).meanings(view.confidence)
     return {"name": group.name, "equation": report_of(fit).equation(), "diagnostics": fit.checks, **figures}
 
 

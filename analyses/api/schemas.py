@@ -62,6 +62,15 @@ class TermOut(AnswerPart):
     estimate_with_excluded: float | None = Field(description="Had no row been excluded; null when none was")
 
 
+class MeaningOut(AnswerPart):
+    name: str
+    meaning: str
+    estimate: float
+    ci_low: float | None
+    ci_high: float | None
+    unit: str | None
+
+
 class NoteOut(AnswerPart):
     code: str
     message: str
@@ -80,6 +89,9 @@ class SpecificationOut(AnswerPart):
     x: list[str]
     interact: list[str]
     degree: int
+    curve: str | None
+    equation: str | None
+    start: list[tuple[str, float]]
     intercept: bool
     weights: str | None
     x_transform: TransformName | None
@@ -160,6 +172,7 @@ class GroupOut(AnswerPart):
     equation: str
     terms: list[TermOut]
     model: ModelOut
+    meanings: list[MeaningOut]
     undefined: dict[str, str]
     diagnostics: list[DiagnosticOut]
 
@@ -190,6 +203,8 @@ class AnalysisOut(Schema):
     groups: list[GroupOut] = Field(description="With `by` or several y: each one's own fit")
     equal_slopes: EqualSlopesOut | None
     model: ModelOut
+    meanings: list[MeaningOut] = Field(description="A curve's parameters in words, and figures such as its half-life")
+    other_way: NoteOut | None = Field(description="For an exponential or power shape, the other way to fit it")
     undefined: dict[str, str] = Field(description="Why each null figure of `model` does not exist")
     cross_check: CrossCheckOut
     diagnostics: list[DiagnosticOut]

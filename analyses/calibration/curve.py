@@ -9,14 +9,15 @@ from functools import cached_property
 import numpy as np
 
 from analyses.by_hand.expressions import square_root, t_critical
+from analyses.calibration.monotone import FormulaCurve, MonotoneCurve
 from analyses.fitting.arrays import Floats
 from analyses.fitting.doubles import FARTHEST, double, first_if_finite
-from analyses.fitting.least_squares.basis import mean_and_error
+from analyses.fitting.families import family_of
 from analyses.fitting.prediction import new_row_weights
-from analyses.fitting.result import Fit, Variable
+from analyses.fitting.result import Fit
 from analyses.model.expressions.series import Series
 from analyses.model.expressions.values import first_failure
-from analyses.model.scales import can_restore, on_branch_of, poles, restored, restored_interval, stretch, transformed
+from analyses.model.scales import can_restore, poles, restored_interval, stretch, transformed
 from analyses.text.digits import as_typed, figure, number_text
 from analyses.text.notices import Option, Refusal
 
@@ -41,20 +42,16 @@ class DetectionLimits:
     slope: float  # its size: signal on the fitted scale, per original unit of x
     detection: float
     quantitation: float
+    is_read_from_curve: bool = False  # and not from its slope, which is then that of the chord to the detection limit
 
 
 @dataclass(frozen=True)
-class StandardCurve:
+class StandardCurve(MonotoneCurve):
     """y = a + bt + ct² on the fitted scales of x and y, exact, and rising or falling all across the standards."""
 
-    x: Variable
     a: Fraction
     b: Fraction
     c: Fraction = Fraction(0)
-
-    @cached_property
-    def ends(self) -> list[Fraction]:
-        return [as_typed(end) for end in transformed(self.x.transform, np.array([self.x.low, self.x.high]))]
 
     @cached_property
     def _middle(self) -> tuple[Fraction, Fraction, Fraction]:
@@ -67,14 +64,6 @@ class StandardCurve:
     def slope(self, t: Fraction) -> Fraction:
         return self.b + 2 * self.c * t
 
-    def is_low(self, y: Fraction) -> bool:
-        low, high = self._end_heights
-        return abs(y - low) < abs(y - high)
-
-    @cached_property
-    def _end_heights(self) -> list[Fraction]:
-        return [self.height(end) for end in self.ends]
-
     def solve(self, y: Fraction) -> Fraction | None:
         """On the standards' branch. Working from their middle avoids cancellation when c is small."""
         t, height, slope = self._middle
@@ -85,18 +74,11 @@ class StandardCurve:
         t += 2 * (y - height) / (slope + slope_there)
         return t if abs(t) < FARTHEST else None
 
-    def in_original_units(self, t: Fraction | None) -> float | None:
-        """x for a value on its fitted scale. None past a pole, on a branch that the standards say nothing about."""
-        if t is None or not self.x.transform:
-            return None if t is None else float(t)
-        on_branch = on_branch_of(self.x.transform, np.array([float(t)]), self.x.low, self.x.high)
-        return first_if_finite(restored(self.x.transform, on_branch))
-
 
 @dataclass(frozen=True)
 class Calibration:
     fit: Fit
-    curve: StandardCurve
+    curve: MonotoneCurve
 
     def inverse(self, signals: Sequence[float], confidence: float, weight: float | None = None) -> Inverse:
         """From the mean of replicate signals, by the delta method. `weight` applies where weights are a column."""
@@ -107,7 +89,7 @@ class Calibration:
         if t is None or estimate is None:
             return Inverse(None, None, None, True, below, (f"No {x.name} on this curve gives that signal.",))
         extrapolated = not x.low <= estimate <= x.high
-        error = mean_and_error(fit.basis, fit.terms, {fit.spec.x[0]: t})[1]
+        error = family_of(fit.spec).at_row(fit, {fit.spec.x[0]: t}).error
         if error is None:
             reason = f"There is no interval. {fit.undefined['residual_sd']}"
             return Inverse(estimate, None, None, extrapolated, below, (reason,))
@@ -142,6 +124,8 @@ class Calibration:
             return None
         at = min(value for value in fit.observations.x[0] if value > 0) if x.transform and not x.low else x.low
         t = as_typed(transformed(x.transform, np.array([at]))[0])
+        if isinstance(self.curve, FormulaCurve):
+            return self._limits_read_from_curve(at, t)
         if not (units_of_x := stretch(x.transform, at)):
             return None
         slope = double(abs(self.curve.slope(t)) / units_of_x, "The slope at the lowest standard")
@@ -149,6 +133,17 @@ class Calibration:
         if not sd < slope * FARTHEST:
             return None
         return DetectionLimits(at, sd, slope, DETECTION_FACTOR * sd / slope, QUANTITATION_FACTOR * sd / slope)
+
+    def _limits_read_from_curve(self, at: float, t: Fraction) -> DetectionLimits | None:
+        """How far x must rise from the lowest standard to move the signal by so many SDs. An S starts out flat."""
+        curve, sd = self.curve, (self.fit.model.unit_error or 0) / math.sqrt(self._weight_at(at))
+        low = curve.height(t)
+        step = as_typed(sd) * (1 if curve.height(curve.ends[1]) > low else -1)
+        signals = (low + as_typed(factor) * step for factor in (DETECTION_FACTOR, QUANTITATION_FACTOR))
+        first, second = (curve.in_original_units(curve.solve(signal)) for signal in signals)
+        if first is None or second is None or first <= at:
+            return None
+        return DetectionLimits(at, sd, DETECTION_FACTOR * sd / (first - at), first - at, second - at, True)
 
     @property
     def why_no_limits(self) -> str | None:
@@ -203,6 +198,8 @@ def calibration_of(fit: Fit) -> Calibration:
                 sides = f"{variable.name} lies on both sides of {figure(pole)}"
                 remove = [Option("Remove the inverse", ((field, ""),))] if getattr(fit.choices, field) else []
                 raise _refusal(f"{sides}, where its inverse breaks the curve in two.", *remove)
+    if fit.spec.is_curve and can_restore(x.transform, x.low, x.high):
+        return Calibration(fit, _formula_curve(fit, line))
     if not fit.spec.is_polynomial or not can_restore(x.transform, x.low, x.high):
         raise _refusal(f"This model cannot be solved for {x.name}. Calibrate on a straight line or a quadratic.")
     curve = StandardCurve(x, *([] if fit.spec.intercept else [Fraction(0)]), *fit.solution.coefficients)
@@ -210,10 +207,23 @@ def calibration_of(fit: Fit) -> Calibration:
     if not first and not last:
         raise _refusal(f"The fitted line is flat, so {y.name} says nothing about {x.name}.")
     if first * last < 0:
-        turn = figure(curve.in_original_units(-curve.b / (2 * curve.c)))
-        message = f"The curve turns round where {x.name} is {turn}, so one {y.name} points to two values."
-        raise _refusal(f"{message} Use the standards on one side of the turn, or a straight line.", line)
+        raise _turns_round(fit, curve.in_original_units(-curve.b / (2 * curve.c)), line)
     return Calibration(fit, curve)
+
+
+def _formula_curve(fit: Fit, line: Option) -> FormulaCurve:
+    curve = FormulaCurve.of(fit)
+    if curve.turn is not None:
+        raise _turns_round(fit, curve.in_original_units(curve.turn), line)
+    if len(set(map(curve.height, curve.ends))) == 1:
+        raise _refusal(f"The fitted curve is flat, so {fit.response.name} says nothing about {curve.x.name}.")
+    return curve
+
+
+def _turns_round(fit: Fit, at: float | None, line: Option) -> Refusal:
+    x, y = fit.predictors[0].name, fit.response.name
+    message = f"The curve turns round where {x} is {figure(at)}, so one {y} points to two values."
+    return _refusal(f"{message} Use the standards on one side of the turn, or a straight line.", line)
 
 
 def _refusal(message: str, *options: Option) -> Refusal:

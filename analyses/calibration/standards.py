@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.calibration.curve import Calibration, StandardCurve
+from analyses.calibration.monotone import MonotoneCurve
 from analyses.fitting.doubles import FARTHEST
 from analyses.fitting.result import Fit
 from analyses.model.scales import transformed
@@ -25,7 +26,7 @@ class Standard:
     within_limit: bool | None  # None for a blank, whose error is no share of anything
 
 
-def back_calculate(fit: Fit, curve: StandardCurve, limit_percent: float) -> list[Standard]:
+def back_calculate(fit: Fit, curve: MonotoneCurve, limit_percent: float) -> list[Standard]:
     """In order of x."""
     kept = fit.observations
     signals = transformed(fit.response.transform, np.array(kept.y)).tolist()
@@ -45,7 +46,11 @@ def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tup
     failing = [standard.x for standard in standards if standard.within_limit is False]
     if x.low < 0 or fit.spec.weights_are_given or not failing or failing[0] > levels[(len(levels) - 1) // 2]:
         return ()
-    if len(levels) < len(fit.terms) or sum(bool(standard.x) for standard in standards) <= len(fit.terms):
+    if (
+        not fit.spec.is_polynomial
+        or len(levels) < len(fit.terms)
+        or sum(bool(standard.x) for standard in standards) <= len(fit.terms)
+    ):
         return ()
     blanks = tuple(("exclude", str(standard.row)) for standard in standards if not standard.x)
     aside = f", without the blank{'s' if len(blanks) > 1 else ''}" if blanks else ""

@@ -1,5 +1,6 @@
 """Every family, under the name that `ModelSpec.family` gives."""
 
+from analyses.fitting.curves.family import CurveFamily
 from analyses.fitting.family import Family
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.groups.family import GroupsFamily
@@ -8,7 +9,7 @@ from analyses.fitting.result import Fit
 from analyses.model.spec import ModelSpec
 from analyses.tables.table import Table
 
-_FAMILIES: dict[str, Family] = {"least_squares": LeastSquaresFamily()}
+_FAMILIES: dict[str, Family] = {"least_squares": LeastSquaresFamily(), "curve": CurveFamily()}
 
 
 def family_of(spec: ModelSpec) -> Family:

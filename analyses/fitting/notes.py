@@ -19,10 +19,16 @@ _ROUNDING_SHARE = 1e-26  # of the total sum of squares: scatter in about the fou
 
 
 def notes_on(table: Table, data: ModelData, sums: Sums, terms: Sequence[Term], model: ModelRow) -> tuple[Note, ...]:
+    """The notes on a sum of terms."""
+    return tuple(dict.fromkeys((*notes_on_rows(table, data, model), *_on_model(data, sums, terms))))
+
+
+def notes_on_rows(table: Table, data: ModelData, model: ModelRow) -> tuple[Note, ...]:
+    """The notes that apply to a fit of any family."""
     of_columns = [
         note for name in data.spec.columns for note in table[name].info.notes if _applies(note, table[name], data)
     ]
-    notes = (*_missing_codes(table, data), *of_columns, *_on_scatter(data, model), *_on_model(data, sums, terms))
+    notes = (*_missing_codes(table, data), *of_columns, *_on_scatter(data, model), *_on_scales(data))
     return tuple(dict.fromkeys(notes))
 
 
@@ -88,14 +94,8 @@ def _is_yes_or_no(data: ModelData) -> bool:
     return (y.kind, y.low, y.high) == ("number", 0, 1) and not (data.y.original % 1).any()
 
 
-def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[Note]:
+def _on_scales(data: ModelData) -> Iterator[Note]:
     spec, y = data.spec, data.y.variable.name
-    if not spec.intercept:
-        yield Note(
-            "through_origin",
-            "Without an intercept, R² measures variation about 0, not about the mean. It is not comparable with the R² "
-            "of a fit that has one, and is usually higher.",
-        )
     for variable in (*data.predictors, data.y.variable):
         if variable.origin:
             what = "time" if variable.is_time_of_day else "date"
@@ -114,6 +114,16 @@ def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[No
             "transformed_y",
             f"R² and the residuals are on the transformed scale. Back in the units of {y}, the fit estimates its "
             "median, not its mean.",
+        )
+
+
+def _on_model(data: ModelData, sums: Sums, terms: Sequence[Term]) -> Iterator[Note]:
+    spec = data.spec
+    if not spec.intercept:
+        yield Note(
+            "through_origin",
+            "Without an intercept, R² measures variation about 0, not about the mean. It is not comparable with the R² "
+            "of a fit that has one, and is usually higher.",
         )
     if spec.robust:
         yield Note(

@@ -21,6 +21,8 @@ from analyses.text.digits import count, number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import shortened
 
+LEFT_OUT_ROWS_KEPT = 100
+
 _Reason = tuple[str, str | None, str]  # as in LeftOut: code, column, reason
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from analyses.model.curves import X
 from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted
 from analyses.model.refusals import bad_option, require_columns_settled
 from analyses.model.spec import (
@@ -70,6 +71,9 @@ class Choices(ModelSettings):
         }
         if self.weights in RECIPROCAL_WEIGHTS:
             settings["weights"] = reciprocal(str(self.weights), x_columns[0])
+        if self.equation is not None:
+            settings["equation"] = self._equation_over(x)
+            x = tuple(name for name in names_in(settings["equation"]) if name in x_columns)
         x = powers_of(x[0], self.degree) if self.degree > 1 else x
         return ModelSpec(_within(self.y_transform, self.y), x, **settings)
 
@@ -89,6 +93,8 @@ class Choices(ModelSettings):
             self,
             y=one(self.y),
             x=renamed(self.x),
+            equation=self._equation_with(new_names),
+            start=self.start if is_kept(*self.x) else (),
             interactions=tuple(renamed(members) for members in self.interactions if is_kept(*members)),
             weights=self.weights if self.weights in RECIPROCAL_WEIGHTS else one(self.weights),
             filters=tuple(
@@ -101,10 +107,31 @@ class Choices(ModelSettings):
             baselines=tuple((new_names[name], level) for name, level in self.baselines if is_kept(name)),
         )
 
+    def _equation_over(self, x: tuple[Tree, ...]) -> Tree:
+        """The equation with any transform of its columns written in, and the chosen predictor for the letter x."""
+        assert self.equation is not None
+        if set(self.x) <= set(names_in(self.equation)):
+            return substituted(self.equation, dict(zip(map(str, self.x), x, strict=True)))
+        if len(x) > 1:
+            raise bad_option("equation", "There are several predictors, so write each one's name in place of x.")
+        return substituted(self.equation, {X: x[0]})
+
+    def _equation_with(self, new_names: Mapping[str, str]) -> Tree | None:
+        """A parameter gives way to a column that takes its name."""
+        columns = names_in(*self.x)
+        if self.equation is None or not new_names.keys() >= set(columns):
+            return None
+        displaced = {new_names[name]: f"{new_names[name]}_" for name in columns}
+        return substituted(self.equation, displaced | {name: new_names[name] for name in columns})
+
     def _require_shorthand_applies(self, kinds: list[Kind], *, has_numbers: bool) -> None:
         """`kinds` are those of the columns that x uses."""
         if not 1 <= self.degree <= MAX_DEGREE:
             raise bad_option("degree", f"The degree must be from 1 to {MAX_DEGREE}, not {self.degree}.")
+        if self.degree > 1 and self.is_curve:
+            raise bad_option("degree", "Choose a polynomial or a curve, and not both.")
+        if self.start and not self.is_curve:
+            raise bad_option("start", "Only a curve or an equation has starting values.")
         if self.degree > 1 and (len(self.x) != 1 or Kind.TEXT in kinds):
             raise bad_option("degree", "A polynomial needs exactly one x, which holds numbers or dates.")
         if self.weights in RECIPROCAL_WEIGHTS and kinds != [Kind.NUMBER]:

@@ -13,6 +13,9 @@ from analyses.text.wording import listed_in_quotes
 _UNDO = {
     "degree": "Fit a straight line",
     "interact": "Fit without interactions",
+    "curve": "Fit a straight line",
+    "equation": "Fit a straight line",
+    "start": "Let Showfit find the starting values",
     "weights": "Fit without weights",
     "x_transform": "Do not transform x",
     "y_transform": "Do not transform y",

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
+from analyses.model.curves import CURVES, Formula
 from analyses.model.expressions.tree import Call, Tree, call, names_in, to_the_power
 from analyses.model.expressions.writing import name_of
 from analyses.model.uncertainty import Uncertainty, precision_of, sensitivities
@@ -63,10 +64,17 @@ class ModelSettings:
     missing_codes: tuple[tuple[str, float], ...] = ()  # (column, value that stands for "missing")
     categorical: tuple[str, ...] = ()  # number columns to treat as categories
     baselines: tuple[tuple[str, str], ...] = ()  # (column, level)
+    curve: str | None = None  # a key of CURVES
+    equation: Tree | None = None  # over the columns of x, and parameters
+    start: tuple[tuple[str, float], ...] = ()  # (parameter, value)
     by: str | None = None  # the model is fitted for each level of this column
     also_y: tuple[str, ...] = ()  # or for each of these columns too, in the place of y's
     uncertainties: tuple[Uncertainty, ...] = ()
     weight_by_uncertainty: bool = True  # where y has one, and no other weights are given
+
+    @property
+    def is_curve(self) -> bool:
+        return self.curve is not None or self.equation is not None
 
     @property
     def exclude(self) -> tuple[int, ...]:
@@ -96,6 +104,8 @@ class ModelSpec(ModelSettings):
     @property
     def family(self) -> str:
         """How the model, or each group's, is fitted: a key in `fitting/families.py` and `report/families.py`."""
+        if self.is_curve:
+            return "curve"
         return "least_squares"
 
     @cached_property
@@ -109,7 +119,7 @@ class ModelSpec(ModelSettings):
     @property
     def is_straight(self) -> bool:
         """Whether the model is one straight line on its fitted scale, provided that its x is a number."""
-        return len(self.x) == 1
+        return len(self.x) == 1 and not self.is_curve
 
     @property
     def weighed(self) -> tuple[Tree, ...]:
@@ -117,6 +127,11 @@ class ModelSpec(ModelSettings):
         if not self.errors_are_known:
             return ()
         return (self.y, *self.x) if self.is_straight and self.is_uncertain(*self.x) else (self.y,)
+
+    @cached_property
+    def formula(self) -> Formula:
+        """What a curve fits."""
+        return CURVES[str(self.curve)].formula if self.equation is None else Formula.of(self.equation, self.x_columns)
 
     @cached_property
     def x_columns(self) -> tuple[str, ...]:
@@ -157,7 +172,7 @@ class ModelSpec(ModelSettings):
     @cached_property
     def is_polynomial(self) -> bool:
         """Whether the terms are the first x and then its powers in turn, as in a straight line or a quadratic."""
-        return bool(self.x) and not self.interactions and self.x == powers_of(self.x[0], len(self.x))
+        return bool(self.x) and not (self.interactions or self.is_curve) and self.x == powers_of(self.x[0], len(self.x))
 
     @property
     def degree(self) -> int:
@@ -176,7 +191,7 @@ class ModelSpec(ModelSettings):
     @property
     def is_curved(self) -> bool:
         """Whether the fit bends when it is drawn in the original units of x and y."""
-        return bool(self.y_transform) or any(isinstance(tree, Call) for tree in self.x)
+        return self.is_curve or bool(self.y_transform) or any(isinstance(tree, Call) for tree in self.x)
 
     @property
     def weight_column(self) -> str | None:

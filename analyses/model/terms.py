@@ -28,7 +28,7 @@ class Factor:
 
 @dataclass(frozen=True)
 class Slot:
-    """A term, before it has a coefficient."""
+    """A term, before it has a coefficient. A curve's parameter is one with no factors, whose effect is 0."""
 
     name: str  # "Intercept", "hours", "hours^2", "ln(dose)", "region: West", "dose:supp: VC"
     factors: tuple[Factor, ...]  # whose product it is: none for the intercept, and the same one twice for a square
@@ -36,7 +36,7 @@ class Slot:
 
     @property
     def is_intercept(self) -> bool:
-        return not self.factors
+        return self.effect is None
 
     @property
     def is_power(self) -> bool:

@@ -9,6 +9,7 @@ from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
 from analyses.options import exclusions, grouping, rows
+from analyses.options.curves import CURVE_OPTIONS, with_predictors_of_equation, without_another_shape
 from analyses.options.declaration import (
     Columns,
     RequestOption,
@@ -87,6 +88,7 @@ _OF_CHOICES = (
         choices={1: "straight"} | {degree: f"curve of degree {degree}" for degree in range(2, MAX_DEGREE + 1)},
         phrase="degree {}",
     ),
+    *CURVE_OPTIONS,
     RequestOption("intercept", "false fits through the origin.", true_or_false, phrase="through the origin"),
     RequestOption("weights", "A column, an expression, 1/x or 1/x^2.", _weights, typed_form, phrase="weighted by {}"),
     RequestOption(
@@ -176,7 +178,11 @@ def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choice
     values = exclusions.reason_with_its_rows(values_sent(_OF_CHOICES, fields, columns, _BLANK))
     if present.y is not None:
         values |= _swapped(present, values)
-    edited = with_values(_OF_CHOICES, _without_outdated(present, values), values, fields)
+    edited = with_values(
+        _OF_CHOICES, _without_outdated(without_another_shape(present, values, fields), values), values, fields
+    )
+    if "equation" in values or edited.equation != present.equation:
+        edited = with_predictors_of_equation(edited, columns)
     return grouping.without_clashes(present, edited)
 
 

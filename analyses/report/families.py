@@ -1,11 +1,12 @@
 """Every family's report, under the name that `ModelSpec.family` gives."""
 
 from analyses.fitting.result import Fit
+from analyses.report.curves.report import CurveReport
 from analyses.report.family import Report
 from analyses.report.groups.report import GroupsReport
 from analyses.report.least_squares import LeastSquaresReport
 
-_REPORTS: dict[str, type[Report]] = {"least_squares": LeastSquaresReport}
+_REPORTS: dict[str, type[Report]] = {"least_squares": LeastSquaresReport, "curve": CurveReport}
 
 
 def report_of(fit: Fit) -> Report:

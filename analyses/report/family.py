@@ -9,8 +9,10 @@ from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.report.derivation.steps import Derivation
 from analyses.report.exports.scripts.recipe import Recipe
+from analyses.report.prose.units import with_unit
 from analyses.tables.table import Table
-from analyses.text.notices import Refusal
+from analyses.text.digits import digits_to_tell_apart, figure, interval_text
+from analyses.text.notices import Note, Refusal
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,30 @@ class CheckWording:
     pair: str  # the two calculations; completes "… match to only 3 digits"
     ours: str  # the heading of the reported figures, beside statsmodels'
     method: str
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A parameter, or a figure that follows from one. An end of its interval is None where it has no limit."""
+
+    name: str
+    meaning: str
+    estimate: float
+    ci_low: float | None
+    ci_high: float | None
+    unit: str | None
+
+    @property
+    def is_bounded(self) -> bool:
+        return None not in (self.ci_low, self.ci_high)
+
+    @property
+    def estimate_text(self) -> str:
+        return with_unit(figure(self.estimate, digits_to_tell_apart(self.ci_low, self.ci_high)), self.unit)
+
+    @property
+    def interval_text(self) -> str | None:
+        return interval_text(self.ci_low, self.ci_high, digits_to_tell_apart(self.ci_low, self.ci_high))
 
 
 @dataclass(frozen=True)
@@ -45,6 +71,20 @@ class Report(ABC):
     @abstractmethod
     def apa_sentence(self, confidence: float) -> str:
         """The result as a paper would give it."""
+
+    def meanings(self, confidence: float) -> tuple[Parameter, ...]:
+        """The figures that are the point of the fit, where the reading cannot hold them all."""
+        return ()
+
+    @property
+    def formula(self) -> str:
+        """The equation in the letters that `meanings` explains."""
+        return ""
+
+    @property
+    def other_way(self) -> Note | None:
+        """How the same shape is fitted by another family, if it can be."""
+        return None
 
     @abstractmethod
     def derivation(

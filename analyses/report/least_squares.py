@@ -2,12 +2,14 @@
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.prediction import Prediction
+from analyses.report.curves.other_way import from_a_line
 from analyses.report.derivation import derive
 from analyses.report.derivation.steps import Derivation
 from analyses.report.exports.scripts import Recipe, python, python_script, r, r_script
 from analyses.report.family import CheckWording, Report
 from analyses.report.prose import sentences
 from analyses.tables.table import Table
+from analyses.text.notices import Note
 
 
 class LeastSquaresReport(Report):
@@ -24,6 +26,10 @@ class LeastSquaresReport(Report):
 
     def apa_sentence(self, confidence: float) -> str:
         return sentences.apa_sentence(self.fit, confidence)
+
+    @property
+    def other_way(self) -> Note | None:
+        return from_a_line(self.fit)
 
     def derivation(
         self, *, route: Route, notation: Notation, confidence: float, prediction: Prediction | None

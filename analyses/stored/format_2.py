@@ -77,6 +77,9 @@ class SpecRecord:
     by: str | None = None
     also_y: tuple[str, ...] = ()
     origins: tuple[tuple[str, str], ...] = ()
+    curve: str | None = None
+    equation: _Tree | None = None
+    start: tuple[tuple[str, float], ...] = ()
 
 
 @dataclass

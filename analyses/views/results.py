@@ -16,6 +16,7 @@ from analyses.services.access import Opened, browser_digest, not_found, open_ana
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, asked_fields, open_new, query_before, render_in_place
+from analyses.views.curves import start_fields
 from analyses.views.predictor_forms import predictor_fields
 from analyses.views.results_page import results_response, whole_context
 from analyses.views.worksheet import worksheet
@@ -53,7 +54,7 @@ def refit(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened = open_analysis(request, analysis_id)
     if request.method != "POST":
         return redirect(opened.analysis)
-    changes = asked_fields(request)
+    changes = asked_fields(request) | start_fields(dict(request.POST.lists()))
     try:
         changes |= _composed_fields(request, opened)
         created = revise(opened=opened, changes=changes, owner_digest=browser_digest(request))

@@ -28,10 +28,11 @@ def examine(
     predictors: tuple[Variable, ...],
     terms: tuple[Term, ...],
     model: ModelRow,
+    kind: type[Case] = Case,
 ) -> tuple[Observations, tuple[Check, ...], LackOfFit | None]:
     measures = measure_rows(rows, model.residual_sd)
     y, *x = (replace(variable, name=shortened(variable.name)) for variable in (response, *predictors))
-    case = Case(rows, measures, spec, choices_for(spec, predictors), y, tuple(x), terms, model)
+    case = kind(rows, measures, spec, choices_for(spec, predictors), y, tuple(x), terms, model)
     checks = _checks(case) if measures.scatters and model.df_residual >= _FEWEST_DF else unexamined(case)
     return kept_observations(rows, measures), checks, lack_of_fit(case)
 

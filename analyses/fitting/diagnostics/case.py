@@ -69,11 +69,15 @@ class Case:
     def sample(self) -> Sample:
         return self.sample_of(self.measures.sample)
 
+    def terms_in(self, positions: Positions) -> Floats:
+        """What the tests look along, in some rows: a column for each of `slopes`."""
+        return self.rows.design[positions, self.spec.first_slope :]
+
     def sample_of(self, positions: Positions) -> Sample:
         rows = self.rows
         return Sample(
             positions=positions,
-            terms=rows.design[positions, self.spec.first_slope :],
+            terms=self.terms_in(positions),
             numeric=tuple(j for j, term in enumerate(self.slopes) if len(term.factors) == 1 and not term.has_level),
             degree=self.spec.degree,
             intercept=self.spec.intercept,

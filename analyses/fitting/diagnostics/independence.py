@@ -49,7 +49,7 @@ def check_independence(case: Case, *, bent: bool) -> Check:
 
 def _ordering_columns(case: Case) -> list[int]:
     """The numeric predictors that change little from one row to the next, as when sorted, or sorted within runs."""
-    terms = case.rows.design[:SAMPLE_ROWS, case.spec.first_slope :]
+    terms = case.terms_in(np.arange(min(case.model.n, SAMPLE_ROWS)))
     steps = np.abs(np.diff(terms, axis=0)).mean(axis=0)
     shuffled = np.abs(case.sample.terms - case.sample.terms.mean(axis=0)).mean(axis=0)
     return [column for column in case.sample.numeric if steps[column] < 0.8 * shuffled[column]]

@@ -15,22 +15,23 @@ from analyses.fitting import refusals
 from analyses.fitting.arrays import Floats
 from analyses.fitting.data import ModelData, model_data
 from analyses.fitting.diagnostics import examine
+from analyses.fitting.excluded import excluded_points
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.least_squares import summary
+from analyses.fitting.least_squares.basis import mean_and_error
 from analyses.fitting.least_squares.cross_check import cross_check
 from analyses.fitting.least_squares.design import Design, design_of
-from analyses.fitting.least_squares.exclusions import estimates_with, excluded_points
+from analyses.fitting.least_squares.exclusions import estimates_with
 from analyses.fitting.least_squares.floating import LeastSquares, least_squares, leverages
 from analyses.fitting.least_squares.robust import Robust, hc3
 from analyses.fitting.notes import notes_on
 from analyses.fitting.result import Basis, ExactFit, Fit
-from analyses.fitting.selection import select_rows
+from analyses.fitting.selection import LEFT_OUT_ROWS_KEPT, select_rows
 from analyses.model.refusals import require_sensible
 from analyses.model.spec import ModelSpec
 from analyses.model.terms import on_their_own
 from analyses.tables.table import Table
 
-_LEFT_OUT_ROWS_KEPT = 100
 _EXACT_RESIDUALS_UP_TO = 5000  # rows × terms
 _FAINT_SCATTER = Fraction(1, 10**16)  # of the total sum of squares: below it, doubles lose half a residual's digits
 _HIGHEST_VIF = 10**17  # beyond it, doubles cannot confirm six digits
@@ -62,8 +63,8 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
         undefined=summary.undefined_figures(data, model),
         cross_check=agreement,
         exact=ExactFit(sums, solution, basis),
-        left_out=selection.left_out(_LEFT_OUT_ROWS_KEPT),
-        excluded=tuple(excluded_points(table, data, basis, selection.excluded)),
+        left_out=selection.left_out(LEFT_OUT_ROWS_KEPT),
+        excluded=tuple(excluded_points(table, data, partial(_mean_at, basis), selection.excluded)),
         estimates_with_excluded=estimates_with(table, data, sums, selection.excluded),
         notes=notes_on(table, data, sums, terms, model),
     )
@@ -77,6 +78,10 @@ def fitted_rows(table: Table, fit: Fit) -> FittedRows:
     data = model_data(table, fit.spec, select_rows(table, fit.spec))
     design = design_of(data)
     return _fitted_rows(data, fit.solution, design, least_squares(design))
+
+
+def _mean_at(basis: Basis, rows: ModelData) -> Floats:
+    return mean_and_error(basis, rows.slots, {tree: each.floats for tree, each in rows.bases.items()})[0]
 
 
 def _solved(data: ModelData, sums: Sums) -> Solution:

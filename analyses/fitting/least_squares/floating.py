@@ -11,7 +11,7 @@ from analyses.by_hand.decimals import blocks
 from analyses.fitting.arrays import Floats
 from analyses.fitting.least_squares.design import Design
 
-_ROWS_FITTED_DIRECTLY = 2000
+ROWS_FITTED_DIRECTLY = 2000
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def least_squares(design: Design) -> LeastSquares:
     """
     terms, n = design.columns.shape
     parts = _whitened_blocks(design)
-    table = next(parts).T if n <= _ROWS_FITTED_DIRECTLY else triangle(parts)
+    table = next(parts).T if n <= ROWS_FITTED_DIRECTLY else triangle(parts)
     response, columns = table[:, -1], table[:, :-1]
     model = OLS(response, columns, hasconst=False)
     model.df_resid = n - terms

@@ -54,6 +54,11 @@ def x_label(fit: Fit, tree: Tree) -> str:
     return _labelled(tree, fit.predictors)[0]
 
 
+def x_piece(fit: Fit, tree: Tree) -> Piece:
+    """The same, to stand within another expression."""
+    return _labelled(tree, fit.predictors)
+
+
 def as_base(fit: Fit, tree: Tree) -> str:
     """An expression over the predictors, with any brackets that it needs before a power."""
     return held(_labelled(tree, fit.predictors), Grip.ATOM)
@@ -66,7 +71,7 @@ def in_prose(variable: Variable) -> str:
 
 def term_label(fit: Fit, term: Term) -> str:
     """A term as it can stand after a multiplication sign."""
-    if term.is_intercept:
+    if not term.factors:
         return term.name
     return " × ".join(_factor_label(fit, factor, power) for factor, power in Counter(term.factors).items())
 

@@ -130,6 +130,7 @@ def slope_shifts(fit: Fit) -> list[str]:
         name = "The slope" if fit.model.df_model == 1 else f"The coefficient of {term_label(fit, term)}"
         if fit.groups:
             name = f"The coefficient “{shortened(term.name)}”"
+        name = name if term.factors else term.name
         digits = digits_to_tell_apart(before, term.estimate)
         old, new = figure(before, digits), figure(term.estimate, digits)
         lines.append(f"{name} stayed at {new}." if old == new else f"{name} moved from {old} to {new}.")

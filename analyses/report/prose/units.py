@@ -47,7 +47,7 @@ def fitted_unit(variable: Variable) -> str | None:
 
 def slope_unit(fit: Fit) -> str | None:
     """The unit of a straight line's slope, such as `s²/m`, where both of its parts are known."""
-    if not fit.has_one_numeric_x or len(fit.slopes) != 1:
+    if not fit.has_one_numeric_x or len(fit.slopes) != 1 or not fit.slopes[0].factors:
         return None
     above, below = fitted_unit(fit.response), unit_of(fit.spec.x[0], fit.predictors)
     return per(above, below) if above and below else None

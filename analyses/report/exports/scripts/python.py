@@ -101,7 +101,7 @@ assert len(data) == {recipe.fit.model.n}, "This data.csv belongs to another anal
 """
 
 
-def _code(recipe: Recipe, tree: Tree) -> str:
+def code(recipe: Recipe, tree: Tree) -> str:
     def column(name: str) -> Piece:
         cells = f"data[{name!r}]"
         if date := recipe.dates.get(name):
@@ -126,9 +126,9 @@ def _column(recipe: Recipe, term: Term) -> str:
 
 def _design(recipe: Recipe) -> str:
     fit = recipe.fit
-    lines = [f"{symbol} = {_code(recipe, tree)}" for symbol, tree in recipe.variables]
+    lines = [f"{symbol} = {code(recipe, tree)}" for symbol, tree in recipe.variables]
     if fit.spec.weights is not None:
-        lines.append(f"weights = {_code(recipe, fit.spec.weights)}")
+        lines.append(f"weights = {code(recipe, fit.spec.weights)}")
     lines.append(f"labels = [{wrapped((repr(term.name) for term in fit.terms), _INDENT)}]")
     columns = wrapped((_column(recipe, term) for term in fit.terms), _INDENT)
     return "\n".join([*lines, f"design = np.column_stack([{columns}]).astype(float)"])

@@ -82,12 +82,16 @@ def steps(recipe: Recipe) -> str:
     fit = recipe.fit
     labels = wrapped((literal(term.name) for term in fit.terms), _INDENT)
     return paragraphs(
-        _DAYS if recipe.dates else "",
-        _variables(recipe),
+        variables(recipe),
         _centring(recipe) if recipe.needs_centring else "",
         _fit(recipe),
         _REPORT.format(confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model),
     )
+
+
+def variables(recipe: Recipe) -> str:
+    """From `data` to `y`, each x and any `w`."""
+    return paragraphs(_DAYS if recipe.dates else "", _variables(recipe))
 
 
 def design(recipe: Recipe) -> str:

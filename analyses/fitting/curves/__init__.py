@@ -1,0 +1,1 @@
+"""Curves that are not a sum of terms, fitted by least squares in steps."""

@@ -1,0 +1,50 @@
+"""What each named curve needs of its data and of its answer."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from analyses.by_hand.expressions import t_critical
+from analyses.fitting import refusals
+from analyses.fitting.arrays import Floats
+from analyses.fitting.curves.descent import Path
+from analyses.fitting.data import ModelData
+from analyses.fitting.inference import DEFAULT_CONFIDENCE
+from analyses.model.curves import CURVES
+from analyses.model.expressions.tree import call
+from analyses.model.expressions.writing import typed_form
+from analyses.text.notices import Option
+
+# Only above 0 do these make the shape that the curve is named for.
+POSITIVE: Mapping[str | None, str] = {"michaelis_menten": "Km", "logistic4": "EC50", "gaussian": "width"}
+NEED_AMOUNTS = ("power", "logistic4", "michaelis_menten")
+_SET_A_SHAPE = {"plateau": "k", "logistic": "k", "logistic4": "hill"}  # at 0, the curve has no shape left
+
+
+def require_suitable_x(data: ModelData) -> None:
+    name, tree = data.spec.curve, data.spec.x[0]
+    x = data.bases[tree].floats
+    if name in NEED_AMOUNTS and x.min() < 0:
+        need = f"A {CURVES[name].label} curve needs an x of 0 or more"
+        refusal = refusals.unusable_values("untransformable", "curve", need, tree, x, x < 0, data.rows)
+        if name == "logistic4" and np.abs(x).max() < 20:
+            undone = (("x", typed_form(call("^", 10, tree))), ("curve", name))
+            refusal.options = (Option("These are logs to base 10 of the doses", undone), *refusal.options)
+        raise refusal
+
+
+def with_top_above_bottom(path: Path) -> Path:
+    """A dose–response curve that falls has a negative Hill slope, and not its ends exchanged."""
+
+    def exchanged(values: Floats) -> Floats:
+        bottom, top, midway, hill = values
+        return np.array([top, bottom, midway, -hill]) if top < bottom else values
+
+    return [(exchanged(values), total) for values, total in path]
+
+
+def poorly_determined(name: str, estimates: Sequence[float], errors: Sequence[float], df: int) -> list[str]:
+    """The parameters that cannot be 0 in this shape, and yet have 0 within their interval."""
+    vital, t = (POSITIVE.get(name), _SET_A_SHAPE.get(name)), t_critical(DEFAULT_CONFIDENCE, df)
+    each = zip(CURVES[name].formula.parameters, estimates, errors, strict=True)
+    return [parameter for parameter, estimate, error in each if parameter in vital and t * error > abs(estimate)]

@@ -1,0 +1,1 @@
+"""What a fitted curve says of itself."""

@@ -1,0 +1,100 @@
+"""Scripts that reproduce a curve: with SciPy's `curve_fit`, and with R's `nls`."""
+
+from typing import Literal
+
+from analyses.model.expressions.functions import Grip
+from analyses.model.expressions.writing import spelt
+from analyses.report.curves.equation import digits_needed
+from analyses.report.exports.scripts import python, r
+from analyses.report.exports.scripts.recipe import Recipe, paragraphs, wrapped
+from analyses.text.digits import number_text, rounded
+
+_START = "# The search starts from Showfit's answer, rounded. From further away it may end at another minimum."
+_SPARE_DIGITS = 2
+_PYTHON_FIT = """
+with np.errstate(divide="ignore", over="ignore"):  # A curve may reach its limit through an infinity.
+    estimate, covariance = optimize.curve_fit(
+        curve, None, y, start{sigma}, method="trf", x_scale="jac", jac="3-point", diff_step=1e-6,
+        ftol=1e-15, xtol=1e-15, gtol=None,
+    )
+    residuals = (y - curve(None, *estimate)){whitening}
+
+confidence, df = {confidence!r}, len(y) - len(start)
+std_error = np.sqrt(np.diag(covariance))
+margin = stats.t.isf((1 - confidence) / 2, df) * std_error
+coefficients = pd.DataFrame(
+    dict(estimate=estimate, std_error=std_error, ci_low=estimate - margin, ci_high=estimate + margin), index=labels
+)
+model = pd.Series(dict(n=len(y), ss_residual=residuals @ residuals, residual_sd=np.sqrt(residuals @ residuals / df)))
+pd.set_option("display.float_format", "{{:.10g}}".format)
+print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
+"""
+_R_FIT = """
+control <- nls.control(maxiter = 200, tol = 1e-7, nDcentral = TRUE, warnOnly = TRUE)
+fit <- nls(y ~ {curve}, start = start{weights}, control = control)
+
+confidence <- {confidence!r}
+estimate <- coef(fit)
+std_error <- sqrt(diag(vcov(fit)))
+margin <- qt((1 - confidence) / 2, df.residual(fit), lower.tail = FALSE) * std_error
+coefficients <- cbind(estimate, std_error, ci_low = estimate - margin, ci_high = estimate + margin)
+rownames(coefficients) <- c({labels})
+model <- data.frame(n = length(y), ss_residual = deviance(fit), residual_sd = sigma(fit))
+print(coefficients, digits = 10)
+print(model, digits = 10, row.names = FALSE)
+"""
+
+
+def python_head(recipe: Recipe) -> str:
+    return paragraphs(
+        '"""Reproduces a curve fitted by Showfit. Needs: pip install pandas scipy"""',
+        "" if recipe.embeds_data else "from pathlib import Path",
+        "import numpy as np\nimport pandas as pd\nfrom scipy import optimize, stats",
+    )
+
+
+def python_steps(recipe: Recipe) -> str:
+    fit, weights = recipe.fit, recipe.fit.spec.weights
+    variables = [*recipe.variables, *([("weights", weights)] if weights else [])]
+    return paragraphs(
+        "\n".join(f"{symbol} = np.asarray({python.code(recipe, tree)})" for symbol, tree in variables),
+        f"def curve(_, {', '.join(_symbols(recipe))}):\n    return {_curve(recipe, 'python')}",
+        f"labels = [{wrapped((repr(term.name) for term in fit.terms), '    ')}]\n"
+        f"{_START}\nstart = [{', '.join(_starts(recipe))}]",
+        _PYTHON_FIT.format(
+            sigma=", sigma=weights**-0.5" if weights else "",
+            whitening=" * weights**0.5" if weights else "",
+            confidence=recipe.confidence,
+        ),
+    )
+
+
+def r_steps(recipe: Recipe) -> str:
+    starts = ", ".join(map(" = ".join, zip(_symbols(recipe), _starts(recipe), strict=True)))
+    return paragraphs(
+        r.variables(recipe),
+        f"{_START}\nstart <- list({starts})",
+        _R_FIT.format(
+            curve=_curve(recipe, "r"),
+            weights=", weights = w" if recipe.fit.spec.weights else "",
+            confidence=recipe.confidence,
+            labels=wrapped((r.literal(term.name) for term in recipe.fit.terms), "  "),
+        ),
+    )
+
+
+def _symbols(recipe: Recipe) -> list[str]:
+    """Users' names are only ever literals."""
+    return [f"b{position}" for position in range(1, len(recipe.fit.terms) + 1)]
+
+
+def _curve(recipe: Recipe, dialect: Literal["python", "r"]) -> str:
+    spec = recipe.fit.spec
+    names = (*spec.formula.inputs, *spec.formula.parameters)
+    symbols = dict(zip(names, (*map(recipe.symbol, spec.x), *_symbols(recipe)), strict=True))
+    return spelt(spec.formula.tree, dialect, lambda name: (symbols[name], Grip.ATOM))[0]
+
+
+def _starts(recipe: Recipe) -> list[str]:
+    pairs = zip(recipe.fit.terms, digits_needed(recipe.fit), strict=True)
+    return [number_text(float(rounded(term.estimate, digits + _SPARE_DIGITS))) for term, digits in pairs]

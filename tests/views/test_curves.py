@@ -1,0 +1,79 @@
+"""Curves on the pages, and in the scripts that they give."""
+
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.fitting.curves.samples import DECAY, DECAYING, DNASE, NAMED, PUROMYCIN, X, csv
+from tests.fitting.helpers import close
+from tests.web.site import PAGES, figures, refit, upload, words_of
+
+pytestmark = pytest.mark.django_db
+TWO = csv(t=X, u=[x % 3 for x in X], y=DECAYING)
+
+
+@pytest.mark.parametrize(
+    ("text", "fields"),
+    [
+        *((text, {"curve": name}) for name, (text, _) in NAMED.items()),
+        (DNASE, {"curve": "logistic4", "weights": "1/x", "exclude": 3}),
+        (TWO, {"equation": "a*exp(-k*t) + c_1*u", "y_transform": "sqrt"}),
+        (csv(x=X, y=[2**x for x in X]), {"equation": "b^x"}),
+        (csv(x=[f"2024-03-{x + 10}" for x in X], y=DECAYING), {"curve": "plateau"}),
+    ],
+)
+def test_every_page_of_a_curve_opens(client, admin_client, text, fields):
+    url = upload(client, text, y="y", **fields)
+    for path in (*PAGES, "curves/", "charts/leverage/", "charts/qq/", "charts/scale_location/"):
+        assert client.get(url + path).status_code in (200, 422), path
+    words = words_of(client.get(url))
+    assert "one more step, taken by statsmodels" in words and "The sum to make small" in words
+    assert "two independent calculations" not in words and "Analysis of variance" not in words
+    assert admin_client.get(f"/admin/analyses/analysis/{url.split('/')[2]}/change/", follow=True).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("name", "title"), [("exponential", "Exponential"), ("gaussian", "Gaussian peak"), ("logistic", "Logistic growth")]
+)
+def test_the_shape_that_made_the_data_comes_first(client, name, title):
+    gallery = client.get(upload(client, NAMED[name][0]) + "curves/").context["gallery"]
+    assert (gallery.fitting[0].title, gallery.fitting[0].badge) == (title, "Closest")
+
+
+def test_one_shape_replaces_another(client):
+    def model(url):
+        asked = figures(client, url)["specification"]
+        return asked["curve"], asked["equation"], asked["degree"], asked["y_transform"], asked["start"]
+
+    url = refit(client, upload(client, DECAY, degree=2, y_transform="ln", robust="true"), curve="plateau")
+    assert model(url) == ("plateau", None, 1, None, [])
+    assert model(refit(client, url, degree="", weights="1/x", predictors="", x="x"))[0] == "plateau"
+    url = refit(client, url, equation="a*exp(-k*x)", starts="a = 90; k=0,2")
+    assert model(url) == (None, "a*exp(-k*x)", 1, None, [["a", 90], ["k", 0.2]])
+    assert 'value="a=90, k=0.2"' in client.get(url + "curves/").text
+    assert model(refit(client, url, x="y", y="y"))[1] == "a*exp(-k*y)"
+    assert model(refit(client, url, degree=1)) == (None, None, 1, None, [])
+
+
+def test_a_viewer_s_equation_cannot_reach_an_unused_column(client):
+    url = upload(client, TWO, x="t", y="y")
+    copy = figures(client, refit(type(client)(), url, equation="u*exp(-k*t)"))
+    assert (copy["x"], [term["name"] for term in copy["terms"]]) == (["t"], ["u", "k"])
+
+
+@pytest.mark.parametrize(("command", "name"), [(sys.executable, "regression.py"), ("Rscript", "regression.R")])
+def test_a_script_gives_the_figures_on_the_page(client, tmp_path, command, name):
+    if not shutil.which(command):
+        pytest.skip("Rscript is not on PATH")
+    urls = [
+        upload(client, PUROMYCIN, curve="michaelis_menten"),
+        upload(client, DNASE + "0,0.011\n", curve="logistic4", weights="1/y"),
+    ]
+    (tmp_path / name).write_text("\n".join(client.get(url + name).text for url in urls))
+    output = subprocess.run([command, name], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    printed = {line.split()[0]: line.split()[1:] for line in output.splitlines() if line}
+    for term in (term for url in urls for term in figures(client, url)["terms"]):
+        expected = [term[key] for key in ("estimate", "std_error", "ci_low", "ci_high")]
+        assert list(map(float, printed[term["name"]])) == close(expected, 1e-5)
