@@ -51,7 +51,7 @@ def additions_of(fit: Fit, confidence: float, dilution: float = 1) -> Additions:
     if error is None:
         remarks.append(f"There is no interval. {fit.undefined['residual_sd']}")
         return Additions(estimate, None, None, None, dilution, found, tuple(remarks))
-    margin = t_critical(confidence, fit.model.df_residual) * error
+    margin = t_critical(confidence, fit.model.df_errors) * error
     return Additions(estimate, error, estimate - margin, estimate + margin, dilution, found, tuple(remarks))
 
 

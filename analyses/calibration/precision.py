@@ -22,7 +22,7 @@ def replicates_disagree(calibration: Calibration, signals: Sequence[float], at: 
     curve, fit = calibration.curve, calibration.fit
     scaled = transformed(fit.response.transform, np.array(signals, float))
     with np.errstate(all="ignore"):
-        noise = (fit.model.residual_sd or 0) / math.sqrt(calibration._weight_at(at))
+        noise = (fit.model.unit_error or 0) / math.sqrt(calibration._weight_at(at))
         if np.std(scaled, ddof=1) <= _NOISE_ALLOWED * noise:
             return False
         found = np.array([curve.in_original_units(curve.solve(as_typed(signal))) for signal in scaled], float)

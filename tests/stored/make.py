@@ -98,7 +98,7 @@ def _calibrate(server, analysis):
 
 def _save_a_run(server):
     """With its own limit and level, controls, and a standard left out of one analyte."""
-    analysis = server.create(TWO_ANALYTES)
+    analysis = server.request("POST", "/api/analyses/", urlencode({"text": TWO_ANALYTES}), FORM).json
     headers = {"Authorization": f"Bearer {analysis['edit_token']}", "Content-Type": "application/json"}
     path = f"/api/analyses/{analysis['id']}/run/?limit=5&confidence=0.9&weights=1/x&exclude.Caffeine=5"
     saved = server.request(
