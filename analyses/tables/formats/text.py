@@ -14,11 +14,7 @@ _FIGURES_AS_SPACES = bytes.maketrans(b"0123456789.,;-\t\r\n", b" " * 17)
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it was in."""
-    era = chardet.EncodingEra.MODERN_WEB
-    encoding = (
-        encoding
-        or chardet.detect(data.translate(_FIGURES_AS_SPACES), encoding_era=era, max_bytes=len(data))["encoding"]
-    )
+    encoding = encoding or _detected(data)
     if encoding is None:
         message = "This file is not text, a workbook, or a Stata, SPSS or Parquet file. Save the table as CSV or XLSX."
         raise Refusal("unsupported_format", message, field="file")
@@ -28,6 +24,12 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     except ValueError as error:
         message = f"The file is not valid {encoding}. Choose another encoding, or save it again as UTF-8."
         raise Refusal("wrong_encoding", message, field="encoding") from error
+
+
+def _detected(data: bytes) -> str | None:
+    telling = data[:_OPENING_BYTES] if data.isascii() else data  # More ASCII would tell chardet nothing more.
+    words = telling.translate(_FIGURES_AS_SPACES)
+    return chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(words))["encoding"]
 
 
 def known_encoding(name: str) -> str:
