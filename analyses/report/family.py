@@ -77,6 +77,11 @@ class Report(ABC):
         return ()
 
     @property
+    def wants_log_x(self) -> bool:
+        """Whether the model is customarily drawn against a logarithmic x."""
+        return False
+
+    @property
     def formula(self) -> str:
         """The equation in the letters that `meanings` explains."""
         return ""

@@ -6,27 +6,21 @@ from urllib.parse import urlencode
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_safe
 
 from analyses.fitting.result import Fit
-from analyses.report.charts import chart, chart_names
+from analyses.report.charts import chart
 from analyses.report.charts.looks import Axes, ChartLook
 from analyses.report.charts.placing import Placing, axes_of, has_fitted_scale, has_one_x
 from analyses.report.charts.scatter import title_of
-from analyses.services.access import Opened, not_found, open_analysis
+from analyses.services.access import Opened
 from analyses.web.chart_looks import CHART_FIELDS, ChartForm, query_of
 from analyses.web.looking import ViewForm
 
 _LOG_AXES = {Axes.LOG_X: "Logarithmic x", Axes.LOG_Y: "Logarithmic y", Axes.LOG_XY: "Both logarithmic"}
 
 
-@require_safe
-def chart_page(request: HttpRequest, analysis_id: str, name: str) -> HttpResponse:
-    """A script also takes a folded chart from here when it is unfolded, and a browser without scripts links here."""
-    opened = open_analysis(request, analysis_id)
+def chart_page(request: HttpRequest, opened: Opened, name: str) -> HttpResponse:
     fit, form = opened.fit, ChartForm(request.GET)
-    if name not in chart_names(fit):
-        raise not_found()
     look, others = form.look(), _other_parameters(request)
     is_main = name == "scatter"
     query = urlencode([*others, *query_of(look)])

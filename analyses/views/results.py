@@ -10,17 +10,18 @@ from analyses.fitting.prediction import default_values, predict
 from analyses.fitting.result import Fit
 from analyses.options import several
 from analyses.options.exclusions import runs_typed
-from analyses.report.charts import chart, chart_names
+from analyses.report.charts import chart_names
 from analyses.report.prose import listings
 from analyses.services.access import Opened, browser_digest, not_found, open_analysis
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
+from analyses.views.charts import chart_page
 from analyses.views.common import answers_to, asked_fields, open_new, query_before, render_in_place
 from analyses.views.curves import start_fields
 from analyses.views.predictor_forms import predictor_fields
 from analyses.views.results_page import results_response, whole_context
 from analyses.views.worksheet import worksheet
-from analyses.web.looking import ViewForm
+from analyses.web.chart_looks import CHART_FIELDS
 
 
 @require_safe
@@ -41,12 +42,11 @@ def data_table(request: HttpRequest, analysis_id: str) -> HttpResponse:
 
 @require_safe
 def one_chart(request: HttpRequest, analysis_id: str, name: str) -> HttpResponse:
-    """A folded chart, which a script fetches when it is unfolded, and a browser without scripts links to."""
+    """A chart's own page. A script also takes a folded chart from it when that is unfolded."""
     opened = open_analysis(request, analysis_id)
     if name not in chart_names(opened.fit):
         raise not_found()
-    drawn = chart(opened.fit, name, ViewForm(request.GET).view().confidence)
-    return render(request, "charts/page.html", {"analysis": opened.analysis, "chart": drawn})
+    return chart_page(request, opened, name)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -70,11 +70,13 @@ def refit(request: HttpRequest, analysis_id: str) -> HttpResponse:
 
 
 def _questions_that_still_apply(request: HttpRequest, old: Fit, new: Fit) -> dict[str, list[str]]:
-    """The row to predict at and the test last for as long as the columns do."""
+    """The row to predict at and the test last for as long as the columns do, and the chart's look as its axes do."""
     if [each.name for each in old.predictors] != [each.name for each in new.predictors]:
         return {}
     before = query_before(request)
-    names = ("at", "alternative", "null_value") if old.response.name == new.response.name else ("at",)
+    names: tuple[str, ...] = ("at", "alternative", "null_value") if old.response.name == new.response.name else ("at",)
+    if (old.spec.y, old.spec.bases) == (new.spec.y, new.spec.bases):
+        names += CHART_FIELDS
     asked = {name: before.getlist(name) for name in names if name in before}
     # Unasked, the row is at each category's first level, which a new baseline would move.
     if [each.levels[:1] for each in old.predictors] != [each.levels[:1] for each in new.predictors]:

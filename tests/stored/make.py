@@ -47,6 +47,8 @@ MODELS = [
     ({"x": "site"}, ["south"]),
     ({"y": "yield/plants", "x": ["ln(dose + 1)", "site"], "interact": "ln(dose + 1):site"}, ["4.5", "south"]),
     ({"x": ["dose", "dose^2", "plants"], "exclude": ["2-3 (hail)", "9 (rabbits)"]}, ["4.5", "5"]),
+    ({"x": "day", "by": "site", "exclude": 3}, ["2024-01-21", "south"]),
+    ({"x": "dose", "also_y": "plants", "y_transform": "ln"}, ["4.5", "plants"]),
     ({"text": BENT}, ["4.5"]),
     ({"text": LARGE}, ["4.5"]),
 ]

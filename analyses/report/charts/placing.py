@@ -13,6 +13,7 @@ from analyses.model.expressions.values import floats_of
 from analyses.model.scales import restored, transformed
 from analyses.report.charts.figures import Axis
 from analyses.report.charts.looks import Axes, ChartLook
+from analyses.report.families import report_of
 from analyses.report.prose.labels import axis_title, on_fitted_scale, x_label
 from analyses.report.prose.units import fitted_unit, unit_of
 
@@ -105,6 +106,9 @@ def axes_of(fit: Fit, look: ChartLook) -> Axes:
     """Whoever typed a calculation as the only x wants its straight line, unless they ask for other axes."""
     if look.axes:
         return look.axes
+    own = fit.groups[0].fit if fit.groups else fit
+    if report_of(own).wants_log_x and fit.predictors[0].low >= 0:
+        return Axes.LOG_X
     numbers = [tree for tree in fit.choices.x if tree in _numeric_bases(fit) or isinstance(tree, Call)]
     return Axes.FITTED if len(numbers) == 1 and isinstance(numbers[0], Call) else Axes.ORIGINAL
 

@@ -33,6 +33,10 @@ _CHECK = CheckWording(
 class CurveReport(Report):
     coefficient_noun = "parameter"
 
+    @property
+    def wants_log_x(self) -> bool:
+        return self.fit.spec.curve == "logistic4"
+
     def equation(self, *, whole: bool = False, slope_first: bool = False) -> str:
         text = f"{on_fitted_scale(self.fit.response)} = {in_numbers(self.fit, for_copying=whole)[0]}"
         return text if whole else shortened(text, SHORT_LENGTH)
