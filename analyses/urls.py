@@ -6,6 +6,7 @@ from analyses.views import (
     calibration_additions,
     calibration_batches,
     calibration_run,
+    comparing,
     curves,
     exports,
     home,
@@ -55,6 +56,10 @@ urlpatterns = [
     path("mine/forget/", manage.forget, name="forget"),
     path("a/<str:analysis_id>/", include(one_analysis)),
     path("h/<str:homework_id>/", include("analyses.views.homework.urls")),
+    path("compare/", comparing.comparison, name="comparison"),
+    path("compare/compare.py", comparing.comparison_script, {"name": "compare.py"}, name="comparison_python"),
+    path("compare/compare.R", comparing.comparison_script, {"name": "compare.R"}, name="comparison_r"),
+    path("compare/model<int:number>.csv", comparing.model_csv, name="model_csv"),
     path("sums/", sums.sums, name="sums"),
     path("api/", api.urls),
 ]

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from benchmarks import files, homework, servers
+from benchmarks import comparing, files, homework, servers
 from benchmarks.servers import Server, form
 from benchmarks.timing import median_seconds, print_heading, print_row
 
@@ -63,6 +63,7 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
     check = partial(server.send, "POST", f"{api}check/", answers, Content_Type="application/json")
     yield "Check my work", partial(server.get, f"{page}work/"), check
     yield from _lab_features(server, page, api)
+    yield from comparing.features(server, content)
     yield "My analyses", partial(server.get, "/mine/"), None
     yield from homework.features(server, homework.SMALL_CLASS if rows == SMALL else homework.LARGE_CLASS)
 

@@ -10,6 +10,8 @@ from ninja import Router, Status
 from analyses.api.parameters import form_body, from_form, query_parameters
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
 from analyses.api.simple_slopes import describe_simple_slopes
+from analyses.fitting.comparing.criteria import InformationCriteria, criteria_of, why_no_criteria
+from analyses.fitting.comparing.effects import effects_in
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Group, Term
@@ -21,6 +23,7 @@ from analyses.options import OPTIONS, READING_FIELDS, Fields, RequestOption, one
 from analyses.report.families import report_of
 from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import digest_of, new_secret, open_for_api
+from analyses.services.comparing import criteria_of_stored
 from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
@@ -123,8 +126,8 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "simple_slopes": describe_simple_slopes(fit, view.confidence),
         "meanings": report_of(fit).meanings(view.confidence),
         "other_way": report_of(fit).other_way,
-        "model": fit.model,
-        "undefined": fit.undefined,
+        "effects": effects_in(fit),
+        **_describe_model(fit, criteria_of_stored(analysis, fit)),
         "cross_check": fit.cross_check,
         "diagnostics": fit.checks,
         "lack_of_fit": fit.lack_of_fit,
@@ -145,7 +148,7 @@ def _specification(choices: Choices) -> dict[str, Any]:
 
 def _describe_group(group: Group, view: View) -> dict[str, Any]:
     fit = group.fit
-    figures = {"terms": _describe_terms(fit, view), "model": fit.model, "undefined": fit.undefined}
+    figures = {"terms": _describe_terms(fit, view), **_describe_model(fit, criteria_of(fit))}
     figures["meanings"] = report_of(fit).meanings(view.confidence)
     return {"name": group.name, "equation": report_of(fit).equation(), "diagnostics": fit.checks, **figures}
 
@@ -156,6 +159,12 @@ def _describe_terms(fit: Fit, view: View) -> list[dict[str, Any]]:
         _describe_term(fit, term, view) | {"estimate_with_excluded": estimate}
         for term, estimate in zip(fit.terms, with_excluded, strict=True)
     ]
+
+
+def _describe_model(fit: Fit, criteria: InformationCriteria | None) -> dict[str, Any]:
+    figures = {"aic": criteria and criteria.aic, "bic": criteria and criteria.bic}
+    reasons = {} if criteria else dict.fromkeys(figures, why_no_criteria(fit))
+    return {"model": vars(fit.model) | figures, "undefined": fit.undefined | reasons}
 
 
 def _describe_term(fit: Fit, term: Term, view: View) -> dict[str, Any]:

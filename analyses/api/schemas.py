@@ -129,6 +129,16 @@ class ModelOut(AnswerPart):
     ss_regression: float
     ss_residual: float
     ss_total: float
+    aic: float | None = Field(description="As R's `AIC`")
+    bic: float | None
+
+
+class EffectOut(AnswerPart):
+    name: str
+    df: int
+    ss: float
+    f: float | None = Field(description="A Wald test where the errors are robust")
+    p: float | None
 
 
 class ComparisonOut(AnswerPart):
@@ -199,6 +209,7 @@ class AnalysisOut(Schema):
     rows: RowsOut
     left_out: list[RowsLeftOut]
     terms: list[TermOut]
+    effects: list[EffectOut] = Field(description="Type II tests of each x, and then of each interaction")
     simple_slopes: list[SimpleSlopeOut]
     groups: list[GroupOut] = Field(description="With `by` or several y: each one's own fit")
     equal_slopes: EqualSlopesOut | None

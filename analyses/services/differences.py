@@ -6,7 +6,7 @@ from django.core.exceptions import ObjectDoesNotExist
 
 from analyses.fitting.result import Fit
 from analyses.models import Analysis
-from analyses.options import OPTIONS, fields_of_choices, fields_of_options, several
+from analyses.options import OPTIONS, Fields, fields_of_choices, fields_of_options, several
 from analyses.services.loading import Outline, load_fit, load_outline
 from analyses.text.wording import listed, shortened
 
@@ -16,7 +16,15 @@ _UNSAID = ("x", "y")  # The equation shows the columns.
 
 def choices_in_words(fit: Fit, outline: Outline) -> list[str]:
     """Every setting of the model and the reading that is not the usual one."""
-    fields = fields_of_choices(fit.choices) | fields_of_options(outline.overrides)
+    return model_in_words(fit) + _in_words(fields_of_options(outline.overrides))
+
+
+def model_in_words(fit: Fit) -> list[str]:
+    """Those of the model alone, which a viewer may see."""
+    return _in_words(fields_of_choices(fit.choices))
+
+
+def _in_words(fields: Fields) -> list[str]:
     chosen = {name: several(fields, name) for name in fields if name not in _UNSAID}
     return [_phrase(name, values) for name, values in chosen.items() if values]
 

@@ -17,7 +17,7 @@ from analyses.text.notices import Note, Refusal
 def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
     changes = merged({}, for_sheet(opened, changes) if opened.is_owner else changes)
     require_within_limits(changes)
-    start = Start(opened.fit.choices, _own_title(opened))
+    start = Start(opened.fit.choices, own_title(opened))
     with room_to_load(opened.analysis.dataset):
         data = from_analysis(opened, changes)
         if opened.is_owner and data.dataset is None:
@@ -54,10 +54,10 @@ def _carried(opened: Opened, match: Match) -> Start:
         choices = replace(choices, y_transform=None)
     if not choices.x:
         choices = replace(choices, x_transform=None, degree=1)
-    return Start(choices, _own_title(opened) if choices.y is not None and choices.x else "")
+    return Start(choices, own_title(opened) if choices.y is not None and choices.x else "")
 
 
-def _own_title(opened: Opened) -> str:
+def own_title(opened: Opened) -> str:
     """The title, if it was given by hand."""
     return "" if opened.analysis.title == default_title(opened.fit) else opened.analysis.title
 

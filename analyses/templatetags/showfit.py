@@ -10,7 +10,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from analyses.report.derivation.steps import Step
-from analyses.report.prose import equations, labels, units
+from analyses.report.prose import apa, equations, labels, units
 from analyses.text import digits
 from analyses.text.wording import shortened
 
@@ -18,6 +18,7 @@ register = template.Library()
 register.filter("figure", digits.figure)
 register.filter("p_value", digits.p_value)
 register.filter("p_statement", digits.p_statement)
+register.filter("two_places", apa.two_places)
 register.filter("share", digits.share)
 register.filter("shortened", shortened)
 register.filter("count", digits.count)

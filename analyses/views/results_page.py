@@ -33,6 +33,7 @@ from analyses.tables import ColumnInfo
 from analyses.text.notices import Option, Refusal
 from analyses.views.charts import chart_links
 from analyses.views.groups import groups_context
+from analyses.views.results_comparing import comparing_context
 from analyses.web.chart_looks import look_in, query_of
 from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
@@ -124,7 +125,8 @@ def _rest(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[
         ),
         **_coefficients(fit, view),
         "anova": family_of(fit.spec).anova(fit),
-        "comparisons": listings.comparison_rows(fit),
+        "comparisons": listings.comparison_rows(fit.cross_check),
+        **comparing_context(opened.analysis, fit),
         "undefined_reasons": dict.fromkeys(reason for name, reason in fit.undefined.items() if name not in unshown),
         **_checks(fit),
         "data_page": data_page,

@@ -1,5 +1,6 @@
 // Copy buttons: data-copy holds the text; data-copy-table names a table, which pastes as a table.
 // Where the page shows only some of its rows, data-copy-from is the address of the whole table.
+// data-copy-html is what a word processor gets in its place.
 (() => {
   const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
   const fetched = new WeakMap(); // a button -> its whole table
@@ -74,7 +75,7 @@
   document.addEventListener("click", async ({ target }) => {
     const button = target.closest("button[data-copy], button[data-copy-table]");
     if (!button) return;
-    const { copy, copyTable, copyFrom } = button.dataset;
+    const { copy, copyTable, copyFrom, copyHtml } = button.dataset;
     let refused = "The browser did not allow copying. Select the text and copy it.";
     if (copyFrom && !fetched.has(button)) {
       try {
@@ -85,8 +86,10 @@
       refused = "The rows are ready. Press Copy again."; // A browser may copy only straight after a click.
     }
     const table = copyTable && (fetched.get(button) ?? document.querySelector(copyTable));
-    const rows = table && table.tBodies[0].rows.length;
+    const rows = table && table.querySelectorAll("tbody tr").length;
     const done = table ? `Table copied: ${rows.toLocaleString("en")} ${rows === 1 ? "row" : "rows"}.` : "Copied.";
-    say(write(table ? tableAsClipboard(table) : { "text/plain": copy }, button) ? done : refused);
+    const formats = table ? tableAsClipboard(table) : { "text/plain": copy };
+    if (copyHtml) formats["text/html"] = copyHtml;
+    say(write(formats, button) ? done : refused);
   });
 })();

@@ -96,6 +96,23 @@ def test_the_python_script_gives_the_stored_estimates(servers, name, tmp_path, m
         assert list(runpy.run_path(str(tmp_path / "regression.py"))["estimate"]) == pytest.approx(stored, rel=1e-7)
 
 
+def test_a_format_1_model_has_statsmodels_criteria_and_can_be_compared_with_a_new_one(servers, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    server, record = servers("format-1-every-model"), RECORDS["format-1-every-model"]
+    for analysis_id in record["models"]:
+        for download in ("regression.py", "data.csv"):
+            (tmp_path / download).write_bytes(server.get(f"/a/{analysis_id}/{download}").body)
+        made, old = runpy.run_path(str(tmp_path / "regression.py")), server.read({"id": analysis_id})
+        assert old["model"]["aic"] == pytest.approx(made["fit"].aic + 2, rel=1e-9)
+        assert sum(effect["df"] for effect in old["effects"]) == old["model"]["df_model"]
+    plain = next(iter(record["models"]))
+    fields = urlencode({"from": plain, "y": "yield", "x": "dose", "degree": 2, "missing": "yield=-999"})
+    new = server.request("POST", "/api/analyses/", fields, FORM).json
+    change = server.get(f"/api/analyses/{plain}/compare/?with={new['id']}").json
+    assert change["f"] == pytest.approx(new["terms"][2]["t"] ** 2) and change["cross_check"]["agrees"]
+    assert server.get(f"/compare/?{urlencode({'m': list(record['models'])[6:11]}, doseq=True)}").status == 200
+
+
 @pytest.mark.parametrize("name", [name for name in RECORDS if "homework" in RECORDS[name]])
 def test_a_homework_keeps_its_students_numbers_and_marks(servers, name):
     keys = RECORDS[name]["homework"]["keys"]

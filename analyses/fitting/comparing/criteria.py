@@ -15,7 +15,7 @@ _NO_SCATTER = "The fit leaves no scatter, so its likelihood has no largest value
 
 
 @dataclass(frozen=True)
-class Criteria:
+class InformationCriteria:
     deviance: float  # −2 × the log-likelihood
     log_weights: float
     aic: float
@@ -38,7 +38,7 @@ def stored_log_weights(fit: Fit) -> float | None:
     return seen.log_weights
 
 
-def criteria_of(fit: Fit, log_weights: float | None = None) -> Criteria | None:
+def criteria_of(fit: Fit, log_weights: float | None = None) -> InformationCriteria | None:
     """None where they do not exist. `log_weights` is needed only where the fit does not hold it."""
     log_weights = stored_log_weights(fit) if log_weights is None else log_weights
     if log_weights is None or why_no_criteria(fit):
@@ -47,4 +47,4 @@ def criteria_of(fit: Fit, log_weights: float | None = None) -> Criteria | None:
     deviance = n * (math.log(fit.model.ss_residual) + math.log(2 * math.pi / n) + 1) - log_weights
     values = {"deviance": as_typed(deviance), "k": Fraction(n - fit.model.df_residual), "log_n": as_typed(math.log(n))}
     aic, bic = (float(evaluate(formula, values)) for formula in criteria_formulas().values())
-    return Criteria(deviance, log_weights, aic, bic)
+    return InformationCriteria(deviance, log_weights, aic, bic)

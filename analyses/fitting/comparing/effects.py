@@ -59,7 +59,8 @@ def effects_in(fit: Fit) -> list[Effect]:
     groups = terms_by_effect(fit)
     several = [each for each in groups if not each.is_its_t_test]
     tests = [(each.absent, each.tested) for each in several]
-    extra = dict(zip(several, extra_sums_of_squares(fit.sums, tests), strict=True)) if several else {}
+    sums_of_squares = extra_sums_of_squares(fit.sums, fit.solution.ss_residual, tests) if several else []
+    extra = dict(zip(several, sums_of_squares, strict=True))
     wald = Wald(fit) if several and fit.spec.robust and _has_scatter(fit) else None
     effects = []
     for each in groups:

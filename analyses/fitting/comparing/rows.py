@@ -21,14 +21,13 @@ _Picked = Positions | slice
 
 
 class DifferentRows(Refusal):
-    """Two models of one table. Each holds the numbers of the rows that only it uses."""
+    """Two models of one table. `only` has, for each, the numbers of the rows that the other lacks."""
 
     def __init__(self, only: tuple[Positions, Positions], shared: int) -> None:
-        lacks = [f"the {which} uses {rows_named(rows)}" for which, rows in zip(("first", "second"), only, strict=True)]
-        named = ", and only ".join(text for text, rows in zip(lacks, only, strict=True) if len(rows))
+        sides = zip(("first", "second"), only, strict=True)
+        named = ", and only ".join(f"the {which} uses {rows_named(rows)}" for which, rows in sides if len(rows))
         message = f"These models use different rows, so they cannot be compared: only {named}."
         super().__init__("different_rows", f"{message} They share {count(shared, 'row')}.", field="with")
-        self.only, self.shared = only, shared
 
 
 @dataclass(frozen=True)

@@ -19,9 +19,9 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
     if model.p is None or model.f is None or model.r_squared is None:
         return f"In a {_method(fit)} of {y} on {xs} (N = {model.n:,}), no significance test could be computed."
     is_one_slope = model.df_model == 1 and fit.terms[-1].t is not None
-    overall = f"F({model.df_model}, {model.df_residual}) = {_two_places(model.f)}"
+    overall = f"F({model.df_model}, {model.df_residual}) = {two_places(model.f)}"
     figures = [_coefficient(fit, fit.terms[-1], confidence) if is_one_slope else overall, apa_p(model.p)]
-    figures.append(f"{'' if fit.spec.intercept else 'uncentered '}R² {_apa_share(model.r_squared)}")
+    figures.append(f"{'' if fit.spec.intercept else 'uncentered '}R² {apa_share(model.r_squared)}")
     verb = "significantly predicted" if is_significant(model.p, confidence) else "did not significantly predict"
     together = " together" if is_multiple and len(fit.predictors) > 1 else ""
     sentence = f"In a {_method(fit)} (N = {model.n:,}), {xs}{together} {verb} {y}, {', '.join(figures)}."
@@ -35,7 +35,7 @@ def _coefficient(fit: Fit, term: Term, confidence: float) -> str:
     if interval is None or term.t is None:
         return f"b = {figure(term.estimate)}"
     b, low, high = (_apa_number(value, *interval) for value in (term.estimate, *interval))
-    return f"b = {b}, {percent(confidence)} CI [{low}, {high}], t({fit.model.df_residual}) = {_two_places(term.t)}"
+    return f"b = {b}, {percent(confidence)} CI [{low}, {high}], t({fit.model.df_residual}) = {two_places(term.t)}"
 
 
 def _method(fit: Fit) -> str:
@@ -47,7 +47,7 @@ def _method(fit: Fit) -> str:
     return f"{'weighted ' if spec.weights else ''}{kind} regression{origin}{robust}"
 
 
-def _two_places(value: float) -> str:
+def two_places(value: float) -> str:
     return figure(value) if abs(value) >= 1e15 else f"{value:z,.2f}".replace("-", MINUS)
 
 
@@ -65,7 +65,7 @@ def apa_p(p: float) -> str:
     return "p < .001" if p < 0.001 else "p > .999" if p > 0.999 else f"p = {p:.3f}".replace("0.", ".")
 
 
-def _apa_share(value: float) -> str:
+def apa_share(value: float) -> str:
     if value < 0.01:
         return "< .01"
     if value > 1 - 10**-MOST_NINES:

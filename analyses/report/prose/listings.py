@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from analyses.fitting.inference import Alternative, SlopeTest, slope_test, term_interval
 from analyses.fitting.prediction import Prediction
-from analyses.fitting.result import Fit, Term, Variable
+from analyses.fitting.result import CrossCheck, Fit, Term, Variable
 from analyses.model.spec import Filter
 from analyses.model.terms import Factor
 from analyses.report.prose.labels import term_label
@@ -63,7 +63,7 @@ def predicted(prediction: Prediction) -> dict[str, str | None]:
     }
 
 
-def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
+def comparison_rows(check: CrossCheck) -> list[tuple[str, str, str, int]]:
     """The cross-check's rows.
 
     Where the exact figure is 0 and the two agree, what statsmodels has is rounding noise and is shown as such.
@@ -72,12 +72,10 @@ def comparison_rows(fit: Fit) -> list[tuple[str, str, str, int]]:
         (
             row.label,
             figure(row.by_hand, COMPARED_DIGITS),
-            "≈ 0"
-            if row.statsmodels and not row.by_hand and fit.cross_check.agrees
-            else figure(row.statsmodels, COMPARED_DIGITS),
+            "≈ 0" if row.statsmodels and not row.by_hand and check.agrees else figure(row.statsmodels, COMPARED_DIGITS),
             row.digits,
         )
-        for row in fit.cross_check.comparisons
+        for row in check.comparisons
     ]
 
 

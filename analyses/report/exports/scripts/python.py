@@ -6,6 +6,7 @@ from analyses.fitting.result import Term
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
+from analyses.report.exports.scripts.judging import judging_in_python
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.text.digits import number_text
 
@@ -53,7 +54,7 @@ print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
 
 
 def python_script(recipe: Recipe) -> str:
-    return paragraphs(head(recipe), data(recipe), steps(recipe))
+    return paragraphs(head(recipe), data(recipe), steps(recipe), judging_in_python(recipe))
 
 
 def head(recipe: Recipe) -> str:
@@ -91,13 +92,13 @@ def data(recipe: Recipe) -> str:
         )
         return f"# The rows that the analysis used.\ndata = pd.DataFrame({{\n{columns}}}).astype({{{types}}})"
     return f"""
-# Download data.csv from the same page, and keep it beside this script.
+# Download {recipe.data_file} from the same page, and keep it beside this script.
 columns = {{{types}}}
 data = pd.read_csv(
-    Path(__file__).with_name("data.csv"), header=0, names=list(columns), dtype=object,
+    Path(__file__).with_name("{recipe.data_file}"), header=0, names=list(columns), dtype=object,
     usecols=range(1, len(columns) + 1), keep_default_na=False,
 ).astype(columns)  # Before 3.1, pandas' own parser misrounds some decimals.
-assert len(data) == {recipe.fit.model.n}, "This data.csv belongs to another analysis."
+assert len(data) == {recipe.fit.model.n}, "This {recipe.data_file} belongs to another analysis."
 """
 
 

@@ -8,6 +8,7 @@ from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.model.terms import Factor
+from analyses.report.exports.scripts.judging import judging_in_r
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.tables.typed import moment_text
 from analyses.text.digits import number_text
@@ -74,7 +75,7 @@ print(model, digits = 10, row.names = FALSE)
 
 
 def r_script(recipe: Recipe) -> str:
-    return paragraphs(HEAD, data(recipe), steps(recipe))
+    return paragraphs(HEAD, data(recipe), steps(recipe), judging_in_r(recipe, literal))
 
 
 def steps(recipe: Recipe) -> str:
@@ -117,12 +118,14 @@ def data(recipe: Recipe) -> str:
         return f"# The rows that the analysis used.\ndata <- list2DF(list(\n{columns}\n))\n{naming}"
     classes = wrapped(('"character"' if recipe.is_text(name) else '"numeric"' for name in recipe.columns), _INDENT)
     return f"""
-# Download data.csv from the same page, and run this script in the folder that holds it.
+# Download {recipe.data_file} from the same page, and run this script in the folder that holds it.
 classes <- c({classes})
-data <- read.csv("data.csv", colClasses = "character", na.strings = NULL, encoding = "UTF-8", check.names = FALSE)
+data <- read.csv(
+  "{recipe.data_file}", colClasses = "character", na.strings = NULL, encoding = "UTF-8", check.names = FALSE
+)
 data <- list2DF(Map(as, data[1 + seq_along(classes)], classes))
 {naming}
-stopifnot("This data.csv belongs to another analysis." = nrow(data) == {recipe.fit.model.n})
+stopifnot("This {recipe.data_file} belongs to another analysis." = nrow(data) == {recipe.fit.model.n})
 """
 
 

@@ -33,6 +33,7 @@ class Recipe:
     confidence: float
     columns: dict[str, pa.Array]  # the used rows, in the order of data.csv
     level_cells: dict[Factor, Cell]  # for each level, the cell that the script will read
+    data_file: str = "data.csv"  # where the rows are too many to embed
 
     @classmethod
     def of(cls, table: Table, fit: Fit, confidence: float) -> "Recipe":

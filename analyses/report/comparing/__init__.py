@@ -1,0 +1,1 @@
+"""Comparisons in words and steps, the side-by-side table, and their scripts."""
