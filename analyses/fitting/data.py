@@ -14,12 +14,14 @@ from analyses.fitting.doubles import FARTHEST, out_of_range
 from analyses.fitting.result import Variable, choices_for
 from analyses.fitting.selection import Selection, numbers_in
 from analyses.fitting.uncertainty.sizes import Sizes
+from analyses.fitting.units import unit_of
 from analyses.fitting.variables import Observed, cells_at, indicator, observe, observe_as, with_range
 from analyses.model.choices import Choices
+from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.series import Series
 from analyses.model.expressions.tree import Call, Tree, call, names_in
 from analyses.model.expressions.values import first_failure, floats_of, series_of
-from analyses.model.expressions.writing import name_of
+from analyses.model.expressions.writing import name_of, spelt
 from analyses.model.spec import MAX_TERMS, ModelSpec, peeled
 from analyses.model.terms import Factor, Levels, Slot, count_slopes, slots_of
 from analyses.tables.table import Table
@@ -50,7 +52,7 @@ class ModelData:
         if isinstance(tree, str):
             observed = self.columns[tree]
         else:
-            observed = with_range(Observed(Variable(name, "number"), series_of(tree, self.column_series)))
+            observed = with_range(Observed(self._calculated(tree), series_of(tree, self.column_series)))
         return observed.with_transform(call(transform.value, name) if transform else None)
 
     @cached_property
@@ -126,6 +128,16 @@ class ModelData:
             for name, observed in self.columns.items()
         }
         return _assembled(table, self.spec, positions, columns)
+
+    def _calculated(self, tree: Tree) -> Variable:
+        """With `T (s)` squared, its symbol is T² and its unit s²."""
+        columns = [self.columns[name].variable for name in names_in(tree)]
+        symbols = {each.name: each.symbol or each.name for each in columns}
+        symbol, _ = spelt(
+            tree, "label", lambda name: (symbols[name], Grip.LOOSE if " " in symbols[name] else Grip.ATOM)
+        )
+        has_symbols = any(each.symbol for each in columns)
+        return Variable(name_of(tree), "number", unit_of(tree, columns), symbol=symbol if has_symbols else "")
 
     def _scale_of(self, column: str) -> Tree | None:
         """The expression of this column alone that the model sees in its place, if there is just one."""

@@ -4,7 +4,8 @@ import re
 
 from analyses.tables.cells.measures import meanings
 
-_BRACKETED = re.compile(r"(.{1,200}?\S) ?(?:\((?:in )?([^()]{1,30})\)|\[([^][]{1,30})\])")
+# After one letter the bracket needs a space, since V(t) is a function of time.
+_BRACKETED = re.compile(r"(.{1,200}?\S|\S(?= )) ?(?:\((?:in )?([^()]{1,30})\)|\[([^][]{1,30})\])")
 _SLASHED = re.compile(r"([^/]{0,200}[^/\s])(\s+/\s*|/)(\S.{0,29})")
 _RATE = re.compile(r"[mgL]/(s|min|h|d|day)|g/.*")
 _POWER = re.compile(r"(\^?[-−]?[1-4]|⁻?[¹²³⁴])$")

@@ -90,6 +90,8 @@ def _factor_label(fit: Fit, factor: Factor, power: int) -> str:
 
 def axis_title(variable: Variable, name: str | None = None) -> str:
     """The column's name, or a phrase about it, with its unit unless the name already carries that."""
+    if name is None and variable.symbol and (name_and_unit(variable.name) or ("",))[0] != variable.symbol:
+        name = plain_name(variable)  # It was worked out from columns, whose units clutter its name.
     name, unit = name or shortened(variable.name), None if variable.kind == "date" else variable.unit
     carried = name_and_unit(name)
     return name if not unit or f"({unit})" in name or (carried and carried[1] == unit) else f"{name} ({unit})"

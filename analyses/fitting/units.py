@@ -1,0 +1,46 @@
+"""The unit of an expression, from the units of its columns."""
+
+import re
+from collections.abc import Sequence
+
+from analyses.fitting.result import Variable
+from analyses.model.expressions.tree import Call, Tree
+from analyses.text.digits import superscript
+
+
+def unit_of(tree: Tree, variables: Sequence[Variable]) -> str | None:
+    """None where there is none or it cannot be known, as after adding a constant to degrees Celsius."""
+    if isinstance(tree, str):
+        variable = next(each for each in variables if each.name == tree)
+        return "day" if variable.kind == "date" else variable.unit
+    if not isinstance(tree, Call):
+        return None
+    units = [unit_of(argument, variables) for argument in tree.arguments]
+    match tree.function, tree.arguments, units:
+        case "^", (_, float(power)), [str(unit), _] if power.is_integer():
+            return f"{_grouped(unit)}{superscript(int(power))}"
+        case "inverse", _, [str(unit)]:
+            return f"{_grouped(unit)}⁻¹"
+        case "sqrt", _, [str(unit)]:
+            return f"√{_grouped(unit)}"
+        case "*", _, [str(first), str(second)]:
+            return f"{_grouped(first)}·{_grouped(second)}"
+        case "/", _, [str(above), str(below)]:
+            return per(above, below)
+        case "+" | "-" | "mean" | "sd" | "abs" | "negative", _, _ if len(set(units)) == 1:
+            return units[0]
+    return None
+
+
+def per(above: str, below: str) -> str | None:
+    if above == below:
+        return None
+    if below.endswith("⁻¹") and below[:-2].isalpha():
+        return f"{above}·{below[:-2]}"
+    if len(below) > 3 and below.isalpha() and below.islower():
+        return f"{above} per {below.removesuffix('s')}"
+    return f"{f'({above})' if '/' in above else above}/{f'({below})' if re.search('[/· ]', below) else below}"
+
+
+def _grouped(unit: str) -> str:
+    return unit if re.fullmatch(r"°?[^\W\d²³]+|[%$€£]", unit) else f"({unit})"
