@@ -35,7 +35,8 @@ def check_independence(case: Case, *, bent: bool) -> Check:
         return verdicts.cannot_tell(check, f"The rows are sorted by {y}, which by itself makes neighbours alike.")
     x = case.name_of(ordering[0]) if ordering else None
     if bent and x and not _outlasts_a_free_curve(case, ordering):
-        message = f"The rows run in order of {x}, so the bend by itself makes neighbours alike. Deal with that first."
+        order = "run in order of" if is_sorted(case.values_of(ordering[0])) else "come in runs of similar"
+        message = f"The rows {order} {x}, so the bend by itself makes neighbours alike. Deal with that first."
         return verdicts.cannot_tell(check, message)
     side = "the same side" if correlation > 0 else "opposite sides"
     message = (

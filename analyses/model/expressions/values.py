@@ -36,19 +36,27 @@ def floats_of(tree: Tree, values: Mapping[str, Any]) -> Any:
 
 
 def series_of(tree: Tree, columns: Mapping[str, Series]) -> Series:
-    """The tree over some rows. Sums, products and whole powers are exact; anything else is rounded once."""
+    """The tree over some rows. Sums, products and whole powers of typed values are exact; the rest is in doubles."""
     if isinstance(tree, str):
         return columns[tree]
     if not isinstance(tree, Call):
         return Series.of_one(as_typed(tree))
     function, arguments = FUNCTIONS[tree.function], [series_of(argument, columns) for argument in tree.arguments]
     floats = np.atleast_1d(_applied(tree, [argument.floats for argument in arguments]))
-    if function.exact is None or (function.exact_needs_constant and names_in(tree.arguments[-1])):
+    if function.exact is None or not all(map(_can_be_exact, subtrees(tree))):
         return Series(floats)
     if any(np.isnan(values).any() for values in (floats, *(argument.floats for argument in arguments))):
         return Series(floats)
     exact = function.exact(*(argument.exact for argument in arguments))
     return Series(floats) if exact is None else Series(nearest_doubles(exact), exact)
+
+
+def _can_be_exact(part: Tree) -> bool:
+    """Once a part has been rounded, exact work on it would only add digits that mean nothing, and slowly."""
+    if not isinstance(part, Call):
+        return True
+    function = FUNCTIONS[part.function]
+    return function.exact is not None and not (function.exact_needs_constant and names_in(part.arguments[-1]))
 
 
 def exact_value(tree: Tree, values: Mapping[str, Fraction]) -> Fraction | None:
