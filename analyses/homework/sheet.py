@@ -14,8 +14,10 @@ from analyses.text.digits import percent
 _WORKING = "These carry no marks. They help to find a slip, and to give you credit for what follows from it."
 
 
-def sheet_groups(task: Task, exercise: Exercise, typed: Typed, marking: Marking | None) -> list[worksheet.Group]:
-    def groups(shown: list[str], among: set[str]) -> list[worksheet.Group]:
+def sheet_groups(
+    task: Task, exercise: Exercise, typed: Typed, marking: Marking | None
+) -> list[worksheet.QuestionGroup]:
+    def groups(shown: list[str], among: set[str]) -> list[worksheet.QuestionGroup]:
         doubts = [doubt for doubt in marking.doubts if doubt.needs in among] if marking else []
         own = {name: answer for name, answer in typed.items() if name in among}
         steps = [*shown, *(doubt.needs for doubt in doubts)]
@@ -26,7 +28,7 @@ def sheet_groups(task: Task, exercise: Exercise, typed: Typed, marking: Marking 
         steps = [name for group in working for name in group.steps]
         blocks = [block for group in working for block in group.blocks]
         is_open = any(has_text(typed.get(name, "")) for name in steps) or bool(marking and marking.doubts)
-        sheet.append(worksheet.Group(0, "Your working (optional)", steps, _WORKING, blocks, is_open))
+        sheet.append(worksheet.QuestionGroup(0, "Your working (optional)", steps, _WORKING, blocks, is_open))
     return sheet
 
 

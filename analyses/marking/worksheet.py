@@ -60,7 +60,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Group:
+class QuestionGroup:
     number: int  # the same on every sheet
     title: str
     steps: list[str]
@@ -90,7 +90,7 @@ def data_rows(exercise: Exercise) -> list[SheetRow]:
 
 def groups(
     exercise: Exercise, steps: Collection[str], notation: Notation, typed: Typed, marking: Marking | None = None
-) -> list[Group]:
+) -> list[QuestionGroup]:
     """Boxes for `steps`, and for any other that was typed or that the marking asks for.
 
     The groups with something in them are open, or else the first.
@@ -127,12 +127,12 @@ def groups(
         return Block([], columns, [(row, cells) for row, *cells in zip(rows, *map(boxes, names), strict=True)])
 
     shown = [name for name in _in_order(exercise.route or Route.COVARIANCE) if name in steps or name in in_use]
-    found: list[Group] = []
+    found: list[QuestionGroup] = []
     for number, (title, members) in enumerate(_GROUPS.items(), 1):
         if names := [name for name in shown if name in members.split()]:
             blocks = [block(list(run)) for _, run in groupby(names, lambda name: QUANTITIES[name].per_row)]
             is_open = not in_use.isdisjoint(names) if in_use else not found
-            found.append(Group(number, title, names, _note(exercise, names), blocks, is_open))
+            found.append(QuestionGroup(number, title, names, _note(exercise, names), blocks, is_open))
     return found
 
 

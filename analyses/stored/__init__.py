@@ -1,7 +1,8 @@
 """A Fit as it is saved. Each released format is frozen, and is upgraded on reading, without refitting."""
 
+from typing import Any
+
 from pydantic import TypeAdapter
-from pydantic_core import from_json
 
 from analyses.fitting.result import Fit
 from analyses.stored import format_1
@@ -12,6 +13,7 @@ FORMAT_VERSION = 2
 _UPGRADES = {1: format_1.upgraded}  # each to the next format, from plain JSON to plain JSON
 
 _RECORD = TypeAdapter(FitRecord)
+_PLAIN_JSON = TypeAdapter(dict[str, Any])
 _as_record, _as_fit = copier(FitRecord), copier(Fit)
 
 
@@ -24,7 +26,7 @@ def fit_from_json(content: bytes, version: int = FORMAT_VERSION) -> Fit:
         return _as_fit(_RECORD.validate_json(content))
     if version not in _UPGRADES:
         raise ValueError(f"This result is in stored format {version}, which only a later release can read.")
-    record = from_json(content)
+    record = _PLAIN_JSON.validate_json(content)
     for each in range(version, FORMAT_VERSION):
         record = _UPGRADES[each](record)
     return _as_fit(_RECORD.validate_python(record))

@@ -88,7 +88,7 @@ def test_any_choice_of_the_figures_gives_true_steps(client, figures):
         ("sxx=26&sxy=500&syy=370", "sxy", "correlation of 5.09"),
         ("sxx=26&sxy=5&syy=0", "sxy", "Sxy must be 0"),
         ("n=5&sum_x=25&sum_x2=100", "sum_x2", "which is 125"),
-        ("n=5&sum_y=420&sum_y2=100", "sum_y2", "which is 35280"),
+        ("n=5&sum_y=420&sum_y2=100", "sum_y2", "which is 35,280"),
         ("r=1.2", "r", "from −1 to 1"),
         ("n=2&r=0.5", "r", "Two points"),
         ("sd_x=-1", "sd_x", "cannot be negative"),

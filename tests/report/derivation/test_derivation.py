@@ -180,7 +180,7 @@ def test_weights_and_the_origin_enter_the_normal_equations():
 def test_a_transformed_line_keeps_its_steps_and_undoes_the_transform():
     steps = steps_of({"x": [1, 2, 3, 4], "y": [10, 100, 1000, 10000]}, at=["5"], y_transform=Transform.LOG10)
     assert {"products", "normal", "solution"} < set(steps)
-    assert "y is about 100000" in steps["prediction"].text
+    assert "y is about 100,000" in steps["prediction"].text
 
 
 def test_a_date_is_explained_as_days():
