@@ -9,7 +9,7 @@ import numpy as np
 from analyses.model.curves import Formula
 from analyses.model.expressions.calculus import derivative
 from analyses.model.expressions.functions import FUNCTIONS
-from analyses.model.expressions.tree import Call, Tree, names_in
+from analyses.model.expressions.tree import Call, Tree, call, names_in
 
 _Operation = tuple[Callable[..., Any], tuple[int, ...]]  # a function, and where its arguments are
 
@@ -27,7 +27,7 @@ class Program:
         self._value = self._place(formula.tree)
         self._for_value = len(self._operations)
         slopes = [derivative(formula.tree, name) for name in formula.parameters]
-        self._slopes = [self._place(slope) for slope in slopes]
+        self._slopes = [self._place(_with_powers_shared(slope)) for slope in slopes]
         # The parameters that, given the rest, can be solved for directly.
         self.linear: list[int] = []
         for position, slope in enumerate(slopes):
@@ -87,6 +87,16 @@ class Program:
             if place in needed:
                 needed.update(self._operations[place - first][1])
         return [place in needed for place in range(first, len(self._places))]
+
+
+def _with_powers_shared(tree: Tree) -> Tree:
+    """uᵇ⁻¹ as uᵇ/u. A power is the slowest operation, and the value has already needed uᵇ."""
+    match tree:
+        case Call("^", (base, Call("-", (power, 1.0)))):
+            return call("/", call("^", base, power), base)
+        case Call(function, arguments):
+            return Call(function, tuple(map(_with_powers_shared, arguments)))
+    return tree
 
 
 def _stacked(results: Sequence[Any], places: Sequence[int], like: int) -> Any:

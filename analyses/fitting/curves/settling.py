@@ -16,6 +16,7 @@ _MOST_STEPS = 25
 _MOST_HALVINGS = 6
 _CONVERGED = 1e-8  # of the residuals' length, left along the curve's tangent plane. R's nls stops at 1e-5.
 _ENOUGH = 1e-13  # a step that changes each parameter by less than this share of itself is not taken
+_ENOUGH_FOR_MANY_ROWS = 1e-9  # where every step is a long pass
 _SLOW = 0.1  # a step that leaves more than this share of the way calls for Newton's correction
 _SINGULAR = 1e-9  # the least of the scaled slopes' singular values, over the greatest
 _FLAT = 0.02  # of the rise in the sum of squares that a standard error promises
@@ -94,11 +95,12 @@ def settle(squares: Squares, path: Path) -> Landing:
     if here is None:
         return Landing(path)
     path, correction = [*path[:-1], (here.values, here.total)], None
+    enough = _ENOUGH if len(squares.y) <= BLOCK_ROWS else _ENOUGH_FOR_MANY_ROWS
     for _ in range(_MOST_STEPS):
         if entangled := here.entangled():
             return Landing(path, here, unfixed=tuple(entangled))
         step = here.inverse_root() @ (here.along if correction is None else correction @ here.along)
-        if _has_converged(squares, here) and (np.abs(step) <= _ENOUGH * np.abs(here.values)).all():
+        if _has_converged(squares, here) and (np.abs(step) <= enough * np.abs(here.values)).all():
             break
         there = _stepped(squares, here, step)
         is_slow = there is None or there.offset > _SLOW * here.offset

@@ -32,8 +32,8 @@ _PARAMETERS = {
     "logistic4": {
         "bottom": ("y", "the lower level of {y}"),
         "top": ("y", "the upper level of {y}"),
-        "EC50": ("x", "{x} halfway between the levels; the IC50 if the curve falls"),
-        "hill": ("", "the Hill slope: the steepness, below 0 if the curve falls"),
+        "EC50": ("x", "{x} at halfway; for a falling curve, the IC50"),
+        "hill": ("", "the steepness; below 0 for a falling curve"),
     },
     "gaussian": {
         "height": ("y", "{y} at the peak"),

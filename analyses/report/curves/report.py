@@ -6,7 +6,7 @@ from analyses.model.expressions.calculus import inverse
 from analyses.model.expressions.writing import spelt
 from analyses.report.curves import scripts, sentences
 from analyses.report.curves.derivation import derive_curve
-from analyses.report.curves.equation import in_numbers
+from analyses.report.curves.equation import curve_name, in_numbers
 from analyses.report.curves.meanings import meanings
 from analyses.report.curves.other_way import from_a_curve
 from analyses.report.derivation.steps import Derivation
@@ -55,7 +55,7 @@ class CurveReport(Report):
 
     @property
     def formula(self) -> str:
-        return sentences.formula(self.fit)
+        return f"The {curve_name(self.fit)} {sentences.formula(self.fit)}"
 
     def meanings(self, confidence: float) -> tuple[Parameter, ...]:
         return meanings(self.fit, confidence)

@@ -189,5 +189,6 @@ def test_many_rows_are_all_used_and_a_wrong_shape_is_seen():
     right, wrong = (fit_of({"x": x, "y": y}, curve=name) for name in ("michaelis_menten", "power"))
     top, half = estimates(right)
     residuals = y - top * x / (half + x)
-    assert abs(residuals @ (x / (half + x))) < 1e-7 and right.model.ss_residual == close(residuals @ residuals)
+    slope = x / (half + x)
+    assert abs(residuals @ slope / (slope @ slope)) < 1e-9 * top and right.model.ss_residual == close(residuals @ residuals)
     assert [fit.checks[0].verdict for fit in (right, wrong)] == ["fine", "problem"]

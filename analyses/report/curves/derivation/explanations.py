@@ -19,7 +19,8 @@ EXPLANATIONS = {
     "steps": (
         "Stepping downhill",
         "Each step regresses the misses on those slopes, and adds the coefficients to the parameters (Gauss–Newton). "
-        "A step that would raise the sum is shortened and turned downhill (Levenberg–Marquardt). The fit has "
+        "A step that would raise the sum is shortened and turned downhill (Levenberg–Marquardt), and "
+        "parameters that only scale or shift the curve may be solved for outright. The fit has "
         "converged when the misses have nothing in common with any slope, so that a further step goes nowhere.",
     ),
     "equation": ("The equation", "Put the last step's parameters into the model."),

@@ -1,10 +1,14 @@
 """A curve's tree, typeset. A parameter's name is an identifier, so it holds no markup."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import Decimal
+from functools import reduce
+from typing import cast
 
-from analyses.model.expressions.tree import Call, Tree
+from analyses.model.expressions.tree import Call, Tree, call, times, to_the_power
 from analyses.report.maths import letter
 from analyses.report.typesetting import (
     Binding,
@@ -18,9 +22,9 @@ from analyses.report.typesetting import (
     raised,
     rooted,
 )
-from analyses.text.digits import number_text
 
 Product = Callable[[Math, Math], Math]
+_OF_PRODUCTS = {"*": (1, 1), "/": (1, -1), "inverse": (-1,), "negative": (1,)}  # each argument's side of the line
 
 
 def parameter_symbol(name: str) -> Math:
@@ -35,7 +39,7 @@ def typeset_tree(tree: Tree, leaves: Mapping[str, Math], product: Product) -> Ma
     if isinstance(tree, str):
         return leaves[tree]
     if not isinstance(tree, Call):
-        return numeral(Decimal(number_text(tree)))
+        return numeral(Decimal(f"{tree:.15g}"))
     parts = [typeset_tree(argument, leaves, product) for argument in tree.arguments]
     match tree.function, parts:
         case "+", _:
@@ -68,3 +72,36 @@ def applied(function: Math, argument: Math) -> Math:
 
 def _tight(part: Math) -> Math:
     return part if part.binding >= Binding.SIGMA else bracketed(part)
+
+
+def tidied(tree: Tree) -> Tree:
+    """The tree as a person would write a derivative: each product as one fraction, with its sign in front."""
+    if not isinstance(tree, Call):
+        return tree
+    if tree.function not in _OF_PRODUCTS:
+        return Call(tree.function, tuple(map(tidied, tree.arguments)))
+    powers: Counter[Tree] = Counter()
+    number = _gather(tree, 1, powers)
+    ordered = sorted(powers, key=lambda factor: isinstance(factor, Call))
+    top, bottom = (
+        reduce(
+            times,
+            (to_the_power(each, float(side * powers[each])) for each in ordered if side * powers[each] > 0),
+            first,
+        )
+        for side, first in ((1, cast(Tree, abs(number))), (-1, 1.0))
+    )
+    size = top if bottom == 1 else call("/", top, bottom)
+    return call("negative", size) if number < 0 else size
+
+
+def _gather(tree: Tree, side: int, powers: Counter[Tree]) -> float:
+    """Counts a product's factors into `powers`, with a side of −1 below the line. It returns the number left over."""
+    if isinstance(tree, float) and (side > 0 or abs(tree) == 1):
+        return tree
+    if not isinstance(tree, Call) or tree.function not in _OF_PRODUCTS:
+        powers[tidied(tree)] += side
+        return 1.0
+    pairs = zip(tree.arguments, _OF_PRODUCTS[tree.function], strict=True)
+    number = math.prod(_gather(argument, side * turn, powers) for argument, turn in pairs)
+    return -number if tree.function == "negative" else number
