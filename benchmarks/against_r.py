@@ -21,6 +21,7 @@ def run(folder: Path) -> None:
         grouped = files.timed_table(1_000_000).assign(group=files.random.choice(list("ABCDEFGHIJ"), 1_000_000))
         script, path = servers.PEERS / "groups.R", files.saved(folder, files.csv(grouped))
         _beside_r(server, "1,000,000 rows by ten groups", "2×", script, path, y="y", x="x", by="group")
+        _curves(server, folder)
         _permalinks(server, million)
     _memory(folder)
 
@@ -28,8 +29,19 @@ def run(folder: Path) -> None:
 def _beside_r(server: servers.Server, what: str, target: str, script: Path, path: Path, **model: object) -> None:
     body = servers.form(file=path.read_bytes(), **model)
     own = median_seconds(lambda: server.create(body), runs=7)
-    peer = float(subprocess.check_output(["Rscript", script, path]))
+    peer = float(subprocess.check_output(["Rscript", script, path, str(model.get("curve", ""))]))
     print_row(f"API, {what}", f"{own:.3f} s", f"R: {peer:.3f} s", f"{peer / own:.1f}×", target)
+
+
+def _curves(server: servers.Server, folder: Path) -> None:
+    for curve, hill in (("logistic4", 1.3), ("michaelis_menten", 1)):
+        path = files.saved(folder, files.csv(files.dose_response(100_000, hill)))
+        _beside_r(server, f"100,000 rows, {curve}", "2×", servers.PEERS / "curve.R", path, y="y", x="x", curve=curve)
+    small = {"file": files.csv(files.dose_response(100)), "y": "y", "x": "x"}
+    bodies = servers.form(**small, curve="logistic4"), servers.form(**small)
+    own, line = (median_seconds(lambda body=body: server.create(body), runs=21) for body in bodies)
+    shown = f"{own * 1000:.0f} ms", f"a line: {line * 1000:.0f} ms"
+    print_row("API, 100 rows, logistic4", *shown, f"{own / line:.2f}×", "at most 3×")
 
 
 def _permalinks(server: servers.Server, million: bytes) -> None:

@@ -52,6 +52,7 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
         ("A diagnostic chart", "charts/qq.json", None),
         ("How the data was read", "reading/", None),
         ("Previewing a calculated column", "options/?calculated=ln(x/count)", None),
+        ("Choosing a curve", "curves/", None),
         ("Choosing a filter", "options/?where=group", None),
     ):
         yield (
@@ -114,6 +115,9 @@ def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
         "An interaction of three",
         plain | {"x": ["x", "count", "group"], "interact": ["x:count", "x:group", "count:group", "x:count:group"]},
     )
+    doses = plain | {"file": files.csv(files.dose_response(rows))}
+    yield "A named curve", doses | {"curve": "logistic4"}
+    yield "An equation, with no start", doses | {"equation": "a*x^n/(K^n + x^n)"}
     yield "Degree 5", plain | {"degree": 5}
     yield "Weights 1/x²", plain | {"weights": "1/x^2"}
     yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}

@@ -40,3 +40,9 @@ def saved(folder: Path, content: bytes) -> Path:
     path = folder / f"{random.integers(1 << 60):x}.csv"
     path.write_bytes(content)
     return path
+
+
+def dose_response(rows: int, hill: float = 1.3) -> pd.DataFrame:
+    """With a Hill slope of 1 it is also a Michaelis–Menten curve."""
+    x = (10 ** random.uniform(-1, 2, rows)).round(3)
+    return pd.DataFrame({"x": x, "y": (3 / (1 + (4 / x) ** hill) + random.normal(0, 0.1, rows)).round(3)})

@@ -96,6 +96,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "equation": report.equation(slope_first=view.notation.slope_first),
         "original_equation": report.equation_in_original_units(slope_first=view.notation.slope_first),
         "reading": report.reading(view.confidence),
+        "meanings": report.meanings(view.confidence),
         "left_out": listings.left_out_lines(fit, dict(details.unread_cells)),
         "slope_shifts": listings.slope_shifts(fit),
         "undoings": _undoings(fit.spec),

@@ -49,6 +49,8 @@ MODELS = [
     ({"x": ["dose", "dose^2", "plants"], "exclude": ["2-3 (hail)", "9 (rabbits)"]}, ["4.5", "5"]),
     ({"x": "day", "by": "site", "exclude": 3}, ["2024-01-21", "south"]),
     ({"x": "dose", "also_y": "plants", "y_transform": "ln"}, ["4.5", "plants"]),
+    ({"x": "dose", "curve": "power", "weights": "1/x", "exclude": 3}, ["4.5"]),
+    ({"equation": "a*dose^b + c*plants", "start": "b=1"}, ["4.5", "5"]),
     ({"text": BENT}, ["4.5"]),
     ({"text": LARGE}, ["4.5"]),
 ]

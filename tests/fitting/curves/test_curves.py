@@ -46,7 +46,7 @@ def test_a_named_curve_agrees_with_r(client, name):
 def test_weights(client):
     answer = fitted(client, DNASE, curve="logistic4", weights="1/y^2")
     assert values(answer) == close([-0.0328856766, 2.898691834, 7.255534694, 0.8089657619], 1e-6)
-    assert answer["terms"][2]["std_error"] == close(1.763722597, 1e-6)
+    assert (answer["terms"][2]["std_error"], answer["model"]["aic"]) == close((1.763722597, -84.58464065), 1e-6)
 
 
 def test_prediction_and_x_from_y(client):
@@ -190,5 +190,7 @@ def test_many_rows_are_all_used_and_a_wrong_shape_is_seen():
     top, half = estimates(right)
     residuals = y - top * x / (half + x)
     slope = x / (half + x)
-    assert abs(residuals @ slope / (slope @ slope)) < 1e-9 * top and right.model.ss_residual == close(residuals @ residuals)
+    assert abs(residuals @ slope / (slope @ slope)) < 1e-9 * top and right.model.ss_residual == close(
+        residuals @ residuals
+    )
     assert [fit.checks[0].verdict for fit in (right, wrong)] == ["fine", "problem"]
