@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from analyses.by_hand.expressions import t_critical
 from analyses.fitting.doubles import FARTHEST, double
-from analyses.fitting.least_squares.basis import mean_and_error
+from analyses.fitting.families import family_of
 from analyses.fitting.result import Fit
 from analyses.report.charts.figures import Axis, Chart, Plot
 from analyses.report.prose.labels import axis_title
@@ -30,11 +30,11 @@ class Additions:
 def additions_of(fit: Fit, confidence: float, dilution: float = 1) -> Additions:
     """a / b, with the delta method's interval. No new signal is measured, so only the line's own error counts."""
     _require_straight_line(fit)
-    x, (intercept, slope) = fit.predictors[0], fit.solution.coefficients
+    x, (intercept, slope) = fit.predictors[0], fit.coefficients
     if not slope:
         raise _refusal(f"The fitted line is flat, so adding {x.name} shows nothing of the sample.")
     found = double(intercept / slope, "The sample's content")
-    at_the_axis = mean_and_error(fit.basis, fit.terms, {fit.spec.x[0]: -intercept / slope})[1]
+    at_the_axis = family_of(fit.spec).at_row(fit, {fit.spec.x[0]: -intercept / slope}).error
     error = None if at_the_axis is None else float(at_the_axis[0]) / abs(float(slope)) * dilution
     estimate = found * dilution
     if not abs(estimate) + (error or 0) < FARTHEST:

@@ -95,9 +95,9 @@ class Calibration:
             return Inverse(estimate, None, None, extrapolated, below, (reason,))
 
         given = weight if fit.spec.weights_are_given else None
-        noise = (fit.model.residual_sd or 0) / math.sqrt(len(signals) * (given or self._weight_at(estimate)))
+        noise = (fit.model.unit_error or 0) / math.sqrt(len(signals) * (given or self._weight_at(estimate)))
         with np.errstate(all="ignore"):
-            reach = t_critical(confidence, fit.model.df_residual) * np.hypot(error, noise)
+            reach = t_critical(confidence, fit.model.df_errors) * np.hypot(error, noise)
             margin = reach / abs(float(self.curve.slope(t)))
             low, high = map(first_if_finite, restored_interval(x.transform, np.array([float(t)]), margin))
         remarks = [f"{x.name} is in days since {x.origin_text}."] if x.origin else []
@@ -120,7 +120,7 @@ class Calibration:
     def limits(self) -> DetectionLimits | None:
         """A weighted fit's residual SD is not in units of the signal until it meets a weight."""
         fit, x = self.fit, self.curve.x
-        if not fit.model.residual_sd or not self._is_an_amount:
+        if not fit.model.unit_error or not self._is_an_amount:
             return None
         at = min(value for value in fit.observations.x[0] if value > 0) if x.transform and not x.low else x.low
         t = as_typed(transformed(x.transform, np.array([at]))[0])
@@ -129,14 +129,14 @@ class Calibration:
         if not (units_of_x := stretch(x.transform, at)):
             return None
         slope = double(abs(self.curve.slope(t)) / units_of_x, "The slope at the lowest standard")
-        sd = fit.model.residual_sd / math.sqrt(self._weight_at(at))
+        sd = self.signal_sd(at)
         if not sd < slope * FARTHEST:
             return None
         return DetectionLimits(at, sd, slope, DETECTION_FACTOR * sd / slope, QUANTITATION_FACTOR * sd / slope)
 
     def _limits_read_from_curve(self, at: float, t: Fraction) -> DetectionLimits | None:
         """How far x must rise from the lowest standard to move the signal by so many SDs. An S starts out flat."""
-        curve, sd = self.curve, (self.fit.model.unit_error or 0) / math.sqrt(self._weight_at(at))
+        curve, sd = self.curve, self.signal_sd(at)
         low = curve.height(t)
         step = as_typed(sd) * (1 if curve.height(curve.ends[1]) > low else -1)
         signals = (low + as_typed(factor) * step for factor in (DETECTION_FACTOR, QUANTITATION_FACTOR))
@@ -147,7 +147,7 @@ class Calibration:
 
     @property
     def why_no_limits(self) -> str | None:
-        if not self.fit.model.residual_sd:
+        if not self.fit.model.unit_error:
             return "The standards show no scatter from which to estimate the limits."
         if not self._is_an_amount:
             return f"Limits are measured from none at all, and {self.curve.x.name} is not an amount that starts at 0."
@@ -167,6 +167,10 @@ class Calibration:
             message = f"{need}, so a signal of {number_text(signal)} cannot be used."
             raise Refusal("untransformable", message, field="y")
         return [as_typed(value) for value in values]
+
+    def signal_sd(self, x: float) -> float:
+        """Of one signal at this x, on the fitted scale."""
+        return (self.fit.model.unit_error or 0) / math.sqrt(self._weight_at(x))
 
     def _weight_at(self, x: float) -> float:
         """1/x and 1/x² say nothing at or below 0, where the lowest standard's weight stands in."""

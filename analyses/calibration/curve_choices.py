@@ -14,12 +14,15 @@ CURVES = {
     "line": Option("Straight line", (("degree", "1"), ("intercept", "true"))),
     "origin": Option("Line through the origin", (("degree", "1"), ("intercept", "false"))),
     "quadratic": Option("Quadratic", (("degree", "2"), ("intercept", "true"))),
+    "logistic4": Option("Four-parameter logistic", (("curve", "logistic4"),)),
 }
 WEIGHTS = {UNWEIGHTED: "Unweighted", "1/x": "1/x", "1/x^2": "1/x²", "1/y": "1/y", "1/y^2": "1/y²"}
 _POWERS_OF_Y = {"1/y": 1.0, "1/y^2": 2.0}
 
 
 def curve_of(fit: Fit) -> str:
+    if fit.spec.curve in CURVES:
+        return str(fit.spec.curve)
     shape = (fit.spec.degree, fit.spec.intercept) if fit.spec.is_polynomial else None
     return {(1, True): "line", (1, False): "origin", (2, True): "quadratic", None: AS_FITTED}.get(shape, AS_FITTED)
 

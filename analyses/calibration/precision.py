@@ -1,6 +1,5 @@
 """Where a figure rests on less than it seems to: replicates that disagree, and limits far below the standards."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -22,8 +21,7 @@ def replicates_disagree(calibration: Calibration, signals: Sequence[float], at: 
     curve, fit = calibration.curve, calibration.fit
     scaled = transformed(fit.response.transform, np.array(signals, float))
     with np.errstate(all="ignore"):
-        noise = (fit.model.unit_error or 0) / math.sqrt(calibration._weight_at(at))
-        if np.std(scaled, ddof=1) <= _NOISE_ALLOWED * noise:
+        if np.std(scaled, ddof=1) <= _NOISE_ALLOWED * calibration.signal_sd(at):
             return False
         found = np.array([curve.in_original_units(curve.solve(as_typed(signal))) for signal in scaled], float)
         return not np.std(found, ddof=1) <= abs(at) * criteria.limit_percent / 100

@@ -29,7 +29,8 @@ from analyses.text.notices import Denied, Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
 _CELLS_A_CURVE = 20_000  # which take about as long to read as a small curve takes to fit and draw
-_INHERITED = ("degree", "intercept", "curve", "equation", "weights", "x_transform", "y_transform", "robust", "missing")
+_OF_ITS_SHAPE = ("degree", "intercept", "curve", "equation", "x_transform", "y_transform", "robust")
+_OF_ANY_SHAPE = ("weights", "missing")
 
 
 @dataclass(frozen=True)
@@ -114,8 +115,10 @@ def _asked_for(
     x, y = pair
     curve, weights = (one(asked, f"{field}.{name}") or one(asked, field) for field in ("curve", "weights"))
     curve, weights = curve or choices.curve_of(start), weights or choices.weights_of(start)
-    fields = {field: values for field, values in fields_of_choices(start.choices).items() if field in _INHERITED}
-    fields |= {} if curve == choices.curve_of(start) else choices.curve_fields(curve)
+    is_same = curve == choices.curve_of(start)
+    inherited = (*_OF_ANY_SHAPE, *_OF_ITS_SHAPE) if is_same else _OF_ANY_SHAPE
+    fields = {field: values for field, values in fields_of_choices(start.choices).items() if field in inherited}
+    fields |= {} if is_same else choices.curve_fields(curve)
     fields |= {} if weights == choices.weights_of(start) == choices.AS_FITTED else choices.weights_fields(weights, y)
     standards = plan.rows_of(SampleKind.STANDARD) & _rows_of_analyte(plan, level)
     numbers = set((np.flatnonzero(standards) + 1).tolist())

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from statsmodels.datasets import engel
 
-from analyses.calibration.examples import TWO_ANALYTES
+from analyses.calibration.examples import ELISA, TWO_ANALYTES
 from analyses.options import Fields
 
 
@@ -54,6 +54,14 @@ EXAMPLES = {
         "Calibration with six standards",
         _csv("concentration", "0 10 20 30 40 50", "signal", "4 21.2 44.6 61.8 78 105.2"),
         goals=("calibration",),
+    ),
+    "elisa": Example(
+        "An ELISA (made-up data)",
+        "IL-6 by ELISA",
+        ELISA,
+        goals=("", "calibration"),
+        fields={"curve": ["logistic4"]},
+        opens_at="calibration",
     ),
     "run": Example("Two analytes (made-up data)", "Caffeine in drinks", TWO_ANALYTES, goals=("calibration",)),
     "additions": Example(

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.network import Network
+
 STANDARDS = "Konzentration;Fläche\n0;0,1\n1;10,2\n2;19,7\n5;50,9\n10;99\n50;507\n100;985\n500;4890\n1000;10240\n"
 ONE_FAILS = "dose,area\n10,101\n20,199\n30,400\n40,402\n50,499\n60,601\n70,700\n"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -142,3 +144,18 @@ def test_a_run_with_an_internal_standard_from_its_file_to_a_saved_report(page, a
     expect(second).to_contain_text("6 rows, weighted by 1/x²")
     expect(page.locator(".particulars")).to_contain_text("RK")
     assert_accessible(page)
+
+
+def test_what_is_typed_in_the_grid_while_an_answer_is_late_stays(page, monkeypatch):
+    network = Network(monkeypatch)
+    open_with(page, ONE_FAILS)
+    paste(page, "A\t450\nB\t300")
+    late = network.hold(lambda request: request.method == "POST")
+    page.dblclick("#measure")
+    late.wait_for_request()
+    cell(page, 2, 1).fill("600")
+    late.open()
+    says(page, "The grid has changed")
+    expect(cell(page, 2, 1)).to_have_value("600")
+    page.click("#measure")
+    expect(result(page, "600")).to_contain_text("59.23")

@@ -7,6 +7,7 @@ import pytest
 from django.test import Client
 from pytest import approx
 
+from analyses.calibration.examples import ELISA
 from analyses.models import Analysis, Batch
 from tests.web.site import bearer, create, made, upload, words_of
 
@@ -171,3 +172,21 @@ def test_weights_of_y_follow_each_analytes_own_signal(client):
 def test_signals_are_found_under_instruments_headings(client, headings, signals):
     rows = ["Cal,1,11,21,3", "Cal,2,20,39,4", "Cal,4,41,80,3", "Sample,,30,60,4"]
     assert f"Signals: {signals}." in run_of(client, "\n".join([f"Type,{headings}", *rows]))["reading"]
+
+
+def test_the_elisa_example_agrees_with_r_and_takes_another_curve(client):
+    """R: nls(od ~ b + (t - b) * x^h / (e^h + x^h)) on its standards, solved at each sample's mean signal."""
+    page = made(client.post("/", {"example": "elisa"}))
+    words = words_of(client.get(page))
+    assert "All 14 standards read back" in words and "Both controls are recovered" in words
+    assert all(found in words for found in ("Serum A 176.8", "Serum B 606.7", "Serum C 41.99"))
+    assert "Serum D Above range" in words
+    assert "standards do not read back" in words_of(client.get(page + "?curve.OD=line"))
+    assert "weighted by 1/y²" in words_of(client.get(page + "?weights.OD=1/y^2"))
+
+
+def test_the_logistic_is_chosen_and_given_up_on_the_calibration_page(client):
+    page = upload(client, ELISA, x="IL-6 (pg/mL)", y="OD", filter="Type=Standard") + "calibration/"
+    response = client.post(page, {"curve": "logistic4", "unknowns": "Serum, 1.2"})
+    assert "All 14 standards read back" in words_of(response) and "3.3 σ on the curve" in words_of(response)
+    assert client.post(response["HX-Push-Url"], {"curve": "line", "unknowns": "1.2"})["HX-Push-Url"] == page
