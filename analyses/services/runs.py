@@ -85,7 +85,7 @@ def curves_of(opened: Opened, plan: RunPlan, asked: Fields) -> list[AnalyteCurve
     if column and (nameless := np.flatnonzero(rows_with(plan.table[column], [""]) & _has_signal(plan))).size:
         message = f"Row {nameless[0] + 1} has a signal but no “{shortened(column)}”. Fill it in, or remove the row."
         raise Refusal("no_analyte", message, field="analyte")
-    signal_names = [analyte_name(y) for _, y in pairs]
+    signal_names = [analyte_name(y) if len(pairs) > 1 else str(x) for x, y in pairs]
     if len(set(signal_names)) < len(pairs):
         signal_names = [f"{name_of(y)} against {x}" for x, y in pairs]
     data = replace(from_analysis(opened, {}), table=plan.table, dataset=None)

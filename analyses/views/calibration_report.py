@@ -71,6 +71,7 @@ def _is_elsewhere(fit: Fit, group: LeftOut) -> bool:
 def _standards(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
     fit, limit = calibration.fit, criteria.limit_percent
     standards = back_calculate(fit, calibration.curve, limit)
+    axes = None if fit.spec.is_curve else Axes.ORIGINAL
     offers = weighting_offers(calibration, standards)
     return {
         "x_heading": listings.x_heading(fit),
@@ -84,7 +85,7 @@ def _standards(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
         "limits_caveat": limits_caveat(calibration),
         "why_no_limits": calibration.why_no_limits,
         "lack_of_fit": listings.lack_of_fit_verdict(fit),
-        "chart": chart(fit, "scatter", criteria.confidence, ChartLook(axes=Axes.ORIGINAL)),
+        "chart": chart(fit, "scatter", criteria.confidence, ChartLook(axes=axes)),
     }
 
 

@@ -159,3 +159,28 @@ def test_what_is_typed_in_the_grid_while_an_answer_is_late_stays(page, monkeypat
     expect(cell(page, 2, 1)).to_have_value("600")
     page.click("#measure")
     expect(result(page, "600")).to_contain_text("59.23")
+
+
+@pytest.mark.parametrize(("example", "sample"), [("An ELISA", "Serum A"), ("Two analytes", "Cola")])
+def test_a_run_on_a_phone_loses_a_standard_at_a_tap_and_is_saved(new_page, assert_accessible, example, sample):
+    page = new_page(**PHONE, color_scheme="dark")
+    page.goto("/?next=calibration")
+    page.get_by_role("button", name=example).tap()
+    dots = page.locator('#analyte-1 [data-layer="points"] .dots path').first
+    page.locator("#analyte-1 .chart").scroll_into_view_if_needed()
+    x, y = dots.evaluate(
+        """(path) => {
+          const [, across, down] = [...path.getAttribute("d").matchAll(/M(\\S+) (\\S+?)h/g)].at(-1);
+          const { x, y } = new DOMPoint(across, down).matrixTransform(path.getScreenCTM());
+          return [x, y];
+        }"""
+    )
+    page.touchscreen.tap(x, y)
+    page.locator("#point .primary").tap()
+    says(page, "1 row was left out by hand")
+    assert_accessible(page)
+    assert page.evaluate("() => document.documentElement.scrollWidth") <= 360
+    page.get_by_role("button", name="Save the run").tap()
+    says(page, "Copy the link")
+    says(page, "1 row was left out by hand")
+    expect(result(page, sample).first).to_be_visible()

@@ -181,8 +181,8 @@ def test_the_elisa_example_agrees_with_r_and_takes_another_curve(client):
     assert "All 14 standards read back" in words and "Both controls are recovered" in words
     assert all(found in words for found in ("Serum A 176.8", "Serum B 606.7", "Serum C 41.99"))
     assert "Serum D Above range" in words
-    assert "standards do not read back" in words_of(client.get(page + "?curve.OD=line"))
-    assert "weighted by 1/y²" in words_of(client.get(page + "?weights.OD=1/y^2"))
+    assert "standards do not read back" in words_of(client.get(page + "?curve=line"))
+    assert "weighted by 1/y²" in words_of(client.get(page + "?weights.IL-6 (pg/mL)=1/y^2"))
 
 
 def test_the_logistic_is_chosen_and_given_up_on_the_calibration_page(client):

@@ -32,7 +32,9 @@ def click(client, response, label):
 
 @pytest.mark.parametrize("key", EXAMPLES)
 def test_every_example_opens_checked(client, key):
-    assert "Arithmetic checked" in words_of(client.get(made(client.post("/", {"example": key}))))
+    address = made(client.post("/", {"example": key}))
+    assert client.get(address).status_code == 200
+    assert "Arithmetic checked" in words_of(client.get(f"/a/{address.split('/')[2]}/"))
 
 
 @pytest.mark.parametrize("way", ["text", "grid"])
