@@ -19,7 +19,16 @@ from analyses.model.choices import Choices
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_TERMS
 from analyses.models import Analysis
-from analyses.options import OPTIONS, READING_FIELDS, Fields, RequestOption, one, require_within_limits, several
+from analyses.options import (
+    OPTIONS,
+    READING_FIELDS,
+    Fields,
+    RequestOption,
+    fields_of_choices,
+    one,
+    require_within_limits,
+    several,
+)
 from analyses.report.families import report_of
 from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import digest_of, new_secret, open_for_api
@@ -28,6 +37,7 @@ from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
 from analyses.services.deletion import delete_analyses
+from analyses.services.weighting import PRESUMED
 from analyses.text.notices import Refusal
 from analyses.web.looking import View, ViewForm
 
@@ -40,7 +50,7 @@ _BODY_FIELDS = {option.name: option for option in _DATA} | dict(OPTIONS)
 _WAYS_OF_LOOKING = from_form(ViewForm, "confidence", "null_value", "alternative")
 _AT_X = (
     RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
-    *from_form(ViewForm, "confidence", "weight"),
+    *from_form(ViewForm, "confidence", "weight", "sigma"),
 )
 
 router = Router(tags=["analyses"])
@@ -59,7 +69,9 @@ def create_analysis(request: HttpRequest) -> Status:
         raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_BODY_FIELDS)}.", field=name)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     token = new_secret()
-    created = _create(request, dict(request.POST.lists()) | {"publish": [ANY_COLUMN]}, digest_of(token))
+    created = _create(
+        request, {"weights_are": [PRESUMED]} | dict(request.POST.lists()) | {"publish": [ANY_COLUMN]}, digest_of(token)
+    )
     edit_url = request.build_absolute_uri(reverse("claim", args=[created.analysis.pk, token]))
     answer = _describe(request, created.analysis, created.fit, view)
     return Status(201, answer | {"edit_token": token, "edit_url": edit_url})
@@ -143,6 +155,7 @@ def _specification(choices: Choices) -> dict[str, Any]:
     written: dict[str, Any] = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
     written["interact"] = list(map(typed_interaction, choices.interactions))
     written["equation"] = choices.equation and typed_form(choices.equation)
+    written["uncertainty"] = fields_of_choices(choices).get("uncertainty", []) if choices.uncertainties else []
     return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
 
 

@@ -50,6 +50,7 @@ class TermOut(AnswerPart):
     name: str
     estimate: float
     std_error: float | None
+    std_error_scaled: float | None = Field(description="Where uncertainties weight the fit: std_error × √(χ²/df)")
     t: float | None
     p: float | None
     ci_low: float | None
@@ -103,6 +104,8 @@ class SpecificationOut(AnswerPart):
     missing_codes: list[tuple[str, float]]
     categorical: list[str]
     baselines: list[tuple[str, str]]
+    uncertainty: list[str] = Field(description="As they are sent; those in cells are not listed")
+    weight_by_uncertainty: bool
     by: str | None
     also_y: list[str]
 
@@ -129,6 +132,9 @@ class ModelOut(AnswerPart):
     ss_regression: float
     ss_residual: float
     ss_total: float
+    chi_squared: float | None = Field(
+        description="Where uncertainties weight the fit; std_error then takes them as known"
+    )
     aic: float | None = Field(description="As R's `AIC`")
     bic: float | None
 

@@ -63,6 +63,11 @@ class ErrorBars:
     def has(self, tree: Tree) -> bool:
         return any(each.of == tree for each in self.bars)
 
+    def only(self, rows: Sequence[int]) -> "ErrorBars":
+        places = {row: place for place, row in enumerate(self.rows)}
+        kept = (BarSizes(each.of, tuple(each.sizes[places[row]] for row in rows)) for each in self.bars)
+        return ErrorBars(tuple(rows), tuple(kept))
+
     def in_rows(self, tree: Tree, rows: Sequence[int]) -> Floats:
         """NaN where there is no bar."""
         sizes = next((dict(zip(self.rows, each.sizes, strict=True)) for each in self.bars if each.of == tree), {})

@@ -6,18 +6,30 @@ from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.groups.family import GroupsFamily
 from analyses.fitting.least_squares.family import LeastSquaresFamily
 from analyses.fitting.result import Fit
+from analyses.fitting.uncertainty.known import with_uncertainties
+from analyses.fitting.york.family import YorkFamily
 from analyses.model.spec import ModelSpec
+from analyses.model.uncertainty_refusals import require_sensible_uncertainties
 from analyses.tables.table import Table
 
-_FAMILIES: dict[str, Family] = {"least_squares": LeastSquaresFamily(), "curve": CurveFamily()}
+_FAMILIES: dict[str, Family] = {
+    "least_squares": LeastSquaresFamily(),
+    "known_errors": LeastSquaresFamily(),
+    "york": YorkFamily(),
+    "curve": CurveFamily(),
+}
 
 
 def family_of(spec: ModelSpec) -> Family:
-    return GroupsFamily(family_of) if spec.is_grouped else _FAMILIES[spec.family]
+    return GroupsFamily(family_of, fit_table) if spec.is_grouped else _FAMILIES[spec.family]
 
 
 def fit_table(table: Table, spec: ModelSpec) -> Fit:
-    return family_of(spec).fit(table, spec)
+    if not spec.uncertainties:
+        return family_of(spec).fit(table, spec)
+    require_sensible_uncertainties(table, spec)
+    fit = family_of(spec).fit(table, spec)
+    return fit if spec.is_grouped else with_uncertainties(table, fit)
 
 
 def fitted_rows(table: Table, fit: Fit) -> FittedRows:

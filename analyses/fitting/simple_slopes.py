@@ -52,7 +52,7 @@ class SimpleSlope:
     between: tuple[Setting, Setting] | None
     estimate: float
     std_error: float | None
-    df: int
+    df: float
 
     @property
     def t(self) -> float | None:
@@ -115,7 +115,7 @@ def simple_slopes(fit: Fit, crossing: Crossing) -> list[SimpleSlope]:
             error = error_of_difference(fit.basis, fit.terms, bases)
             if abs(rise) < FARTHEST and (error is None or error < FARTHEST):
                 std_error = None if error is None else error / float(run)
-                slopes.append(SimpleSlope(where, between, float(rise), std_error, fit.model.df_residual))
+                slopes.append(SimpleSlope(where, between, float(rise), std_error, fit.model.df_errors))
     return slopes
 
 

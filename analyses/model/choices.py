@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 from typing import Any
 
 from analyses.model.curves import X
@@ -17,6 +18,7 @@ from analyses.model.spec import (
     powers_of,
     reciprocal,
 )
+from analyses.model.uncertainty import in_use, precision_of
 from analyses.tables.table import Kind, Table
 
 
@@ -42,7 +44,10 @@ class Choices(ModelSettings):
         transforms = {transform if inner in numbers else None for transform, inner in parts.values()}
         x_transform = transforms.pop() if len(transforms) == 1 else None
         bare = {tree: inner for tree, (_, inner) in parts.items()} if x_transform else {}
-        settings: dict[str, Any] = _settings(spec, bare) | {"weights": spec.weights_shorthand or spec.weights}
+        settings: dict[str, Any] = _settings(spec, bare) | {
+            "weights": None if spec.errors_are_known else spec.weights_shorthand or spec.weights,
+            "uncertainties": tuple(each for each in spec.uncertainties if each.size is not None),
+        }
         return cls(y, tuple(bare.get(tree, tree) for tree in x), degree, x_transform, y_transform, **settings)
 
     @property
@@ -50,7 +55,9 @@ class Choices(ModelSettings):
         """Every column that is named."""
         weights = None if self.weights in RECIPROCAL_WEIGHTS else self.weights
         trees = (*self.x, self.y, weights, self.by, *self.also_y, *(kept.column for kept in self.filters))
-        return names_in(*(tree for tree in trees if tree is not None))
+        named = names_in(*(tree for tree in trees if tree is not None))
+        sizes = (each.size_columns for each in self.uncertainties if set(names_in(each.of)) <= set(named))
+        return tuple(dict.fromkeys(chain(named, *sizes)))
 
     def spec(self, table: Table) -> ModelSpec:
         """The model with its shorthand written out as trees, and without settings for columns that it does not use."""
@@ -75,7 +82,7 @@ class Choices(ModelSettings):
             settings["equation"] = self._equation_over(x)
             x = tuple(name for name in names_in(settings["equation"]) if name in x_columns)
         x = powers_of(x[0], self.degree) if self.degree > 1 else x
-        return ModelSpec(_within(self.y_transform, self.y), x, **settings)
+        return _with_uncertainties(ModelSpec(_within(self.y_transform, self.y), x, **settings), table)
 
     def with_columns(self, new_names: Mapping[str, str]) -> "Choices":
         """The same choices under the columns' new names, less whatever uses a column that has none."""
@@ -103,6 +110,11 @@ class Choices(ModelSettings):
             missing_codes=tuple((new_names[name], code) for name, code in self.missing_codes if is_kept(name)),
             by=new_names.get(self.by) if self.by else None,
             also_y=tuple(new_names[name] for name in self.also_y if is_kept(name)),
+            uncertainties=tuple(
+                replace(each, of=substituted(each.of, new_names), size=one(each.size))
+                for each in self.uncertainties
+                if is_kept(each.of, each.size)
+            ),
             categorical=tuple(new_names[name] for name in self.categorical if is_kept(name)),
             baselines=tuple((new_names[name], level) for name, level in self.baselines if is_kept(name)),
         )
@@ -138,6 +150,17 @@ class Choices(ModelSettings):
             raise bad_option("weights", f"Weights of {self.weights} need exactly one x, which holds numbers.")
         if self.x_transform and not has_numbers:
             raise bad_option("x_transform", "Only numbers can be transformed, and no x here is a number.")
+
+
+def _with_uncertainties(spec: ModelSpec, table: Table) -> ModelSpec:
+    """The model with just the uncertainties that reach it, those of cells included, and the weights that they give."""
+    trees = (spec.y, *spec.also_y, *spec.x)
+    in_cells = [name for name in names_in(*trees) if table[name].info.has_uncertainty and name not in spec.categorical]
+    if not (in_cells or spec.uncertainties):
+        return spec
+    spec = replace(spec, uncertainties=in_use(spec.uncertainties, trees, in_cells))
+    weighs = spec.weight_by_uncertainty and spec.weights is None and spec.is_uncertain(spec.y)
+    return replace(spec, weights=precision_of(spec.y)) if weighs else spec
 
 
 def _within(transform: Transform | None, tree: Tree) -> Tree:

@@ -19,6 +19,7 @@ _UNDO = {
     "weights": "Fit without weights",
     "x_transform": "Do not transform x",
     "y_transform": "Do not transform y",
+    "uncertainty": "Remove the uncertainties",
     "robust": "Use ordinary standard errors",
     "exclude": "Exclude no rows",
     "filter": "Remove the filters",

@@ -106,7 +106,7 @@ class ModelSpec(ModelSettings):
         """How the model, or each group's, is fitted: a key in `fitting/families.py` and `report/families.py`."""
         if self.is_curve:
             return "curve"
-        return "least_squares"
+        return "york" if len(self.weighed) > 1 else "known_errors" if self.errors_are_known else "least_squares"
 
     @cached_property
     def errors_are_known(self) -> bool:

@@ -8,7 +8,7 @@ from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
-from analyses.options import exclusions, grouping, rows
+from analyses.options import exclusions, grouping, rows, uncertainty
 from analyses.options.curves import CURVE_OPTIONS, with_predictors_of_equation, without_another_shape
 from analyses.options.declaration import (
     Columns,
@@ -28,6 +28,7 @@ from analyses.text.wording import MAX_TITLE_LENGTH
 
 MAX_FILTER_VALUES = 1000
 MAX_COLUMN_SETTINGS = 500
+MAX_UNCERTAINTIES = 60
 _TRANSFORMS = {
     Transform.LN: "natural log",
     Transform.LOG10: "log to base 10",
@@ -91,6 +92,20 @@ _OF_CHOICES = (
     *CURVE_OPTIONS,
     RequestOption("intercept", "false fits through the origin.", true_or_false, phrase="through the origin"),
     RequestOption("weights", "A column, an expression, 1/x or 1/x^2.", _weights, typed_form, phrase="weighted by {}"),
+    RequestOption(
+        "uncertainty",
+        "A column's standard uncertainty: T=sigma_T, T=0.02, T=1% or a formula. A cell such as 2.1 ± 0.1 has its own.",
+        uncertainty.read,
+        uncertainty.written,
+        most=MAX_UNCERTAINTIES,
+        adds=True,
+        phrase="uncertainty {}",
+        attribute="uncertainties",
+        put=uncertainty.with_uncertainties,
+    ),
+    RequestOption(
+        "weight_by_uncertainty", "false only draws the error bars.", true_or_false, phrase="error bars only drawn"
+    ),
     RequestOption(
         "x_transform", f"For x, {_ONE_OF_THE_TRANSFORMS}.", _transform, choices=_TRANSFORMS, phrase="{} of x"
     ),
@@ -158,6 +173,7 @@ _OF_CHOICES = (
 )
 MODEL_FIELDS = by_name(
     *_OF_CHOICES,
+    RequestOption("weights_are", "weights confirms that a column named like an uncertainty really holds weights."),
     RequestOption("title", "Defaults to “y against x”."),
     RequestOption(
         "publish",

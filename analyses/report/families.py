@@ -5,8 +5,14 @@ from analyses.report.curves.report import CurveReport
 from analyses.report.family import Report
 from analyses.report.groups.report import GroupsReport
 from analyses.report.least_squares import LeastSquaresReport
+from analyses.report.uncertainty.reports import KnownErrorsReport, YorkReport
 
-_REPORTS: dict[str, type[Report]] = {"least_squares": LeastSquaresReport, "curve": CurveReport}
+_REPORTS: dict[str, type[Report]] = {
+    "least_squares": LeastSquaresReport,
+    "known_errors": KnownErrorsReport,
+    "york": YorkReport,
+    "curve": CurveReport,
+}
 
 
 def report_of(fit: Fit) -> Report:

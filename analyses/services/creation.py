@@ -25,6 +25,7 @@ from analyses.services.loading import OwnerDetails, as_json, load_fit
 from analyses.services.locks import lock_owner, lock_sources
 from analyses.services.repeats import repeated_analysis
 from analyses.services.space import require_room
+from analyses.services.weighting import require_uncertainties_used, require_weights_meant
 from analyses.stored import FORMAT_VERSION, fit_to_json
 from analyses.tables import Table, cell_texts, column_to_bytes
 from analyses.text.notices import Note
@@ -66,7 +67,10 @@ def fit_data(data: Data, fields: Fields, start: Start = _FROM_NOTHING) -> tuple[
         agreed += guessed
     else:
         data = with_columns(data, choices.columns)
-    fit = fit_in_turn(data.table, choices.spec(data.table))
+    spec = choices.spec(data.table)
+    require_weights_meant(spec, start.choices, fields, data.outline.columns)
+    require_uncertainties_used(spec, choices, start.choices)
+    fit = fit_in_turn(data.table, spec)
     require_consent(data, fit, agreed=agreed)
     return _set_private_text_apart(data, fit, details)
 

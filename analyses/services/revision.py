@@ -10,6 +10,7 @@ from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
 from analyses.services.matching import Match
 from analyses.services.rereading import for_sheet, reread_match
+from analyses.services.weighting import CONFIRMED
 from analyses.text.digits import count
 from analyses.text.notices import Note, Refusal
 
@@ -29,7 +30,8 @@ def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
 def carried_over(opened: Opened, match: Match) -> dict[str, list[str]]:
     """What is carried over of a model, as request fields, which can wait in an address while a question is answered."""
     start = _carried(opened, match)
-    return fields_of_choices(start.choices) | ({"title": [start.title]} if start.title else {})
+    settled = {"weights_are": [CONFIRMED]} if opened.fit.spec.weight_column else {}
+    return fields_of_choices(start.choices) | settled | ({"title": [start.title]} if start.title else {})
 
 
 def _carried(opened: Opened, match: Match) -> Start:

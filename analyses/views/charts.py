@@ -8,6 +8,7 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from analyses.fitting.result import Fit
+from analyses.fitting.uncertainty.extremes import has_extremes
 from analyses.report.charts import chart
 from analyses.report.charts.looks import Axes, ChartLook
 from analyses.report.charts.placing import Placing, axes_of, has_fitted_scale, has_one_x
@@ -31,6 +32,7 @@ def chart_page(request: HttpRequest, opened: Opened, name: str) -> HttpResponse:
         "look": look,
         "others": others,
         "is_main": is_main,
+        "has_extremes": is_main and has_extremes(fit),
         "axes_choices": _axes_choices(fit) if is_main and has_one_x(fit) else {},
         "axes": axes_of(fit, look),
         "reset_url": _with_query(request.path, urlencode(others)) if query_of(look) else "",
@@ -47,7 +49,13 @@ def chart_links(request: HttpRequest, opened: Opened, fit: Fit, look: ChartLook)
     if has_fitted_scale(fit):
         axes = Axes.ORIGINAL if axes_of(fit, look) is Axes.FITTED else Axes.FITTED
         # Titles and ranges were chosen for the scale that is being left.
-        other = ChartLook(axes, extend=look.extend, show_equation=look.show_equation, hide_bands=look.hide_bands)
+        other = ChartLook(
+            axes,
+            extend=look.extend,
+            show_equation=look.show_equation,
+            hide_bands=look.hide_bands,
+            extremes=look.extremes,
+        )
         query = urlencode([*others, *query_of(other)])
         links["other_scale_url"] = _with_query(opened.analysis.get_absolute_url(), query)
         links["other_scale"] = title_of(Placing.of(fit, fitted=axes is Axes.FITTED))

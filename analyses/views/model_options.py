@@ -18,6 +18,7 @@ from analyses.tables import cell_texts
 from analyses.tables.table import Column, Kind
 from analyses.views.calculator import calculator
 from analyses.views.predictor_forms import predictors_context, visible_columns
+from analyses.views.uncertainty import uncertainty_form
 
 LEVELS_OFFERED = 200
 
@@ -37,6 +38,7 @@ def model_options(request: HttpRequest, analysis_id: str) -> HttpResponse:
         "fit": opened.fit,
         "choices": choices,
         **predictors_context(opened.fit, visible),
+        **uncertainty_form(opened.fit, visible),
         "columns": columns.values(),
         "baselines": dict(choices.baselines),
         "options": MODEL_FIELDS,

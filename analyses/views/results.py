@@ -20,6 +20,7 @@ from analyses.views.common import answers_to, asked_fields, open_new, query_befo
 from analyses.views.curves import start_fields
 from analyses.views.predictor_forms import predictor_fields
 from analyses.views.results_page import results_response, whole_context
+from analyses.views.uncertainty import uncertainty_fields
 from analyses.views.worksheet import worksheet
 from analyses.web.chart_looks import CHART_FIELDS
 
@@ -100,6 +101,8 @@ def _composed_fields(request: HttpRequest, opened: Opened) -> dict[str, list[str
     if put_back := set(" ".join(several(posted, "include")).split()):
         still_out = (row for row in map(str, opened.fit.spec.exclude) if row not in put_back)
         return {"exclude": ["", *still_out], "exclude_reason": []}
+    if "uncertainty_of" in posted:
+        return uncertainty_fields(request.POST)
     if "excluded_rows" in posted:
         return {"exclude": runs_typed(request.POST["excluded_rows"])}
     if column := request.POST.get("range_of"):

@@ -34,6 +34,7 @@ from analyses.text.notices import Option, Refusal
 from analyses.views.charts import chart_links
 from analyses.views.groups import groups_context
 from analyses.views.results_comparing import comparing_context
+from analyses.views.uncertainty import measurements, quantity
 from analyses.web.chart_looks import look_in, query_of
 from analyses.web.looking import ALTERNATIVES, View, ViewForm
 
@@ -49,7 +50,10 @@ def results_response(request: HttpRequest, opened: Opened, fit: Fit) -> HttpResp
     part = request.headers.get("Showfit-Part")
     if part == "answer":
         rest_url = f"{opened.analysis.get_absolute_url()}?{request.GET.urlencode()}".removesuffix("?")
-        pending = {"rest_url": rest_url, "asked_of_rest": _given(request, _CHOSEN_IN_THE_REST)}
+        pending = {
+            "rest_url": rest_url,
+            "asked_of_rest": _given(request, (*_CHOSEN_IN_THE_REST, *["quantity"] * (not fit.error_bars))),
+        }
         context = _common(request, opened, fit)
         response = render(request, "results/page.html", context | _answer(request, opened, context) | pending)
         response["Showfit-Rest"] = rest_url
@@ -80,6 +84,7 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
         **chart_links(request, opened, fit, look),
         "table_leads": len(fit.predictors) > 1 and not fit.groups,
         **_prediction(fit, view),
+        **quantity(fit, view),
     }
 
 
@@ -102,6 +107,7 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "undoings": _undoings(fit.spec),
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
         **groups_context(fit, view),
+        **measurements(fit, request.GET, common["look"], common["outline"]),
         "interactions": _interactions(fit, view),
         "scatter": chart(fit, "scatter", view.confidence, common["look"]),
         "residuals": chart(fit, "residuals", view.confidence),

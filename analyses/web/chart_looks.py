@@ -40,6 +40,7 @@ class ChartForm(forms.Form):
     extend = Switch(required=False)
     show_equation = Switch(required=False)
     hide_bands = Switch(required=False)
+    extremes = Switch(required=False)
 
     def look(self) -> ChartLook:
         """What was validly asked for."""

@@ -120,8 +120,6 @@ def test_random_models_and_their_simple_slopes_agree_with_r(client, tmp_path):
     (tmp_path / "reference.R").write_text(f"ln <- log; across <- function(a, b, c) (a + b + c) / 3\n{REFERENCE}")
     ran = subprocess.run(["Rscript", "reference.R"], cwd=tmp_path, capture_output=True, text=True, check=True)
     for line, figures, expected in zip(lines, ours, ran.stdout.splitlines(), strict=True):
-        allowed = (
-            1e-6 if "robust = TRUE" in line else 1e-8
-        )  # sandwich loses digits in the normal matrix.
+        allowed = 1e-6 if "robust = TRUE" in line else 1e-8  # sandwich loses digits in the normal matrix.
         assert figures == pytest.approx(json.loads(expected), rel=allowed, abs=0), line
     assert sum(line.count("data.frame") for line in lines) > 100

@@ -57,6 +57,8 @@ def fit_curve(table: Table, spec: ModelSpec) -> Fit:
             raise out_of_range("The curve's parameters", too_large=True, field="x")
         errors = standard_errors(root)
         agreement = one_more_step(squares, here, errors, variation)
+        if spec.errors_are_known:
+            root = here.inverse_root() / squares.unit
     terms = tuple(
         _term(*each, model.df_residual)
         for each in zip(formula.parameters, here.values.tolist(), errors.tolist(), strict=True)

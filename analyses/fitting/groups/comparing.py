@@ -38,9 +38,13 @@ def equal_slopes(split: Split, fits: Sequence[Fit], fit_table: Fitter) -> Tested
     blank = EqualSlopes("slopes" if is_linear else "curves", (len(fits) - 1) * tested)
     if len({fit.response.unit for fit in fits} - {None}) > 1:
         return replace(blank, why_none="The columns have different units, so their fits cannot be compared."), ()
+    if split.spec.errors_are_known and is_linear and tested == 1:
+        return _of_known_errors(blank, fits)
+    if split.spec.errors_are_known and split.spec.also_y:
+        return replace(blank, why_none="With error bars, only straight lines of several columns are compared."), ()
     if first.exact:
         return _of_least_squares(blank, split, fits)
-    return _of_known_errors(blank, fits) if is_linear else _of_curves(blank, split, fits, fit_table)
+    return _of_curves(blank, split, fits, fit_table)
 
 
 def _by_extra_squares(test: EqualSlopes, shared: Fraction, own: Sequence[Fraction], fits: Sequence[Fit]) -> EqualSlopes:

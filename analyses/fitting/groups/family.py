@@ -23,9 +23,10 @@ from analyses.text.notices import Refusal
 @dataclass(frozen=True)
 class GroupsFamily(Family):
     family_of: Callable[[ModelSpec], Family]
+    fit_table: Callable[[Table, ModelSpec], Fit]
 
     def fit(self, table: Table, spec: ModelSpec) -> Fit:
-        return fit_groups(table, spec, self.family_of(spec.of_one_group).fit)
+        return fit_groups(table, spec, self.fit_table)
 
     def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
         """Each group's fit, one of all the rows, and a pass through the table to pick out each group."""

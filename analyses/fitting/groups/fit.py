@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from analyses.fitting.evidence import ErrorBars
 from analyses.fitting.groups import merging
 from analyses.fitting.groups.comparing import Fitter, equal_slopes
 from analyses.fitting.groups.splitting import Split, split
@@ -30,7 +31,7 @@ def fit_groups(table: Table, spec: ModelSpec, fit_table: Fitter) -> Fit:
     names, fits = parts.variable.levels, _own_fits(parts, fit_table)
     test, checked = equal_slopes(parts, fits, fit_table)
     groups = [
-        Group(name, replace(fit, observations=seen))
+        Group(name, replace(fit, observations=seen, error_bars=_bars_of(fit, seen.rows)))
         for name, fit, seen in zip(names, fits, merging.thinned(fits), strict=True)
     ]
     model, of_each_x = _model_row(spec, fits), zip(*(fit.predictors for fit in fits), strict=True)
@@ -41,7 +42,9 @@ def fit_groups(table: Table, spec: ModelSpec, fit_table: Fitter) -> Fit:
         predictors=(*(_spanning(each, fits) for each in of_each_x), parts.variable),
         terms=tuple(replace(term, name=f"{group.name}: {term.name}") for group in groups for term in group.fit.terms),
         model=model,
-        undefined={name: _OF_EACH_GROUP for name, value in vars(model).items() if value is None},
+        undefined={
+            name: _OF_EACH_GROUP for name, value in vars(model).items() if value is None and name != "chi_squared"
+        },
         cross_check=_cross_check(groups, checked),
         observations=merging.merged_observations(groups),
         checks=merging.merged_checks(groups),
@@ -55,6 +58,10 @@ def fit_groups(table: Table, spec: ModelSpec, fit_table: Fitter) -> Fit:
         groups=tuple(map(_without_repeats, groups)),
         equal_slopes=test,
     )
+
+
+def _bars_of(fit: Fit, rows: Sequence[int]) -> ErrorBars | None:
+    return fit.error_bars and fit.error_bars.only((*rows, *(point.row for point in fit.excluded)))
 
 
 def _own_fits(parts: Split, fit_table: Fitter) -> list[Fit]:
@@ -153,7 +160,7 @@ def _model_row(spec: ModelSpec, fits: Sequence[Fit]) -> ModelRow:
             r_squared = float(1 - exact_left / exact_total)
         if exact_total and df_residual:
             adjusted = float(1 - exact_left / exact_total * (df_model + df_residual) / df_residual)
-        if left > total * 1e-290 and not spec.robust:
+        if left > total * 1e-290 and not (spec.robust or spec.errors_are_known):
             f = float((exact_total / exact_left - 1) * df_residual / df_model)
     return ModelRow(
         n=n,
@@ -168,6 +175,7 @@ def _model_row(spec: ModelSpec, fits: Sequence[Fit]) -> ModelRow:
         ss_regression=max(total - left, 0),
         ss_residual=left,
         ss_total=total,
+        chi_squared=left if spec.errors_are_known else None,
     )
 
 

@@ -19,8 +19,11 @@ RESIDUAL_SUM, TOTAL_SUM = "Residual sum of squares", "Total sum of squares"
 _Pair = tuple[str, Fraction, Fraction | float, Fraction]  # label, by hand, statsmodels, natural scale
 
 
-def cross_check(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> CrossCheck:
-    return verdict_on([compared(*pair) for pair in _pairs(sums, solution, design, fitted)])
+def cross_check(
+    sums: Sums, solution: Solution, design: Design, fitted: LeastSquares, *, errors_are_known: bool = False
+) -> CrossCheck:
+    pairs = [*_pairs(sums, solution, design, fitted, errors_are_known)]
+    return verdict_on([compared(*pair) for pair in pairs])
 
 
 def verdict_on(comparisons: Sequence[Comparison]) -> CrossCheck:
@@ -28,7 +31,9 @@ def verdict_on(comparisons: Sequence[Comparison]) -> CrossCheck:
     return CrossCheck(digits >= DIGITS_TO_AGREE, digits, tuple(comparisons))
 
 
-def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares) -> Iterator[_Pair]:
+def _pairs(
+    sums: Sums, solution: Solution, design: Design, fitted: LeastSquares, errors_are_known: bool
+) -> Iterator[_Pair]:
     """Each figure from both calculations, with its scale.
 
     A figure's natural scale is the size that it would have if it accounted for all the variation in y.
@@ -39,7 +44,13 @@ def _pairs(sums: Sums, solution: Solution, design: Design, fitted: LeastSquares)
     estimates[0] += float(design.response_centre)
     for slot, exact, estimate, scale in zip(design.slots, solution.coefficients, estimates, reach, strict=True):
         yield slot.name if slot.is_intercept else f"Coefficient of {slot.name}", exact, estimate, scale
-    if fitted.residual_variance is not None:
+    if errors_are_known:
+        errors = standard_errors(
+            design.to_terms(fitted.inverse_root / design.response_scale / math.sqrt(design.largest_weight))
+        )
+        for slot, known, error in zip(design.slots, map(square_root, solution.inverse_diagonal), errors, strict=True):
+            yield f"Standard error of {slot.name}", known, error, known
+    elif fitted.residual_variance is not None:
         errors = standard_errors(design.to_terms(fitted.inverse_root * math.sqrt(fitted.residual_variance)))
         root_df = square_root(Fraction(solution.df_residual))
         for slot, by_hand, error, scale in zip(design.slots, solution.std_errors, errors, reach, strict=True):

@@ -49,7 +49,7 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
     basis, robust = _basis(spec, solution, design, floating, rows)
     terms = summary.term_rows(data, sums, solution, robust.std_errors if robust else None)
     model = summary.model_row(sums.n, solution, robust.f if robust else solution.f)
-    agreement = cross_check(sums, solution, design, floating)
+    agreement = cross_check(sums, solution, design, floating, errors_are_known=spec.errors_are_known)
     if not (sums.exact or agreement.agrees):
         raise refusals.too_wide_a_range()
     response, predictors = data.y.variable, data.predictors

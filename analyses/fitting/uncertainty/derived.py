@@ -71,6 +71,9 @@ def usual_names(fit: Fit) -> list[str]:
 
 def derive_quantity(fit: Fit, text: str, confidence: float) -> Derived:
     """`text` is a formula, perhaps after `name =`. A constant may have an uncertainty, in brackets: (0.5 ± 0.01)."""
+    if fit.groups:
+        message = "A quantity is worked from a single fit. Open one of the groups by itself, from their table."
+        raise Refusal("needs_one_group", message, field=FIELD)
     named = _NAMED.fullmatch(text[: 2 * MAX_LENGTH])
     name, formula = (named[1], named[2].strip()) if named else ("", text.strip())
     tree, constants = _tree_of(fit, formula)

@@ -13,6 +13,7 @@ from analyses.report.charts.styling import styled
 __all__ = ["CHECK_CHARTS", "Chart", "added_variable_charts", "chart", "chart_names"]
 
 CHECK_CHARTS = {
+    "error_bars": "residuals",
     "linearity": "residuals",
     "equal_spread": "scale_location",
     "normality": "qq",

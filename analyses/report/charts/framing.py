@@ -30,6 +30,12 @@ def role(trace: Json) -> str:
     return trace["uid"].partition("-")[0]
 
 
+def bar_ends(trace: Json, letter: str) -> np.ndarray:
+    """A row of the lower ends of a trace's error bars along one axis, and a row of the upper. NaN for no bar."""
+    sizes = np.array(trace[f"error_{letter}"]["array"], float)
+    return np.array(trace[letter], float) + np.array([-sizes, sizes])
+
+
 def lines_of(markup: str) -> list[str]:
     """The plain lines of a text that was escaped for plotly.js."""
     return [html.unescape(line) for line in markup.split("<br>")]
@@ -54,6 +60,8 @@ def _range(figure: Json, letter: str) -> list[object]:
     firm, yielding = [np.zeros(int(axis.get("rangemode") == "tozero"))], [np.empty(0)]
     for trace in figure["data"]:
         (yielding if role(trace) in YIELDING else firm).append(scale.numbers(trace[letter]))
+        if f"error_{letter}" in trace:  # One huge bar must not squash the rest.
+            yielding.append(scale.numbers(bar_ends(trace, letter).ravel().tolist()))
     for shape in figure["layout"].get("shapes", ()):
         if shape.get(f"{letter}ref") != "paper":
             firm.append(scale.numbers([shape[f"{letter}0"], shape[f"{letter}1"]]))

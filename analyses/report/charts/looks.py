@@ -30,6 +30,7 @@ class ChartLook:
     extend: bool = False
     show_equation: bool = False
     hide_bands: bool = False
+    extremes: bool = False  # the steepest and shallowest lines through the error bars
 
     def title_of(self, letter: str) -> str:
         return self.x_title if letter == "x" else self.y_title

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from analyses.report.charts.framing import role
+from analyses.report.charts.framing import bar_ends, role
 from analyses.report.charts.scales import Json, shares
 
 # Outlines of plotly.js's symbols, for a marker whose radius is 1.
@@ -33,12 +33,6 @@ def trace_marks(trace: Json, across: Json, up: Json) -> str:
     lines = _line(trace, x, y) if "lines" in modes else ""
     bars = _bars(trace, "x", across, y) + _bars(trace, "y", up, x)
     return lines + bars + (_markers(trace, x, y) if "markers" in modes else "")
-
-
-def bar_ends(trace: Json, letter: str) -> np.ndarray:
-    """A row of the lower ends of a trace's error bars along one axis, and a row of the upper. NaN for no bar."""
-    sizes = np.array(trace[f"error_{letter}"]["array"], float)
-    return np.array(trace[letter], float) + np.array([-sizes, sizes])
 
 
 def shape(line: Json, across: Json, up: Json) -> str:

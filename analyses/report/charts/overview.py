@@ -6,7 +6,9 @@ import numpy as np
 
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit
+from analyses.model.spec import peeled
 from analyses.report.charts.clouds import cloud, hollow, hollow_remark, sample_note
+from analyses.report.charts.error_bars import with_bars
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
 from analyses.report.charts.looks import ChartLook
 from analyses.report.charts.placing import has_one_x
@@ -32,6 +34,7 @@ def _groups(fit: Fit, confidence: float) -> Chart:
     plot = Plot(Axis.of(x), Axis.of(y))
     traces = cloud(fit, plot, list(map(_spread_out, seen.rows, seen.x[0])), seen.y, seen.scatter_density, name="Data")
     traces += hollow(plot, [(point.row, _spread_out(point.row, point.x[0]), point.y) for point in fit.excluded])
+    traces = [with_bars(fit, trace, None, peeled(fit.spec.y)[1]) for trace in traces]
     means = [predict(fit, [level], confidence) for level in x.levels]
     beside = [position + _GROUP_WIDTH * 0.8 for position in range(len(means))]
     if any(mean.ci_low is not None for mean in means):
@@ -78,5 +81,6 @@ def _observed_against_fitted(fit: Fit) -> Chart:
         f"Scatter plot of {count(fit.model.n, 'row')}: {up} against {across}. "
         f"The closer the rows lie to the diagonal line, the better the model predicts them.{hollow_remark(fit)}"
     )
+    traces = [with_bars(fit, trace, None, fit.spec.y) for trace in traces]
     note = sample_note(fit, seen.scatter_density)
     return Chart("scatter", "Observed against fitted", description, plot.figure(traces), note)

@@ -23,6 +23,9 @@ def _weighted_residuals(fit: Fit) -> tuple[Axis, Sequence[float], str]:
     seen, y = fit.observations, fit.response
     if seen.weights is not None:
         values = (np.sqrt(seen.weights) * seen.residuals).tolist()
+        if fit.spec.errors_are_known:
+            kind = "Each miss, (observed − fitted), in its own error bars. About two in three should lie within ±1."
+            return Axis.spanning("Residual / σ", values), values, kind
         return Axis.spanning("Weighted residual", values), values, "Weighted residuals: (observed − fitted) × √weight."
     title = "Residual" if y.transform else "Residual (days)" if y.kind == "date" else axis_title(y, "Residual")
     scale = f" {on_fitted_scale(y)}" if y.transform else ""

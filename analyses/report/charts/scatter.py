@@ -8,6 +8,7 @@ import numpy as np
 from analyses.fitting.result import ExcludedPoint, Fit
 from analyses.report.charts.clouds import cloud, hollow, hollow_remark, joined, sample_note
 from analyses.report.charts.colouring import in_group
+from analyses.report.charts.error_bars import extreme_lines, with_placed_bars
 from analyses.report.charts.figures import Axis, Chart, Plot, plain_text
 from analyses.report.charts.framing import role
 from analyses.report.charts.lettering import equation_lines
@@ -23,7 +24,14 @@ from analyses.text.wording import shortened
 
 _POINTS_ALONG_A_LINE = 40
 _MOST_GROUPS_WITH_BANDS = 4
-_LAYERS = ("prediction", "confidence", "extension", "line")  # from the lowest; the rows lie above them all
+_LAYERS = (
+    "prediction",
+    "confidence",
+    "extension",
+    "steepest",
+    "shallowest",
+    "line",
+)  # from the lowest; the rows lie above them all
 
 
 @dataclass(frozen=True)
@@ -58,6 +66,9 @@ def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
         own = [*_lines(strand, plot, confidence, look, has_bands=has_bands, is_alone=len(strands) == 1)]
         own += cloud(fit, plot, seen.x[0], seen.y, density) if density else [_points(strand, plot, len(seen.rows))]
         own += _left_out(strand, plot)
+        own = [with_placed_bars(strand.placing, trace) for trace in own]
+        if look.extremes and len(strands) == 1:
+            own += extreme_lines(placing, plot)
         traces += own if len(strands) == 1 else in_group(own, position, strand.name, _label(strand, look))
     traces.sort(key=lambda trace: _LAYERS.index(role(trace)) if role(trace) in _LAYERS else len(_LAYERS))
     figure = plot.figure(traces)
@@ -139,7 +150,7 @@ def _lines(
     if is_straight:  # Gentle bends need fewer points, and draw sooner.
         x = x[np.linspace(0, len(x) - 1, _POINTS_ALONG_A_LINE).round().astype(int)]
     drawn, along = placing.line(x, confidence, strand.level), x.tolist()
-    if has_bands and fit.model.ss_residual:
+    if has_bands and fit.model.unit_error:
         if is_alone and drawn.pi_low is not None and drawn.pi_high is not None:
             edges = [*drawn.pi_low.tolist(), None, *drawn.pi_high.tolist()]
             yield plot.guide("prediction", f"{level} prediction band", [*along, None, *along], edges)

@@ -5,7 +5,7 @@ from typing import Literal
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.writing import spelt
 from analyses.report.curves.equation import digits_needed
-from analyses.report.exports.scripts import python, r
+from analyses.report.exports.scripts import python, r, uncertainty
 from analyses.report.exports.scripts.recipe import Recipe, paragraphs, wrapped
 from analyses.text.digits import number_text, rounded
 
@@ -18,7 +18,9 @@ with np.errstate(divide="ignore", over="ignore"):  # A curve may reach its limit
         ftol=1e-15, xtol=1e-15, gtol=None,
     )
     residuals = (y - curve(None, *estimate)){whitening}
-
+"""
+_PYTHON_KNOWN = "std_error, chi_squared = np.sqrt(np.diag(covariance)), residuals @ residuals"
+_PYTHON_REPORT = """
 confidence, df = {confidence!r}, len(y) - len(start)
 std_error = np.sqrt(np.diag(covariance))
 margin = stats.t.isf((1 - confidence) / 2, df) * std_error
@@ -32,7 +34,9 @@ print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
 _R_FIT = """
 control <- nls.control(maxiter = 200, tol = 1e-7, nDcentral = TRUE, warnOnly = TRUE)
 fit <- nls(y ~ {curve}, start = start{weights}, control = control)
-
+"""
+_R_KNOWN = "estimate <- coef(fit)\nstd_error <- sqrt(diag(summary(fit)$cov.unscaled))\nchi_squared <- deviance(fit)"
+_R_REPORT = """
 confidence <- {confidence!r}
 estimate <- coef(fit)
 std_error <- sqrt(diag(vcov(fit)))
@@ -55,14 +59,14 @@ def python_head(recipe: Recipe) -> str:
 
 def python_steps(recipe: Recipe) -> str:
     fit, weights = recipe.fit, recipe.fit.spec.weights
-    variables = [*recipe.variables, *([("weights", weights)] if weights else [])]
+    is_known = fit.spec.errors_are_known
+    report = paragraphs(_PYTHON_KNOWN, uncertainty.PYTHON.report) if is_known else _PYTHON_REPORT
     return paragraphs(
-        "\n".join(f"{symbol} = np.asarray({python.code(recipe, tree)})" for symbol, tree in variables),
+        python.variables(recipe),
         f"def curve(_, {', '.join(_symbols(recipe))}):\n    return {_curve(recipe, 'python')}",
-        f"labels = [{wrapped((repr(term.name) for term in fit.terms), '    ')}]\n"
         f"{_START}\nstart = [{', '.join(_starts(recipe))}]",
-        _PYTHON_FIT.format(
-            sigma=", sigma=weights**-0.5" if weights else "",
+        paragraphs(_PYTHON_FIT, report).format(
+            sigma=", sigma=weights**-0.5" + ", absolute_sigma=True" * is_known if weights else "",
             whitening=" * weights**0.5" if weights else "",
             confidence=recipe.confidence,
         ),
@@ -70,11 +74,12 @@ def python_steps(recipe: Recipe) -> str:
 
 
 def r_steps(recipe: Recipe) -> str:
+    report = paragraphs(_R_KNOWN, uncertainty.R.report) if recipe.fit.spec.errors_are_known else _R_REPORT
     starts = ", ".join(map(" = ".join, zip(_symbols(recipe), _starts(recipe), strict=True)))
     return paragraphs(
         r.variables(recipe),
         f"{_START}\nstart <- list({starts})",
-        _R_FIT.format(
+        paragraphs(_R_FIT, report).format(
             curve=_curve(recipe, "r"),
             weights=", weights = w" if recipe.fit.spec.weights else "",
             confidence=recipe.confidence,

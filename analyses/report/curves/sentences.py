@@ -15,7 +15,7 @@ _LONGEST_FORMULA = 200
 
 def reading(fit: Fit, confidence: float) -> tuple[str, ...]:
     model, rows = fit.model, count(fit.model.n, "row")
-    if not model.ss_residual:
+    if not (model.ss_residual or fit.spec.errors_are_known):
         return _finding(
             fit, confidence
         ), f"It fits all {rows} exactly, leaving no scatter to estimate uncertainty from."

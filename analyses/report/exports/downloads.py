@@ -1,6 +1,6 @@
 """The rows of an analysis as CSV: those that it used, and those that it left out."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -11,6 +11,8 @@ from analyses.fitting.arrays import Positions
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import Fit, LeftOut
 from analyses.model.scales import restored
+from analyses.model.spec import ModelSpec
+from analyses.model.uncertainty import Uncertainty, sensitivities
 from analyses.report.exports.spreadsheet import csv_parts
 from analyses.tables.table import Table
 from analyses.text.wording import shortened
@@ -22,12 +24,33 @@ _BRIEF_NAME = 20
 def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array]:
     """Several y come one above another, under the first one's name, with a column that says which each is."""
     positions, spec = pa.array(rows.rows - 1), fit.spec
-    names = (name for name in spec.columns if name not in spec.also_y)
+    names = (name for name in spec.needed_columns if name not in spec.also_y)
     columns = {name: _no_finer_than_needed(table[name].values.take(positions)) for name in names}
     if spec.also_y and fit.grouping:
         columns[fit.grouping.levels[0]] = pa.array(rows.y)
         columns[fit.grouping.name] = pa.array(fit.grouping.levels).take(rows.x[-1].astype(int))
-    return columns
+    reaching = (each for tree in spec.weighed for each in sensitivities(tree, spec.uncertainties))
+    return columns | _margins(table, spec, reaching, positions)
+
+
+def margin_heading(spec: ModelSpec, name: str) -> str:
+    """That of the column into which the uncertainties of a column's ± cells are split."""
+    return _unlike(spec.columns, f"{name} uncertainty")
+
+
+def _margins(table: Table, spec: ModelSpec, uncertainties: Iterable[Uncertainty], at: pa.Array) -> dict[str, pa.Array]:
+    cells = {str(each.of): table[str(each.of)].uncertainties for each in uncertainties if each.size is None}
+    return {margin_heading(spec, name): sizes.take(at) for name, sizes in cells.items() if sizes is not None}
+
+
+def _only_drawn(table: Table, spec: ModelSpec, rows: FittedRows, used: Collection[str]) -> dict[str, pa.Array]:
+    """The uncertainties that the fit did not need. They may have blanks, so they follow all that a script reads."""
+    if not spec.uncertainties:
+        return {}
+    positions = pa.array(rows.rows - 1)
+    sizes = {name: table[name].values.take(positions) for name in spec.columns if name not in spec.needed_columns}
+    sizes |= _margins(table, spec, spec.uncertainties, positions)
+    return {name: cells for name, cells in sizes.items() if name not in used}
 
 
 def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
@@ -56,6 +79,7 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
     if fit.spec.also_y and fit.grouping:  # The first y's name would mislead.
         value = _unlike(used, "value")
         used = {value if name == fit.grouping.levels[0] else name: cells for name, cells in used.items()}
+    used |= _only_drawn(table, fit.spec, rows, used)
     scale = f" ({fit.spec.y_transform} scale)" if y.transform else " (days)" if y.kind == "date" else ""
     added = {f"fitted{scale}": rows.fitted, f"residual{scale}": rows.residuals}
     if y.transform:

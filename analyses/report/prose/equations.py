@@ -5,9 +5,12 @@ import re
 from decimal import Decimal
 from fractions import Fraction
 
+import numpy as np
+
 from analyses.fitting.result import Fit
 from analyses.model.expressions.calculus import inverse
 from analyses.model.expressions.functions import Grip
+from analyses.model.expressions.values import floats_of
 from analyses.model.expressions.writing import spelt
 from analyses.model.scales import log_of_base
 from analyses.model.spec import Transform, peeled
@@ -73,7 +76,7 @@ def _written(fit: Fit, left: str, right: str, whole: bool, slope_first: bool) ->
 
 def _signed_terms(fit: Fit, *, grouped: bool) -> list[str]:
     parts = []
-    for term, value, digits in zip(fit.terms, fit.solution.coefficients, digits_needed(fit), strict=True):
+    for term, value, digits in zip(fit.terms, fit.coefficients, digits_needed(fit), strict=True):
         if value:
             text = figure(abs(value), digits, grouped=grouped)
             if not term.is_intercept:
@@ -94,16 +97,26 @@ def _product(number: str, label: str) -> str:
 
 def digits_needed(fit: Fit) -> list[int]:
     """The digits to print of each coefficient. A year or a timestamp magnifies its rounding, and so needs more."""
-    sums, coefficients = fit.sums, fit.solution.coefficients
-    variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2
+    coefficients, (variance, mean_squares) = fit.coefficients, _moments(fit)
     if variance <= 0:
-        return [TYPED_DIGITS if sums.intercept else _FEWEST_DIGITS] * len(coefficients)
+        return [TYPED_DIGITS if fit.spec.intercept else _FEWEST_DIGITS] * len(coefficients)
     allowed = _ROUNDING_ALLOWED * _root(variance) / len(coefficients)
-    sizes = [Decimal(1)] * sums.first_slope + [_root(row[j] / sums.total_weight) for j, row in enumerate(sums.xx)]
+    sizes = [Decimal(1)] * fit.spec.first_slope + list(map(_root, mean_squares))
     return [
         max(_FEWEST_DIGITS, rounded(value, 6).adjusted() - (2 * allowed / size).adjusted() + 1)
         for value, size in zip(coefficients, sizes, strict=True)
     ]
+
+
+def _moments(fit: Fit) -> tuple[Fraction, list[Fraction]]:
+    """The variance of y, and each term's mean square. York's line keeps no sums, so its ranges stand in for them."""
+    if fit.exact:
+        sums = fit.sums
+        variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2
+        return variance, [row[j] / sums.total_weight for j, row in enumerate(sums.xx)]
+    seen = fit.observations
+    x = floats_of(fit.spec.x[0], dict(zip(fit.spec.x_columns, map(np.array, seen.x), strict=True)))
+    return Fraction(np.ptp(np.add(seen.fitted, seen.residuals)) / 3) ** 2, [Fraction(np.abs(x).max()) ** 2]
 
 
 def _root(value: Fraction) -> Decimal:

@@ -1,6 +1,7 @@
 """The steps from the fitted curve to its scatter, its intervals and a prediction."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 import numpy as np
@@ -40,6 +41,10 @@ class JudgingSteps(StepWriter):
         square = self.weighted(squared(minus(_Y, FITTED)))
         line = Line("", _RSS, (related("=", sigma(square)), about(model.ss_residual)))
         yield self.step("rss", chained(_RSS, about(model.ss_residual, 4)), [line], table=self._rows(square))
+        if fit.spec.errors_are_known:
+            why = "The uncertainties are taken as known, so s is 1 whatever the scatter, and the sum above is χ²."
+            yield replace(self._standard_errors(), why=why)
+            return
 
         df = minus(letter("n"), letter("p"))
         numbers = rooted(over(figured(model.ss_residual), minus(numeral(model.n), numeral(len(fit.terms)))))
@@ -62,7 +67,7 @@ class JudgingSteps(StepWriter):
 
     def _standard_errors(self) -> Step:
         fit, diagonal = self.fit, letter("c", "j")
-        scale = fit.model.residual_sd or 1
+        scale = fit.model.unit_error or 1
         lines = []
         for symbol, term in zip(self.parameters.values(), fit.terms, strict=True):
             entry = (Decimal(term.std_error or 0) / Decimal(scale)) ** 2
@@ -87,7 +92,7 @@ class JudgingSteps(StepWriter):
         values = (figured(float(floats_of(tree, columns)), TYPED_DIGITS) for tree in fit.spec.x)
         inputs = {name: grouped(value) for name, value in zip(self.inputs, values, strict=True)}
         lines = [Line("", at, (related("≈", self.with_numbers(inputs, LINE_DIGITS + 1)), about(mean)))]
-        if fit.model.ss_residual and prediction.se_mean is not None:
+        if fit.model.unit_error and prediction.se_mean is not None:
             slopes = ", ".join(figure(slope, LINE_DIGITS) for slope in prediction.exact_x)
             words = f"The standard error of the curve here, where its slopes g are {slopes}, and V is the covariance"
             form = Math("<msup><mi>g</mi><mi>T</mi></msup><mi>V</mi><mi>g</mi>", r"g^{T} V g")

@@ -1,11 +1,13 @@
 """A Python script that reproduces a fit with statsmodels."""
 
 from collections import Counter
+from functools import partial
 
 from analyses.fitting.result import Term
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
+from analyses.report.exports.scripts import uncertainty
 from analyses.report.exports.scripts.judging import judging_in_python
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.text.digits import number_text
@@ -68,7 +70,8 @@ def head(recipe: Recipe) -> str:
 
 def steps(recipe: Recipe) -> str:
     """From `data` to the printed tables `coefficients` and `model`."""
-    return paragraphs(design(recipe), _fit(recipe), _REPORT.format(confidence=recipe.confidence))
+    report = uncertainty.PYTHON.report if recipe.fit.spec.errors_are_known else _REPORT
+    return paragraphs(design(recipe), _fit(recipe), report.format(confidence=recipe.confidence))
 
 
 def design(recipe: Recipe) -> str:
@@ -125,26 +128,33 @@ def _column(recipe: Recipe, term: Term) -> str:
     return " * ".join(parts) or "np.ones(len(y))"
 
 
-def _design(recipe: Recipe) -> str:
+def variables(recipe: Recipe) -> str:
+    """From `data` to `y`, each x, any `weights`, and `labels`."""
     fit = recipe.fit
     lines = [f"{symbol} = {code(recipe, tree)}" for symbol, tree in recipe.variables]
-    if fit.spec.weights is not None:
+    if fit.spec.errors_are_known:
+        lines += uncertainty.weight_lines(recipe, uncertainty.PYTHON, partial(code, recipe))
+    elif fit.spec.weights is not None:
         lines.append(f"weights = {code(recipe, fit.spec.weights)}")
-    lines.append(f"labels = [{wrapped((repr(term.name) for term in fit.terms), _INDENT)}]")
+    return "\n".join([*lines, f"labels = [{wrapped((repr(term.name) for term in fit.terms), _INDENT)}]"])
+
+
+def _design(recipe: Recipe) -> str:
+    fit = recipe.fit
     columns = wrapped((_column(recipe, term) for term in fit.terms), _INDENT)
-    return "\n".join([*lines, f"design = np.column_stack([{columns}]).astype(float)"])
+    return "\n".join([variables(recipe), f"design = np.column_stack([{columns}]).astype(float)"])
 
 
 def _fit(recipe: Recipe) -> str:
     spec, shifted = recipe.fit.spec, recipe.needs_centring and recipe.fit.spec.intercept
     y = "y.to_numpy() - shift" if shifted else "y.to_numpy()"
     model = f"WLS({y}, design, weights=weights" if spec.weights else f"OLS({y}, design"
-    robust = ROBUST if spec.robust else ""
-    lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{robust})']
+    errors = ROBUST if spec.robust else ', cov_type="fixed scale"' if spec.errors_are_known else ""
+    lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{errors})']
     if recipe.needs_centring:
         lines.append("estimate, std_error = back @ fit.params, np.sqrt(np.diag(back @ fit.cov_params() @ back.T))")
     else:
         lines.append("estimate, std_error = fit.params, fit.bse")
     if shifted:
         lines.append("estimate[0] += shift")
-    return "\n".join([*lines, "f = float(fit.fvalue)"])
+    return "\n".join([*lines, "chi_squared = fit.ssr" if spec.errors_are_known else "f = float(fit.fvalue)"])

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import starmap
 
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.model.terms import Factor
+from analyses.report.exports.scripts import uncertainty
 from analyses.report.exports.scripts.judging import judging_in_r
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
 from analyses.tables.typed import moment_text
@@ -51,6 +53,10 @@ _ORDINARY_ERRORS = """
 covariance <- vcov(fit)
 f <- unname(summary(fit)$fstatistic[1])
 """
+_KNOWN_ERRORS = """
+covariance <- summary(fit)$cov.unscaled
+chi_squared <- deviance(fit)
+"""
 _ROBUST_ERRORS = """
 # HC3 standard errors, as sandwich::vcovHC gives them, and the Wald test that goes with them.
 scores <- model.matrix(fit) * {weights}resid(fit) / (1 - hatvalues(fit))
@@ -86,7 +92,9 @@ def steps(recipe: Recipe) -> str:
         variables(recipe),
         _centring(recipe) if recipe.needs_centring else "",
         _fit(recipe),
-        _REPORT.format(confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model),
+        (uncertainty.R.report if fit.spec.errors_are_known else _REPORT).format(
+            confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model
+        ),
     )
 
 
@@ -140,7 +148,9 @@ def _code(recipe: Recipe, tree: Tree) -> str:
 def _variables(recipe: Recipe) -> str:
     weights = recipe.fit.spec.weights
     lines = [f"{symbol} <- {_code(recipe, tree)}" for symbol, tree in recipe.variables]
-    if weights is not None:
+    if recipe.fit.spec.errors_are_known:
+        lines += uncertainty.weight_lines(recipe, uncertainty.R, partial(_code, recipe))
+    elif weights is not None:
         lines.append(f"w <- {_code(recipe, weights)}")
     # A formula is deparsed, which would mangle a level's text, so each level gets a variable first.
     for factor, symbol in _level_symbols(recipe).items():
@@ -185,7 +195,7 @@ def _fit(recipe: Recipe) -> str:
         slopes = [each if each.isidentifier() else f"I({each})" for each in _columns(recipe)[spec.first_slope :]]
         call = "y ~ " + " + ".join(slopes if spec.intercept else ["0", *slopes])
         estimates = "estimate <- coef(fit)\nstd_error <- sqrt(diag(covariance))"
-    errors = _ORDINARY_ERRORS
+    errors = _KNOWN_ERRORS if spec.errors_are_known else _ORDINARY_ERRORS
     if spec.robust:
         weights = "w * " if spec.weights else ""
         errors = _ROBUST_ERRORS.format(weights=weights, first=1 + spec.first_slope, last=len(recipe.fit.terms))

@@ -1,0 +1,1 @@
+"""What a fit to measurements with uncertainties says of itself."""

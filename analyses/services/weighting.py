@@ -1,0 +1,63 @@
+"""Asking what a column chosen as weights holds. As weights, uncertainties would make the worst point count most."""
+
+from collections.abc import Sequence
+
+from analyses.model.choices import Choices
+from analyses.model.expressions.tree import Tree, call, subtrees
+from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.spec import ModelSpec, peeled
+from analyses.model.uncertainty import names_a_variance, names_an_uncertainty
+from analyses.options import Fields, one
+from analyses.tables.table import ColumnInfo, Kind
+from analyses.text.notices import Option, Refusal
+from analyses.text.wording import shortened
+
+CONFIRMED, PRESUMED = "weights", "presumed"  # values of `weights_are`
+
+
+def require_weights_meant(spec: ModelSpec, before: Choices, fields: Fields, columns: Sequence[ColumnInfo]) -> None:
+    """A page always asks about a new column. A program is taken at its word, unless the name says otherwise."""
+    name, said = spec.weight_column, one(fields, "weights_are")
+    if said not in (None, CONFIRMED, PRESUMED):
+        raise Refusal("bad_option", f"“weights_are” takes {CONFIRMED}, not “{shortened(said)}”.", field="weights_are")
+    numbers = [each.name for each in columns if each.kind is Kind.NUMBER]
+    if name is None or name == before.weights or said == CONFIRMED or name not in numbers:
+        return
+    is_evident = names_an_uncertainty(name, spec.modelled_columns) or names_a_variance(name)
+    if said == PRESUMED and not is_evident:
+        return
+    y = peeled(spec.y)[1]
+    owners = _possible_owners(y)
+
+    def as_uncertainty(label: str, of: Tree, size: Tree) -> Option:
+        changes = (("weights", ""), ("weight_by_uncertainty", "true"), ("robust", ""))
+        given = ("uncertainty", f"{typed_form(of)}={typed_form(size)}")
+        return Option(f"{label} of {shortened(name_of(of), 40)}", (*changes, given))
+
+    options = [as_uncertainty("Uncertainties (σ)", of, name) for of in owners]
+    options.append(as_uncertainty("Variances (σ²)", owners[0], call("sqrt", name)))
+    options.insert(len(options) * is_evident, Option("Weights: larger counts for more", (("weights_are", CONFIRMED),)))
+    raise Refusal(
+        "weights_or_uncertainties",
+        f"What does “{shortened(name)}” hold? A row with a large weight counts for more, but one with a large "
+        "uncertainty should count for less.",
+        field="weights_are",
+        options=tuple(options),
+    )
+
+
+def _possible_owners(y: Tree) -> list[Tree]:
+    """Beside T², a column of σ may be that of T or of T²."""
+    means = [part for part in subtrees(y) if getattr(part, "function", "") == "mean"]
+    inner = means or [part for part in subtrees(y) if isinstance(part, str)]
+    return list(dict.fromkeys([*inner[:3], y]))
+
+
+def require_uncertainties_used(spec: ModelSpec, choices: Choices, before: Choices) -> None:
+    """One given for a column that the model does not use is more likely a slip than a wish."""
+    for each in choices.uncertainties:
+        if each not in before.uncertainties and each not in spec.uncertainties:
+            name = shortened(name_of(each.of))
+            without = Option("Fit without that uncertainty", (("uncertainty", f"{typed_form(each.of)}="),))
+            message = f"“{name}” was given an uncertainty, but it is no part of y or of any x."
+            raise Refusal("bad_option", message, field="uncertainty", options=(without,))
