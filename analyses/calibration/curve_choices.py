@@ -55,8 +55,11 @@ def curve_fields(curve: str) -> dict[str, list[str]]:
     return {name: [value] for name, value in CURVES[curve].fields}
 
 
-def weights_fields(weights: str, y: Tree) -> dict[str, list[str]]:
+def weights_fields(weights: str, y: Tree, *, is_uncertain: bool) -> dict[str, list[str]]:
+    """A signal that `is_uncertain` is weighted by its uncertainty unless that is turned off."""
     _require_among(weights, WEIGHTS, "weights")
+    if weights == UNWEIGHTED and is_uncertain:
+        return {"weights": [""], "weight_by_uncertainty": ["false"]}
     if weights in _POWERS_OF_Y:
         return {"weights": [typed_form(_by_signal(weights, peeled(y)[1]))]}
     return {"weights": ["" if weights == UNWEIGHTED else weights]}
@@ -72,7 +75,7 @@ def changes_to(fit: Fit, *, curve: str, weights: str, leave_out: set[int], put_b
     changes = {} if curve in ("", curve_of(fit)) else curve_fields(curve)
     excluded = (set(fit.spec.exclude) | leave_out) - put_back
     if weights not in ("", weights_of(fit)):
-        changes |= weights_fields(weights, fit.spec.y)
+        changes |= weights_fields(weights, fit.spec.y, is_uncertain=fit.spec.is_uncertain(fit.spec.y))
         if needs_blanks_out(weights):
             excluded |= {row for row, x in zip(fit.observations.rows, fit.observations.x[0], strict=True) if not x}
         elif needs_blanks_out(weights_of(fit)):

@@ -30,7 +30,7 @@ from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
 _CELLS_A_CURVE = 20_000  # which take about as long to read as a small curve takes to fit and draw
 _OF_ITS_SHAPE = ("degree", "intercept", "curve", "equation", "x_transform", "y_transform", "robust")
-_OF_ANY_SHAPE = ("weights", "missing")
+_OF_ANY_SHAPE = ("weights", "uncertainty", "weight_by_uncertainty", "missing")
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,11 @@ def _asked_for(
     inherited = (*_OF_ANY_SHAPE, *_OF_ITS_SHAPE) if is_same else _OF_ANY_SHAPE
     fields = {field: values for field, values in fields_of_choices(start.choices).items() if field in inherited}
     fields |= {} if is_same else choices.curve_fields(curve)
-    fields |= {} if weights == choices.weights_of(start) == choices.AS_FITTED else choices.weights_fields(weights, y)
+    if weights == choices.weights_of(start) == choices.AS_FITTED:
+        fields["weights_are"] = ["weights"]
+    else:
+        is_uncertain = "uncertainty" in fields or any(plan.table[each].info.has_uncertainty for each in names_in(y))
+        fields |= choices.weights_fields(weights, y, is_uncertain=is_uncertain)
     standards = plan.rows_of(SampleKind.STANDARD) & _rows_of_analyte(plan, level)
     numbers = set((np.flatnonzero(standards) + 1).tolist())
     blanks = numbers & set((np.flatnonzero(plan.table[str(x)].values.to_numpy(zero_copy_only=False) == 0) + 1).tolist())

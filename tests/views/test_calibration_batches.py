@@ -130,3 +130,10 @@ def test_standard_additions_need_a_straight_line_and_offer_one(client, model):
     created = create(client, text=ADDITIONS, **model)
     assert client.get(f"/api/analyses/{created['id']}/additions/").json()["error"]["code"] == "not_additions"
     assert "Fit a straight line" in words_of(client.get(f"/a/{created['id']}/additions/"))
+
+
+def test_known_uncertainties_set_an_unknowns_interval_whatever_the_scatter(client):
+    """y = 2x exactly with σ = 0.3. At the middle, 1.96 × (0.3 / 2) × √(1 + 1/3)."""
+    created = create(client, text="x,y\n1,2\n2,4\n3,6\n", uncertainty="y=0.3")
+    found = client.get(f"/api/analyses/{created['id']}/inverse/?y=4").json()
+    assert found["ci_high"] - found["estimate"] == approx(0.339476, abs=1e-6)

@@ -190,3 +190,15 @@ def test_the_logistic_is_chosen_and_given_up_on_the_calibration_page(client):
     response = client.post(page, {"curve": "logistic4", "unknowns": "Serum, 1.2"})
     assert "All 14 standards read back" in words_of(response) and "3.3 σ on the curve" in words_of(response)
     assert client.post(response["HX-Push-Url"], {"curve": "line", "unknowns": "1.2"})["HX-Push-Url"] == page
+
+
+@pytest.mark.parametrize(
+    ("model", "weighting"), [({"weights": "w", "weights_are": "weights"}, "w"), ({"uncertainty": "Area=0.1"}, "1/σ²")]
+)
+def test_a_run_keeps_the_weights_of_its_analysis_until_none_are_chosen(client, model, weighting):
+    text = "Type,Conc,Area,w\nStd,1,2.1,1\nStd,2,3.9,2\nStd,3,6.2,1\nStd,4,8,3\nSample,,5,\n"
+    page = upload(client, text, next="calibration", **model)
+    assert f"4 rows, weighted by {weighting}." in words_of(client.get(page))
+    assert "4 rows, unweighted." in words_of(client.get(page + "?weights=none"))
+    alone = client.post(page.replace("run/", "calibration/"), {"weights": "none", "unknowns": "5"})
+    assert "4 rows, unweighted." in words_of(alone)
