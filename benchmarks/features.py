@@ -42,11 +42,17 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
     api = f"/api/analyses/{created['id']}/"
     copy = form(**{"from": created["id"], "x": "y", "y": "x"})
     yield "Changing a column", partial(server.post, f"{page}refit/", form(x="count")), partial(server.create, copy)
+    for_rows = partial(server.post, f"{page}predict/", form(file=content, do="source=file"))
+    yield "Predicting for a file", for_rows, partial(server.post, f"{api}predict/", form(file=content))
+    like = form(file=content, like=created["id"])
+    yield "The same model on another file", partial(server.post, "/", like), partial(server.create, like)
     for name, page_path, api_path in (
         ("Opening a result", "", ""),
         ("Prediction", "?at=12.5", "predict/?x=12.5"),
         ("Calibration", "calibration/", "inverse/?y=150"),
         ("Data as CSV", "data.csv", "data.csv"),
+        ("Looking first", "look/", "columns/"),
+        ("The data in full, as CSV", "data.csv?columns=all", None),
         ("Python script", "regression.py", None),
         ("R script", "regression.R", None),
         ("A diagnostic chart", "charts/qq.json", None),

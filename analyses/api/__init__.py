@@ -4,7 +4,18 @@ from django.http import HttpRequest, HttpResponse
 from ninja import NinjaAPI
 from ninja.errors import HttpError, ValidationError
 
-from analyses.api import analyses, assignments, calibration, check, comparing, exports, ownership, runs, uncertainty
+from analyses.api import (
+    analyses,
+    assignments,
+    calibration,
+    check,
+    comparing,
+    exports,
+    ownership,
+    runs,
+    uncertainty,
+    using,
+)
 from analyses.api.reference import Reference
 from analyses.text.notices import Refusal
 from analyses.web.problems import problem_response, refusal_response
@@ -18,6 +29,7 @@ api.add_router("/analyses/", calibration.router)
 api.add_router("/analyses/", runs.router)
 api.add_router("/analyses/", uncertainty.router)
 api.add_router("/analyses/", comparing.router)
+api.add_router("/analyses/", using.router)
 api.add_router("/assignments/", assignments.router)
 
 

@@ -8,16 +8,14 @@ from django.urls import reverse
 from ninja import Router, Status
 
 from analyses.api.parameters import form_body, from_form, query_parameters
-from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut, PredictionOut
+from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut
 from analyses.api.simple_slopes import describe_simple_slopes
 from analyses.fitting.comparing.criteria import InformationCriteria, criteria_of, why_no_criteria
 from analyses.fitting.comparing.effects import effects_in
 from analyses.fitting.inference import slope_test, term_interval
-from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit, Group, Term
 from analyses.model.choices import Choices
 from analyses.model.expressions.writing import typed_form, typed_interaction
-from analyses.model.spec import MAX_TERMS
 from analyses.models import Analysis
 from analyses.options import (
     OPTIONS,
@@ -48,10 +46,6 @@ _DATA = (
 )
 _BODY_FIELDS = {option.name: option for option in _DATA} | dict(OPTIONS)
 _WAYS_OF_LOOKING = from_form(ViewForm, "confidence", "null_value", "alternative")
-_AT_X = (
-    RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
-    *from_form(ViewForm, "confidence", "weight", "sigma"),
-)
 
 router = Router(tags=["analyses"])
 
@@ -91,14 +85,6 @@ def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
     opened = open_for_api(request, analysis_id, as_owner=True)
     delete_analyses(analyses=Analysis.objects.filter(pk=opened.analysis.pk))
     return Status(204, None)
-
-
-@router.get(
-    "/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=query_parameters(*_AT_X)
-)
-def predict_at(request: HttpRequest, analysis_id: str) -> object:
-    fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
-    return predict(fit, request.GET.getlist("x"), view.confidence, view.weight)
 
 
 def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:

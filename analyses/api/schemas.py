@@ -241,4 +241,5 @@ class PredictionOut(Schema):
     pi_low: float | None
     pi_high: float | None
     extrapolated: bool
+    unusual_combination: bool = Field(description="Each value is in range, but no row of the data is like them all")
     remarks: list[str] = Field(description="Why a figure is null, and what weight was assumed")

@@ -14,6 +14,7 @@ from analyses.fitting.data import weights_at
 from analyses.fitting.doubles import FARTHEST, first_if_finite
 from analyses.fitting.families import family_of
 from analyses.fitting.result import Fit, Variable
+from analyses.fitting.unusual import UNUSUAL_COMBINATION, unusual_test
 from analyses.fitting.variables import level_index, no_such_level
 from analyses.model.expressions.series import Series
 from analyses.model.expressions.tree import Tree
@@ -51,6 +52,12 @@ class Prediction:
     se_prediction: float | None
     weight: float | None  # of the new row, in a weighted fit
     remarks: tuple[str, ...]  # what was assumed, and why any figure is None
+    unusual_combination: bool = False  # though each value is in range
+
+    @property
+    def fine_print(self) -> tuple[str, ...]:
+        """The remarks, less the one that a page gives as a warning."""
+        return tuple(remark for remark in self.remarks if remark != UNUSUAL_COMBINATION)
 
 
 @dataclass(frozen=True)
@@ -85,12 +92,12 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
         message = f"Give {count(len(fit.predictors), 'value')} of x, for {names}, not {len(values)}."
         raise Refusal("bad_option", message, field="x")
     if fit.grouping:
-        position = int(_typed_value(fit.grouping, values[-1]))
+        position = int(typed_value(fit.grouping, values[-1]))
         own = predict(fit.groups[position].fit, values[:-1], confidence, weight)
         return replace(own, x=(*own.x, float(position)))
     if weight is not None and not 0 < weight < math.inf:
         raise Refusal("bad_option", "The weight of a new row must be a number above 0.", field="weight")
-    x = [_typed_value(variable, text) for variable, text in zip(fit.predictors, values, strict=True)]
+    x = [typed_value(variable, text) for variable, text in zip(fit.predictors, values, strict=True)]
     columns = dict(zip(fit.spec.x_columns, x, strict=True))
     bases = {tree: _exact_base(tree, columns) for tree in fit.spec.bases}
     at = family_of(fit.spec).at_row(fit, bases)
@@ -107,20 +114,25 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
     if not estimate and log_of_base(fit.response.transform):
         raise _too_far()
     used_weight = first_if_finite(weights) if fit.spec.weights else None
+    extrapolated = any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True))
+    in_floats = {tree: np.array([float(value)]) for tree, value in bases.items()}
+    is_unusual = not extrapolated and bool(unusual_test(fit)(in_floats, error)[0])
+    remarks = (*_reading_remarks(fit, values, x), *_remarks(fit, figures, used_weight, assumed=given is None))
     return Prediction(
         estimate,
         ci_low,
         ci_high,
         pi_low,
         pi_high,
-        extrapolated=any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True)),
+        extrapolated=extrapolated,
         x=tuple(map(float, x)),
         exact_x=at.gradient[len(fit.terms) - len(fit.slopes) :],
         fitted=fitted,
         se_mean=first_if_finite(error),
         se_prediction=first_if_finite(spread),
         weight=used_weight,
-        remarks=(*_reading_remarks(fit, values, x), *_remarks(fit, figures, used_weight, assumed=given is None)),
+        remarks=(UNUSUAL_COMBINATION,) * is_unusual + remarks,
+        unusual_combination=is_unusual,
     )
 
 
@@ -135,10 +147,16 @@ def curve_through(
 ) -> Curve:
     """The fit and its bands at places `x` on a chart, given each predictor and each base there."""
     mean, error = family_of(fit.spec).mean_and_error(fit, bases)
-    spread = _prediction_error(fit, error, new_row_weights(fit, columns))
-    y, *bands = _in_original_units(fit, mean, error, spread, confidence)
+    y, *bands = with_intervals(fit, mean, error, new_row_weights(fit, columns), confidence)
     assert y is not None
     return Curve(x, y, *bands)
+
+
+def with_intervals(
+    fit: Fit, mean: Floats, error: Floats | None, weights: Floats, confidence: float
+) -> list[Floats | None]:
+    """In original units: the estimates, then the ends of the confidence interval and of the prediction interval."""
+    return _in_original_units(fit, mean, error, _prediction_error(fit, error, weights), confidence)
 
 
 def default_values(fit: Fit) -> tuple[str, ...]:
@@ -146,7 +164,8 @@ def default_values(fit: Fit) -> tuple[str, ...]:
     return tuple(_default_value(variable, alone=len(fit.predictors) == 1) for variable in fit.predictors)
 
 
-def _typed_value(variable: Variable, text: str) -> Fraction:
+def typed_value(variable: Variable, text: str) -> Fraction:
+    """One typed value in original units: days for a date, and a level's index for a category."""
     if variable.kind == "category":
         level = level_index(variable.levels, text)
         if level is None:

@@ -174,6 +174,7 @@ _OF_CHOICES = (
 MODEL_FIELDS = by_name(
     *_OF_CHOICES,
     RequestOption("weights_are", "weights confirms that a column named like an uncertainty really holds weights."),
+    RequestOption("like", "An analysis's id: its model, on this data, with columns matched by name."),
     RequestOption("title", "Defaults to “y against x”."),
     RequestOption(
         "publish",

@@ -13,7 +13,7 @@ from analyses.model.choices import Choices
 from analyses.model.expressions.tree import names_in
 from analyses.model.guess import guess_columns
 from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Source, StoredColumn
-from analyses.options import Fields, edited_choices, several, title_from
+from analyses.options import Fields, edited_choices, one, several, title_from
 from analyses.report.families import report_of
 from analyses.report.prose.sentences import default_title
 from analyses.services import access
@@ -21,6 +21,7 @@ from analyses.services.consent import require_consent
 from analyses.services.data import Data, Upload, fit_in_turn, other_sheets_searched, with_columns
 from analyses.services.deletion import purge_drafts
 from analyses.services.differences import choices_in_words
+from analyses.services.like import choices_like
 from analyses.services.loading import OwnerDetails, as_json, load_fit
 from analyses.services.locks import lock_owner, lock_sources
 from analyses.services.repeats import repeated_analysis
@@ -59,7 +60,11 @@ _FROM_NOTHING = Start()
 
 def fit_data(data: Data, fields: Fields, start: Start = _FROM_NOTHING) -> tuple[Fit, OwnerDetails]:
     with other_sheets_searched(data.outline.reading, data.source, data.upload):
-        choices = edited_choices(start.choices, fields, data.outline.columns)
+        present = start.choices
+        if like := one(fields, "like"):
+            present = choices_like(like, data.outline.columns)
+            fields = {name: values for name, values in fields.items() if name not in ("x", "y") or any(values)}
+        choices = edited_choices(present, fields, data.outline.columns)
     details, agreed = OwnerDetails(), [*start.choices.columns, *several(fields, "publish")]
     if choices.y is None or not choices.x:
         data = with_columns(data, [info.name for info in data.outline.columns])

@@ -8,13 +8,16 @@ from analyses.report.exports import downloads
 from analyses.report.families import report_of
 from analyses.services.access import not_found, open_analysis
 from analyses.web.chart_looks import ChartForm
-from analyses.web.downloads import data_download, download, download_in_parts, used_table
+from analyses.web.downloads import data_download, download, download_in_parts, full_download, used_table
 from analyses.web.looking import ViewForm
 
 
 @require_safe
 def data_csv(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
-    return data_download(open_analysis(request, analysis_id))
+    opened = open_analysis(request, analysis_id)
+    if request.GET.get("columns") == "all":
+        return full_download(opened, ViewForm(request.GET).view_or_refusal().confidence)
+    return data_download(opened)
 
 
 @require_safe

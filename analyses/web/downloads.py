@@ -8,9 +8,11 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
 from analyses.report.exports import downloads
+from analyses.report.exports.predictions import full_csv
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
 from analyses.services.loading import load_table
+from analyses.services.using import visible_table
 from analyses.tables.table import Table
 
 
@@ -19,11 +21,15 @@ def download(content: bytes | str, filename: str) -> HttpResponse:
 
 
 def download_in_parts(parts: Iterator[bytes], filename: str) -> HttpResponseBase:
-    """A file of several parts is written while it is sent, so that it is never whole in memory."""
+    return in_parts(parts, _headers(filename))
+
+
+def in_parts(parts: Iterator[bytes], headers: dict[str, str | None]) -> HttpResponseBase:
+    """An answer of several parts is written while it is sent, so that it is never whole in memory."""
     start = list(islice(parts, 2))
     if len(start) == 1:
-        return download(start[0], filename)
-    return StreamingHttpResponse(chain(start, parts), headers=_headers(filename))
+        return HttpResponse(start[0], headers=headers)
+    return StreamingHttpResponse(chain(start, parts), headers=headers)
 
 
 def _headers(filename: str) -> dict[str, str | None]:
@@ -44,3 +50,9 @@ def used_table(opened: Opened) -> Iterator[Table]:
 def data_download(opened: Opened) -> HttpResponseBase:
     with used_table(opened) as table:
         return download_in_parts(downloads.data_csv(table, opened.fit), "data.csv")
+
+
+def full_download(opened: Opened, confidence: float) -> HttpResponseBase:
+    """With intervals and influence, and for the owner with the columns that the model does not use."""
+    with visible_table(opened) as table:
+        return download_in_parts(full_csv(table, opened.fit, confidence), "data-in-full.csv")

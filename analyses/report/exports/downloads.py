@@ -25,7 +25,7 @@ def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array
     """Several y come one above another, under the first one's name, with a column that says which each is."""
     positions, spec = pa.array(rows.rows - 1), fit.spec
     names = (name for name in spec.needed_columns if name not in spec.also_y)
-    columns = {name: _no_finer_than_needed(table[name].values.take(positions)) for name in names}
+    columns = {name: no_finer_than_needed(table[name].values.take(positions)) for name in names}
     if spec.also_y and fit.grouping:
         columns[fit.grouping.levels[0]] = pa.array(rows.y)
         columns[fit.grouping.name] = pa.array(fit.grouping.levels).take(rows.x[-1].astype(int))
@@ -35,7 +35,7 @@ def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array
 
 def margin_heading(spec: ModelSpec, name: str) -> str:
     """That of the column into which the uncertainties of a column's ± cells are split."""
-    return _unlike(spec.columns, f"{name} uncertainty")
+    return unlike(spec.columns, f"{name} uncertainty")
 
 
 def _margins(table: Table, spec: ModelSpec, uncertainties: Iterable[Uncertainty], at: pa.Array) -> dict[str, pa.Array]:
@@ -53,7 +53,7 @@ def _only_drawn(table: Table, spec: ModelSpec, rows: FittedRows, used: Collectio
     return {name: cells for name, cells in sizes.items() if name not in used}
 
 
-def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
+def no_finer_than_needed(cells: pa.Array) -> pa.Array:
     """Dates at the coarsest unit that holds them, so that a day is written 2024-03-01, not 2024-03-01
     00:00:00.000000.
     """
@@ -64,7 +64,7 @@ def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
     return cells
 
 
-def _unlike(names: Collection[str], heading: str) -> str:
+def unlike(names: Collection[str], heading: str) -> str:
     """A heading unlike these names. The user's own columns keep their names, so ours give way."""
     taken = {name.casefold() for name in names}
     while heading.casefold() in taken:
@@ -77,7 +77,7 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
     rows, y = fitted_rows(table, fit), fit.response
     used = used_columns(table, fit, rows)
     if fit.spec.also_y and fit.grouping:  # The first y's name would mislead.
-        value = _unlike(used, "value")
+        value = unlike(used, "value")
         used = {value if name == fit.grouping.levels[0] else name: cells for name, cells in used.items()}
     used |= _only_drawn(table, fit.spec, rows, used)
     scale = f" ({fit.spec.y_transform} scale)" if y.transform else " (days)" if y.kind == "date" else ""
@@ -86,9 +86,9 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
         added["fitted (original units)"] = restored(y.transform, rows.fitted)
     return csv_parts(
         [
-            (_unlike(used, "row"), rows.rows),
+            (unlike(used, "row"), rows.rows),
             *used.items(),
-            *((_unlike(used, heading), values) for heading, values in added.items()),
+            *((unlike(used, heading), values) for heading, values in added.items()),
         ]
     )
 

@@ -59,7 +59,7 @@ def read_delimited(
     body = read_body(rest, delimiter, width, numbers, limits)
     columns, options = Records(body, header, profile, options, limits, native).read(remarks)
     check_size(limits, rows=len(columns[0].values))
-    if not profile.has_values and all(column.info.kind is Kind.TEXT for column in columns):
+    if not profile.has_values and all(column.info.kind is Kind.TEXT for column in columns) and not _wants_text(options):
         raise _no_numbers(header.names, profile.block)
     if separator == " ":
         remarks.skipped = [(" ".join(line.split()), why) for line, why in remarks.skipped]
@@ -113,12 +113,21 @@ def _survey(text: bytes, separator: str, options: ReadOptions, lines: int) -> tu
     if profile:
         return top, profile
     names, *rows = [row for row in top if row.filled and row.line >= after - 1][: _WINDOWS[0]] or [Row([])]
-    if not rows:
+    if not rows and not (_wants_text(options) and options.header_row == 0 and names.filled):
         raise no_rows("file")
     # Cells such as “Week 1” and “January” show themselves as numbers only when a whole column is read.
-    if separator == " " or len(names.filled) < 2 or any(len(row.cells) != len(names.cells) for row in rows):
+    if (
+        separator == " "
+        or len(names.filled) < (1 if _wants_text(options) else 2)
+        or any(len(row.cells) != len(names.cells) for row in rows)
+    ):
         raise _no_numbers(names.cells, rows)
     return top, Profile([names, *rows] if options.header_row == 0 else rows)
+
+
+def _wants_text(options: ReadOptions) -> bool:
+    """A list of categories to predict for has no numbers."""
+    return "#1=text" in options.read_as
 
 
 def _no_numbers(names: list[str], rows: list[Row]) -> Refusal:

@@ -1,0 +1,140 @@
+"""Predictions, for one row or many, and a look at the columns."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponseBase
+from ninja import Field, Router, Schema
+
+from analyses.api.parameters import form_body, from_form, query_parameters
+from analyses.api.schemas import REFUSALS, PredictionOut
+from analyses.fitting.prediction import predict
+from analyses.fitting.using.columns import correlations_of
+from analyses.model.spec import MAX_TERMS
+from analyses.options import READING_FIELDS, RequestOption, one, several
+from analyses.options.declaration import true_or_false
+from analyses.report.exports.predictions import predictions_csv, predictions_json
+from analyses.services.access import open_for_api
+from analyses.services.data import Upload
+from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_at, visible_columns
+from analyses.services.using import for_blank_rows, for_rows_sent
+from analyses.tables import find_column
+from analyses.text.notices import Refusal
+from analyses.web.downloads import download_in_parts, in_parts
+from analyses.web.looking import ViewForm
+
+_AT_X = (
+    RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
+    *from_form(ViewForm, "confidence", "weight", "sigma"),
+)
+_PREDICT_FIELDS = {
+    option.name: option
+    for option in (
+        RequestOption("file", "The rows as a file."),
+        RequestOption("text", "The rows as text."),
+        RequestOption("blank", "true, for the analysis's own rows whose y is blank."),
+        RequestOption("format", "json, or csv for the rows' own columns beside their predictions."),
+        *from_form(ViewForm, "confidence", "weight", "sigma"),
+        *READING_FIELDS.values(),
+    )
+}
+_COLUMN = RequestOption("column", "The columns to describe, in place of a page of them all.", most=COLUMNS_A_PAGE)
+_PAGE = RequestOption("page", f"From 1. A page has {COLUMNS_A_PAGE} columns.")
+
+router = Router(tags=["analyses"])
+
+
+class RowPredictionOut(PredictionOut):
+    row: int = Field(description="Its number among the data rows, from 1")
+    group: str | None = Field(None, description="Only with `by` or several y: whose fit it is")
+
+
+class PredictionsOut(Schema):
+    confidence: float
+    notes: list[str] = Field(description="How the rows were read, and what was assumed")
+    predictions: list[RowPredictionOut]
+
+
+class ColumnOut(Schema):
+    name: str
+    kind: str
+    unit: str | None
+    n: int
+    missing: int = Field(description="Blank, unreadable or marked as missing")
+    mean: float | None
+    sd: float | None
+    min: float | str | None = Field(description="Text for a date")
+    max: float | str | None
+    distinct: int | None = Field(description="Of a text column")
+    question: str | None = Field(description="Of a column that reads two ways, which has no figures")
+
+
+class CorrelationsOut(Schema):
+    columns: list[str]
+    r: list[list[float | None]]
+    n: list[list[int]] = Field(description="The rows that have both of a pair")
+
+
+class ColumnsOut(Schema):
+    rows: int
+    page: int
+    pages: int
+    columns: list[ColumnOut]
+    correlations: CorrelationsOut
+
+
+@router.get(
+    "/{analysis_id}/predict/", response={200: PredictionOut, **REFUSALS}, openapi_extra=query_parameters(*_AT_X)
+)
+def predict_at(request: HttpRequest, analysis_id: str) -> object:
+    fit, view = open_for_api(request, analysis_id).fit, ViewForm(request.GET).view_or_refusal()
+    return predict(fit, request.GET.getlist("x"), view.confidence, view.weight)
+
+
+@router.post(
+    "/{analysis_id}/predict/",
+    response={200: PredictionsOut, **REFUSALS},
+    openapi_extra=form_body(_PREDICT_FIELDS.values()),
+)
+def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
+    """Send the rows as one of `file`, `text` and `blank`. Columns are matched by name, and nothing is stored."""
+    opened, fields = open_for_api(request, analysis_id), dict(request.GET.lists()) | dict(request.POST.lists())
+    if unknown := fields.keys() - _PREDICT_FIELDS.keys():
+        name = min(unknown)
+        raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_PREDICT_FIELDS)}.", field=name)
+    view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
+    if (form := one(fields, "format") or "json") not in ("json", "csv"):
+        raise Refusal("bad_option", "“format” is json or csv.", field="format")
+    files, text = request.FILES.getlist("file"), one(fields, "text")
+    blank = true_or_false(one(fields, "blank") or "false", "blank", ())
+    if len(files) + bool(text) + blank != 1:
+        message = "Send the rows, as multipart or form fields, in exactly one of file (an upload), text and blank."
+        raise Refusal("no_data", message, field="file")
+    if blank:
+        done = for_blank_rows(opened, view.confidence, view.weight, every_column=form == "csv")
+    else:
+        reading = {name: values for name, values in fields.items() if name in READING_FIELDS}
+        done = for_rows_sent(opened.fit, Upload("", text or files[0].read()), reading, view.confidence, view.weight)
+    if form == "csv":
+        parts = predictions_csv(done.table, opened.fit, done.predictions, view.confidence)
+        return download_in_parts(parts, "predictions.csv")
+    parts = predictions_json(opened.fit, done.predictions, {"confidence": view.confidence, "notes": done.notes})
+    return in_parts(parts, {"Content-Type": "application/json"})
+
+
+@router.get(
+    "/{analysis_id}/columns/", response={200: ColumnsOut, **REFUSALS}, openapi_extra=query_parameters(_COLUMN, _PAGE)
+)
+def describe_columns(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
+    """Summaries and correlations: of the used columns in the kept rows or, with the bearer token, of all the data."""
+    opened = open_for_api(request, analysis_id)
+    columns, asked = visible_columns(opened), several(dict(request.GET.lists()), "column")
+    _COLUMN.require_at_most(len(asked))
+    by_name = {info.name: info for info in columns}
+    chosen = list(dict.fromkeys(find_column(columns, text, "column") for text in asked))
+    page = Paginator(chosen or list(by_name), COLUMNS_A_PAGE).get_page(request.GET.get("page"))
+    paired = [name for name in page if can_be_paired(by_name[name])]
+    with look_at(opened, list(page), paired) as look:
+        correlations = correlations_of(paired, look.paired)
+    pages = {"page": page.number, "pages": page.paginator.num_pages}
+    return {"rows": look.rows, **pages, "columns": look.summaries, "correlations": correlations}

@@ -1,0 +1,111 @@
+"""Rows beside their predictions, as CSV and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from pydantic_core import to_json
+
+from analyses.fitting.arrays import Positions
+from analyses.fitting.result import Fit
+from analyses.fitting.selection import select_rows
+from analyses.fitting.using.many import FIGURES, Predictions, predict_rows
+from analyses.fitting.using.own_rows import influence_of
+from analyses.report.exports.downloads import no_finer_than_needed, unlike
+from analyses.report.exports.spreadsheet import csv_parts
+from analyses.tables import TIME_OF_DAY, Column, Table
+from analyses.text.digits import percent
+
+_ROWS_A_PART = 10_000
+
+_Columns = list[tuple[str, Any]]
+
+
+def predictions_csv(table: Table, fit: Fit, predictions: Predictions, confidence: float) -> Iterator[bytes]:
+    flags = [("extrapolated", predictions.extrapolated), ("unusual combination", predictions.unusual)]
+    added = [*_figures(fit, predictions, "predicted", confidence), *flags, ("remark", predictions.remarks)]
+    return _beside(table, predictions.positions, added)
+
+
+def full_csv(table: Table, fit: Fit, confidence: float) -> Iterator[bytes]:
+    """Every row and column of the table, with each row's intervals and, where the fit used it, its influence."""
+    influence = influence_of(table, fit)
+    predictions = predict_rows(fit, table, confidence, influence.weights)
+    scale = f" ({fit.spec.y_transform} scale)" if fit.spec.y_transform else ""
+    used = ~np.isnan(influence.leverage)
+    added = [
+        *_figures(fit, predictions, "fitted", confidence),
+        (f"residual{scale}", influence.residuals),
+        ("leverage", influence.leverage),
+        ("Cook's distance", influence.cooks_distance),
+        ("used", used),
+    ]
+    if not (used.all() or fit.spec.also_y):
+        added.append(("left out because", _reasons(table, fit)))
+    return _beside(table, predictions.positions, added)
+
+
+def predictions_json(fit: Fit, predictions: Predictions, rest: dict[str, Any]) -> Iterator[bytes]:
+    """An object with `rest` and `predictions`, a part at a time."""
+    named = {"row": predictions.positions + 1, **dict(zip(FIGURES, predictions.figures, strict=True))}
+    named |= {"extrapolated": predictions.extrapolated, "unusual_combination": predictions.unusual}
+    columns = {name: pa.array(values, from_pandas=True) for name, values in named.items()}
+    if fit.groups:
+        columns["group"] = _group_names(fit, predictions)
+    rows = pa.table(columns)
+    remarks = [*([sentence] for sentence in predictions.remarks.dictionary.to_pylist()), []]
+    codes = predictions.remarks.indices.fill_null(-1)
+    for start in range(0, len(rows) or 1, _ROWS_A_PART):
+        part = rows.slice(start, _ROWS_A_PART).to_pylist()
+        for row, code in zip(part, codes.slice(start, _ROWS_A_PART).to_pylist(), strict=True):
+            row["remarks"] = remarks[code]
+        opening = b"," if start else to_json(rest)[:-1] + b',"predictions":['
+        yield opening + to_json(part)[1:-1] + (b"]}" if start + _ROWS_A_PART >= len(rows) else b"")
+
+
+def _group_names(fit: Fit, predictions: Predictions) -> pa.Array:
+    codes = pa.array(predictions.groups, mask=predictions.groups < 0)
+    return pa.array([group.name for group in fit.groups]).take(codes)
+
+
+def _figures(fit: Fit, predictions: Predictions, estimate: str, confidence: float) -> _Columns:
+    if fit.response.kind == "date":
+        estimate += f" (days since {fit.response.origin_text})"
+    ends = (f"{percent(confidence)} {interval} {end}" for interval in ("CI", "PI") for end in ("low", "high"))
+    which = [(f"{estimate} column", _group_names(fit, predictions))] if fit.spec.also_y else []
+    return [*which, *zip((estimate, *ends), predictions.figures, strict=True)]
+
+
+def _reasons(table: Table, fit: Fit) -> pa.Array:
+    groups, codes = select_rows(table, fit.spec).groups, np.full(table.row_count, -1, np.int32)
+    for code, (_, positions) in enumerate(groups):
+        codes[positions] = code
+    reasons = pa.array([reason for (_, _, reason), _ in groups], pa.string())
+    return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), reasons)
+
+
+def _beside(table: Table, positions: Positions, added: Sequence[tuple[str, Any]]) -> Iterator[bytes]:
+    """The row's number, its cells, and then what is added. The user's own headings stay as they are."""
+    names = [column.info.name for column in table.columns]
+    is_every_row = np.array_equal(positions, np.arange(table.row_count))
+    own = [
+        (unlike(names, column.info.name + suffix) if suffix else column.info.name, cells)
+        for column in table.columns
+        for suffix, whole in _parts_of(column)
+        for cells in [whole if is_every_row else whole.take(positions)]
+    ]
+    ours = [(unlike(names, heading), values) for heading, values in (("row", positions + 1), *added)]
+    return csv_parts([ours[0], *own, *ours[1:]])
+
+
+def _parts_of(column: Column) -> Iterator[tuple[str, pa.Array]]:
+    """Its values, and beside them whatever else its cells held, each with what its heading adds to the name."""
+    info, values = column.info, no_finer_than_needed(column.values)
+    if info.unit == TIME_OF_DAY and pa.types.is_timestamp(column.values.type):
+        values = column.values.cast(pa.time32("s") if values.type != column.values.type else pa.time64("us"))
+    yield " (one of two readings)" if info.question else "", values
+    if column.uncertainties is not None:
+        yield " (uncertainty)", column.uncertainties
+    if column.unread is not None:
+        yield " (not read)", column.unread.cast(pa.string())

@@ -1,0 +1,39 @@
+"""Another analysis's model, for other data."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from analyses.fitting.result import Fit
+from analyses.model.choices import Choices
+from analyses.services.access import open_with_secret
+from analyses.tables import ColumnInfo, Kind, find_column
+from analyses.tables.cells.ways import answer
+from analyses.tables.lookup import UnknownColumn
+from analyses.text.notices import Refusal
+from analyses.text.wording import listed_in_quotes
+
+
+def choices_like(analysis_id: str, columns: Sequence[ColumnInfo]) -> Choices:
+    """Its model on these columns, matched by name, without the rows that were left out by hand."""
+    fit = open_with_secret(analysis_id.strip(), None).fit
+    names = {name: _matching(name, fit, columns) for name in fit.spec.columns}
+    kinds = {info.name: info.kind for info in columns}
+    choices = replace(fit.choices.with_columns(names), exclusions=())
+    for variable in fit.predictors[: len(fit.spec.x_columns)]:
+        name = names[variable.name]
+        if variable.levels and kinds[name] is not Kind.TEXT and name not in choices.categorical:
+            choices = replace(choices, categorical=(*choices.categorical, name))
+        elif not variable.levels and kinds[name] != variable.kind:
+            message = f"In that model “{variable.name}” holds {variable.kind}s, but here it is read as {kinds[name]}."
+            option = answer(name, "time" if variable.is_time_of_day else variable.kind, f"Read it as {variable.kind}s")
+            raise Refusal("other_kind", message, field="read_as", options=(option,))
+    return choices
+
+
+def _matching(name: str, fit: Fit, columns: Sequence[ColumnInfo]) -> str:
+    try:
+        return find_column(columns, name, "like")
+    except UnknownColumn:
+        needed, has = listed_in_quotes(fit.spec.columns), listed_in_quotes([info.name for info in columns])
+        message = f"There is no column “{name}”. The model needs {needed}, and this data has {has}."
+        raise UnknownColumn(message, "like", name) from None

@@ -1,0 +1,51 @@
+"""A look at a dataset's columns: all of it for its owner, and what the link shares for anyone else."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from analyses.fitting.arrays import Floats
+from analyses.fitting.using.columns import Summary, floats_in, summary_of
+from analyses.services.access import Opened
+from analyses.services.capacity import heavy_work
+from analyses.services.loading import load_outline, load_table
+from analyses.services.sharing import shared_rows, shared_table
+from analyses.tables import Column, ColumnInfo, Kind
+
+COLUMNS_A_PAGE = 50
+
+
+@dataclass(frozen=True)
+class Look:
+    rows: int
+    summaries: list[Summary]
+    paired: list[Floats]
+
+
+def visible_columns(opened: Opened) -> list[ColumnInfo]:
+    columns = load_outline(opened.analysis.dataset).columns
+    if opened.is_owner:
+        return list(columns)
+    return [replace(info, aliases=(), notes=()) for info in columns if info.name in opened.analysis.used_columns]
+
+
+def can_be_paired(info: ColumnInfo) -> bool:
+    return info.kind is not Kind.TEXT and not info.question
+
+
+@contextmanager
+def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str]) -> Iterator[Look]:
+    """Loads only the named columns, which are among `visible_columns`, within a turn to work on them."""
+    analysis, names = opened.analysis, {*summarised, *paired}
+    with heavy_work(cells=analysis.dataset.row_count * (len(names) + len(paired) ** 2 // 4)):
+        table = load_table(analysis.dataset, names) if opened.is_owner else shared_table(analysis, opened.fit, names)
+        columns = {column.info.name: column for column in table.columns}
+        kept = None if opened.is_owner else shared_rows(analysis, opened.fit)
+        if kept is not None:
+            columns = {name: Column(each.info, each.values.filter(kept)) for name, each in columns.items()}
+        codes = {name: [code for of, code in opened.fit.spec.missing_codes if of == name] for name in names}
+        yield Look(
+            analysis.dataset.row_count if kept is None else int(kept.sum()),
+            [summary_of(columns[name], codes[name]) for name in summarised],
+            [floats_in(columns[name], codes[name]) for name in paired],
+        )
