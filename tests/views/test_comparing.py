@@ -256,3 +256,27 @@ def test_a_fit_for_each_group_stands_beside_another_but_is_not_compared(client, 
     answer = figures(client, grouped)
     assert answer["model"]["aic"] is None and all(group["model"]["aic"] for group in answer["groups"])
     assert client.post(table_of(line, grouped), {"share_rows_of": id_of(grouped)}).status_code == 422
+
+
+MEASURED = "x,y,g\n1,2.1±0.1,p\n2,3.9±0.1,q\n3,6.2±0.2,r\n4,7.7±0.4,p\n5,11.5±1.5,q\n6,12.9±0.3,r\n7,14.1±0.5,p\n"
+KNOWN_F = 1.30865406372069
+
+
+def test_known_uncertainties_are_compared_as_r_compares_those_weights(client, tmp_path):
+    line = upload(client, MEASURED, y="y", x="x")
+    wider = models_in(add(client, table_of(line), add="g", publish="g"))[1]
+    # R, with weights = 1/s^2: anova(lm(y ~ x), lm(y ~ x + g))
+    for other in (wider, upload(Client(), MEASURED, y="y", x=["x", "g"])):
+        change = client.get(f"/api/analyses/{id_of(line)}/compare/?with={id_of(other)}").json()
+        assert change["f"] == close(KNOWN_F) and change["cross_check"]["agrees"]
+    assert figures(client, wider)["effects"][1]["f"] == close(KNOWN_F)
+    for name, address in (
+        ("regression", f"{wider}regression.py"),
+        ("compare", table_of(line, wider, path="compare.py")),
+    ):
+        (tmp_path / name).write_bytes(client.get(address).content)
+        made = runpy.run_path(str(tmp_path / name))
+        assert made.get("changes", made.get("effects"))["f"].iloc[-1] == close(KNOWN_F, 1e-9)
+    york = refit(client, line, uncertainty="x=0.1")
+    assert "Only a single least-squares fit" in words_of(client.get(table_of(line, york)))
+    assert figures(client, york)["model"]["aic"] is None

@@ -56,7 +56,7 @@ def change(first, second, test):
     total = about.centered_tss if about.k_constant else about.uncentered_tss
     df, f = small.df_resid - large.df_resid, np.nan
     if test == "ordinary":
-        f = large.compare_f_test(small)[0]
+        f = (small.ssr - large.ssr) / df / large.mse_resid
     if test == "robust":  # The Wald test that the second model's coefficients lie where the first model allows.
         inside = np.linalg.lstsq(large.model.exog, small.model.exog, rcond=1e-14)[0]
         outside = np.linalg.qr(inside, mode="complete")[0][:, inside.shape[1] :].T

@@ -39,6 +39,8 @@ def change_reading(change: Change, criteria: CriteriaPair, names: Names) -> list
     if change.relation is Relation.SAME:
         return [_sentence(f"{first} and {second} are one model written in two ways, so they fit exactly as well.")]
     said = [_gain(change, names), _test(change, names), _criteria(criteria, names)]
+    if change.second.model.chi_squared is not None:
+        said.append("These figures use the uncertainties only as weights, and take the scatter from the residuals.")
     if change.mixes_baselines:
         said.append("One model passes through the origin, so for ΔR² both are measured about the mean of y.")
     return [_sentence(text) for text in said if text]
