@@ -16,6 +16,17 @@ class Example:
     goals: tuple[str, ...] = ("",)
     fields: Fields = field(default_factory=dict)  # its model, where a guess would not find it
     opens_at: str = ""  # a goal of its own, whichever page offered it
+    looking: Fields = field(default_factory=dict)  # the ways of looking that it opens with
+
+
+TIMINGS = """L (m),T1 (s),T2 (s),T3 (s)
+0.20,0.91,0.89,0.90
+0.40,1.25,1.28,1.26
+0.60,1.57,1.55,1.56
+0.80,1.78,1.81,1.79
+1.00,2.02,2.00,1.99
+1.20,2.19,2.22,2.21
+"""
 
 
 def _csv(x_name: str, x: str, y_name: str, y: str) -> str:
@@ -54,6 +65,17 @@ EXAMPLES = {
         "Calibration with six standards",
         _csv("concentration", "0 10 20 30 40 50", "signal", "4 21.2 44.6 61.8 78 105.2"),
         goals=("calibration",),
+    ),
+    "pendulum": Example(
+        "g from a pendulum (made-up data)",
+        "A pendulum: the square of its period against its length",
+        TIMINGS,
+        fields={
+            "y": ["mean(T1, T2, T3)^2"],
+            "x": ["L (m)"],
+            "uncertainty": ["mean(T1, T2, T3)=sd(T1, T2, T3)/sqrt(3)", "L=0.002"],
+        },
+        looking={"quantity": ["g (m/s²) = 4*pi^2/slope"]},
     ),
     "elisa": Example(
         "An ELISA (made-up data)",

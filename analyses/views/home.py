@@ -55,7 +55,7 @@ def home(request: HttpRequest) -> HttpResponse:
         draft = keep_draft(upload=upload, owner_digest=browser_digest(request))
         query = [(name, value) for name, value in (*pairs_of(fields), ("next", goal_of(request))) if value]
         return remember_browser(request, redirect(reverse("draft", args=[draft.pk], query=query)))
-    return open_new(request, created, goal=goal)
+    return open_new(request, created, example.looking if example else None, goal=goal)
 
 
 @require_safe

@@ -17,6 +17,7 @@ from typing import NamedTuple
 from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
 from analyses.model.expressions.tree import Tree, call, subtrees, to_the_power
 from analyses.tables import find_column
+from analyses.tables.headings import name_and_unit
 from analyses.tables.lookup import UnknownColumn
 from analyses.tables.table import ColumnInfo
 from analyses.text.digits import count
@@ -56,7 +57,12 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
 
     @cache
     def column(reference: str) -> str:
-        return find_column(columns, reference, field)
+        try:
+            return find_column(columns, reference, field)
+        except UnknownColumn:
+            if name := _named_without_unit(columns, reference.strip()):
+                return name
+            raise
 
     try:
         return column(text)
@@ -68,6 +74,13 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
     except Refusal:
         _require_backticks(columns, text[:MAX_LENGTH], field)
         raise
+
+
+def _named_without_unit(columns: Sequence[ColumnInfo], name: str) -> str | None:
+    """`T (s)` may be called T, unless another column is T in another unit."""
+    starting = (info.name for info in columns if info.name.startswith(name))
+    found = [each for each in starting if (name_and_unit(each) or ("",))[0] == name]
+    return found[0] if name and len(found) == 1 else None
 
 
 def _require_backticks(columns: Sequence[ColumnInfo], text: str, field: str) -> None:
