@@ -10,10 +10,12 @@ import numpy as np
 
 from analyses.by_hand.expressions import t_critical, two_tails
 from analyses.fitting.arrays import Floats
+from analyses.fitting.comparing.wald import Wald
 from analyses.fitting.dials import Dial, Setting, bases_at, dials_behind, dials_of
 from analyses.fitting.doubles import FARTHEST
+from analyses.fitting.inference import f_tail
 from analyses.fitting.least_squares.basis import error_of_difference
-from analyses.fitting.result import Fit, Term
+from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Tree, names_in
 from analyses.model.expressions.values import floats_of
 from analyses.text.digits import as_typed
@@ -29,7 +31,7 @@ class Crossing:
     moderators: tuple[Dial, ...]
     held: tuple[Dial, ...]  # The effect depends on these too, through other terms. They are at their usual values.
     line_in: Tree | None  # the base in which the effect is a straight line, if there is one
-    terms: tuple[Term, ...]  # those that hold every member
+    terms: tuple[int, ...]  # the positions of those that make the effect depend on a moderator
 
     @property
     def kind(self) -> Literal["slope", "difference"]:
@@ -89,10 +91,8 @@ def crossings(fit: Fit) -> list[list[Crossing]]:
 
 
 def _crossing(fit: Fit, dials: Mapping[Tree, Dial], focus: Tree, members: tuple[Tree, ...]) -> Crossing:
-    behind = [
-        (term, [tree for factor in term.factors for tree in dials_behind(factor.tree, dials)]) for term in fit.slopes
-    ]
-    with_focus = [trees for _, trees in behind if focus in trees]
+    behind = [[tree for factor in term.factors for tree in dials_behind(factor.tree, dials)] for term in fit.terms]
+    with_focus = [trees for trees in behind if focus in trees]
     own = [base for base in fit.spec.bases if focus in dials_behind(base, dials)]
     is_straight = len(own) == 1 == len(dials_behind(own[0], dials)) and all(t.count(focus) == 1 for t in with_focus)
     return Crossing(
@@ -100,8 +100,17 @@ def _crossing(fit: Fit, dials: Mapping[Tree, Dial], focus: Tree, members: tuple[
         tuple(dials[tree] for tree in members if tree != focus),
         tuple(dial for tree, dial in dials.items() if tree not in members and any(tree in t for t in with_focus)),
         own[0] if is_straight and not dials[focus].variable.levels else None,
-        tuple(term for term, trees in behind if set(members) <= set(trees)),
+        tuple(at for at, trees in enumerate(behind) if focus in trees and len(set(members) & set(trees)) > 1),
     )
+
+
+def p_of_dependence(fit: Fit, crossing: Crossing) -> float | None:
+    """Tests that the effect is the same at every value of the moderators."""
+    if len(crossing.terms) == 1:
+        return fit.terms[crossing.terms[0]].p
+    if not (fit.model.ss_residual and fit.model.df_residual):
+        return None
+    return f_tail(Wald(fit).of_terms((), crossing.terms), len(crossing.terms), fit.model.df_residual)
 
 
 def simple_slopes(fit: Fit, crossing: Crossing) -> list[SimpleSlope]:

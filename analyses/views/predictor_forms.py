@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlencode
 
 from analyses.fitting.result import Fit
 from analyses.model.choices import Choices
@@ -50,12 +51,8 @@ def listed_predictors(fit: Fit) -> Predictors:
 
 def predictors_context(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any]:
     listed, y = listed_predictors(fit), fit.choices.y or ""
-    rows = [
-        {"text": typed_among(columns, tree), "is_typed": isinstance(tree, Call), "buttons": _buttons(fit, listed, tree)}
-        for tree in listed.x
-    ]
     return {
-        "predictor_rows": rows,
+        "predictor_rows": [_row(fit, listed, tree, typed_among(columns, tree)) for tree in listed.x],
         "other_columns": [info.name for info in columns if info.name not in listed.x and info.name != y],
         "interactions": [
             (typed_interaction(each, columns), " × ".join(map(name_of, each))) for each in listed.interactions
@@ -64,6 +61,11 @@ def predictors_context(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any
         "has_pairs_left": len(listed.with_every_pair().interactions) > len(listed.interactions),
         "response_text": typed_among(columns, y),
     }
+
+
+def _row(fit: Fit, listed: Predictors, tree: Tree, text: str) -> dict[str, Any]:
+    edit_query = urlencode({"calculated": text, "use": f"for {text}"}) if isinstance(tree, Call) else ""
+    return {"text": text, "edit_query": edit_query, "buttons": _buttons(fit, listed, tree)}
 
 
 def _buttons(fit: Fit, listed: Predictors, tree: Tree) -> list[PredictorButton]:

@@ -24,11 +24,15 @@ def test_a_column_is_calculated_edited_and_crossed(page, assert_accessible):
     open_options(page)
     page.get_by_role("link", name="edit sqrt(mass + 7)").click()
     expect(typed).to_have_value("sqrt(mass + 7)")
-    typed.fill("mass/2")
+    typed.fill("power/2")
     page.get_by_role("button", name="Use it").click()
     expect(page.locator("#equation")).not_to_contain_text("√")
 
     open_options(page)
+    address = page.url
+    page.get_by_label("Use rows where").select_option("power")
+    expect(page.get_by_label("is from")).to_be_visible()
+    assert page.url == address
     page.get_by_role("button", name="Add every pair").click()
     expect(page.locator("#interactions li")).to_have_count(6)
     expect(page.locator("[data-chart=scatter] [data-key^=group]")).to_have_count(3)

@@ -70,3 +70,15 @@ def test_columns_renamed_in_the_grid_keep_their_expressions_interactions_and_rea
     before, after = figures(client, url), figures(client, made(press(client, asked, "Fit, and let the link show")))
     assert (after["y"], after["specification"]["interact"]) == ("growth/weeks", ["ln(`daily dose` + 1):`form: given`"])
     assert (after["model"], after["left_out"]) == (before["model"], before["left_out"])
+
+
+def test_the_doubt_about_an_interaction_is_that_of_all_its_terms(client):
+    """The three-way term is 0 here, but the slope of dose plainly depends on supp."""
+    crossed = ["dose:supp", "dose:age", "supp:age", "dose:supp:age"]
+    text = TEETH + "3,OJ,10,6.5\n"
+    reading = create(client, text=text, y="y", x=["dose", "supp", "age"], interact=crossed)["reading"][0]
+    assert reading.startswith("The fitted effect of dose depends on supp and age. Where")
+    reading = create(
+        client, text=text, y="y", x=["age", "dose"], categorical="dose", interact="age:dose", exclude=[25, 1]
+    )["reading"][0]
+    assert reading.startswith("The fitted effect of age depends on dose, though that could be chance")

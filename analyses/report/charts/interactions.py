@@ -89,7 +89,7 @@ def _fitted(
     if confidence is None or error is None or not fit.solution.ss_residual:
         return traces
     with np.errstate(all="ignore"):
-        low, high = restored_interval(y.transform, mean, t_critical(confidence, fit.model.df_residual) * error)
+        low, high = restored_interval(y.transform, mean, t_critical(confidence, fit.model.df_errors) * error)
     if not focus.variable.levels:
         return [*traces, plot.band("", x, low, high)]
     ends = [end for pair in zip(low.tolist(), high.tolist(), strict=True) for end in (*pair, None)]

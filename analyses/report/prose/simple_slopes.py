@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from analyses.fitting.dials import Dial, Setting
 from analyses.fitting.inference import CUSTOMARY_P
 from analyses.fitting.result import Fit
-from analyses.fitting.simple_slopes import Crossing, SimpleSlope, Where, crossings, simple_slopes
+from analyses.fitting.simple_slopes import Crossing, SimpleSlope, Where, crossings, p_of_dependence, simple_slopes
 from analyses.report.prose.changes import as_sentence, change_in_y, predicted_y, slope_in_words
 from analyses.report.prose.labels import plain_name, value_text, x_label
 from analyses.text.digits import digits_to_tell_apart, figure, interval_text, p_statement, percent
@@ -89,7 +89,7 @@ def _figures(crossing: Crossing, slope: SimpleSlope, confidence: float) -> str:
     parts = [f"{crossing.kind.capitalize()} {figure(slope.estimate, digits)}"]
     if slope.p is not None:
         interval = f"{percent(confidence)} interval {interval_text(low, high, digits)}"
-        parts += [f"standard error {figure(slope.std_error)}", interval, p_statement(slope.p)]
+        parts += [f"SE {figure(slope.std_error)}", interval, p_statement(slope.p)]
     return "; ".join(parts)
 
 
@@ -112,7 +112,7 @@ def _in_brief(fit: Fit, crossing: Crossing) -> str:
     slopes = [slope for slope in slopes if slope.between == slopes[0].between]
     moderators = listed([plain_name(dial.variable) for dial in crossing.moderators])
     opening = f"the fitted effect of {plain_name(crossing.focus.variable)} depends on {moderators}"
-    if len(crossing.terms) == 1 and (p := crossing.terms[0].p) is not None and CUSTOMARY_P <= p < 1:
+    if (p := p_of_dependence(fit, crossing)) is not None and CUSTOMARY_P <= p < 1:
         opening += f", though that could be chance ({p_statement(p)})"
     extremes = [pick(slopes, key=lambda slope: slope.estimate) for pick in (min, max)] if slopes else []
     ends = [slope for slope in slopes if any(slope is extreme for extreme in extremes)]
