@@ -56,6 +56,7 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
         ("Python script", "regression.py", None),
         ("R script", "regression.R", None),
         ("A diagnostic chart", "charts/qq.json", None),
+        ("A chart to hand in", "charts/scatter/?axes=log_xy&show_equation=1&chart_title=Title", None),
         ("How the data was read", "reading/", None),
         ("Previewing a calculated column", "options/?calculated=ln(x/count)", None),
         ("Choosing a curve", "curves/", None),
@@ -124,6 +125,8 @@ def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
     doses = plain | {"file": files.csv(files.dose_response(rows))}
     yield "A named curve", doses | {"curve": "logistic4"}
     yield "An equation, with no start", doses | {"equation": "a*x^n/(K^n + x^n)"}
+    yield "A line for each group", plain | {"by": "group"}
+    yield "Two columns of y", plain | {"y": ["y", "count"]}
     yield "Degree 5", plain | {"degree": 5}
     yield "Weights 1/x²", plain | {"weights": "1/x^2"}
     yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from analyses.model.expressions.tree import names_in, substituted
 from analyses.model.refusals import bad_option, require_columns_settled
 from analyses.model.spec import ModelSpec, peeled
-from analyses.model.uncertainty import precision_of
+from analyses.model.uncertainty import Uncertainty, precision_of
 from analyses.tables.table import Kind, Table
 from analyses.text.wording import shortened
 
@@ -23,6 +23,16 @@ def one_y(spec: ModelSpec, name: str) -> ModelSpec:
     y = substituted(spec.y, {names_in(spec.y)[0]: name})
     own = replace(spec, y=y, also_y=(), weights=precision_of(y) if spec.errors_are_known else spec.weights)
     return replace(own, missing_codes=tuple(pair for pair in spec.missing_codes if pair[0] in own.columns))
+
+
+def as_one_y(spec: ModelSpec) -> ModelSpec:
+    """The model of several y once they are stacked in the first one's column, with their uncertainties in its cells."""
+    if not spec.also_y:
+        return spec
+    names = y_columns(spec)
+    of_x = (each for each in spec.uncertainties if not set(names_in(each.of)) & set(names))
+    of_y = (Uncertainty(names[0]),) if spec.errors_are_known else ()
+    return replace(spec, also_y=(), uncertainties=(*of_y, *of_x))
 
 
 def require_groupable(table: Table, spec: ModelSpec) -> None:

@@ -233,7 +233,7 @@
       paper_bgcolor: "white",
       font: { color: ink, size, family: IMAGE.font }, // An image cannot use the page's web font.
       title: { text: title, font: { size: titleSize }, x: 0.5, y: 1, yanchor: "top", pad: { t: 18 + (title.includes("<br>") ? titleSize * 0.7 : 0) } },
-      margin: { l: 60, r: 40, t: top, b: 60 },
+      margin: { l: 110, r: 40, t: top, b: 60 },
       showlegend: listed.length > 0,
       legend: { orientation: "h", font: { size: size - 2 }, traceorder: hasGroups ? "normal" : "reversed", yref: "container", y: 0.01, yanchor: "bottom", maxheight: 5000 },
     });

@@ -5,24 +5,29 @@ from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+import numpy as np
+from scipy.special import chdtrc
+
+from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P
 from analyses.fitting.evidence import ErrorBars
 from analyses.fitting.groups import merging
 from analyses.fitting.groups.comparing import Fitter, equal_slopes
 from analyses.fitting.groups.splitting import Split, split
 from analyses.fitting.inference import f_tail
 from analyses.fitting.least_squares.cross_check import verdict_on
-from analyses.fitting.result import Comparison, CrossCheck, Fit, Group, ModelRow, Variable
+from analyses.fitting.result import Comparison, CrossCheck, EqualSlopes, Fit, Group, ModelRow, Variable
 from analyses.fitting.selection import select_rows
 from analyses.model.expressions.tree import substituted
 from analyses.model.grouping import MAX_COEFFICIENTS
 from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import ModelSpec
 from analyses.tables.table import Kind, Table
-from analyses.text.digits import count
+from analyses.text.digits import count, figure
 from analyses.text.notices import Denied, Note, Option, Refusal
 from analyses.text.wording import listed, shortened
 
 _LEFT_OUT_ROWS_KEPT = 100
+_UNEQUAL_SCATTER = 2  # the ratio of residual SDs from which the F test is doubted
 _OF_EACH_GROUP = "It belongs to each group's own fit, and the table of groups has it."
 
 
@@ -54,7 +59,7 @@ def fit_groups(table: Table, spec: ModelSpec, fit_table: Fitter) -> Fit:
             replace(point, x=(*point.x, float(position))) for position, fit in enumerate(fits) for point in fit.excluded
         ),
         estimates_with_excluded=tuple(before) if any(fit.estimates_with_excluded for fit in fits) else None,
-        notes=(*merging.merged_notes(groups), *_notes(parts, fits)),
+        notes=(*merging.merged_notes(groups), *_notes(parts, fits), *_on_unequal_scatter(spec, fits, test)),
         groups=tuple(map(_without_repeats, groups)),
         equal_slopes=test,
     )
@@ -193,3 +198,22 @@ def _notes(parts: Split, fits: Sequence[Fit]) -> tuple[Note, ...]:
     if parts.spec.by or all(fit.model.n == len(parts.selection.used) for fit in fits):
         return ()
     return (Note("own_rows", "A row with no value for one of the columns predicted is still used for the others."),)
+
+
+def _on_unequal_scatter(spec: ModelSpec, fits: Sequence[Fit], test: EqualSlopes) -> tuple[Note, ...]:
+    """The F test pools the groups' scatter, which misleads where Bartlett's test finds it far from equal."""
+    models = [fit.model for fit in fits if fit.model.residual_sd]
+    if test.df_residual is None or test.f is None or spec.robust or len(models) < 2:
+        return ()
+    sd, df = np.array([(model.residual_sd, model.df_residual) for model in models]).T
+    logs = 2 * (np.log(sd) - np.log(sd.max()))
+    statistic = df.sum() * np.log(np.average(np.exp(logs), weights=df)) - df @ logs
+    correction = 1 + ((1 / df).sum() - 1 / df.sum()) / (3 * (len(df) - 1))
+    if sd.max() < _UNEQUAL_SCATTER * sd.min() or chdtrc(len(df) - 1, statistic / correction) >= DOUBTFUL_P:
+        return ()
+    message = (
+        f"The scatter differs between the groups, with residual SDs from {figure(sd.min(), 3)} to "
+        f"{figure(sd.max(), 3)}. Each group's own figures hold, but the test that compares them takes it to be equal."
+    )
+    options = (Option("Use robust errors", (("robust", "true"),)),) if fits[0].exact else ()
+    return (Note("unequal_scatter", message, warning=True, options=options),)

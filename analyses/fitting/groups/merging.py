@@ -61,10 +61,12 @@ def _taken(parts: Sequence[Observations], positions: Sequence[int]) -> Observati
     return Observations(x=tuple(map(take, zip(*columns["x"], strict=True))), added_variable=(), **by_row)
 
 
-def merged_checks(groups: Sequence[Group]) -> tuple[Check, ...]:
+def merged_checks(every_group: Sequence[Group]) -> tuple[Check, ...]:
     """Each check as it came out in the group where it is worst."""
     merged = []
-    for checks in zip(*(group.fit.checks for group in groups), strict=True):
+    for code in dict.fromkeys(check.code for group in every_group for check in group.fit.checks):
+        pairs = [(group, check) for group in every_group for check in group.fit.checks if check.code == code]
+        groups, checks = zip(*pairs, strict=True)
         verdicts = [_among(check, len(groups)) for check in checks]
         worst = min(range(len(groups)), key=lambda at: (_WORST_FIRST.index(verdicts[at]), checks[at].p or 0))
         check, verdict, name = checks[worst], verdicts[worst], shortened(groups[worst].name, _NAME_LENGTH)

@@ -34,6 +34,8 @@ def _styled(trace: Json, position: int, label: str) -> Json:
         is_open = trace["marker"].get("symbol", "").endswith("-open")
         symbol = _SHAPES[position % len(_SHAPES)] + "-open" * is_open
         trace["marker"] = trace["marker"] | {"color": colour, "symbol": symbol}
+        if symbol.startswith("triangle"):  # It has half the area of the others.
+            trace["marker"]["size"] = round(trace["marker"]["size"] * 1.25, 1)
     if "fill" in trace:
         trace |= {"fillcolor": colour, "opacity": 0.14}
     elif "line" in trace:

@@ -1,5 +1,6 @@
 """Lines of text inside a chart's axes, in the corner where they hide the least."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -29,7 +30,7 @@ def write_on(figure: Json, lines: Sequence[str]) -> None:
     x, y = (shares(layout[f"{letter}axis"], [value for trace in marks for value in trace[letter]]) for letter in "xy")
     across, up = min(_CORNERS, key=lambda at: np.sum((abs(x - at[0]) < _WIDTH) & (abs(y - at[1]) < _HEIGHT)))
     side = "right" if across else "left"
-    wrapped = (part for line in lines for part in textwrap.wrap(line, _LETTERS_ACROSS))
+    wrapped = (part for line in lines for part in _wrapped(line))
     layout["annotations"] = [
         {
             "text": "<br>".join(map(plain_text, wrapped)),
@@ -39,3 +40,15 @@ def write_on(figure: Json, lines: Sequence[str]) -> None:
             **{"showarrow": False, "borderpad": 0, "borderwidth": 0, "font": {"color": INK, "size": FONT_SIZE}},
         }
     ]
+
+
+def _wrapped(line: str) -> list[str]:
+    """Broken before a sign that is outside all brackets, where that is enough."""
+    terms: list[str] = []
+    for part in re.split(r"(?= [=+−] )", line):
+        is_in_brackets = terms and terms[-1].count("(") > terms[-1].count(")")
+        terms.append(terms.pop() + part if is_in_brackets else part)
+    lines = terms[:1]
+    for term in terms[1:]:
+        lines.append(lines.pop() + term if len(lines[-1] + term) <= _LETTERS_ACROSS else term)
+    return [part for each in lines for part in textwrap.wrap(each.strip(), _LETTERS_ACROSS)]

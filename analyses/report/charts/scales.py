@@ -17,6 +17,8 @@ Ticks = tuple[list[Any], list[str]]  # values as a figure holds them, and their 
 
 CLOCK_FORMAT = "%H:%M:%S"  # marks an axis of times that have no date
 _PLAIN_EXPONENTS = range(-4, 9)
+# The multiples of a power of ten that get a tick, and every how many powers.
+_LOG_STEPS = (((1, 2, 3, 5), 1), ((1, 2, 5), 1), *(((1,), step) for step in (1, 2, 5, 10, 20, 50, 100, 500)))
 # A unit of time, the steps that are round in it, and how its ticks are labelled, on one line or two.
 _CALENDAR = (
     ("ms", (1, 2, 5, 10, 20, 50, 100, 200, 500), "{0:%H:%M:%S}.{1:03}<br>{0.day} {0:%b %Y}"),
@@ -67,12 +69,12 @@ def _logs(values: Sequence[float | None]) -> Floats:
 
 
 def _log_ticks(low: float, high: float, most: int) -> Iterator[Ticks]:
-    """Powers of ten, with 2 and 5 between them if there is room. Within one power, round numbers as on any axis."""
+    """Powers of ten, with multiples between them if there is room. Within one power, any round numbers."""
     if high - low < 1:
         yield from _number_ticks(10 ** max(low, -300), 10 ** min(high, 308), most)
         return
     powers = range(math.floor(low), min(math.ceil(high), 307) + 1)
-    for multiples, every in (((1, 2, 5), 1), ((1, 3), 1), *(((1,), step) for step in (1, 2, 5, 10, 20, 50, 100, 500))):
+    for multiples, every in _LOG_STEPS:
         pairs = [(m, p) for p in powers if p % every == 0 for m in multiples if low <= p + math.log10(m) <= high]
         if len(pairs) <= most:
             values = [Decimal(multiple).scaleb(power) for multiple, power in pairs]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from analyses.fitting.arrays import Floats
 from analyses.fitting.result import ExcludedPoint, Fit
 from analyses.report.charts.clouds import cloud, hollow, hollow_remark, joined, sample_note
 from analyses.report.charts.colouring import in_group
@@ -24,14 +25,8 @@ from analyses.text.wording import shortened
 
 _POINTS_ALONG_A_LINE = 40
 _MOST_GROUPS_WITH_BANDS = 4
-_LAYERS = (
-    "prediction",
-    "confidence",
-    "extension",
-    "steepest",
-    "shallowest",
-    "line",
-)  # from the lowest; the rows lie above them all
+# From the lowest. The rows lie above them all.
+_LAYERS = ("prediction", "confidence", "extension", "steepest", "shallowest", "line")
 
 
 @dataclass(frozen=True)
@@ -54,8 +49,8 @@ def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
     placing = Placing.of(fit, fitted=fitted)
     strands = list(_strands(fit, fitted=fitted))
     (x_axis, no_log_x), (y_axis, no_log_y) = (
-        _perhaps_log(placing.x_axis, placing.ends[0], axes_of(fit, look).is_log("x")),
-        _perhaps_log(placing.y_axis, fit.response.low, axes_of(fit, look).is_log("y")),
+        _perhaps_log(placing.x_axis, placing.x(fit.observations.x), axes_of(fit, look).is_log("x")),
+        _perhaps_log(placing.y_axis, placing.y(fit.observations.y), axes_of(fit, look).is_log("y")),
     )
     plot, seen = Plot(x_axis, y_axis), fit.observations
     is_plain = placing.is_original and not (x_axis.is_log or y_axis.is_log)
@@ -114,14 +109,20 @@ def _strands(fit: Fit, *, fitted: bool) -> Iterator[Strand]:
         yield Strand(name, placing, np.flatnonzero(codes == level).tolist(), excluded, level)
 
 
-def _perhaps_log(axis: Axis, lowest: float, is_asked: bool) -> tuple[Axis, str]:
-    """The axis, and why it is not by logs though that was asked for."""
+def _perhaps_log(axis: Axis, values: Floats, is_asked: bool) -> tuple[Axis, str]:
+    """The axis, and what being by logs costs it, or why it cannot be."""
     if not is_asked:
         return axis, ""
-    if axis.origin is not None or lowest <= 0:
-        why = "dates" if axis.origin is not None else "values of 0 or less"
-        return axis, f"{shortened(axis.title)} has {why}, so its axis cannot be logarithmic."
-    return replace(axis, is_log=True), ""
+    if axis.origin is not None or len(np.unique(values[values > 0])) < 2:
+        why = "holds dates" if axis.origin is not None else "has too few values above 0"
+        return axis, f"{shortened(axis.title)} {why}, so its axis cannot be logarithmic."
+    lost = int((values <= 0).sum())
+    remark = f"Fitted but not drawn: {count(lost, 'point')} where {shortened(axis.title)} is 0 or less."
+    return replace(axis, is_log=True), remark if lost else ""
+
+
+def _least_above_zero(values: Sequence[float], otherwise: float) -> float:
+    return min((value for value in values if value > 0), default=otherwise)
 
 
 def _points(strand: Strand, plot: Plot, among: int) -> Json:
@@ -144,7 +145,9 @@ def _lines(
     strand: Strand, plot: Plot, confidence: float, look: ChartLook, *, has_bands: bool, is_alone: bool
 ) -> Iterator[Json]:
     fit, placing, level = strand.fit, strand.placing, percent(confidence)
-    low, high = _ends(strand)
+    low, high = _ends(strand, is_log=plot.x.is_log)
+    if plot.x.is_log and high <= 0:
+        return
     x = placing.steps(low, high, by_logs=plot.x.is_log)
     is_straight = _shape(placing) == "line" and not (fit.spec.weights or plot.x.is_log or plot.y.is_log)
     if is_straight:  # Gentle bends need fewer points, and draw sooner.
@@ -156,25 +159,27 @@ def _lines(
             yield plot.guide("prediction", f"{level} prediction band", [*along, None, *along], edges)
         if drawn.ci_low is not None and drawn.ci_high is not None:
             # A log axis has no place for an edge below 0, which is put far below the chart instead.
-            floor = fit.response.low / 1e6 if plot.y.is_log else -np.inf
+            floor = _least_above_zero(fit.observations.y, 1) / 1e6 if plot.y.is_log else -np.inf
             yield plot.band(f"{level} confidence band", x, np.maximum(drawn.ci_low, floor), drawn.ci_high)
     if look.extend:
         yield from _extension(strand, plot, confidence, look)
     yield plot.line(f"Fitted {_shape(placing)}", along, drawn.y.tolist())
 
 
-def _ends(strand: Strand) -> tuple[float, float]:
+def _ends(strand: Strand, *, is_log: bool) -> tuple[float, float]:
     """A level's line stays among its own rows, unless they leave it no length."""
-    if strand.level is not None and strand.positions:
-        x = strand.placing.x(strand.fit.observations.x)[list(strand.positions)]
-        if x.min() < x.max():
-            return float(x.min()), float(x.max())
-    return strand.placing.ends
+    low, high = strand.placing.ends
+    if strand.level is None and not is_log:
+        return low, high
+    x = strand.placing.x(strand.fit.observations.x)[list(strand.positions)].tolist()
+    if strand.level is not None and len(set(x)) > 1:
+        low, high = min(x), max(x)
+    return _least_above_zero([low, *x], high) if is_log else low, high
 
 
 def _extension(strand: Strand, plot: Plot, confidence: float, look: ChartLook) -> Iterator[Json]:
     """The line carried on, dashed, to x = 0 and to the ends of any range that was chosen."""
-    low, high = _ends(strand)
+    low, high = _ends(strand, is_log=plot.x.is_log)
     typed = [] if plot.x.origin is not None else typed_ends(look, "x", is_log=plot.x.is_log)
     has_intercept = not plot.x.is_log and np.isfinite(strand.placing.line(np.zeros(1), confidence, strand.level).y[0])
     reached = [end for end in (*typed, 0.0 if has_intercept else None) if end is not None]

@@ -20,6 +20,8 @@ _FARTHEST = 1e300
 def styled(drawn: Chart, look: ChartLook) -> Chart:
     """The chart with the titles and ranges asked for. Its note says if a range is unusable, or hides rows."""
     layout, remarks = drawn.figure["layout"], []
+    if not look.x_min and _starts_at_intercept(drawn.figure):
+        look = replace(look, x_min="0")  # The line then meets the y axis, where its intercept is read.
     for letter in "xy":
         axis = layout[f"{letter}axis"]
         if title := look.title_of(letter):
@@ -35,6 +37,13 @@ def styled(drawn: Chart, look: ChartLook) -> Chart:
     if look.chart_title:
         layout.get("meta", {}).pop("title", None)
     return replace(drawn, title=look.chart_title or drawn.title, note=joined(*remarks, drawn.note))
+
+
+def _starts_at_intercept(figure: Json) -> bool:
+    extended = [trace for trace in figure["data"] if role(trace) == "extension"]
+    if not extended or figure["layout"]["xaxis"]["type"] != "linear":
+        return False
+    return min(x for trace in figure["data"] for x in trace["x"] if x is not None) == 0
 
 
 def _rows_outside(figure: Json) -> int:

@@ -7,14 +7,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analyses.fitting import fitted_rows, select_rows
-from analyses.fitting.arrays import Positions
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.result import Fit, LeftOut
+from analyses.fitting.selection import numbers_in
+from analyses.model.expressions.tree import names_in
+from analyses.model.expressions.values import floats_of
+from analyses.model.grouping import as_one_y
 from analyses.model.scales import restored
 from analyses.model.spec import ModelSpec
 from analyses.model.uncertainty import Uncertainty, sensitivities
 from analyses.report.exports.spreadsheet import csv_parts
 from analyses.tables.table import Table
+from analyses.text.notices import Refusal
 from analyses.text.wording import shortened
 
 _WORDS_BYTES = 2 * 2**20
@@ -23,14 +28,28 @@ _BRIEF_NAME = 20
 
 def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array]:
     """Several y come one above another, under the first one's name, with a column that says which each is."""
-    positions, spec = pa.array(rows.rows - 1), fit.spec
-    names = (name for name in spec.needed_columns if name not in spec.also_y)
-    columns = {name: no_finer_than_needed(table[name].values.take(positions)) for name in names}
-    if spec.also_y and fit.grouping:
-        columns[fit.grouping.levels[0]] = pa.array(rows.y)
-        columns[fit.grouping.name] = pa.array(fit.grouping.levels).take(rows.x[-1].astype(int))
+    positions, spec = pa.array(rows.rows - 1), as_one_y(fit.spec)
+    columns = {name: no_finer_than_needed(table[name].values.take(positions)) for name in spec.needed_columns}
     reaching = (each for tree in spec.weighed for each in sensitivities(tree, spec.uncertainties))
-    return columns | _margins(table, spec, reaching, positions)
+    columns |= _margins(table, spec, reaching, positions)
+    if fit.spec.also_y and fit.grouping:
+        first, codes = fit.grouping.levels[0], rows.x[-1].astype(int)
+        columns |= {first: pa.array(rows.y), fit.grouping.name: pa.array(fit.grouping.levels).take(codes)}
+        if spec.errors_are_known:
+            sigmas = np.array([_sigma_of(table, fit.spec, name) for name in fit.grouping.levels])
+            columns[margin_heading(spec, first)] = pa.array(sigmas[codes, rows.rows - 1])
+    return columns
+
+
+def _sigma_of(table: Table, spec: ModelSpec, name: str) -> Floats:
+    """A column's standard uncertainty in every row."""
+    given = next((each for each in spec.uncertainties if each.of == name), None)
+    if given is None:
+        raise Refusal("no_export", f"To export several y, give the uncertainty of “{shortened(name)}” itself.")
+    if given.sigma is None:
+        return numbers_in(table[name].uncertainties)
+    columns = {each: numbers_in(table[each].values) for each in names_in(given.sigma)}
+    return np.broadcast_to(floats_of(given.sigma, columns), table.row_count)
 
 
 def margin_heading(spec: ModelSpec, name: str) -> str:
@@ -78,7 +97,9 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
     used = used_columns(table, fit, rows)
     if fit.spec.also_y and fit.grouping:  # The first y's name would mislead.
         value = unlike(used, "value")
-        used = {value if name == fit.grouping.levels[0] else name: cells for name, cells in used.items()}
+        first = fit.grouping.levels[0]
+        renamed = {first: value, margin_heading(as_one_y(fit.spec), first): unlike(used, f"{value} uncertainty")}
+        used = {renamed.get(name, name): cells for name, cells in used.items()}
     used |= _only_drawn(table, fit.spec, rows, used)
     scale = f" ({fit.spec.y_transform} scale)" if y.transform else " (days)" if y.kind == "date" else ""
     added = {f"fitted{scale}": rows.fitted, f"residual{scale}": rows.residuals}

@@ -128,7 +128,7 @@ def _with_error(term: Term) -> str:
     if not term.std_error:
         return figure(term.estimate)
     digits = digits_to_tell_apart(term.estimate - term.std_error, term.estimate + term.std_error)
-    return f"{figure(term.estimate, digits)} ± {figure(term.std_error, 3)}"
+    return f"{figure(term.estimate, digits)} ± {figure(term.std_error)}"
 
 
 def _by_itself(fit: Fit, group: Group) -> Option:

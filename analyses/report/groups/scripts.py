@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import groupby
 
 from analyses.fitting.result import Fit
+from analyses.model.grouping import as_one_y
 from analyses.model.terms import Factor
 from analyses.report.exports.scripts import python, r
 from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
@@ -146,7 +147,7 @@ def r_script(table: Table, fit: Fit, confidence: float, report_of: Reports) -> s
 
 def _members(whole: Recipe) -> list[Recipe]:
     """Each group's recipe, over the whole script's data, in which several y stand in the first one's column."""
-    first = whole.fit.groups[0].fit.spec
+    first = as_one_y(whole.fit.spec).of_one_group
     return [replace(whole, fit=replace(group.fit, spec=first)) for group in whole.fit.groups]
 
 

@@ -9,15 +9,17 @@ from functools import cache
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting import fitted_rows
 from analyses.fitting.evidence import Verdict
+from analyses.model.uncertainty import Uncertainty
 from analyses.report.charts import chart, chart_names
 from analyses.report.exports.downloads import data_csv
 from analyses.report.families import report_of
 from analyses.stored import fit_from_json, fit_to_json
-from tests.fitting.helpers import close, estimates, fit_of, fit_to, refusal_of, table_of
+from tests.fitting.helpers import close, estimates, fit_of, fit_to, note_codes, refusal_of, table_of
 
 needs_r = pytest.mark.skipif(not shutil.which("Rscript"), reason="needs Rscript on PATH")
 # The model, and the two that R compares: shared slopes, and separate ones.
@@ -161,3 +163,29 @@ def test_a_bend_in_one_group_is_found_and_named():
     check = fit_of({"x": x, "y": y.round(2), "g": ["flat"] * 30 + ["bent"] * 30}, by="g").checks[0]
     assert (check.code, check.verdict) == ("linearity", Verdict.PROBLEM)
     assert check.message.startswith("In bent: ")
+
+
+def test_unequal_scatter_is_warned_of_unless_errors_are_robust():
+    assert "unequal_scatter" in note_codes(example("large")[1])
+    assert "unequal_scatter" not in note_codes(fit_to(example("large")[0], by="g", robust=True))
+    assert "unequal_scatter" not in note_codes(fit_to(example("large")[0], by="kind"))
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        {"by": "g", "uncertainties": (Uncertainty("y", "w"), Uncertainty("x", 0.2))},
+        {"also_y": ("z",), "uncertainties": (Uncertainty("y", "w"), Uncertainty("z", 5.0, is_percent=True))},
+    ],
+)
+def test_with_known_uncertainties_two_slopes_are_compared_by_their_errors(model, tmp_path):
+    columns = columns_of()
+    table = table_of(
+        columns | {"g": columns["kind"], "z": [y + x for x, y in zip(columns["x"], columns["y"], strict=True)]}
+    )
+    fit = fit_to(table, **model)
+    first, second = (group.fit.slopes[0] for group in fit.groups)
+    z = (first.estimate - second.estimate) / np.hypot(first.std_error, second.std_error)
+    assert (fit.equal_slopes.f, fit.equal_slopes.p) == close((z**2, 2 * stats.norm.sf(abs(z))), 1e-9)
+    (tmp_path / "script.py").write_text(report_of(fit).python_script(table, 0.95), encoding="utf-8")
+    assert runpy.run_path(str(tmp_path / "script.py"))["f"] == close(z**2, 1e-6)
