@@ -17,7 +17,7 @@ class _Forms(HTMLParser):
         elif tag in ("select", "textarea"):
             self.control = [attrs["name"], None if tag == "select" else ""]
             self.forms[-1]["fields"].append(self.control)
-        elif tag == "option" and (self.control[1] is None or "selected" in attrs):
+        elif tag == "option" and self.control and (self.control[1] is None or "selected" in attrs):
             self.control[1] = attrs.get("value") or ""
         elif tag == "button" and self.forms:
             self.control = [attrs, attrs.get("aria-label", "")]
