@@ -10,7 +10,7 @@ from tests.browser.test_ready_charts import open_link
 REACH = """plot => [".bars:nth-of-type(1) path, .xerror", ".bars:nth-of-type(2) path, .yerror"].map(selector => {
   const ends = [...plot.querySelectorAll(selector)].flatMap(path => {
     const {x, y, width, height} = path.getBBox();
-    return [[x, y], [x + width, y + height]].map(corner => new DOMPoint(...corner).matrixTransform(path.getScreenCTM()));
+    return [[x, y], [x + width, y + height]].map(at => new DOMPoint(...at).matrixTransform(path.getScreenCTM()));
   });
   return ["x", "y"].flatMap(axis => [Math.min, Math.max].map(pick => pick(...ends.map(end => end[axis]))));
 })"""

@@ -66,6 +66,7 @@ def test_uncertainties_pass_through_expressions(y, given, expected):
     fit = fit_with({"x": [1, 2, 3], "a": [2, 3, 5], "b": [1, 2, 4]}, *given, y=y)
     assert bars(fit, fit.spec.y) == close(expected)
     assert fit.observations.weights == close([size**-2 for size in expected])
+    assert ("uncertainty_replaced" in note_codes(fit)) == ("a=9" in given)
     assert fit_from_json(fit_to_json(fit), FORMAT_VERSION) == fit
 
 

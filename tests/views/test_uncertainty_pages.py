@@ -91,6 +91,12 @@ def test_every_page_of_a_fit_with_uncertainties_opens_or_says_why_not(client, fi
     assert figures(client, url)["cross_check"]["agrees"]
 
 
+def test_the_pendulum_example_opens_at_g(client):
+    """The value is SciPy's, with each true length as a further parameter."""
+    page = client.get(made(client.post("/", {"example": "pendulum"})))
+    assert "g = 9.779 ± 0.072 m/s²" in words_of(page)
+
+
 def test_an_edit_in_the_grid_keeps_the_uncertainties(client):
     url = upload(client, "x,y\n1,2.1(1)\n2,3.9(1)\n3,6.2(2)\n4,7.7(4)\n", uncertainty="x=0.05")
     assert "2.1(1)" in client.get(f"{url}edit-data/").content.decode()

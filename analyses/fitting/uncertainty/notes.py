@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.tree import Tree, subtrees
 from analyses.model.expressions.writing import name_of
 from analyses.model.spec import ModelSpec
-from analyses.model.uncertainty import ORDINARY_FIT
+from analyses.model.uncertainty import ORDINARY_FIT, sensitivities
 from analyses.text.notices import Note, Option
 from analyses.text.wording import listed, shortened
 
@@ -13,6 +13,17 @@ _WEIGHTED = Option("Weight the fit by 1/σ²", (("weight_by_uncertainty", "true"
 
 
 def uncertainty_notes(spec: ModelSpec) -> Iterator[Note]:
+    yield from _weighting(spec)
+    reaching = {each for tree in (spec.y, *spec.x) for each in sensitivities(tree, spec.uncertainties)}
+    parts = {part for tree in (spec.y, *spec.x) for part in subtrees(tree)}
+    if idle := [
+        _named(each.of) for each in spec.uncertainties if each.size != 0 and each.of in parts and each not in reaching
+    ]:
+        message = f"The uncertainty of {listed(idle, 4)} is not used, since what is worked out from it has its own."
+        yield Note("uncertainty_replaced", message)
+
+
+def _weighting(spec: ModelSpec) -> Iterator[Note]:
     y, xs = _named(spec.y), [_named(tree) for tree in spec.bases if spec.is_uncertain(tree)]
     ordinary = Option("Show the ordinary line", ORDINARY_FIT.fields) if spec.is_straight else ORDINARY_FIT
     source = "Each ± comes from the error bars, not from the scatter."

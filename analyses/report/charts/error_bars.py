@@ -16,6 +16,7 @@ from analyses.report.charts.scales import Json
 
 _MOST_ROWS_WITH_CAPS = 60
 _CAP = 3  # pixels to each side
+_LARGEST_MARKER = 6  # pixels; a larger one would hide a short bar
 _DIGITS = 4
 
 
@@ -33,7 +34,8 @@ def with_bars(fit: Fit, trace: Json, across: Tree | None, up: Tree) -> Json:
                 "type": "data",
                 "array": [None if np.isnan(s) else float(f"{s:.{_DIGITS}g}") for s in sizes],
             } | look
-    return trace | bars
+    smaller = {"marker": trace["marker"] | {"size": min(trace["marker"]["size"], _LARGEST_MARKER)}} if bars else {}
+    return trace | bars | smaller
 
 
 def with_placed_bars(placing: Placing, trace: Json) -> Json:

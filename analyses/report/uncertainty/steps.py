@@ -69,7 +69,9 @@ _WORDS = {
 
 
 def number(value: float) -> Fraction:
-    return Fraction(rounded(value, _DIGITS))
+    """A short decimal where the double is only rounding away from one, so that it is shown as exact."""
+    short = rounded(value, _DIGITS)
+    return Fraction(short if len(short.as_tuple().digits) < _DIGITS - 2 else value)
 
 
 def listed_rows(fit: Fit) -> tuple[list[int], RowLabels]:
