@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.fitting.curves.samples import DECAY, DECAYING, DNASE, NAMED, PUROMYCIN, X, csv
+from tests.fitting.curves.samples import DECAY, DECAYING, DNASE, NAMED, PUROMYCIN, X, csv, twice
 from tests.fitting.helpers import close
 from tests.web.site import PAGES, figures, refit, upload, words_of
 
@@ -40,6 +40,18 @@ def test_every_page_of_a_curve_opens(client, admin_client, text, fields):
 def test_the_shape_that_made_the_data_comes_first(client, name, title):
     gallery = client.get(upload(client, NAMED[name][0]) + "curves/").context["gallery"]
     assert (gallery.fitting[0].title, gallery.fitting[0].badge) == (title, "Closest")
+
+
+def test_groups_each_get_the_curve_that_is_chosen(client):
+    untreated = csv(
+        x=twice(0.02, 0.06, 0.11, 0.22, 0.56, 1.1)[:-1], y=[67, 51, 84, 86, 98, 115, 131, 124, 144, 158, 160]
+    )
+    parts = {"treated": PUROMYCIN, "untreated": untreated}
+    rows = [f"{row},{state}" for state, text in parts.items() for row in text.split()[1:]]
+    url = upload(client, "\n".join(["x,y,state", *rows]), x="x", y="y", by="state")
+    card = next(card for card in client.get(url + "curves/").context["gallery"].fitting if "Menten" in card.title)
+    answer = figures(client, refit(client, url, **dict(card.options[0].fields)))
+    assert [group["terms"][0]["estimate"] for group in answer["groups"]] == close([212.68374, 160.28005], 1e-6)
 
 
 def test_one_shape_replaces_another(client):

@@ -6,14 +6,20 @@ from analyses.fitting.curves.settling import Landing
 from analyses.fitting.curves.solving import minimum, rewritten, with_plain_signs
 from analyses.model.spec import ModelSpec
 
+MAX_OPERATIONS = 200_000_000  # in one pass over the rows. Every named curve is within it on the largest table.
+
 
 def answer(squares: Squares, spec: ModelSpec, *, searches: bool = True) -> tuple[Landing, bool]:
     """The landing that succeeded, and whether it began at the values given."""
+    if len(squares.y) * squares.program.size > MAX_OPERATIONS:
+        raise refusals.too_much_work(MAX_OPERATIONS // squares.program.size)
     parameters = spec.formula.parameters
     given = {parameters.index(name): value for name, value in spec.start}
     landing, start_was_given = minimum(squares, spec.curve, given, searches=searches)
     if not landing.is_answer:
-        raise refusals.no_answer(spec, landing)
+        refusal = refusals.no_answer(spec, landing)
+        refusal.options = (*named.nearer_origin(spec, squares.inputs[0]), *refusal.options)
+        raise refusal
     if spec.curve or not start_was_given:
         landing = with_plain_signs(squares, landing)
     values = dict(zip(parameters, landing.path[-1][0], strict=True))

@@ -13,10 +13,13 @@ from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.model.curves import CURVES
 from analyses.model.expressions.tree import call
 from analyses.model.expressions.writing import typed_form
+from analyses.model.spec import ModelSpec
+from analyses.text.digits import number_text
 from analyses.text.notices import Option
 
 # Only above 0 do these make the shape that the curve is named for.
 POSITIVE: Mapping[str | None, str] = {"michaelis_menten": "Km", "logistic4": "EC50", "gaussian": "width"}
+_FAR = 5  # times the range of x
 NEED_AMOUNTS = ("power", "logistic4", "michaelis_menten")
 _SET_A_SHAPE = {"plateau": "k", "logistic": "k", "logistic4": "hill"}  # at 0, the curve has no shape left
 
@@ -48,3 +51,11 @@ def poorly_determined(name: str, estimates: Sequence[float], errors: Sequence[fl
     vital, t = (POSITIVE.get(name), _SET_A_SHAPE.get(name)), t_critical(DEFAULT_CONFIDENCE, df)
     each = zip(CURVES[name].formula.parameters, estimates, errors, strict=True)
     return [parameter for parameter, estimate, error in each if parameter in vital and t * error > abs(estimate)]
+
+
+def nearer_origin(spec: ModelSpec, x: Floats) -> tuple[Option, ...]:
+    """Where x is far from 0, as a year is, an exponential's value at 0 can be beyond any number."""
+    if spec.curve not in ("exponential", "plateau") or x.min() < _FAR * np.ptp(x):
+        return ()
+    counted = typed_form(call("-", spec.x[0], float(x.min())))
+    return (Option(f"Count x from {number_text(x.min())}", (("x", counted), ("curve", spec.curve))),)

@@ -39,6 +39,11 @@ def wrong_shape(spec: ModelSpec, name: str) -> Refusal:
     return _refusal("not_identifiable", spec, f"does not suit these rows, since it would need a {name} below 0", "")
 
 
+def too_much_work(most_rows: int) -> Refusal:
+    message = f"An equation of this length can be fitted to {most_rows:,} rows. Shorten it, or filter the rows."
+    return Refusal("too_much_work", message, field="equation")
+
+
 def _refusal(code: str, spec: ModelSpec, problem: str, advice: str) -> Refusal:
     field = "curve" if spec.curve else "equation"
     subject = f"The {CURVES[spec.curve].label} curve" if spec.curve else "This equation"

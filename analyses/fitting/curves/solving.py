@@ -11,13 +11,13 @@ from analyses.fitting.curves.problem import Squares
 from analyses.fitting.curves.settling import Landing, in_extended_precision, settle, tangent_at
 from analyses.fitting.curves.starts import drawn_starts, grid_start, redrawn_starts
 
-SEARCH_OPERATIONS = 1e9  # a few seconds at the most
+SEARCH_OPERATIONS = 1e9  # some seconds
 _ROWS_FOR_STARTS = 250
 _ROWS_FOR_DESCENT = 2000
+_ROWS_FOR_A_SECOND_LOOK = 30_000
 _EVALUATIONS_FROM_GIVEN = 3000
 _EVALUATIONS_A_TRIAL = 60
 _EVALUATIONS_TO_FINISH = 300
-_EVALUATIONS_OF_EVERY_ROW = 40
 _HOPS = 4
 _FINALISTS = 3
 _TIED = 1e-7
@@ -53,14 +53,21 @@ def _followed(squares: Squares, start: Floats, budget: Budget, most: int, *, pro
 
 
 def _settled(squares: Squares, path: Path) -> Landing:
-    """The landing on every row. Steps that were taken on a sample count only as the way to a start."""
+    """The landing on every row. Steps that were taken on a sample count only as the way to a start.
+
+    Every row is stepped through only from an answer on a sample, so that a hopeless fit of large data ends soon.
+    """
+    landing = settle(squares.sample(_ROWS_FOR_DESCENT), path)
     if len(squares.y) <= _ROWS_FOR_DESCENT or not path:
-        return settle(squares, path)
-    landing = settle(squares, path[-1:])
-    if landing.is_answer or not landing.tangent:
         return landing
-    further = descend(squares, landing.tangent.values, Budget(np.inf), _EVALUATIONS_OF_EVERY_ROW, projected=True)
-    return settle(squares, further)
+    if not landing.is_answer:
+        more = squares.sample(_ROWS_FOR_A_SECOND_LOOK)
+        landing = settle(
+            more, descend(more, path[-1][0], Budget(SEARCH_OPERATIONS / 4), _EVALUATIONS_A_TRIAL, projected=True)
+        )
+    if landing.is_answer:
+        return settle(squares, landing.path[-1:])
+    return replace(landing, tangent=landing.tangent and tangent_at(squares, landing.tangent.values))
 
 
 def _searched(squares: Squares, given: Mapping[int, float], budget: Budget) -> list[Landing]:

@@ -8,7 +8,7 @@ import numpy as np
 from analyses.fitting.arrays import Floats
 from analyses.fitting.curves.problem import Squares
 
-SEED = 0
+_SEED = 0
 _DRAWS = 1200
 _ROUNDS = 5
 _DRAWS_A_ROUND = 500
@@ -62,7 +62,7 @@ def drawn_starts(squares: Squares, given: Mapping[int, float]) -> list[Floats]:
 
     Parameters are drawn on the scales of the data. The best draws are then improved, one or two parameters at a time.
     """
-    random, count = np.random.default_rng(SEED), len(squares.program.formula.parameters)
+    random, count = np.random.default_rng(_SEED), len(squares.program.formula.parameters)
     free = [position for position in squares.program.nonlinear if position not in given]
     candidates = np.zeros((_DRAWS if free else 1, count))
     candidates[:, list(given)] = list(given.values())

@@ -50,11 +50,14 @@ class ShapeCard:
 class Gallery:
     dots: str  # an SVG path
     is_logarithmic: bool
+    group: str
     fitting: tuple[ShapeCard, ...]
     unsuited: tuple[ShapeCard, ...]
 
 
 def gallery_of(fit: Fit) -> Gallery | None:
+    """Of a fit for each of several groups, it shows the first."""
+    group, fit = (fit.groups[0].name, fit.groups[0].fit) if fit.groups else ("", fit)
     if (cloud := cloud_of(fit)) is None:
         return None
     tried = {name: preview(cloud, name) for name in SHAPES}
@@ -77,7 +80,7 @@ def gallery_of(fit: Fit) -> Gallery | None:
     shown = even_sample(len(cloud.x), _DOTS)
     dots = "".join(f"M{point}h0" for point in _points(cloud, cloud.x[shown], cloud.y[shown]))
     unsuited = (ShapeCard(*SHAPES[name], (), why) for name, why in tried.items() if isinstance(why, str))
-    return Gallery(dots, cloud.is_logarithmic, tuple(cards), tuple(unsuited))
+    return Gallery(dots, cloud.is_logarithmic, group, tuple(cards), tuple(unsuited))
 
 
 def _options(cloud: Cloud, name: str) -> tuple[Option, ...]:

@@ -5,10 +5,15 @@ import math
 import numpy as np
 import pytest
 
+from analyses.fitting import family_of
+from analyses.fitting.curves.answer import MAX_OPERATIONS
+from analyses.fitting.curves.program import program_of
+from analyses.model.curves import CURVES
 from analyses.models import Analysis
 from analyses.services.verification import verify
+from analyses.tables.formats.room import HEAVY_CELLS
 from tests.fitting.curves.samples import DECAY, DECAYING, DENSITIES, DNASE, DOSES, NAMED, PUROMYCIN, X, csv
-from tests.fitting.helpers import close, estimates, fit_of
+from tests.fitting.helpers import choices_of, close, estimates, fit_of, refusal_of, table_of
 from tests.web.site import create
 
 pytestmark = pytest.mark.django_db
@@ -194,3 +199,33 @@ def test_many_rows_are_all_used_and_a_wrong_shape_is_seen():
         residuals @ residuals
     )
     assert [fit.checks[0].verdict for fit in (right, wrong)] == ["fine", "problem"]
+
+
+def test_an_x_far_from_0_is_offered_a_nearer_origin(client):
+    fields = {"text": csv(x=[1_000_000 + x for x in X], y=DECAYING), "y": "y", "x": "x", "curve": "exponential"}
+    offer = client.post("/api/analyses/", fields).json()["error"]["options"][0]
+    assert values(create(client, **fields | dict(offer["fields"])))[1] == close(-0.1971418299, 1e-6)
+
+
+def test_logs_of_doses_are_offered_as_doses(client):
+    fields = {"text": csv(x=np.log10(DOSES), y=DENSITIES), "y": "y", "x": "x", "curve": "logistic4"}
+    offer = client.post("/api/analyses/", fields).json()["error"]["options"][0]
+    assert values(create(client, **fields | dict(offer["fields"])))[2] == close(4.514989798, 1e-6)
+
+
+def test_a_curve_takes_a_heavy_turn_before_a_line_would():
+    table = table_of({"x": np.arange(50_000), "y": np.arange(50_000)})
+    specs = [choices_of(curve=name).spec(table) for name in (None, "logistic4")]
+    assert [family_of(spec).cells_of_work(table, spec) >= HEAVY_CELLS for spec in specs] == [False, True]
+
+
+def test_too_long_an_equation_for_the_rows_is_refused(client, monkeypatch):
+    assert max(program_of(curve.formula).size for curve in CURVES.values()) * 5_000_000 <= MAX_OPERATIONS
+    monkeypatch.setattr("analyses.fitting.curves.answer.MAX_OPERATIONS", 20)
+    response = client.post("/api/analyses/", {"text": DECAY, "y": "y", "equation": "a*exp(k*x)"})
+    assert response.json()["error"]["code"] == "too_much_work"
+
+
+def test_many_rows_that_cannot_fix_a_curve():
+    x = np.linspace(0.1, 10, 5000)
+    assert refusal_of({"x": x, "y": 2 * x}, curve="michaelis_menten").code == "not_identifiable"
