@@ -141,7 +141,7 @@ class Calibration:
         step = as_typed(sd) * (1 if curve.height(curve.ends[1]) > low else -1)
         signals = (low + as_typed(factor) * step for factor in (DETECTION_FACTOR, QUANTITATION_FACTOR))
         first, second = (curve.in_original_units(curve.solve(signal)) for signal in signals)
-        if first is None or second is None or first <= at:
+        if first is None or second is None or not sd < (first - at) * FARTHEST:
             return None
         return DetectionLimits(at, sd, DETECTION_FACTOR * sd / (first - at), first - at, second - at, True)
 

@@ -18,7 +18,7 @@ _ROWS_FOR_A_SECOND_LOOK = 30_000
 _EVALUATIONS_FROM_GIVEN = 3000
 _EVALUATIONS_A_TRIAL = 60
 _EVALUATIONS_TO_FINISH = 300
-_HOPS = 4
+_HOPS = 5
 _FINALISTS = 3
 _TIED = 1e-7
 _FAINT = 1e-6  # residuals below this share of y lose digits to rounding
@@ -79,12 +79,14 @@ def _searched(squares: Squares, given: Mapping[int, float], budget: Budget) -> l
             path for start in starts if (path := descend(some, start, budget, _EVALUATIONS_A_TRIAL, projected=True))
         ]
 
-    paths, least = tried(drawn_starts(few, given)), np.inf
-    for seed in range(1, _HOPS + 1) if paths and len(set(squares.program.nonlinear) - set(given)) > 2 else ():
+    paths, free = tried(drawn_starts(few, given)), len(set(squares.program.nonlinear) - set(given))
+    leasts = []
+    for seed in range(1, _HOPS + 1) if paths and free > 2 else ():
         values, total = min((path[-1] for path in paths), key=lambda end: end[1])
-        if total > 0.99 * least:
+        leasts.append(total)
+        if sum(each < total * 1.01 for each in leasts) > (2 if free > 3 else 1):  # More parameters, more patience.
             break
-        paths, least = paths + tried(redrawn_starts(few, values, given, seed)), total
+        paths += tried(redrawn_starts(few, values, given, seed))
     landings: list[Landing] = []
     for path in sorted(paths, key=lambda path: path[-1][1]):
         if len(landings) >= _FINALISTS and path[-1][1] > landings[0].total * (1 + _TIED):
