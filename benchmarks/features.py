@@ -49,6 +49,7 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
     for name, page_path, api_path in (
         ("Opening a result", "", ""),
         ("Prediction", "?at=12.5", "predict/?x=12.5"),
+        ("A quantity from the slope", "?quantity=1/slope", "quantity/?quantity=1/slope"),
         ("Calibration", "calibration/", "inverse/?y=150"),
         ("Data as CSV", "data.csv", "data.csv"),
         ("Looking first", "look/", "columns/"),
@@ -127,6 +128,10 @@ def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
     yield "An equation, with no start", doses | {"equation": "a*x^n/(K^n + x^n)"}
     yield "A line for each group", plain | {"by": "group"}
     yield "Two columns of y", plain | {"y": ["y", "count"]}
+    yield "Error bars from a column", plain | {"uncertainty": "y=sqrt(count)"}
+    with_margins = table[["x"]].assign(y=table["y"].astype(str) + " ± " + (table["count"] / 50).astype(str))
+    yield "Error bars in ± cells", plain | {"file": files.csv(with_margins)}
+    yield "York's line", plain | {"uncertainty": ["y=sqrt(count)", "x=1%"]}
     yield "Degree 5", plain | {"degree": 5}
     yield "Weights 1/x²", plain | {"weights": "1/x^2"}
     yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}

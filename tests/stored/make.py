@@ -51,6 +51,8 @@ MODELS = [
     ({"x": "dose", "also_y": "plants", "y_transform": "ln"}, ["4.5", "plants"]),
     ({"x": "dose", "curve": "power", "weights": "1/x", "exclude": 3}, ["4.5"]),
     ({"equation": "a*dose^b + c*plants", "start": "b=1"}, ["4.5", "5"]),
+    ({"x": "dose", "degree": 2, "uncertainty": ["yield=sqrt(plants)", "dose=2%"]}, ["4.5"]),
+    ({"text": "dose,yield\n1 ± 0.1,2.1(1)\n2 ± 0.2,3.9(1)\n3 ± 0.1,6.2(2)\n4 ± 0.1,7.7(4)\n", "exclude": 2}, ["4.5"]),
     ({"text": BENT}, ["4.5"]),
     ({"text": LARGE}, ["4.5"]),
 ]
