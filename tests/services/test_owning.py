@@ -32,7 +32,7 @@ def test_my_analyses_lists_only_mine_by_dataset_and_is_searchable(client):
 def test_my_analyses_takes_a_fixed_number_of_queries(client, django_assert_max_num_queries):
     for _ in range(5):
         upload(client)
-    with django_assert_max_num_queries(3):
+    with django_assert_max_num_queries(5):  # Two of them list homework.
         client.get("/mine/")
 
 

@@ -14,11 +14,12 @@ from analyses.report.prose.changes import as_sentence, change_in_y, predicted_y,
 from analyses.report.prose.labels import (
     plain_name,
     predictor_names,
+    term_label,
     value_text,
 )
 from analyses.report.prose.simple_slopes import interactions_in_brief
-from analyses.text.digits import figure, p_statement
-from analyses.text.wording import shortened
+from analyses.text.digits import figure, p_statement, p_value
+from analyses.text.wording import listed, shortened
 
 _MOST_PREDICTORS_READ = 12
 _MOST_LEVELS_READ = 4
@@ -60,7 +61,13 @@ def _each_predictor(fit: Fit) -> str:
         terms_of.setdefault(names_in(*(factor.tree for factor in term.factors)), []).append(term)
     uses = Counter(name for names in terms_of for name in names)
     alone = [terms for names, terms in terms_of.items() if all(uses[name] == 1 for name in names)]
-    clauses = [clause for terms in alone if (clause := _on_its_own(fit, terms))]
+    faint = [terms[0] for terms in alone if len(terms) == 1 and _is_a_faint_slope(terms[0])]
+    faint = faint if len(faint) > 1 else []
+    clauses = [clause for terms in alone if terms[0] not in faint and (clause := _on_its_own(fit, terms))]
+    if faint:
+        names = listed([term_label(fit, term) for term in faint], _MOST_PREDICTORS_READ)
+        least = p_value(min(term.p or 1 for term in faint))
+        clauses.append(f"there is no clear link with {names} (the least p is {least})")
     crossed = " ".join(interactions_in_brief(fit))
     if not clauses:
         names = predictor_names(fit)
@@ -70,6 +77,10 @@ def _each_predictor(fit: Fit) -> str:
     if len(clauses) > len(sentences):
         sentences.append(f"The table gives the other {len(clauses) - len(sentences)}.")
     return " ".join([crossed, *sentences]).strip()
+
+
+def _is_a_faint_slope(term: Term) -> bool:
+    return len(term.factors) == 1 and not term.has_level and term.p is not None and term.p >= CUSTOMARY_P
 
 
 def _on_its_own(fit: Fit, terms: list[Term]) -> str | None:

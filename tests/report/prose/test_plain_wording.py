@@ -97,6 +97,15 @@ def test_the_reading_covers_each_predictor():
     )
 
 
+def test_predictors_that_show_nothing_share_a_sentence():
+    # b and c are at right angles to a and to y, so their slopes are 0.
+    columns = {"a": [0, 0, 0, 0, 1, 1, 1, 1], "b": [0, 0, 1, 1] * 2, "c": [0, 1] * 4, "y": [2, 4, 4, 2, 12, 14, 14, 12]}
+    assert reading(fit_of(columns, x=("a", "b", "c")), 0.95)[0] == (
+        "With the other predictors held fixed, each increase of 1 in a goes with a rise of 10 in predicted y. "
+        "There is no clear link with b and c (the least p is 1)."
+    )
+
+
 def test_apa_never_says_significantly_of_weak_evidence():
     fit = fit_of({"x": [1, 2, 3, 4, 5], "y": [2, 3, 5, 3.5, 6]})  # p = 0.074 in R
     assert "weak" in reading(fit, 0.9)[2]
