@@ -190,6 +190,8 @@ class Calibration:
 def calibration_of(fit: Fit) -> Calibration:
     """Refuses a fit on which a signal does not point to one x."""
     x, y = fit.predictors[0], fit.response
+    if fit.groups:
+        raise _refusal("Calibration needs a single fit. Open one of the groups by itself, from their table.")
     if not fit.has_one_numeric_x:
         raise _refusal(f"Calibration finds one number from {y.name}, so it needs a model with one numeric predictor.")
     line, quadratic = Option("Fit a straight line", (("degree", "1"),)), Option("Fit a quadratic", (("degree", "2"),))

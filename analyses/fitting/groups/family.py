@@ -30,11 +30,14 @@ class GroupsFamily(Family):
 
     def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
         """Each group's fit, one of all the rows, and a pass through the table to pick out each group."""
-        one = self.family_of(spec.of_one_group).cells_of_work(table, spec.of_one_group)
+        plain = spec.of_one_group
+        one = self.family_of(plain).cells_of_work(table, plain)
         if spec.by is None:
             return 2 * one * (1 + len(spec.also_y))
-        groups = min(len(table[spec.by].values.unique()), MAX_GROUPS)
-        return 2 * one + groups * (one // 10)
+        groups = min(len(table[spec.by].values.unique()), MAX_GROUPS) or 1
+        share = tuple(replace(each, values=each.values[: table.row_count // groups + 1]) for each in table.columns)
+        own = self.family_of(plain).cells_of_work(replace(table, columns=share), plain)
+        return one + groups * (own + table.row_count // 10)
 
     def rows(self, table: Table, fit: Fit) -> FittedRows:
         """In row order, with each row's group as a last predictor. A row comes once for each y that uses it."""

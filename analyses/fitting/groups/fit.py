@@ -27,6 +27,7 @@ from analyses.text.notices import Denied, Note, Option, Refusal
 from analyses.text.wording import listed, shortened
 
 _LEFT_OUT_ROWS_KEPT = 100
+_MOST_GROUPS_LISTED_IN_FULL = 5
 _UNEQUAL_SCATTER = 2  # the ratio of residual SDs from which the F test is doubted
 _OF_EACH_GROUP = "It belongs to each group's own fit, and the table of groups has it."
 
@@ -185,11 +186,13 @@ def _model_row(spec: ModelSpec, fits: Sequence[Fit]) -> ModelRow:
 
 
 def _cross_check(groups: Sequence[Group], of_test: Sequence[Comparison]) -> CrossCheck:
-    own = [
-        replace(row, label=f"{shortened(group.name, 40)}: {row.label}")
-        for group in groups
-        for row in group.fit.cross_check.comparisons
-    ]
+    """Of many groups, only each one's least agreeing figure is kept."""
+    own: list[Comparison] = []
+    for group in groups:
+        rows = group.fit.cross_check.comparisons
+        if len(groups) > _MOST_GROUPS_LISTED_IN_FULL:
+            rows = (min(rows, key=lambda row: row.digits),)
+        own += (replace(row, label=f"{shortened(group.name, 40)}: {row.label}") for row in rows)
     whole = verdict_on([*own, *of_test])
     return replace(whole, agrees=whole.agrees and all(group.fit.cross_check.agrees for group in groups))
 
