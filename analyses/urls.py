@@ -10,6 +10,7 @@ from analyses.views import (
     curves,
     exports,
     home,
+    live,
     look,
     manage,
     model_options,
@@ -17,6 +18,7 @@ from analyses.views import (
     reading,
     results,
     sums,
+    typed_chart,
     worksheet,
 )
 from analyses.views.homework import setting as homework_setting
@@ -37,6 +39,7 @@ one_analysis = [
     path("revoke/", manage.revoke, name="revoke"),
     path("own/<str:token>/", manage.claim, name="claim"),
     path("homework/", homework_setting.new, name="set_homework"),
+    path("live/", live.from_result, name="live_result"),
     path("work/", worksheet.worksheet, name="worksheet"),
     path("calibration/", calibration.calibration, name="calibration"),
     path("calibration/<str:batch_id>/", calibration_batches.batch, name="batch"),
@@ -64,6 +67,8 @@ urlpatterns = [
     path("compare/compare.py", comparing.comparison_script, {"name": "compare.py"}, name="comparison_python"),
     path("compare/compare.R", comparing.comparison_script, {"name": "compare.R"}, name="comparison_r"),
     path("compare/model<int:number>.csv", comparing.model_csv, name="model_csv"),
+    path("live/", live.from_nothing, name="live"),
+    path("typed-chart/", typed_chart.typed_chart, name="typed_chart"),
     path("sums/", sums.sums, name="sums"),
     path("api/", api.urls),
 ]

@@ -79,8 +79,12 @@ def _served_as(prefix: str, folder: Path) -> FileSystemStorage:
 
 
 class HashedStorage(CompressedManifestStaticFilesStorage):
-    # Follow only url() in style sheets. The other patterns follow links to source maps, which are left out.
-    patterns = (("*.css", CompressedManifestStaticFilesStorage.patterns[0][1][:1]),)
+    # Follow only url() in style sheets, and our modules' imports. Django's other patterns follow links to source maps,
+    # which are left out.
+    patterns = (
+        ("*.css", CompressedManifestStaticFilesStorage.patterns[0][1][:1]),
+        ("js/live/*.js", ((r'(?P<matched> from "(?P<url>\./[\w.-]+)";)', ' from "%(url)s";'),)),
+    )
 
     def create_compressor(self, **kwargs: Any) -> Compressor:
         return Compressor(use_brotli=False, **kwargs)  # Brotli would add many seconds to a first start.

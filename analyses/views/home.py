@@ -29,7 +29,7 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "home/page.html", _home_context(request))
     opened = open_owned(request, request.POST["editing"]) if request.POST.get("editing") else None
-    way, upload, fields, cells = _sent(request)
+    way, upload, fields, cells = sent_data(request)
     example = EXAMPLES.get(request.POST.get("example", ""))
     goal = (example and example.opens_at) or goal_of(request)
     match: Match | None = None
@@ -72,7 +72,7 @@ def edit_data(request: HttpRequest, analysis_id: str) -> HttpResponse:
     return render(request, "home/page.html", _home_context(request) | _editing_context(opened) | saved)
 
 
-def _sent(request: HttpRequest) -> tuple[str, Upload, Fields, Cells | None]:
+def sent_data(request: HttpRequest) -> tuple[str, Upload, Fields, Cells | None]:
     """Which of the page's forms was used, its data, the reading and model that it asks for, and any cells."""
     if example := EXAMPLES.get(request.POST.get("example", "")):
         return "file", Upload(example.label, example.text), {"title": [example.title], **example.fields}, None

@@ -26,6 +26,7 @@ from analyses.report.charts.interactions import interaction_names, shows_whole_m
 from analyses.report.families import report_of
 from analyses.report.prose import listings
 from analyses.report.prose.simple_slopes import WordedCrossing, interactions_in_words
+from analyses.report.scene import scene_of
 from analyses.services.access import Opened
 from analyses.services.grid import fits_in_grid
 from analyses.services.loading import OwnerDetails, load_outline, load_owner_details
@@ -130,6 +131,7 @@ def _rest(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[
             confidence=view.confidence,
             prediction=common.get("prediction"),
         ),
+        "scene": scene_of(fit),
         **_coefficients(fit, view),
         "anova": family_of(fit.spec).anova(fit),
         "comparisons": listings.comparison_rows(fit.cross_check),

@@ -89,6 +89,22 @@
     dialog.showModal();
   });
 
+  // These two scripts are fetched only once they have something to draw.
+  const run = (holder, ...given) => import(holder.dataset.script).then((script) => script.default(holder, ...given), () => {});
+  const wide = matchMedia("screen and (min-width: 52rem)");
+  function pictureSteps() {
+    if (wide.matches && document.querySelector(".step[open] [data-picture]:empty")) run(byId("steps"));
+  }
+  document.addEventListener("toggle", pictureSteps, true);
+  wide.addEventListener("change", pictureSteps);
+  on("htmx:afterSettle", pictureSteps);
+  for (const name of ["input", "showfit:grid"]) {
+    on(name, async ({ target }) => {
+      const [form, chart] = await [target.closest(".typed"), byId("typed-chart")]; // The grid first finishes its change.
+      if (form && chart && (form.elements.grid.value || !chart.hidden)) run(chart, form);
+    });
+  }
+
   htmx.onLoad((root) => {
     if (!root.querySelector("[data-forgotten]")) return;
     for (const store of [localStorage, sessionStorage]) {
