@@ -13,11 +13,12 @@ from regression_site.environment import read_environment
 
 env = read_environment()
 package = Path(__file__).resolve().parent
-# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+# A wheel carries docs/, templates/ and static/ inside this package; a checkout has them beside it.
 assets = package if (package / "templates").is_dir() else package.parent
 
 SHOWFIT_DATA_DIR: Path = env["DATA_DIR"] or platformdirs.user_data_path("showfit", appauthor=False)
 SHOWFIT_TEMP_DIR = SHOWFIT_DATA_DIR / "tmp"
+SHOWFIT_DOCS_DIR = assets / "docs"
 SHOWFIT_PUBLIC_URL: str = env["PUBLIC_URL"] or ""
 SHOWFIT_CONTACT_URL: str = env["CONTACT_URL"] or ""
 SHOWFIT_TRUSTED_PROXIES: list[Any] = env["TRUSTED_PROXIES"] or []
@@ -117,7 +118,7 @@ DATABASES = {"default": database}
 
 STATIC_URL = "/static/"
 STATIC_ROOT: Path | None = SHOWFIT_DATA_DIR / "showfit-static"
-STATICFILES_DIRS = [assets / "static"]
+STATICFILES_DIRS = [assets / "static", ("images", SHOWFIT_DOCS_DIR / "images")]
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",

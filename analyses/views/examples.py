@@ -1,8 +1,8 @@
-"""The one-click examples on the home page."""
+"""The one-click examples on the home page and in the guides."""
 
 from dataclasses import dataclass, field
 
-from statsmodels.datasets import engel
+from statsmodels.datasets import engel, stackloss
 
 from analyses.calibration.examples import ELISA, TWO_ANALYTES
 from analyses.options import Fields
@@ -13,7 +13,7 @@ class Example:
     label: str
     title: str
     text: str
-    goals: tuple[str, ...] = ("",)
+    goals: tuple[str, ...] = ("",)  # the home page's tabs that offer it
     fields: Fields = field(default_factory=dict)  # its model, where a guess would not find it
     opens_at: str = ""  # a goal of its own, whichever page offered it
     looking: Fields = field(default_factory=dict)  # the ways of looking that it opens with
@@ -92,5 +92,12 @@ EXAMPLES = {
         _csv("added", "0 5 10 15 20 25 30", "signal", "0.32 0.41 0.52 0.60 0.70 0.77 0.89"),
         goals=("calibration",),
         opens_at="additions",
+    ),
+    "plant": Example(
+        "Ammonia lost by a plant (Brownlee, 1965)",
+        "Ammonia lost by a nitric acid plant (Brownlee, 1965)",
+        stackloss.load_pandas().data.to_csv(index=False, header=["loss", "air", "water", "acid"]),
+        goals=(),
+        fields={"y": ["loss"], "x": ["air"]},
     ),
 }

@@ -189,6 +189,7 @@
   // Printing does not wait for a promise, hence the synchronous request.
   function drawAll() {
     for (const frame of framesToFill()) {
+      if (frame.closest("details:not([open])")) continue;
       const request = new XMLHttpRequest();
       request.open("GET", frame.querySelector("a").href, false);
       request.send();

@@ -79,15 +79,13 @@ def test_a_chart_downloads_as_png_and_a_click_names_the_row(page):
     expect(page.get_by_role("heading", name="Leave out row 4?")).to_be_visible()
 
 
-def test_a_folded_chart_is_fetched_when_opened_and_all_are_drawn_for_print(page):
+def test_a_folded_chart_is_fetched_when_opened(page):
     open_result(page)
     qq = page.locator('[data-chart="qq"]')
     assert qq.locator("[data-drawn]").count() == 0
     page.locator("details", has=qq).locator("summary").first.click()
     expect(qq.locator(".point")).to_have_count(5)
     expect(qq.locator(".chart-plot")).to_have_accessible_name(re.compile("Normal Q-Q plot, for 5 rows"))
-    page.pdf()
-    assert page.locator("[data-chart]:not(:has(svg text))").count() == 0
 
 
 def test_colours_follow_the_theme(page):

@@ -24,13 +24,6 @@ def test_long_formulas_stay_within_a_phone_and_accessible(new_page, assert_acces
     assert_accessible(page)
 
 
-def test_every_step_is_open_in_print(page):
-    open_result(page)
-    assert not page.locator("#step-slope .lines").evaluate("lines => lines.checkVisibility()")
-    page.emulate_media(media="print")
-    assert page.locator("#step-slope .lines").evaluate("lines => lines.checkVisibility()")
-
-
 def test_the_calculator_refuses_a_figure_then_answers_and_keeps_the_figures_in_its_link(new_page, assert_accessible):
     page = new_page(viewport=PHONE)
     page.goto("/sums/")

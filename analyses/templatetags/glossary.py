@@ -1,0 +1,12 @@
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+
+register = template.Library()
+
+
+@register.simple_tag
+def term(entry: str, words: str) -> str:
+    """The words, linked to their entry in docs/glossary.md. The browser itself follows it, and so marks the entry."""
+    address = reverse("help_page", args=["glossary"], fragment=entry)
+    return format_html('<a class="term" href="{}" hx-boost="false">{}</a>', address, words)

@@ -1,0 +1,46 @@
+"""What reaches paper."""
+
+import re
+
+import pytest
+
+
+def open_example(page, label="Exam scores"):
+    page.goto("/")
+    page.get_by_role("button", name=label).click()
+    page.wait_for_selector("#share")
+
+
+def sheets(page, paper="A4"):
+    return len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
+
+
+def printed(page, *selectors):
+    page.emulate_media(media="print")
+    shown = [each for each in selectors if page.locator(each).evaluate("element => element.checkVisibility()")]
+    page.emulate_media(media="null")
+    return shown
+
+
+@pytest.mark.parametrize("label", ["Exam scores", "Income and food"])
+def test_a_result_prints_as_one_page(page, label):
+    open_example(page, label)
+    assert sheets(page, "A4") == sheets(page, "Letter") == 1
+
+
+def test_what_is_open_or_ticked_is_printed_too(page):
+    parts = ("#coefficients", "#step-slope .lines", "#step-intercept .lines", "#anova", "#data-table", ".name-line")
+    open_example(page)
+    assert printed(page, *parts) == ["#coefficients"]
+    page.locator("#step-slope > summary").click()
+    assert printed(page, *parts) == ["#coefficients", "#step-slope .lines"]
+    for box in page.locator("#printing input").all():
+        box.check()
+    assert printed(page, *parts) == list(parts)
+
+
+def test_only_the_charts_that_are_open_are_fetched_for_print(page):
+    open_example(page)
+    page.evaluate("document.getElementById('checks-untold').open = true; dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("#checks-untold [data-chart]:not(:has(svg text))").count() == 0
+    assert page.locator("#checks-untold [data-chart] svg text").count() > 0
