@@ -26,5 +26,5 @@ def name_and_unit(heading: str) -> tuple[str, str] | None:
 
 
 def _is_unit(text: str) -> bool:
-    parts = [_POWER.sub("", part) for part in re.split(r"[\s/·*]+", text.strip())]
+    parts = [_POWER.sub("", part) for part in re.split(r"[\s/·*]+", text.strip().removeprefix("1/"))]
     return all(part in _NOT_CONVERTED or (part and meanings(part)) for part in parts)

@@ -27,9 +27,15 @@ def number_text(value: float) -> str:
 
 def rounded(value: float | Fraction, digits: int) -> Decimal:
     """Round half away from zero, as textbooks do, to a number of significant digits."""
-    exact = value if isinstance(value, Fraction) else as_typed(value)
-    context = Context(prec=digits, rounding=ROUND_HALF_UP)
-    return context.divide(Decimal(exact.numerator), Decimal(exact.denominator)).normalize(context)
+    context = _rounding_to(digits)
+    if isinstance(value, Fraction):
+        return context.divide(Decimal(value.numerator), Decimal(value.denominator)).normalize(context)
+    return Decimal(repr(float(value) + 0.0)).normalize(context)
+
+
+@lru_cache(maxsize=64)
+def _rounding_to(digits: int) -> Context:
+    return Context(prec=digits, rounding=ROUND_HALF_UP)
 
 
 def figure(value: float | Fraction | None, digits: int = 4, *, grouped: bool = True) -> str:

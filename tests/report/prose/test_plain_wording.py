@@ -28,6 +28,7 @@ BEDTIMES = {"bedtime": ["10:00 PM", "11:00 PM", "11:30 PM", "12:30 AM"], "slept"
         ("Temp [°C]", ("Temp", "°C")),
         ("c / mol dm-3", ("c", "mol dm-3")),
         ("dose (mg/L)", ("dose", "mg/L")),
+        ("k (1/s)", ("k", "1/s")),
         ("Duration (in seconds)", ("Duration", "seconds")),
         *((heading, None) for heading in ("price / earnings", "CO2 (filled)", "mass (2)", "km/h", "Na/K", "Area/IS")),
     ],
