@@ -1,6 +1,7 @@
 """From a table and a curve to a finished fit."""
 
 import math
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -24,7 +25,7 @@ from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.least_squares.floating import standard_errors
 from analyses.fitting.notes import notes_on_rows
 from analyses.fitting.refusals import constant, too_few_rows
-from analyses.fitting.result import Fit, Iterate, Iteration, ModelRow, Term
+from analyses.fitting.result import CrossCheck, Fit, Iterate, Iteration, ModelRow, Term
 from analyses.fitting.selection import LEFT_OUT_ROWS_KEPT, select_rows
 from analyses.model.curve_refusals import require_sensible_curve
 from analyses.model.refusals import require_sensible
@@ -58,7 +59,7 @@ def fit_curve(table: Table, spec: ModelSpec) -> Fit:
         errors = standard_errors(root)
         agreement = one_more_step(squares, here, errors, variation)
         if spec.errors_are_known:
-            root = here.inverse_root() / squares.unit
+            root, agreement = here.inverse_root() / squares.unit, _of_scaled_errors(agreement)
     terms = tuple(
         _term(*each, model.df_residual)
         for each in zip(formula.parameters, here.values.tolist(), errors.tolist(), strict=True)
@@ -88,6 +89,12 @@ def fit_curve(table: Table, spec: ModelSpec) -> Fit:
         notes=(*notes_on_rows(table, data, model), *curve_notes(data, terms, model)),
         iteration=Iteration(_steps(landing, squares), tuple(map(tuple, root.tolist())), mean_weight, start_was_given),
     )
+
+
+def _of_scaled_errors(checked: CrossCheck) -> CrossCheck:
+    """statsmodels checks the errors that follow the scatter, which with known uncertainties are not the main ones."""
+    rows = (replace(row, label=re.sub("^Standard", "Scaled standard", row.label)) for row in checked.comparisons)
+    return replace(checked, comparisons=tuple(rows))
 
 
 def curve_rows(table: Table, fit: Fit) -> FittedRows:
