@@ -40,6 +40,7 @@ _PREDICT_FIELDS = {
 }
 _COLUMN = RequestOption("column", "The columns to describe, in place of a page of them all.", most=COLUMNS_A_PAGE)
 _PAGE = RequestOption("page", f"From 1. A page has {COLUMNS_A_PAGE} columns.")
+_ROWS = RequestOption("rows", "complete, to correlate only the rows that have all of these columns.")
 
 router = Router(tags=["analyses"])
 
@@ -123,7 +124,9 @@ def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase
 
 
 @router.get(
-    "/{analysis_id}/columns/", response={200: ColumnsOut, **REFUSALS}, openapi_extra=query_parameters(_COLUMN, _PAGE)
+    "/{analysis_id}/columns/",
+    response={200: ColumnsOut, **REFUSALS},
+    openapi_extra=query_parameters(_COLUMN, _PAGE, _ROWS),
 )
 def describe_columns(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     """Summaries and correlations: of the used columns in the kept rows or, with the bearer token, of all the data."""
@@ -134,7 +137,7 @@ def describe_columns(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     chosen = list(dict.fromkeys(find_column(columns, text, "column") for text in asked))
     page = Paginator(chosen or list(by_name), COLUMNS_A_PAGE).get_page(request.GET.get("page"))
     paired = [name for name in page if can_be_paired(by_name[name])]
-    with look_at(opened, list(page), paired) as look:
+    with look_at(opened, list(page), paired, complete=request.GET.get("rows") == "complete") as look:
         correlations = correlations_of(paired, look.paired)
     pages = {"page": page.number, "pages": page.paginator.num_pages}
     return {"rows": look.rows, **pages, "columns": look.summaries, "correlations": correlations}

@@ -73,8 +73,8 @@ def fit_data(data: Data, fields: Fields, start: Start = _FROM_NOTHING) -> tuple[
     else:
         data = with_columns(data, choices.columns)
     spec = choices.spec(data.table)
-    require_weights_meant(spec, start.choices, fields, data.outline.columns)
-    require_uncertainties_used(spec, choices, start.choices)
+    require_weights_meant(spec, present, fields, data.outline.columns)
+    require_uncertainties_used(spec, choices, present)
     fit = fit_in_turn(data.table, spec)
     require_consent(data, fit, agreed=agreed)
     return _set_private_text_apart(data, fit, details)

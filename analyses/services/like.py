@@ -27,7 +27,17 @@ def choices_like(analysis_id: str, columns: Sequence[ColumnInfo]) -> Choices:
             message = f"In that model “{variable.name}” holds {variable.kind}s, but here it is read as {kinds[name]}."
             option = answer(name, "time" if variable.is_time_of_day else variable.kind, f"Read it as {variable.kind}s")
             raise Refusal("other_kind", message, field="read_as", options=(option,))
+    _require_margins(fit, names, columns)
     return choices
+
+
+def _require_margins(fit: Fit, names: dict[str, str], columns: Sequence[ColumnInfo]) -> None:
+    """Without the uncertainties that cells gave it, a weighted model would quietly become an ordinary one."""
+    with_margins = {info.name for info in columns if info.has_uncertainty}
+    for each in fit.spec.uncertainties if fit.spec.errors_are_known else ():
+        if each.size is None and names[str(each.of)] not in with_margins:
+            message = f"That model is weighted by cells such as 2.1 ± 0.1 in “{each.of}”, and here they have no ±."
+            raise Refusal("no_uncertainty", message, field="like")
 
 
 def _matching(name: str, fit: Fit, columns: Sequence[ColumnInfo]) -> str:

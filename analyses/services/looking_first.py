@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from analyses.fitting.arrays import Floats
 from analyses.fitting.using.columns import Summary, floats_in, summary_of
 from analyses.services.access import Opened
@@ -34,8 +36,11 @@ def can_be_paired(info: ColumnInfo) -> bool:
 
 
 @contextmanager
-def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str]) -> Iterator[Look]:
-    """Loads only the named columns, which are among `visible_columns`, within a turn to work on them."""
+def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str], *, complete: bool) -> Iterator[Look]:
+    """Loads only the named columns, which are among `visible_columns`, within a turn to work on them.
+
+    `complete` pairs only the rows that have all of `paired`.
+    """
     analysis, names = opened.analysis, {*summarised, *paired}
     with heavy_work(cells=analysis.dataset.row_count * (len(names) + len(paired) ** 2 // 4)):
         table = load_table(analysis.dataset, names) if opened.is_owner else shared_table(analysis, opened.fit, names)
@@ -44,8 +49,13 @@ def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str]) ->
         if kept is not None:
             columns = {name: Column(each.info, each.values.filter(kept)) for name, each in columns.items()}
         codes = {name: [code for of, code in opened.fit.spec.missing_codes if of == name] for name in names}
+        values = [floats_in(columns[name], codes[name]) for name in paired]
+        if complete:
+            gaps = np.any([np.isnan(each) for each in values], axis=0)
+            for each in values:
+                each[gaps] = np.nan
         yield Look(
             analysis.dataset.row_count if kept is None else int(kept.sum()),
             [summary_of(columns[name], codes[name]) for name in summarised],
-            [floats_in(columns[name], codes[name]) for name in paired],
+            values,
         )

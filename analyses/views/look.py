@@ -47,7 +47,8 @@ def _context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
     wanted = sorted(pairable, key=lambda name: name not in (asked or opened.fit.spec.columns))
     first = set(wanted[: min(len(asked) or MOST_PAIRED, MOST_PAIRED)])
     paired = [name for name in pairable if name in first]
-    with look_at(opened, list(dict.fromkeys([*page, *paired])), paired) as seen:
+    complete = request.GET.get("rows") == "complete"
+    with look_at(opened, list(dict.fromkeys([*page, *paired])), paired, complete=complete) as seen:
         correlations, cells = correlations_of(paired, seen.paired), matrix_cells(seen.paired)
     described = {summary.name: _described(summary) for summary in seen.summaries}
     typed = [typed_among(columns, name) for name in paired]
@@ -63,6 +64,7 @@ def _context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "most_paired": MOST_PAIRED,
         "too_many": len(asked) > MOST_PAIRED,
         "pairs": [_row(correlations, down, typed) for down in range(len(paired))],
+        "complete_rows": correlations.n[0][0] if complete and paired else None,
         "has_gaps": any(n < seen.rows for row in correlations.n for n in row),
         "diagonal": [(place * CELL, described[name]) for place, name in enumerate(paired)],
         "cells": cells,

@@ -19,6 +19,7 @@ from analyses.services.using import Predicted, for_blank_rows, for_rows_sent, ha
 from analyses.tables import cell_texts
 from analyses.text.digits import digits_to_tell_apart, figure, interval_text
 from analyses.text.notices import Denied, Refusal
+from analyses.text.wording import listed, shortened
 from analyses.web.downloads import download_in_parts
 from analyses.web.looking import View, ViewForm
 
@@ -74,7 +75,7 @@ def _form_context(request: HttpRequest, opened: Opened, form: ViewForm) -> dict[
         "fit": fit,
         "form": form,
         "view": form.view(),
-        "needed": names,
+        "needed": listed([f"“{shortened(name)}”" for name in names]),
         "example": "\n".join(", ".join(line) for line in (names, default_values(fit)[: len(names)])),
         "text": request.POST.get("text", ""),
         "has_blank_rows": has_blank_rows(fit),

@@ -55,4 +55,6 @@ def data_download(opened: Opened) -> HttpResponseBase:
 def full_download(opened: Opened, confidence: float) -> HttpResponseBase:
     """With intervals and influence, and for the owner with the columns that the model does not use."""
     with visible_table(opened) as table:
-        return download_in_parts(full_csv(table, opened.fit, confidence), "data-in-full.csv")
+        return download_in_parts(
+            full_csv(table, opened.fit, confidence, only_kept=not opened.is_owner), "data-in-full.csv"
+        )

@@ -18,7 +18,7 @@ from analyses.tables.typed import MICROSECONDS_A_DAY, microseconds
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed, shortened
 
-MOST_SPELLINGS = 5000  # of a column whose cells are matched one at a time
+MOST_SPELLINGS = 1000  # of a column whose cells are matched one at a time
 _LEVELS_NAMED = 6
 
 

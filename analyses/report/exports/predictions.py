@@ -9,7 +9,7 @@ from pydantic_core import to_json
 
 from analyses.fitting.arrays import Positions
 from analyses.fitting.result import Fit
-from analyses.fitting.selection import select_rows
+from analyses.fitting.selection import kept_by_filters, select_rows
 from analyses.fitting.using.many import FIGURES, Predictions, predict_rows
 from analyses.fitting.using.own_rows import influence_of
 from analyses.report.exports.downloads import no_finer_than_needed, unlike
@@ -28,21 +28,26 @@ def predictions_csv(table: Table, fit: Fit, predictions: Predictions, confidence
     return _beside(table, predictions.positions, added)
 
 
-def full_csv(table: Table, fit: Fit, confidence: float) -> Iterator[bytes]:
-    """Every row and column of the table, with each row's intervals and, where the fit used it, its influence."""
+def full_csv(table: Table, fit: Fit, confidence: float, *, only_kept: bool) -> Iterator[bytes]:
+    """Every row and column of the table, with each row's intervals and, where the fit used it, its influence.
+
+    `only_kept` omits the rows that the filters remove.
+    """
     influence = influence_of(table, fit)
-    predictions = predict_rows(fit, table, confidence, influence.weights)
+    kept = kept_by_filters(table, fit.spec) if only_kept else np.ones(table.row_count, bool)
+    wanted = kept.repeat(1 + len(fit.spec.also_y))
+    predictions = predict_rows(fit, table, confidence, influence.weights, wanted)
     scale = f" ({fit.spec.y_transform} scale)" if fit.spec.y_transform else ""
-    used = ~np.isnan(influence.leverage)
+    used = ~np.isnan(influence.leverage[wanted])
     added = [
         *_figures(fit, predictions, "fitted", confidence),
-        (f"residual{scale}", influence.residuals),
-        ("leverage", influence.leverage),
-        ("Cook's distance", influence.cooks_distance),
+        (f"residual{scale}", influence.residuals[wanted]),
+        ("leverage", influence.leverage[wanted]),
+        ("Cook's distance", influence.cooks_distance[wanted]),
         ("used", used),
     ]
     if not (used.all() or fit.spec.also_y):
-        added.append(("left out because", _reasons(table, fit)))
+        added.append(("left out because", _reasons(table, fit).filter(kept)))
     return _beside(table, predictions.positions, added)
 
 

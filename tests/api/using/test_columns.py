@@ -39,6 +39,24 @@ def test_each_column_and_each_pair_uses_the_rows_that_it_has(client):
             assert r == pytest.approx(statistics.correlation(*([v / max(each) for v in each] for each in both)))
 
 
+def test_complete_rows_are_the_same_for_every_pair(client):
+    found = described(client, create(client, TEXT, x="x"), "?rows=complete")["correlations"]
+    assert found["n"] == [[4] * 5] * 5
+    assert found["r"][0][1] == pytest.approx(statistics.correlation([1, 5, 8, 9], [2, 6, 12, 10]))
+
+
+def test_a_pair_is_fitted_as_a_plain_line_and_a_private_column_is_asked_about(client):
+    text = "x,y,w,email\n" + "".join(f"{at},{at * at},{at % 3 + 1},p{at % 3}@example.org\n" for at in range(1, 9))
+    page = client.post("/", {"text": text, "x": "x", "y": "y", "curve": "power", "weights": "1/x", "exclude": "1"}).url
+    fitted = client.post(f"{page}look/", {"pair": "y=w&x=x"}).url
+    made = client.get(fitted.replace("/a/", "/api/analyses/")).json()
+    assert made["title"] == "w against x"
+    assert made["terms"][1]["estimate"] == pytest.approx(
+        statistics.linear_regression(range(8), [2, 3, 1] * 2 + [2, 3])[0]
+    )
+    assert "Anyone with the link" in client.post(f"{page}look/", {"pair": "y=y&x=email"}).text
+
+
 def test_a_wide_table_comes_a_page_at_a_time(client):
     rows = [["y", *(f"c{at}" for at in range(119))], *([(at + row) ** 2 % 17 for at in range(120)] for row in range(5))]
     made = create(client, "\n".join(",".join(map(str, row)) for row in rows), x="c100")

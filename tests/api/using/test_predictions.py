@@ -205,6 +205,11 @@ def test_like_takes_the_model_but_not_the_rows_left_out(client):
     assert create(client, DATA, 404, like="nothing")["error"]["code"] == "not_found"
 
 
+def test_like_refuses_to_lose_the_uncertainties_of_cells(client):
+    made = create(client, "x,y\n1,2 ± 0.2\n2,4.2 ± 0.2\n3,5.9 ± 0.3", x="x")
+    assert create(client, LINE, 422, like=made["id"])["error"]["code"] == "no_uncertainty"
+
+
 def test_like_keeps_categories_that_now_look_like_numbers(client):
     made = create(client, "c,y\nrotary,1\nrotary,2\nV,2\nV,3\nW,2\nW,4", x="c")
     assert len(create(client, "c,y\n4,1\n4,2\n6,2\n6,3\n8,5", like=made["id"])["terms"]) == 3
