@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from analyses.fitting.arrays import Floats
-from analyses.fitting.using.columns import Summary, floats_in, summary_of
+from analyses.fitting.using.columns import ColumnSummary, floats_in, summary_of
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
 from analyses.services.loading import load_outline, load_table
@@ -20,7 +20,7 @@ COLUMNS_A_PAGE = 50
 @dataclass(frozen=True)
 class Look:
     rows: int
-    summaries: list[Summary]
+    summaries: list[ColumnSummary]
     paired: list[Floats]
 
 

@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from analyses.fitting.using.columns import Correlations, Summary, correlations_of
+from analyses.fitting.using.columns import ColumnSummary, Correlations, correlations_of
 from analyses.model.expressions.writing import typed_among
 from analyses.options import MODEL_FIELDS, grouped
 from analyses.report.charts.matrix import CELL, POINTS_A_CELL, matrix_cells
@@ -73,7 +73,7 @@ def _context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
     }
 
 
-def _described(summary: Summary) -> dict[str, Any]:
+def _described(summary: ColumnSummary) -> dict[str, Any]:
     low, high = summary.min, summary.max
     if not (isinstance(low, float) and isinstance(high, float)):
         return vars(summary)

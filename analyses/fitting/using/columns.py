@@ -17,7 +17,7 @@ _DIGITS_LEFT = 1e-5  # of a sum of squares, once a pair's own means are taken ou
 
 
 @dataclass(frozen=True)
-class Summary:
+class ColumnSummary:
     name: str
     kind: str
     unit: str | None
@@ -50,27 +50,27 @@ def floats_in(column: Column, codes: Collection[float]) -> Floats:
     return values
 
 
-def summary_of(column: Column, codes: Collection[float]) -> Summary:
+def summary_of(column: Column, codes: Collection[float]) -> ColumnSummary:
     """`codes` stand for missing values."""
     info, total = column.info, len(column.values)
     named, n = (info.name, info.kind.value, info.unit), total - column.values.null_count
     if info.question:
-        return Summary(*named, n, total - n, question=info.question.message)
+        return ColumnSummary(*named, n, total - n, question=info.question.message)
     if info.kind is Kind.TEXT:
-        return Summary(*named, n, total - n, distinct=pc.count_distinct(column.values).as_py())
+        return ColumnSummary(*named, n, total - n, distinct=pc.count_distinct(column.values).as_py())
     values = floats_in(column, codes)
     known = values[~np.isnan(values)]
     if not (n := len(known)):
-        return Summary(*named, 0, total)
+        return ColumnSummary(*named, 0, total)
     if info.kind is Kind.DATE:
         first, last = cell_texts(column, [int(np.nanargmin(values)), int(np.nanargmax(values))])
-        return Summary(*named, n, total - n, min=first, max=last)
+        return ColumnSummary(*named, n, total - n, min=first, max=last)
     low, high = float(known.min()), float(known.max())
     size = _size(max(-low, high))
     known /= size
     sd = 0.0 if low == high else float(known.std(ddof=1)) * size
     mean = min(max(float(known.mean()) * size, low), high)
-    return Summary(*named, n, total - n, mean, sd if n > 1 and np.isfinite(sd) else None, low, high)
+    return ColumnSummary(*named, n, total - n, mean, sd if n > 1 and np.isfinite(sd) else None, low, high)
 
 
 def correlations_of(names: Sequence[str], columns: Sequence[Floats]) -> Correlations:

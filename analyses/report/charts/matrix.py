@@ -14,7 +14,7 @@ _MARGIN = 12
 
 
 @dataclass(frozen=True)
-class Cell:
+class MatrixCell:
     """One below the diagonal. Its mirror image stands above."""
 
     left: int
@@ -22,10 +22,10 @@ class Cell:
     path: str
 
 
-def matrix_cells(columns: Sequence[Floats]) -> list[Cell]:
+def matrix_cells(columns: Sequence[Floats]) -> list[MatrixCell]:
     shares = [_shares(values) for values in columns]
     return [
-        Cell(across * CELL, down * CELL, _path(shares[across], shares[down]))
+        MatrixCell(across * CELL, down * CELL, _path(shares[across], shares[down]))
         for down in range(len(shares))
         for across in range(down)
     ]
