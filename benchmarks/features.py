@@ -25,7 +25,7 @@ def run(folder: Path) -> None:
         )
     print_heading("Milliseconds", *(f"{way}, {rows:,} rows" for rows in (SMALL, LARGE) for way in ("Page", "API")))
     for name in small:
-        print_row(name, *small[name], *large[name])
+        print_row(name, *small[name], *large.get(name, ("", "")))
 
 
 def _milliseconds(action: Action) -> str:
@@ -73,6 +73,10 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
     yield "Check my work", partial(server.get, f"{page}work/"), check
     yield from _lab_features(server, page, api)
     yield from comparing.features(server, content)
+    if rows == SMALL:
+        yield "The live view", partial(server.get, f"{page}live/"), None
+        cells = files.timed_table(rows)[["x", "y"]].to_csv(sep="\t", index=False)
+        yield "The chart beside the grid", partial(server.post, "/typed-chart/", form(grid=cells)), None
     yield "My analyses", partial(server.get, "/mine/"), None
     yield from homework.features(server, homework.SMALL_CLASS if rows == SMALL else homework.LARGE_CLASS)
 

@@ -80,7 +80,7 @@ def test_points_move_by_mouse_and_keys_and_are_stored_only_when_fitted(page, ass
     equation, points = page.locator("#equation"), page.locator("#handles button")
     expect(equation).to_have_text(LINE)
     requests = []
-    page.on("request", lambda request: request.resource_type == "font" or requests.append(request.url))
+    page.on("request", lambda request: "/static/" in request.url or requests.append(request.url))
 
     x, y = centre_of(points.first)
     page.mouse.move(x, y)

@@ -39,6 +39,8 @@ def test_points_are_on_the_fitted_scale(client):
         {"text": HOURS, "curve": "power"},
         {"text": "x,y,g\n1,2,a\n2,3,a\n3,5,a\n1,4,b\n2,4,b\n3,7,b\n", "by": "g"},
         {"text": "x,y\n1,1e60\n2,3e60\n3,2e60\n"},
+        {"text": HOURS, "uncertainty": "score=2"},
+        {"text": HOURS, "uncertainty": ["score=2", "hours=0.1"]},
         {"text": MANY},
     ],
 )

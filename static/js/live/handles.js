@@ -5,7 +5,7 @@ const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowD
 export function handles(layer, acts) {
   const indexOf = (button) => [...layer.children].indexOf(button);
   const drags = new Map(); // a pointer -> what it holds
-  let places = [], nudged, added;
+  let places = [], nudged, pressed, pressedBefore;
   const within = ({ clientX, clientY }, { left, top } = layer.getBoundingClientRect()) => [clientX - left, clientY - top];
 
   // Buttons overlap where points are close, so the nearest one is taken, whichever is on top.
@@ -15,6 +15,7 @@ export function handles(layer, acts) {
   }
 
   layer.addEventListener("pointerdown", (event) => {
+    [pressedBefore, pressed] = [pressed, { target: event.target, at: within(event) }];
     if (event.target === layer || event.button) return;
     const index = nearest(event), [x, y] = within(event);
     drags.set(event.pointerId, { index, from: [x, y], offset: [places[index][0] - x, places[index][1] - y] });
@@ -30,12 +31,16 @@ export function handles(layer, acts) {
     acts.move(drag.index, x + drag.offset[0], y + drag.offset[1]);
   });
   layer.addEventListener("lostpointercapture", ({ pointerId }) => drags.delete(pointerId) && acts.end());
-  layer.addEventListener("click", (event) => {
-    if (event.detail > 1) return;
-    added = event.target === layer;
-    if (added) acts.add(...within(event));
+  // Not on click, which a touch screen withholds after a quick drag.
+  layer.addEventListener("pointerup", (event) => {
+    if (event.target !== layer || pressed?.target !== layer || event.button) return;
+    const [x, y] = within(event);
+    if (Math.hypot(x - pressed.at[0], y - pressed.at[1]) < 10) acts.add(x, y);
   });
-  layer.addEventListener("dblclick", (event) => added || event.target === layer || acts.remove(nearest(event)));
+  // A double click on the bare chart has just added the point that it would remove.
+  layer.addEventListener("dblclick", (event) => {
+    if (event.target !== layer && pressedBefore?.target !== layer) acts.remove(nearest(event));
+  });
   layer.addEventListener("keydown", (event) => {
     const index = indexOf(event.target), arrow = ARROWS[event.key];
     if (event.altKey || event.ctrlKey || event.metaKey || !(arrow || ["Delete", "Backspace"].includes(event.key))) return;

@@ -39,13 +39,15 @@ export function sample(points, line, random = Math.random) {
   return points.map(([x]) => [x, heightAt(line, x) + line.residualSd * normal()]);
 }
 
+const formats = {}; // Making one takes longer than drawing a point.
 export function figure(value, digits = 4) {
   if (value === null) return "—";
   const exponent = exponentOf(value), isPlain = exponent >= -5 && exponent < 15;
   const maximumSignificantDigits = Math.min(isPlain ? Math.max(digits, exponent + 1) : digits, 15);
   const style = { maximumSignificantDigits, useGrouping: exponent > 3, notation: isPlain ? "standard" : "scientific" };
   const raised = (power) => power.replace(/./g, (sign) => "⁰¹²³⁴⁵⁶⁷⁸⁹"[sign] ?? "⁻");
-  const text = Number(value.toPrecision(15)).toLocaleString("en", style);
+  const format = (formats[Object.values(style)] ??= new Intl.NumberFormat("en", style));
+  const text = format.format(Number(value.toPrecision(15)));
   return text.replace(/E(.+)/, (_, power) => ` × 10${raised(power)}`).replace("-", "−");
 }
 

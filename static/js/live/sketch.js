@@ -58,6 +58,10 @@ export function sketch({ width, height, em, ranges: [across, up], names }) {
     dots: (points, kind = "dot") => points.map((point) => path([point, point], kind)).join(""),
     line: (line, kind) => (line ? path(across.map((x) => [x, heightAt(line, x)]), kind) : ""),
     gaps: (points, line, kind) => points.map(([x, y]) => path([[x, y], [x, heightAt(line, x)]], kind)).join(""),
+    tag(point, words) {
+      const [x, y] = place(point), half = 0.27 * em * words.length;
+      return label(clamp(x, [left + half, right - half]), y + (y > 3 * em ? -1.4 : 2.1) * em, words, "tag");
+    },
     // Square on the screen, and on the side away from the line if there is room.
     squares: (points, line, kind) => points.map(([x, y]) => {
       const [from, to] = [Y(y), Y(heightAt(line, x))], side = (line.slope < 0 ? -1 : 1) * (from - to);

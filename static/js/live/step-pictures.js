@@ -51,6 +51,7 @@ function draw(place, { points, names }) {
   const ranges = rangesOf([...points, ...points.map(([x]) => [x, heightAt(best, x)]), ...beyond], 0.14);
   const chart = sketch({ ...SIZE, ranges, names });
   const drawing = chart.markup([...marks(chart), chart.dots(points)]);
+  place.classList.toggle("crowded", points.length > 25);
   place.innerHTML = `<svg class="sketch" viewBox="0 0 ${SIZE.width} ${SIZE.height}" font-size="${SIZE.em}" role="img" aria-label="The points">${drawing}</svg><figcaption class="fine-print">${caption}</figcaption>`;
 }
 

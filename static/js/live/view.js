@@ -1,13 +1,16 @@
 // The live view: its points, and the three things to do with them. Every change ends in draw().
 import { equation, figure, fit, heightAt, mean, sample, share, spread, sumOfSquares } from "./line.js";
-import { clamp, label, rangesOf, roundStep, sketch } from "./sketch.js";
+import { clamp, rangesOf, roundStep, sketch } from "./sketch.js";
 import { handles } from "./handles.js";
 import { pile } from "./pile.js";
 
 const MOST_SAMPLES = 10_000, LINES_KEPT = 60, SPARE = 0.22, MOST_SPARE = 10;
 const byId = (id) => document.getElementById(id);
 const view = byId("main"), { names, most, points: given } = JSON.parse(view.dataset.scene);
-const written = (line) => equation(line, names, "slopeFirst" in view.dataset);
+// Long names would crowd out the figures, so they stay on the axes and the equation has x and y.
+const isLong = names.join("").length > 32, letters = ["x", "y"];
+const titles = isLong ? names.map((name, axis) => `${letters[axis]}: ${name}`) : names;
+const written = (line) => equation(line, isLong ? letters : names, "slopeFirst" in view.dataset);
 const write = (texts) => Object.entries(texts).forEach(([id, text]) => (byId(id).textContent = text));
 const sizeOf = (svg) => ({ width: svg.clientWidth, height: svg.clientHeight, em: parseFloat(getComputedStyle(svg).fontSize) });
 
@@ -25,6 +28,8 @@ function setPoints(changed) {
 function remember() {
   earlier.push(points);
   ghost = best;
+  // Points that are being mended for another mode stay in hand until that is chosen again.
+  byId("modes").elements.mode.value = mode = "points";
 }
 function settle() {
   history.replaceState({ points, spare, mode }, "");
@@ -86,15 +91,14 @@ const modes = {
       setPoints(points.with(index, point.map((value, axis) => (value === points[index][axis] ? value : snapped(value, axis)))));
     },
     draw() {
-      const at = (point) => point.map((value) => figure(value, 13)).join(", ");
+      const at = (point) => point.map((value) => figure(value, 13).replaceAll(",", "")).join(", ");
       write({
         equation: best ? written(best) : "No line yet",
         aside: !best ? "A line needs two points with different x." : ghost ? `Before: ${written(ghost)}` : "",
         r: share(best?.r ?? null), "r-squared": share(best && best.r !== null ? best.r ** 2 : null), count: points.length,
         "r-before": best && ghost ? `Before: ${share(ghost.r)}` : "", hint: "",
       });
-      const [x, y] = points[chosen] ? chart.place(points[chosen]) : [], { width, em } = sizeOf(byId("plot"));
-      const tag = x ? label(x, y + (y > 3 * em ? -1.4 : 2.1) * em, `(${at(points[chosen])})`, x > 0.8 * width ? "tag end" : x < 0.3 * width ? "tag start" : "tag") : "";
+      const tag = points[chosen] && chart.tag(points[chosen], `(${at(points[chosen])})`);
       const marks = [chart.line(ghost, "ghost"), best && chart.gaps(points, best, "gap faint"), chart.line(best, "best"), chart.dots(points), tag];
       return [marks, points.map((point, index) => ({ place: chart.place(point), name: `Point ${index + 1}: ${at(point)}` }))];
     },
@@ -160,7 +164,7 @@ function draw() {
   const lack = modes[mode].lacks?.(), shown = lack ? "points" : mode;
   view.dataset.mode = shown;
   for (const panel of view.querySelectorAll("[data-panel]")) panel.hidden = panel.dataset.panel !== shown;
-  chart = sketch({ ...sizeOf(byId("plot")), ranges, names });
+  chart = sketch({ ...sizeOf(byId("plot")), ranges, names: titles });
   const [marks, grips] = modes[shown].draw();
   byId("plot").innerHTML = chart.markup(marks);
   layer.show(grips);
@@ -176,18 +180,16 @@ function draw() {
 const shownMode = () => modes[view.dataset.mode];
 const isEditing = () => view.dataset.mode === "points";
 const layer = handles(byId("handles"), {
-  begin: () => isEditing() && (leaveWhatLacks(), remember()),
+  begin: () => isEditing() && remember(),
   move: (index, x, y) => shownMode().move(index, chart.valueAt(x, y)),
   nudge: (index, ...steps) => shownMode().move(index, shownMode().placeOf(index).map((value, axis) => value + steps[axis] * roundStep(ranges[axis], 120))),
   add(x, y) {
     const point = chart.valueAt(x, y);
-    if (isEditing() && point.every((value, axis) => value === clamp(value, ranges[axis]))) leaveWhatLacks(), add(point);
+    if (isEditing() && point.every((value, axis) => value === clamp(value, ranges[axis]))) add(point);
   },
   remove: (index) => isEditing() && remove(index),
   end: settle,
 });
-// Points that are being mended for another mode stay in hand until that is chosen again.
-const leaveWhatLacks = () => (byId("modes").elements.mode.value = mode = "points");
 
 function drawSamples(count, milliseconds) {
   const from = samples.length, to = Math.min(from + count, MOST_SAMPLES);
@@ -208,11 +210,21 @@ function restore(changed) {
 }
 
 const buttons = {
-  add: () => (leaveWhatLacks(), add(ranges.map(([low, high]) => low + (high - low) * (0.3 + 0.4 * Math.random())))),
+  add: () => add(ranges.map(([low, high]) => low + (high - low) * (0.3 + 0.4 * Math.random()))),
   remove: () => remove(chosen),
-  undo: () => ((ghost = best), restore(earlier.pop())),
-  wider: () => ((spare = 2 * spare + 0.25), reframe()),
-  reset: () => (earlier.push(points), (ghost = null), (spare = SPARE), restore(given)),
+  undo() {
+    ghost = best;
+    restore(earlier.pop());
+  },
+  wider() {
+    spare = 2 * spare + 0.25;
+    reframe();
+  },
+  reset() {
+    earlier.push(points);
+    [ghost, spare] = [null, SPARE];
+    restore(given);
+  },
   solve() {
     const [from, to] = [trial, bestHeights()];
     animate(900, (done) => (trial = to.map((height, end) => height + (from[end] - height) * (1 - done) ** 2)));
@@ -242,7 +254,9 @@ view.addEventListener("change", () => {
 });
 byId("handles").addEventListener("focusin", ({ target }) => {
   layer.endRun();
-  if (isEditing()) (chosen = layer.indexOf(target)), draw();
+  if (!isEditing()) return;
+  chosen = layer.indexOf(target);
+  draw();
 });
 document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => key === "z" && (ctrlKey || metaKey) && isEditing() && byId("undo").click());
 byId("fit").form.addEventListener("submit", ({ target }) => {
