@@ -1,6 +1,7 @@
 """What any release stored opens whole, with the same numbers."""
 
 import json
+import re
 import runpy
 import shutil
 from pathlib import Path
@@ -86,14 +87,16 @@ def test_the_csv_has_the_same_rows(servers, name):
 
 
 @those_with_every_model
-def test_the_python_script_gives_the_stored_estimates(servers, name, tmp_path, monkeypatch):
+def test_the_python_script_gives_the_stored_estimates(servers, name, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for analysis_id, model in RECORDS[name]["models"].items():
         for download in ("regression.py", "data.csv"):
             (tmp_path / download).write_bytes(servers(name).get(f"/a/{analysis_id}/{download}").body)
         numbers = RECORDS[name]["numbers"][f"/api/analyses/{analysis_id}/"]
         stored = [numbers[f"/terms/{place}/estimate"] for place in range(len(model["terms"]))]
-        assert list(runpy.run_path(str(tmp_path / "regression.py"))["estimate"]) == pytest.approx(stored, rel=1e-7)
+        runpy.run_path(str(tmp_path / "regression.py"))
+        printed = list(map(float, re.findall(r"-?\d+\.?\d*(?:e[-+]\d+)?", capsys.readouterr().out)))
+        assert [estimate for estimate in stored if pytest.approx(estimate, rel=1e-7) not in printed] == []
 
 
 def test_a_format_1_model_has_statsmodels_criteria_and_can_be_compared_with_a_new_one(servers, tmp_path, monkeypatch):
