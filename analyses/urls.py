@@ -9,6 +9,7 @@ from analyses.views import (
     comparing,
     curves,
     exports,
+    help_pages,
     home,
     live,
     look,
@@ -70,5 +71,7 @@ urlpatterns = [
     path("live/", live.from_nothing, name="live"),
     path("typed-chart/", typed_chart.typed_chart, name="typed_chart"),
     path("sums/", sums.sums, name="sums"),
+    path("help/", help_pages.help_page, name="help"),
+    path("help/<path:name>/", help_pages.help_page, name="help_page"),
     path("api/", api.urls),
 ]

@@ -1,7 +1,6 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from analyses.views.help_pages import help_page
 from regression_site.health import healthz
 
 admin.autodiscover()
@@ -9,8 +8,6 @@ admin.autodiscover()
 urlpatterns = [
     path("admin/", admin.site.urls),
     path("healthz", healthz),
-    path("help/", help_page, name="help"),
-    path("help/<path:name>/", help_page, name="help_page"),
     path("", include("analyses.urls")),
 ]
 

@@ -65,6 +65,7 @@ EXAMPLES = {
         "Calibration with six standards",
         _csv("concentration", "0 10 20 30 40 50", "signal", "4 21.2 44.6 61.8 78 105.2"),
         goals=("calibration",),
+        opens_at="calibration",
     ),
     "pendulum": Example(
         "g from a pendulum (made-up data)",
@@ -85,13 +86,26 @@ EXAMPLES = {
         fields={"curve": ["logistic4"]},
         opens_at="calibration",
     ),
-    "run": Example("Two analytes (made-up data)", "Caffeine in drinks", TWO_ANALYTES, goals=("calibration",)),
+    "run": Example(
+        "Two analytes (made-up data)",
+        "Caffeine in drinks",
+        TWO_ANALYTES,
+        goals=("calibration",),
+        opens_at="calibration",
+    ),
     "additions": Example(
         "Standard additions",
         "Standard additions",
         _csv("added", "0 5 10 15 20 25 30", "signal", "0.32 0.41 0.52 0.60 0.70 0.77 0.89"),
         goals=("calibration",),
         opens_at="additions",
+    ),
+    "timings": Example(
+        "A pendulum's timings (made-up data)",
+        "The period of a pendulum",
+        TIMINGS,
+        goals=(),
+        fields={"y": ["T1 (s)"], "x": ["L (m)"]},
     ),
     "plant": Example(
         "Ammonia lost by a plant (Brownlee, 1965)",

@@ -22,7 +22,7 @@ def printed(page, *selectors):
     return shown
 
 
-@pytest.mark.parametrize("label", ["Exam scores", "Income and food"])
+@pytest.mark.parametrize("label", ["Exam scores", "Income and food", "g from a pendulum"])
 def test_a_result_prints_as_one_page(page, label):
     open_example(page, label)
     assert sheets(page, "A4") == sheets(page, "Letter") == 1

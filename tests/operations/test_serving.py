@@ -57,9 +57,11 @@ def test_static_files_are_compressed_and_cached_for_good(server):
     assert "immutable" in answer.headers["Cache-Control"]
 
 
-@pytest.mark.parametrize("path", ["/admin/login/", "/api/docs", "/help/"])
+@pytest.mark.parametrize("path", ["/admin/login/", "/api/docs", "/help/guides/calibration/"])
 def test_the_admin_the_api_docs_and_the_help_have_their_static_files(server, path):
-    links = re.findall(r'"(/static/[^"]+)"', server.get(path).body.decode())
+    page = server.get(path)
+    assert page.status == 200
+    links = re.findall(r'"(/static/[^"]+)"', page.body.decode())
     assert {server.get(link).status for link in links} == {200}
 
 

@@ -1,4 +1,4 @@
-"""The help pages: every link, picture and example leads somewhere, and the guides quote what the product says."""
+"""The help pages: every link, picture and example leads somewhere."""
 
 import re
 from pathlib import Path

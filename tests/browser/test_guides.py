@@ -1,0 +1,57 @@
+"""A guide's bold words and its figures must be on the pages that it leads through."""
+
+import re
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect
+
+from tests.browser.guides import WALKS, open_example
+
+GUIDES = settings.SHOWFIT_DOCS_DIR / "guides"
+FIGURE = re.compile(r"−?\d+\.\d+%?|\d+%")
+
+
+def words_on(page):
+    """As laid out, which keeps cells apart; and as sent, which includes what is folded."""
+    return " ".join(f"{page.inner_text('body')} {page.text_content('body')}".split())
+
+
+@pytest.mark.parametrize("guide", [file.stem for file in sorted(GUIDES.glob("*.md"))])
+def test_a_guide_can_be_followed_on_a_phone_and_quotes_what_it_finds(new_page, guide):
+    reading = new_page(viewport={"width": 360, "height": 740}, is_mobile=True, has_touch=True)
+    reading.goto("/")
+    seen, pictures = words_on(reading), set()
+    page = open_example(reading, guide)
+    for picture in WALKS[guide](page):
+        seen += f" {words_on(page)}"
+        pictures |= {picture.name} if picture else set()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+
+    text = " ".join((GUIDES / f"{guide}.md").read_text(encoding="utf-8").split())
+    assert pictures == set(re.findall(r"images/(\w+)\.png", text))
+    prose = re.sub(r"\]\(.*?\)|`.*?`", "", text)
+    assert [words for words in re.findall(r"\*\*(.*?)\*\*", prose) if words not in seen] == []
+    assert set(FIGURE.findall(prose)) - set(FIGURE.findall(seen)) == set()
+
+
+@pytest.mark.parametrize("address", ["/help/", "/help/guides/calibration/", "/help/api/"])
+def test_help_fits_a_phone_and_is_accessible(new_page, assert_accessible, address):
+    page = new_page(viewport={"width": 360, "height": 740})
+    page.goto(address)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    assert_accessible(page)
+
+
+def test_the_calibration_guides_second_example_opens_as_a_run(page):
+    page.goto("/help/guides/calibration/")
+    with page.context.expect_page() as opened:
+        page.get_by_role("button", name="a whole run").click()
+    expect(opened.value).to_have_url(re.compile("/run/$"))
+
+
+def test_a_heading_leads_to_its_entry_in_the_glossary(page):
+    page = open_example(page, "several-predictors")
+    page.get_by_role("link", name="Adjusted R²").click()
+    page.wait_for_url("**/help/glossary/*")
+    assert page.inner_text(":target") == "Adjusted R squared"
