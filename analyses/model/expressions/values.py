@@ -14,6 +14,9 @@ from analyses.model.expressions.series import Series
 from analyses.model.expressions.tree import Call, Tree, names_in, subtrees
 from analyses.text.digits import as_typed
 
+# A constant's digits are all in its unit, so a power of a power of one would lengthen without end.
+_LONGEST_UNIT = 10**300
+
 
 @dataclass(frozen=True)
 class Failure:
@@ -48,7 +51,9 @@ def series_of(tree: Tree, columns: Mapping[str, Series]) -> Series:
     if any(np.isnan(values).any() for values in (floats, *(argument.floats for argument in arguments))):
         return Series(floats)
     exact = function.exact(*(argument.exact for argument in arguments))
-    return Series(floats) if exact is None else Series(nearest_doubles(exact), exact)
+    if exact is None or max(exact.unit.numerator, exact.unit.denominator) > _LONGEST_UNIT:
+        return Series(floats)
+    return Series(nearest_doubles(exact), exact)
 
 
 def _can_be_exact(part: Tree) -> bool:
