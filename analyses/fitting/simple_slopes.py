@@ -14,7 +14,7 @@ from analyses.fitting.comparing.wald import Wald
 from analyses.fitting.dials import Dial, Setting, bases_at, dials_behind, dials_of
 from analyses.fitting.doubles import FARTHEST
 from analyses.fitting.inference import f_tail
-from analyses.fitting.least_squares.basis import error_of_difference
+from analyses.fitting.least_squares.basis import errors_of_differences
 from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Tree, names_in
 from analyses.model.expressions.values import floats_of
@@ -32,6 +32,7 @@ class Crossing:
     held: tuple[Dial, ...]  # The effect depends on these too, through other terms. They are at their usual values.
     line_in: Tree | None  # the base in which the effect is a straight line, if there is one
     terms: tuple[int, ...]  # the positions of those that make the effect depend on a moderator
+    dials: Mapping[Tree, Dial]  # all of the model's
 
     @property
     def kind(self) -> Literal["slope", "difference"]:
@@ -101,6 +102,7 @@ def _crossing(fit: Fit, dials: Mapping[Tree, Dial], focus: Tree, members: tuple[
         tuple(dial for tree, dial in dials.items() if tree not in members and any(tree in t for t in with_focus)),
         own[0] if is_straight and not dials[focus].variable.levels else None,
         tuple(at for at, trees in enumerate(behind) if focus in trees and len(set(members) & set(trees)) > 1),
+        dials,
     )
 
 
@@ -115,24 +117,29 @@ def p_of_dependence(fit: Fit, crossing: Crossing) -> float | None:
 
 def simple_slopes(fit: Fit, crossing: Crossing) -> list[SimpleSlope]:
     """Those at which the model has a value."""
-    dials, slopes = dials_of(fit), []
-    for where in crossing.places():
-        for between, bases, run in _pairs_of_rows(fit, dials, crossing, where):
-            if not run or not all(np.isfinite(values).all() for values in bases.values()):
-                continue
-            rise = (_exact_mean(fit, bases, 1) - _exact_mean(fit, bases, 0)) / run
-            error = error_of_difference(fit.basis, fit.terms, bases)
-            if abs(rise) < FARTHEST and (error is None or error < FARTHEST):
-                std_error = None if error is None else error / float(run)
-                slopes.append(SimpleSlope(where, between, float(rise), std_error, fit.model.df_errors))
+    pairs = [
+        (where, between, bases, run)
+        for where in crossing.places()
+        for between, bases, run in _pairs_of_rows(fit, crossing, where)
+        if run and np.isfinite(list(bases.values())).all()
+    ]
+    if not pairs:
+        return []
+    every_row = {tree: np.concatenate([bases[tree] for _, _, bases, _ in pairs]) for tree in fit.spec.bases}
+    errors, slopes = errors_of_differences(fit.basis, fit.terms, every_row), []
+    for (where, between, bases, run), error in zip(pairs, errors, strict=True):
+        rise = _exact_rise(fit, bases) / run
+        if abs(rise) < FARTHEST and (error is None or error < FARTHEST):
+            std_error = None if error is None else error / float(run)
+            slopes.append(SimpleSlope(where, between, float(rise), std_error, fit.model.df_errors))
     return slopes
 
 
 def _pairs_of_rows(
-    fit: Fit, dials: Mapping[Tree, Dial], crossing: Crossing, where: Where
+    fit: Fit, crossing: Crossing, where: Where
 ) -> Iterator[tuple[tuple[Setting, Setting] | None, dict[Tree, Floats], Fraction]]:
     """Two rows that differ only in the focus, and what to divide the difference in their means by."""
-    focus, base = crossing.focus, crossing.line_in
+    dials, focus, base = crossing.dials, crossing.focus, crossing.line_in
     fixed = {dial.tree: setting.value for dial, setting in where}
     if base is not None:
         seen = focus.seen if base == focus.tree else floats_of(base, dict.fromkeys(names_in(base), focus.seen))
@@ -146,6 +153,13 @@ def _pairs_of_rows(
         yield (first, other), bases, Fraction(1)
 
 
-def _exact_mean(fit: Fit, bases: Mapping[Tree, Floats], row: int) -> Fraction:
-    at = {tree: as_typed(values[row]) for tree, values in bases.items()}
-    return sum((b * term.at(at) for b, term in zip(fit.coefficients, fit.terms, strict=True)), Fraction(0))
+def _exact_rise(fit: Fit, bases: Mapping[Tree, Floats]) -> Fraction:
+    """The mean at the second row, less that at the first. Terms that are the same in both are passed over."""
+    first, second = ({tree: as_typed(values[row]) for tree, values in bases.items()} for row in (0, 1))
+    moved = {tree for tree, (start, end) in bases.items() if start != end}
+    rises = (
+        coefficient * (term.at(second) - term.at(first))
+        for coefficient, term in zip(fit.coefficients, fit.terms, strict=True)
+        if any(factor.tree in moved for factor in term.factors)
+    )
+    return sum(rises, Fraction(0))

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, count
 
 from analyses.model.choices import Choices
@@ -67,16 +68,15 @@ class Predictors:
             ("degree", ""),
         )
 
-    @property
+    @cached_property
     def bases(self) -> tuple[Tree, ...]:
         """Those that are not a power of another."""
         return tuple(tree for tree in self.x if _base_of(tree) not in self.x)
 
     def with_every_pair(self) -> "Predictors":
-        crossed = self
-        for pair in combinations(self.bases, 2):
-            crossed = crossed.with_interaction(pair)
-        return crossed
+        present = set(map(frozenset, self.interactions))
+        added = (pair for pair in combinations(self.bases, 2) if frozenset(pair) not in present)
+        return Predictors(self.x, (*self.interactions, *added))
 
 
 def _base_of(tree: Tree) -> Tree | None:

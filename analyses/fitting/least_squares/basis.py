@@ -26,12 +26,14 @@ def mean_and_error(basis: Basis, terms: Sequence[Slot], bases: Bases) -> tuple[F
         return mean, standard_errors(columns.T @ np.array(basis.covariance_root))
 
 
-def error_of_difference(basis: Basis, terms: Sequence[Slot], bases: Bases) -> float | None:
-    """The standard error of the difference between the means at two rows."""
-    if basis.covariance_root is None:
-        return None
+def errors_of_differences(basis: Basis, terms: Sequence[Slot], bases: Bases) -> list[float | None]:
+    """The standard error of the difference between the means at each pair of rows: the first two, the next two…"""
     with np.errstate(all="ignore"):
-        return float(standard_errors(np.diff(_columns(basis, terms, bases)).T @ np.array(basis.covariance_root))[0])
+        columns = _columns(basis, terms, bases)
+        differences = (columns[:, 1::2] - columns[:, ::2]).T
+        if basis.covariance_root is None:
+            return [None] * len(differences)
+        return list(map(float, standard_errors(differences @ np.array(basis.covariance_root))))
 
 
 def _columns(basis: Basis, terms: Sequence[Slot], bases: Bases) -> Floats:
