@@ -10,6 +10,7 @@ from analyses.calibration.curve import Calibration, calibration_of
 from analyses.calibration.run_columns import SampleKind, rows_with
 from analyses.calibration.run_samples import analyte_name, samples_of
 from analyses.calibration.unknowns import Unknown
+from analyses.fitting.allowance import shared_allowance
 from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Tree, names_in
 from analyses.model.expressions.writing import name_of, typed_form
@@ -89,7 +90,10 @@ def curves_of(opened: Opened, plan: RunPlan, asked: Fields) -> list[AnalyteCurve
     if len(set(signal_names)) < len(pairs):
         signal_names = [f"{name_of(y)} against {x}" for x, y in pairs]
     data = replace(from_analysis(opened, {}), table=plan.table, dataset=None)
-    with heavy_work(cells=len(pairs) * len(plan.analytes) * (_CELLS_A_CURVE + plan.table.row_count)):
+    with (
+        heavy_work(cells=len(pairs) * len(plan.analytes) * (_CELLS_A_CURVE + plan.table.row_count)),
+        shared_allowance(),
+    ):
         return [
             _fitted(data, plan, level, _asked_for(opened.fit, plan, asked, name, level, pair))
             for level in plan.analytes

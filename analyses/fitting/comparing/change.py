@@ -70,7 +70,7 @@ class Change:
 
 
 def require_comparable(fit: Fit) -> None:
-    if not family_of(fit.spec).has_likelihood(fit):
+    if fit.groups or not family_of(fit.spec).has_likelihood(fit):
         message = (
             "Only a single least-squares fit can be compared with another: not a fit for each group, of several y, or "
             "with uncertainty in x. To compare groups, add their column as a predictor, and then its interaction."

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import leastsq
 
+from analyses.fitting.allowance import spend_allowance
 from analyses.fitting.arrays import Floats
 from analyses.fitting.curves.problem import Squares
 
@@ -27,6 +28,7 @@ class Budget:
 
     def spend(self, squares: Squares, evaluations: int) -> None:
         self.operations -= evaluations * self._cost(squares)
+        spend_allowance(evaluations * self._cost(squares))
 
     @staticmethod
     def _cost(squares: Squares) -> int:

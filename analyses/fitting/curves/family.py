@@ -16,6 +16,7 @@ from analyses.tables.table import Table
 
 _OPERATIONS_A_CELL = 2  # of the curve's program, over the several steps that every row takes
 _SEARCH_CELLS_AN_OPERATION = 2000  # a search works on a sample, so only the size of the equation counts
+_PARAMETERS_SOON_FOUND = 2  # each further one that must be searched for adds starts, and rounds of them
 
 
 class CurveFamily(IteratedFamily):
@@ -23,8 +24,10 @@ class CurveFamily(IteratedFamily):
         return fit_curve(table, spec)
 
     def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
+        program = program_of(spec.formula)
         search = 0 if spec.curve else _SEARCH_CELLS_AN_OPERATION + 5 * min(table.row_count, 2000)
-        return program_of(spec.formula).size * (table.row_count // _OPERATIONS_A_CELL + search)
+        search *= max(1, len(program.nonlinear) - _PARAMETERS_SOON_FOUND)
+        return program.size * (table.row_count // _OPERATIONS_A_CELL + search)
 
     def has_likelihood(self, fit: Fit) -> bool:
         return True

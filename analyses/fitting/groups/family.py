@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from analyses.fitting.allowance import shared_allowance
 from analyses.fitting.arrays import Floats
 from analyses.fitting.family import AtRow, Family
 from analyses.fitting.fitted_rows import FittedRows
@@ -26,7 +27,8 @@ class GroupsFamily(Family):
     fit_table: Callable[[Table, ModelSpec], Fit]
 
     def fit(self, table: Table, spec: ModelSpec) -> Fit:
-        return fit_groups(table, spec, self.fit_table)
+        with shared_allowance():
+            return fit_groups(table, spec, self.fit_table)
 
     def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
         """Each group's fit, one of all the rows, and a pass through the table to pick out each group."""
@@ -61,6 +63,10 @@ class GroupsFamily(Family):
             design=np.empty((len(order), 0)),  # Each group has its own.
             **{name: joined(name) for name in ("rows", "y", "fitted", "residuals", "leverage")},
         )
+
+    def has_likelihood(self, fit: Fit) -> bool:
+        """That of one model with the group crossed with every term. Several y are not one model."""
+        return fit.spec.by is not None and self.family_of(fit.spec.of_one_group).has_likelihood(fit.groups[0].fit)
 
     def mean_and_error(self, fit: Fit, bases: Mapping[Tree, Floats]) -> tuple[Floats, Floats | None]:
         raise _needs_one_group()

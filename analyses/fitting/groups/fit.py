@@ -99,7 +99,7 @@ def _field(spec: ModelSpec) -> str:
 def _in_group(parts: Split, name: str, model: ModelSpec, refusal: Refusal) -> Refusal:
     """A group's refusal, which names it and offers to go on without it."""
     spec, message = parts.spec, refusal.message
-    if refusal.code == "bad_option" and spec.by:
+    if refusal.code == "too_much_work" or (refusal.code == "bad_option" and spec.by):
         return refusal
     if refusal.code == "too_few_rows":
         rows = count(len(select_rows(parts.table, model).used), "complete row")

@@ -18,7 +18,7 @@ _EXTREME_SHARE = 20  # Of a group's rows that are kept, one in so many is for it
 _WORST_FIRST = (Verdict.PROBLEM, Verdict.DOUBTFUL, Verdict.UNKNOWN, Verdict.FINE)
 _NAMES_LISTED = 4
 _NAME_LENGTH = 40
-_NOT_BY_ROW = ("x", "added_variable", "extreme")
+_NOT_BY_ROW = ("x", "added_variable", "extreme", "log_weights")
 
 
 def thinned(fits: Sequence[Fit]) -> Iterator[Observations]:
@@ -58,7 +58,9 @@ def _taken(parts: Sequence[Observations], positions: Sequence[int]) -> Observati
         for name, values in columns.items()
         if name not in _NOT_BY_ROW
     }
-    return Observations(x=tuple(map(take, zip(*columns["x"], strict=True))), added_variable=(), **by_row)
+    log_weights = None if None in columns["log_weights"] else sum(columns["log_weights"])  # of every row, kept or not
+    x = tuple(map(take, zip(*columns["x"], strict=True)))
+    return Observations(x=x, added_variable=(), log_weights=log_weights, **by_row)
 
 
 def merged_checks(every_group: Sequence[Group]) -> tuple[Check, ...]:
