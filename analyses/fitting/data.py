@@ -23,11 +23,12 @@ from analyses.model.expressions.tree import Call, Tree, call, names_in
 from analyses.model.expressions.values import first_failure, floats_of, series_of
 from analyses.model.expressions.writing import name_of, spelt
 from analyses.model.spec import MAX_TERMS, ModelSpec, peeled
-from analyses.model.terms import Factor, Levels, Slot, count_slopes, slots_of
+from analyses.model.terms import Factor, Levels, Slot, count_slopes, effects_of, slots_of
 from analyses.tables.table import Table
 from analyses.text.notices import Refusal
 
 _LARGEST_WEIGHT = 1e200
+_LONGEST_TERM = 250  # digits
 _RECIPROCALS_NEED = {"1/x": "A weight of 1/x needs x above 0", "1/x^2": "A weight of 1/x² needs x other than 0"}
 # A code, what is needed, what is to blame, its values, and the rows at fault, which may be none.
 _Fault = tuple[str, str, Tree, Floats, Mask]
@@ -87,7 +88,14 @@ class ModelData:
 
     @cached_property
     def bases(self) -> dict[Tree, Series]:
-        return {tree: series_of(tree, self.column_series) for tree in self.spec.bases}
+        """Those in a product of very many digits are rounded, or exact work on a small table would take seconds."""
+        bases = {tree: series_of(tree, self.column_series) for tree in self.spec.bases}
+        for members in effects_of(self.spec):
+            factors = [base for base, power in map(self.spec.as_power, members) for _ in range(power)]
+            calculated = [tree for tree in factors if isinstance(tree, Call)]
+            if len(factors) > 1 and sum(bases[tree].length for tree in calculated) > _LONGEST_TERM:
+                bases |= {tree: Series(bases[tree].floats) for tree in calculated}
+        return bases
 
     @cached_property
     def factors(self) -> dict[Factor, Series]:

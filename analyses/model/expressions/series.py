@@ -28,6 +28,14 @@ class Series:
         """The values as they are known, or else as if the doubles had been typed."""
         return self.known_exactly or typed_decimals(self.floats)
 
+    @cached_property
+    def length(self) -> int:
+        """About how many digits its values have been worked out to; 0 if they are only doubles."""
+        if self.known_exactly is None:
+            return 0
+        digits, unit = self.known_exactly.digits, self.known_exactly.unit
+        return max(int(np.abs(digits).max()) * unit.numerator, unit.denominator).bit_length() * 3 // 10
+
     def centred(self, centre: Fraction) -> NDArray[np.float64]:
         """The values less a centre.
 
