@@ -11,7 +11,7 @@ from analyses.fitting import allowance
 from analyses.services import data
 from analyses.services.capacity import TryLater
 from analyses.tables.formats.room import HEAVY_CELLS
-from tests.web.site import create
+from tests.web.site import bearer, create
 
 pytestmark = pytest.mark.django_db
 SATURATING = {"y": "y", "x": "x", "equation": "a*x^h/(b+x^h)"}
@@ -64,3 +64,12 @@ def test_a_search_for_many_parameters_takes_a_heavy_turn_on_few_rows(client, mon
     for equation, status in (waves, 429), (SATURATING["equation"], 201):
         fields = {"text": text_of(rows_of(30, 1)), "y": "y", "equation": equation}
         assert client.post("/api/analyses/", fields).status_code == status
+
+
+def test_a_run_stops_searching_once_too_many_analytes_have_no_curve(client, monkeypatch):
+    monkeypatch.setattr(allowance, "SHARED_OPERATIONS", 9e7)
+    steps = (f"Standard,{analyte},{dose},{1 + 8 * (dose > 3)}" for analyte in "ABC" for dose in range(1, 7))
+    made = create(client, text="Type,Analyte,Dose,Area\n" + "\n".join([*steps, "Unknown,A,,5"]), x="Dose", y="Area")
+    asked = {"curve": "logistic4", "x": "Dose", "y": "Area", "kind": "Type", "analyte": "Analyte"}
+    run = client.get(f"/api/analyses/{made['id']}/run/", asked, headers=bearer(made)).json()
+    assert ["takes too long" in str(each["why_not"]) for each in run["analytes"]] == [False, True, True]
