@@ -143,7 +143,7 @@ def test_a_bad_way_of_looking_is_named_and_the_page_still_opens(client):
         ("x,y\n2024-01-11,1\n2024-01-12,2\n2024-01-15,4\n", {}),
         (WIDE, {"y": "response", "x": ["dose", "age", "site"], "robust": "true"}),
         (WIDE, {"y": "response", "x": "site"}),
-        (WIDE, {"y": "response", "x": "dose", "degree": 3, "weights": "age"}),
+        (WIDE, {"y": "response", "x": "dose", "degree": 3, "weights": "age", "weights_are": "weights"}),
         (WIDE, {"y": "response", "x": "dose", "intercept": "false", "weights": "1/x^2"}),
         (WIDE, {"y": "response", "x": "dose", "x_transform": "sqrt", "y_transform": "inverse", "exclude": 2}),
     ],
