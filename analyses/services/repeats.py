@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from analyses.fitting.result import Fit
-from analyses.models import Analysis
+from analyses.models import Analysis, OwnerKey
 from analyses.services.data import Data
 from analyses.services.loading import load_fit, load_outline
 
@@ -19,6 +19,9 @@ def repeated_analysis(
     new: Analysis, fit: Fit, data: Data, columns: Mapping[str, bytes], *, title: str, owner_digest: str
 ) -> Analysis | None:
     """`columns` are those about to be stored, if any. The API makes a new owner each time, so it never has one."""
+    # Nearly every request stops at this query, which takes a fraction of the time of the next.
+    if not OwnerKey.objects.filter(digest=owner_digest, analysis__equation=new.equation).exists():
+        return None
     owned = Analysis.objects.filter(_same_origin(new, data), keys__digest=owner_digest, source__withdrawn=False)
     alike = owned.filter(equation=new.equation, n=new.n).select_related("source", "dataset").order_by("created_at")
     # A title that one of them has was only carried along. Any other is a wish for a new analysis.

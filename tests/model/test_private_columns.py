@@ -139,7 +139,12 @@ CLASS = text_of(f"Name:names,Kennung:ids,Set:sets,p:lat,q:lon,{ANSWERS},c:small"
 @pytest.mark.django_db
 @pytest.mark.parametrize(
     ("choice", "name"),
-    [({"x": "Set"}, "Set"), ({"y": "Kennung"}, "Kennung"), ({"weights": "p"}, "p"), ({"filter": "Set=a"}, "Set")],
+    [
+        ({"x": "Set"}, "Set"),
+        ({"y": "Kennung"}, "Kennung"),
+        ({"weights": "p", "weights_are": "weights"}, "p"),
+        ({"filter": "Set=a"}, "Set"),
+    ],
 )
 def test_choosing_one_on_a_page_says_first_what_the_link_will_show(client, choice, name):
     url = upload(client, CLASS)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from pydantic_core import to_json
+from pydantic import TypeAdapter
 
 from analyses.fitting.arrays import Positions
 from analyses.fitting.result import Fit
@@ -18,6 +18,7 @@ from analyses.tables import TIME_OF_DAY, Column, Table
 from analyses.text.digits import percent
 
 _ROWS_A_PART = 10_000
+_to_json = TypeAdapter(Any).dump_json
 
 _Columns = list[tuple[str, Any]]
 
@@ -65,8 +66,8 @@ def predictions_json(fit: Fit, predictions: Predictions, rest: dict[str, Any]) -
         part = rows.slice(start, _ROWS_A_PART).to_pylist()
         for row, code in zip(part, codes.slice(start, _ROWS_A_PART).to_pylist(), strict=True):
             row["remarks"] = remarks[code]
-        opening = b"," if start else to_json(rest)[:-1] + b',"predictions":['
-        yield opening + to_json(part)[1:-1] + (b"]}" if start + _ROWS_A_PART >= len(rows) else b"")
+        opening = b"," if start else _to_json(rest)[:-1] + b',"predictions":['
+        yield opening + _to_json(part)[1:-1] + (b"]}" if start + _ROWS_A_PART >= len(rows) else b"")
 
 
 def _group_names(fit: Fit, predictions: Predictions) -> pa.Array:
