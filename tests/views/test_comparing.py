@@ -254,7 +254,8 @@ def test_a_fit_for_each_group_stands_beside_another_but_is_not_compared(client, 
     grouped = refit(client, line, **fields)
     assert "Only a single least-squares fit" in words_of(client.get(table_of(line, grouped)))
     answer = figures(client, grouped)
-    assert answer["model"]["aic"] is None and all(group["model"]["aic"] for group in answer["groups"])
+    assert all(group["model"]["aic"] for group in answer["groups"])
+    assert (answer["model"]["aic"] is None) == ("by" not in fields)  # Several y have no likelihood in common.
     assert client.post(table_of(line, grouped), {"share_rows_of": id_of(grouped)}).status_code == 422
 
 
