@@ -84,7 +84,7 @@ def several_predictors(page):
         page.get_by_role("checkbox", name=name).check()
     press(page, "Add and compare", until="h2:text('From Model 1 to Model 2')")
     yield Picture("change", "h2:text('From Model 1 to Model 2')", ".verified")
-    press(page, "loss against air, water and acid", until="#share")
+    press(page, "loss against air, water and acid", until="#checks")
     yield Picture("coefficients", "#coefficients-heading", "#coefficients")
 
 
