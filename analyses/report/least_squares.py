@@ -7,7 +7,7 @@ from analyses.report.derivation import derive
 from analyses.report.derivation.steps import Derivation
 from analyses.report.exports.scripts import Recipe, python, python_script, r, r_script
 from analyses.report.family import CheckWording, Report
-from analyses.report.prose import sentences
+from analyses.report.prose import apa, equations, sentences
 from analyses.tables.table import Table
 from analyses.text.notices import Note
 
@@ -16,16 +16,16 @@ class LeastSquaresReport(Report):
     tests_whole_model = True
 
     def equation(self, *, whole: bool = False, slope_first: bool = False) -> str:
-        return sentences.equation(self.fit, whole=whole, slope_first=slope_first)
+        return equations.equation(self.fit, whole=whole, slope_first=slope_first)
 
     def equation_in_original_units(self, *, slope_first: bool = False) -> str | None:
-        return sentences.equation_in_original_units(self.fit, slope_first=slope_first)
+        return equations.equation_in_original_units(self.fit, slope_first=slope_first)
 
     def reading(self, confidence: float) -> tuple[str, ...]:
         return sentences.reading(self.fit, confidence)
 
     def apa_sentence(self, confidence: float) -> str:
-        return sentences.apa_sentence(self.fit, confidence)
+        return apa.apa_sentence(self.fit, confidence)
 
     @property
     def other_way(self) -> Note | None:

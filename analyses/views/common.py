@@ -31,7 +31,7 @@ def goal_of(request: HttpRequest) -> str:
 
 
 def query_before(request: HttpRequest) -> QueryDict:
-    """That of the page that the request was made from."""
+    """The query of the page that the request was made from."""
     return QueryDict(request.headers.get("Referer", "").partition("?")[2])
 
 
@@ -40,7 +40,7 @@ def fields_for(goal: str, data: Data, fields: Fields) -> Fields:
 
 
 def open_new(request: HttpRequest, created: Created, looking: Fields | None = None, *, goal: str = "") -> HttpResponse:
-    """It opens with the ways of looking that the page it was made from had, since they are the reader's own choice.
+    """Opens a new analysis, with the ways of looking that the reader had chosen on the page it was made from.
 
     `looking` adds those that suit only some models.
     """

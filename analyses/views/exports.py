@@ -1,4 +1,4 @@
-"""Downloads, and the charts that a page fetches on demand. All but the owner's left-out cells is open to a viewer."""
+"""Downloads: the data, the rows left out, the scripts and each chart's figure."""
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe

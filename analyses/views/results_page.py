@@ -51,10 +51,9 @@ def results_response(request: HttpRequest, opened: Opened, fit: Fit) -> HttpResp
     part = request.headers.get("Showfit-Part")
     if part == "answer":
         rest_url = f"{opened.analysis.get_absolute_url()}?{request.GET.urlencode()}".removesuffix("?")
-        pending = {
-            "rest_url": rest_url,
-            "asked_of_rest": _given(request, (*_CHOSEN_IN_THE_REST, *["quantity"] * (not fit.error_bars))),
-        }
+        # The form for a quantity lies in the answer of a fit with error bars.
+        chosen_below = _CHOSEN_IN_THE_REST if fit.error_bars else (*_CHOSEN_IN_THE_REST, "quantity")
+        pending = {"rest_url": rest_url, "asked_of_rest": _given(request, chosen_below)}
         context = _common(request, opened, fit)
         response = render(request, "results/page.html", context | _answer(request, opened, context) | pending)
         response["Showfit-Rest"] = rest_url
@@ -90,7 +89,7 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
 
 
 def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[str, Any]:
-    """Whatever is added here delays the first sight of every result."""
+    """The context of the answer. Whatever is added here delays the first sight of every result."""
     fit, view, report = common["fit"], common["view"], common["report"]
     details = load_owner_details(opened.analysis) if opened.is_owner else OwnerDetails()
     names = [info.name for info in common["outline"].columns] if opened.is_owner else list(fit.spec.columns)
@@ -168,7 +167,7 @@ def _given(request: HttpRequest, names: tuple[str, ...]) -> list[tuple[str, str]
 
 
 def _links(request: HttpRequest, opened: Opened, fit: Fit, view: View) -> dict[str, str]:
-    """Each carries every way of looking that differs from the default, so that it shows what is on this page."""
+    """The links to hand out. Each carries the ways of looking that differ from the default."""
     plain = View(at=view.at and default_values(fit))
     chosen = _given(request, tuple(name for name, value in vars(view).items() if value != getattr(plain, name)))
     exercise = {"route": view.route, "notation": view.notation}
@@ -190,7 +189,7 @@ def _coefficients(fit: Fit, view: View) -> dict[str, Any]:
 
 
 def _checks(fit: Fit) -> dict[str, Any]:
-    """Several checks that cannot tell share one line."""
+    """The checks, each with its chart's name. Several that cannot tell share one line."""
     checks = [(check, CHECK_CHARTS[check.code]) for check in fit.checks]
     untold = [pair for pair in checks if pair[0].verdict is Verdict.UNKNOWN]
     untold = untold if len(untold) > 1 else []
@@ -225,5 +224,6 @@ def _undoings(spec: ModelSpec) -> list[Option]:
 
 
 def _listed(names: list[str], fit: Fit) -> list[str]:
+    """As many names as a list on the page has room for, and all that the model uses."""
     sizes, used = accumulate(len(name.encode()) + len("<option></option>") for name in names), fit.spec.columns
     return [name for name, size in zip(names, sizes, strict=True) if size <= COLUMN_LIST_BYTES or name in used]

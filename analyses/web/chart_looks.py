@@ -7,8 +7,8 @@ from django import forms
 from django.http import QueryDict
 
 from analyses.report.charts.looks import PLAIN, Axes, ChartLook
-from analyses.text.notices import Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
+from analyses.web.looking import QueryForm
 
 CHART_FIELDS = tuple(field.name for field in fields(ChartLook))
 _LONGEST_END = 40
@@ -26,7 +26,7 @@ class Switch(forms.BooleanField):
     widget = forms.TextInput  # A checkbox's widget takes "0" for true.
 
 
-class ChartForm(forms.Form):
+class ChartForm(QueryForm):
     axes = forms.TypedChoiceField(
         choices=[(each, each) for each in Axes], coerce=Axes, empty_value=None, required=False
     )
@@ -48,8 +48,7 @@ class ChartForm(forms.Form):
         return ChartLook(**self.cleaned_data)
 
     def look_or_refusal(self) -> ChartLook:
-        if name := next(iter(self.errors), None):
-            raise Refusal("bad_option", f"{name}: {self.errors[name][0]}", field=name)
+        self.refuse_errors()
         return self.look()
 
 

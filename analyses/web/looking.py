@@ -46,6 +46,12 @@ class TypedNumber(forms.Field):
             raise forms.ValidationError(invalid if refusal.code == "not_a_number" else refusal.message) from None
 
 
+class PositiveNumber(TypedNumber):
+    def validate(self, value: float | None) -> None:
+        if value is not None and value <= 0:
+            raise forms.ValidationError(self.error_messages["not_positive"])
+
+
 class Texts(forms.Field):
     widget = forms.MultipleHiddenInput
 
@@ -53,15 +59,25 @@ class Texts(forms.Field):
         return tuple(value or ())
 
 
-class ViewForm(forms.Form):
+class QueryForm(forms.Form):
+    """A page shows its errors beside their fields and goes on with the defaults. A download refuses instead."""
+
+    def refuse_errors(self) -> None:
+        if name := next(iter(self.errors), None):
+            raise Refusal("bad_option", f"{name}: {self.errors[name][0]}", field=name)
+
+
+class ViewForm(QueryForm):
     at = Texts(required=False)
     confidence = TypedNumber(required=False, help_text="The level of every interval; 0.95 by default.")
     route = forms.TypedChoiceField(choices=[(route, route.label) for route in Route], coerce=Route, required=False)
     notation = forms.TypedChoiceField(
         choices=[(notation, notation.label) for notation in Notation], coerce=Notation, required=False
     )
-    weight = TypedNumber(
-        required=False, help_text="The weight of a new row or signal, where weights came from a column."
+    weight = PositiveNumber(
+        required=False,
+        help_text="The weight of a new row or signal, where weights came from a column.",
+        error_messages={"not_positive": "Give a weight above 0."},
     )
     alternative = forms.ChoiceField(
         choices=ALTERNATIVES, required=False, help_text="two-sided, less or greater, for each slope's `test`."
@@ -81,12 +97,6 @@ class ViewForm(forms.Form):
             raise forms.ValidationError("Give a level between 0 and 1, such as 0.95.")
         return confidence
 
-    def clean_weight(self) -> float | None:
-        weight = self.cleaned_data["weight"]
-        if weight is not None and weight <= 0:
-            raise forms.ValidationError("Give a weight above 0.")
-        return weight
-
     def clean_sigma(self) -> float | None:
         sigma = self.cleaned_data["sigma"]
         if sigma is not None:
@@ -96,31 +106,27 @@ class ViewForm(forms.Form):
         return sigma
 
     def view(self) -> View:
-        """What was validly asked for. A page shows `errors` beside their fields and goes on with the defaults."""
+        """What was validly asked for."""
         self.is_valid()
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
         return View(**given)
 
     def view_or_refusal(self) -> View:
-        if name := next(iter(self.errors), None):
-            raise Refusal("bad_option", f"{name}: {self.errors[name][0]}", field=name)
+        self.refuse_errors()
         return self.view()
 
 
 class CalibrationForm(ViewForm):
     """Of the ways of looking, calibration has only the confidence level."""
 
-    limit = TypedNumber(
+    limit = PositiveNumber(
         required=False,
         help_text="The error allowed in a standard, in a control and among replicates, in percent; 15 by default.",
-        error_messages={"invalid": "Give a percentage, such as 15."},
+        error_messages={
+            "invalid": "Give a percentage, such as 15.",
+            "not_positive": "Give a percentage above 0, such as 15.",
+        },
     )
-
-    def clean_limit(self) -> float | None:
-        limit = self.cleaned_data["limit"]
-        if limit is not None and limit <= 0:
-            raise forms.ValidationError("Give a percentage above 0, such as 15.")
-        return limit
 
     def view(self) -> View:
         self.is_valid()
@@ -134,20 +140,17 @@ class CalibrationForm(ViewForm):
     @property
     def as_query(self) -> dict[str, str]:
         """What a link must carry for the same criteria."""
-        chosen, usual = (
-            zip(("limit", "confidence"), astuple(each), strict=True) for each in (self.criteria, Criteria())
-        )
-        return {name: number_text(value) for name, value in sorted(set(chosen) - set(usual))}
+        limit, confidence = astuple(self.criteria)
+        both = (("confidence", confidence, DEFAULT_CONFIDENCE), ("limit", limit, DEFAULT_LIMIT_PERCENT))
+        return {name: number_text(value) for name, value, usual in both if value != usual}
 
 
 class AdditionsForm(CalibrationForm):
-    dilution = TypedNumber(required=False, help_text="The factor by which the sample was diluted; 1 by default.")
-
-    def clean_dilution(self) -> float | None:
-        dilution = self.cleaned_data["dilution"]
-        if dilution is not None and dilution <= 0:
-            raise forms.ValidationError("Give a dilution factor above 0, such as 10.")
-        return dilution
+    dilution = PositiveNumber(
+        required=False,
+        help_text="The factor by which the sample was diluted; 1 by default.",
+        error_messages={"not_positive": "Give a dilution factor above 0, such as 10."},
+    )
 
     @property
     def factor(self) -> float:

@@ -9,9 +9,12 @@ from analyses.report.charts.figures import Plot, Values
 from analyses.report.charts.scales import Json
 from analyses.text.digits import count
 
+LEVEL_WIDTH = 0.4  # of the rows at one level of a category, where the levels are 1 apart
+_GOLDEN_RATIO = 0.6180339887
+
 
 def cloud(fit: Fit, plot: Plot, x: Values, y: Values, density: Density | None, *, name: str = "") -> list[Json]:
-    """`x` and `y` run parallel to the fit's observations."""
+    """The traces of the rows used. `x` and `y` run parallel to the fit's observations."""
     seen = fit.observations
     if fit.groups:
         return _by_group(fit, plot, x, y)
@@ -33,6 +36,11 @@ def _by_group(fit: Fit, plot: Plot, x: Values, y: Values) -> list[Json]:
         rows, across, up = ([values[i] for i in own] for values in (seen.rows, x, y))
         traces += in_group([plot.points(rows, across, up, among=len(seen.rows))], position, group.name)  # type: ignore[arg-type]
     return traces
+
+
+def spread_out(row: int, position: float, width: float = LEVEL_WIDTH) -> float:
+    """A row's place beside its level's position, so that equal values all show. A row always gets the same one."""
+    return position + width * (row * _GOLDEN_RATIO % 1 - 0.5)
 
 
 def hollow_remark(fit: Fit) -> str:

@@ -31,8 +31,9 @@ def _styled(trace: Json, position: int, label: str) -> Json:
     colour, group = f"var(--chart-group-{position % _COLOURS})", f"group-{position}"
     trace = trace | {"uid": f"{role(trace)}-{position}", "legendgroup": group, "name": label, "showlegend": False}
     if "marker" in trace:
-        is_open = trace["marker"].get("symbol", "").endswith("-open")
-        symbol = _SHAPES[position % len(_SHAPES)] + "-open" * is_open
+        symbol = _SHAPES[position % len(_SHAPES)]
+        if trace["marker"].get("symbol", "").endswith("-open"):
+            symbol += "-open"
         trace["marker"] = trace["marker"] | {"color": colour, "symbol": symbol}
         if symbol.startswith("triangle"):  # It has half the area of the others.
             trace["marker"]["size"] = round(trace["marker"]["size"] * 1.25, 1)

@@ -15,7 +15,8 @@ from analyses.report.charts.placing import Placing
 from analyses.report.charts.scales import Json
 
 _MOST_ROWS_WITH_CAPS = 60
-_CAP = 3  # pixels to each side
+_CAPPED = {"color": INK, "thickness": 1, "width": 3}  # A cap's width is in pixels to each side.
+_FAINT = {"color": MUTED, "thickness": 0.5, "width": 0}
 _LARGEST_MARKER = 6  # pixels; a larger one would hide a short bar
 _DIGITS = 4
 
@@ -25,8 +26,7 @@ def with_bars(fit: Fit, trace: Json, across: Tree | None, up: Tree) -> Json:
     if fit.error_bars is None or role(trace) not in ("points", "excluded"):
         return trace
     rows, bars = trace["customdata"], {}
-    is_sparse = len(fit.error_bars.rows) <= _MOST_ROWS_WITH_CAPS
-    look = {"color": INK if is_sparse else MUTED, "thickness": 1 if is_sparse else 0.5, "width": _CAP * is_sparse}
+    look = _CAPPED if len(fit.error_bars.rows) <= _MOST_ROWS_WITH_CAPS else _FAINT
     for name, tree in (("error_x", across), ("error_y", up)):
         if tree is not None and fit.error_bars.has(tree):
             sizes = fit.error_bars.in_rows(tree, rows).tolist()
@@ -45,7 +45,7 @@ def with_placed_bars(placing: Placing, trace: Json) -> Json:
 
 
 def extreme_lines(placing: Placing, plot: Plot) -> Iterator[Json]:
-    """They are straight on the fitted scale, so they bend on any other."""
+    """The steepest and shallowest lines, which are straight on the fitted scale and bend on any other."""
     fit = placing.fit
     if not (has_extremes(fit) and (extremes := extremes_of(fit))):
         return

@@ -35,6 +35,7 @@ _LONGEST_TITLE = 70
 _AT_THE_EDGE = 500  # plotly.js stops a title at the chart's edge, wherever the tick labels end
 _DIGITS_OF_DATA = 6
 _DIGITS_OF_RESULTS = 5
+_MARKERS = ((60, 9, 0.85), (300, 6.5, 0.65), (math.inf, 5, 0.55))  # up to so many rows: the size, and the opacity
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ class Chart:
 
 
 def plain_text(text: str) -> str:
-    """plotly.js reads tags, entities and %{fields} in titles, but does not know the entities for quotes."""
+    """Escapes text for plotly.js, which reads tags, entities and %{fields}, but not the entities for quotes."""
     return html.escape(text, quote=False).replace("%{", "&#37;{")
 
 
@@ -110,7 +111,7 @@ class Axis:
         return replace(axis, whole_title=axis_title(variable, variable.name))
 
     def data(self, values: Values) -> list[Any]:
-        """Digits that no screen could show are dropped, which halves the page."""
+        """Values as a trace holds them, without the digits that no screen could show, which halves the page."""
         if self.origin is None:
             form = f"%.{self.digits}g"
             lowest = 0 if self.is_log else -math.inf
@@ -150,9 +151,8 @@ class Plot:
     y: Axis
 
     def points(self, rows: Sequence[int], x: Values, y: Values, *, name: str = "", among: int = 0) -> Json:
-        """`among` is the number of rows on the chart, if these are only some. The more there are, the fainter."""
-        total = among or len(rows)
-        size, opacity = (9, 0.85) if total <= 60 else (6.5, 0.65) if total <= 300 else (5, 0.55)
+        """Rows as dots, fainter the more there are. `among` counts the whole chart's, if these are only some."""
+        size, opacity = next((size, opacity) for most, size, opacity in _MARKERS if (among or len(rows)) <= most)
         return self._rows("points", name, rows, x, y) | {"marker": {"color": INK, "size": size, "opacity": opacity}}
 
     def excluded(self, rows: Sequence[int], x: Values, y: Values) -> Json:
@@ -172,6 +172,11 @@ class Plot:
 
     def line(self, name: str, x: Values, y: Values) -> Json:
         return self.trace("line", name, x, y) | {"line": {"color": ACCENT, "width": 2.25}}
+
+    def means(self, name: str, x: Values, y: Values, marker: Json) -> Json:
+        """The fitted value at each level of a category."""
+        hover = {"hoverinfo": "all", "hovertemplate": "Fitted value: %{y}<extra></extra>"}
+        return self.trace("means", name, x, y) | {"mode": "markers", "marker": marker | {"size": 11}} | hover
 
     def band(self, name: str, x: Floats, low: Floats, high: Floats) -> Json:
         """One outline for each stretch where both edges exist, since undoing a transform can lose an edge."""
@@ -201,7 +206,7 @@ class Plot:
         }
 
     def density(self, density: Density) -> Json:
-        """The palest colour is still plain to see, so a cell with one row shows; from there the scale is by logs."""
+        """A grid of counts, shaded by logs. The palest colour is plain to see, so a cell with one row shows."""
         counts = density.counts
         most = max(2, *map(max, counts))
         shades = 4
@@ -244,6 +249,6 @@ class Plot:
         return figure
 
 
-def level_line(y: float = 0) -> Json:
+def zero_line() -> Json:
     line = {"color": ACCENT, "width": 1.5}
-    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y, "line": line}
+    return {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 0, "line": line}

@@ -42,7 +42,7 @@ def lines_of(markup: str) -> list[str]:
 
 
 def frame(figure: Json) -> None:
-    """A range or ticks that the figure already has are kept."""
+    """Gives the figure its margins, and whichever ranges and ticks it does not have yet."""
     layout = figure["layout"]
     for letter in "xy":
         axis = layout[f"{letter}axis"]
@@ -57,7 +57,9 @@ def frame(figure: Json) -> None:
 def _range(figure: Json, letter: str) -> list[object]:
     axis = figure["layout"][f"{letter}axis"]
     scale = SCALES[axis["type"]]
-    firm, yielding = [np.zeros(int(axis.get("rangemode") == "tozero"))], [np.empty(0)]
+    firm, yielding = [np.empty(0)], [np.empty(0)]
+    if axis.get("rangemode") == "tozero":
+        firm.append(np.zeros(1))
     for trace in figure["data"]:
         (yielding if role(trace) in YIELDING else firm).append(scale.numbers(trace[letter]))
         if f"error_{letter}" in trace:  # One huge bar must not squash the rest.

@@ -13,22 +13,20 @@ from analyses.fitting.simple_slopes import Crossing, Where, crossings
 from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.values import floats_of
 from analyses.model.scales import on_branch_of, poles, restored, restored_interval
-from analyses.report.charts.clouds import joined, sample_note
+from analyses.report.charts.clouds import LEVEL_WIDTH, joined, sample_note, spread_out
 from analyses.report.charts.colouring import in_group
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
 from analyses.report.charts.framing import frame, role
 from analyses.report.charts.scales import Json
 from analyses.report.prose.labels import plain_name
-from analyses.report.prose.simple_slopes import setting_text, where_text
+from analyses.report.prose.simple_slopes import moderator_names, setting_text, where_text
 from analyses.text.digits import count, percent
 from analyses.text.wording import listed
 
-_POINTS_ALONG = 40
+_POINTS_ALONG_A_LINE, _POINTS_ALONG_A_CURVE = 40, 120
 _MOST_LINES = 14
 _MOST_BANDS = 4
 _MOST_NAMED = 6
-_WIDTH_OF_A_LEVEL = 0.4
-_GOLDEN_RATIO = 0.6180339887
 _LAYERS = ("confidence", "line", "points", "excluded", "interval", "means")  # from the bottom
 
 
@@ -44,8 +42,9 @@ def shows_whole_model(fit: Fit) -> bool:
 
 def leads_with_interaction(fit: Fit) -> bool:
     """Whether this is the main chart. One number with one category has its own, a line for each group."""
-    kinds = sorted(bool(variable.levels) for variable in fit.predictors)
-    return kinds != [False, True] and shows_whole_model(fit)
+    categories = [variable for variable in fit.predictors if variable.levels]
+    is_number_by_category = len(fit.predictors) == 2 and len(categories) == 1
+    return not is_number_by_category and shows_whole_model(fit)
 
 
 def interaction_chart(fit: Fit, name: str, confidence: float) -> Chart:
@@ -56,7 +55,7 @@ def interaction_chart(fit: Fit, name: str, confidence: float) -> Chart:
     plot = Plot(Axis.of(focus.variable), Axis.of(fit.response))
     traces: list[Json] = []
     for position, where in enumerate(drawn):
-        shift = _WIDTH_OF_A_LEVEL * ((position + 0.5) / len(drawn) - 0.5) if focus.variable.levels else 0
+        shift = LEVEL_WIDTH * ((position + 0.5) / len(drawn) - 0.5) if focus.variable.levels else 0
         own = _fitted(fit, dials, plot, focus, where, shift, confidence if len(drawn) <= _MOST_BANDS else None)
         own += _rows(fit, plot, crossing, where, shift) if has_rows else []
         label = ", ".join(f"{plain_name(dial.variable)}: {setting_text(dial, setting)}" for dial, setting in where)
@@ -65,7 +64,7 @@ def interaction_chart(fit: Fit, name: str, confidence: float) -> Chart:
     if not has_rows:
         _frame_the_lines(figure)
     x, y = plain_name(focus.variable), plain_name(fit.response)
-    moderators = listed([plain_name(dial.variable) for dial in crossing.moderators])
+    moderators = moderator_names(crossing)
     description = (
         f"Fitted {y} against {x}, as {count(len(drawn), 'line')} for different values of {moderators}. "
         "The further they are from parallel, the stronger the interaction."
@@ -84,8 +83,7 @@ def _fitted(
     across, up = (x + shift).tolist(), restored(y.transform, mean).tolist()
     traces = [plot.line("", across, up)]
     if focus.variable.levels:
-        hover = {"hoverinfo": "all", "hovertemplate": "Fitted value: %{y}<extra></extra>"}
-        traces.append(plot.trace("means", "", across, up) | {"mode": "markers", "marker": {"size": 11}} | hover)
+        traces.append(plot.means("", across, up, {}))
     if confidence is None or error is None or not fit.solution.ss_residual:
         return traces
     with np.errstate(all="ignore"):
@@ -102,7 +100,8 @@ def _along(fit: Fit, focus: Dial) -> Floats:
     if variable.levels:
         return np.arange(len(variable.levels), dtype=float)
     breaks = [pole for pole in poles(variable.transform) if variable.low < pole < variable.high]
-    return np.union1d(np.linspace(variable.low, variable.high, _POINTS_ALONG * (1 + 2 * fit.spec.is_curved)), breaks)
+    points = _POINTS_ALONG_A_CURVE if fit.spec.is_curved else _POINTS_ALONG_A_LINE
+    return np.union1d(np.linspace(variable.low, variable.high, points), breaks)
 
 
 def _rows(fit: Fit, plot: Plot, crossing: Crossing, where: Where, shift: float) -> list[Json]:
@@ -120,11 +119,12 @@ def _rows(fit: Fit, plot: Plot, crossing: Crossing, where: Where, shift: float) 
         for dial, setting in where:
             settings = np.array([each.value for each in dial.settings])
             here &= settings[np.abs(values[dial.tree][:, None] - settings).argmin(axis=1)] == setting.value
-        rows, x = np.array(numbers)[here], values[focus.tree][here]
-        if focus.variable.levels:  # Equal values are set a little apart.
-            x = x + shift + _WIDTH_OF_A_LEVEL / len(crossing.places()) * (rows * _GOLDEN_RATIO % 1 - 0.5) * 0.8
-        if here.any():
-            traces.append(draw(rows.tolist(), x.tolist(), np.array(y, float)[here].tolist()))
+        rows, x = np.array(numbers)[here].tolist(), values[focus.tree][here].tolist()
+        if focus.variable.levels:
+            width = 0.8 * LEVEL_WIDTH / len(crossing.places())  # which leaves a gap before the next line's rows
+            x = [spread_out(row, level + shift, width) for row, level in zip(rows, x, strict=True)]
+        if rows:
+            traces.append(draw(rows, x, np.array(y, float)[here].tolist()))
     look = plot.points(seen.rows, [], [])["marker"]  # as crowded as the whole chart is
     look = look | {"size": 5, "opacity": 0.4} if focus.variable.levels else look
     return [trace | {"marker": look} if role(trace) == "points" else trace for trace in traces]
@@ -142,10 +142,10 @@ def _note(fit: Fit, dials: Mapping[Tree, Dial], crossing: Crossing, confidence: 
     others = tuple((dial, dial.usual) for tree, dial in dials.items() if tree not in crossing.members)
     has_bands = lines <= _MOST_BANDS and fit.solution.ss_residual and fit.model.df_residual
     return joined(
-        f"Shows the first {_MOST_LINES} of {lines} lines." * (lines > _MOST_LINES),
-        f"With {percent(confidence)} confidence intervals." * bool(has_bands),
+        f"Shows the first {_MOST_LINES} of {lines} lines." if lines > _MOST_LINES else "",
+        f"With {percent(confidence)} confidence intervals." if has_bands else "",
         f"Each row has the look of the line nearest to its {listed(numeric)}." if has_rows and numeric else "",
         f"Drawn where {where_text(others)}." if 0 < len(others) <= _MOST_NAMED else "",
-        "The other predictors are at their middle values and baselines." * (len(others) > _MOST_NAMED),
-        sample_note(fit) * has_rows,
+        "The other predictors are at their middle values and baselines." if len(others) > _MOST_NAMED else "",
+        sample_note(fit) if has_rows else "",
     )

@@ -36,12 +36,13 @@ def trace_marks(trace: Json, across: Json, up: Json) -> str:
 
 
 def shape(line: Json, across: Json, up: Json) -> str:
-    x, y = (
-        np.array(ends) if line.get(f"{letter}ref") == "paper" else shares(axis, ends)
-        for letter, axis in (("x", across), ("y", up))
-        for ends in [(line[f"{letter}0"], line[f"{letter}1"])]
-    )
-    return _line(line, x, 1 - y)
+    """A line of the figure's layout, whose ends are values or, on "paper", shares of the plot."""
+
+    def ends(letter: str, axis: Json) -> np.ndarray:
+        given = line[f"{letter}0"], line[f"{letter}1"]
+        return np.array(given) if line.get(f"{letter}ref") == "paper" else shares(axis, given)
+
+    return _line(line, ends("x", across), 1 - ends("y", up))
 
 
 def swatch(traces: Sequence[Json]) -> str:
@@ -98,9 +99,9 @@ def _bars(trace: Json, letter: str, axis: Json, other: np.ndarray) -> str:
 
 
 def _markers(trace: Json, x: np.ndarray, y: np.ndarray) -> str:
-    """A dot is a stroke of no length with round ends, which costs the browser far less than an element.
+    """A trace's markers. A dot is a stroke of no length with round ends, which costs far less than an element.
 
-    Every row has one, painted or not, since charts.js finds the row that was tapped from them.
+    Every row has a dot, painted or not, since charts.js finds the row that was tapped from them.
     """
     marker = trace["marker"]
     places = np.nan_to_num(1000 * np.column_stack([x, y]), nan=_OFF).clip(_OFF, 1000 - _OFF).round().astype(int)

@@ -7,7 +7,7 @@ import numpy as np
 from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit
 from analyses.model.spec import peeled
-from analyses.report.charts.clouds import cloud, hollow, hollow_remark, sample_note
+from analyses.report.charts.clouds import LEVEL_WIDTH, cloud, hollow, hollow_remark, sample_note, spread_out
 from analyses.report.charts.error_bars import with_bars
 from analyses.report.charts.figures import ACCENT, Axis, Chart, Plot
 from analyses.report.charts.looks import ChartLook
@@ -19,31 +19,27 @@ from analyses.report.prose.sentences import default_title
 from analyses.text.digits import count, percent
 from analyses.text.wording import shortened
 
-_GOLDEN_RATIO = 0.6180339887
-_GROUP_WIDTH = 0.4
-
 
 def main_chart(fit: Fit, confidence: float, look: ChartLook) -> Chart:
     if has_one_x(fit):
         return scatter(fit, confidence, look)
-    return _observed_against_fitted(fit) if len(fit.predictors) > 1 else _groups(fit, confidence)
+    return _observed_against_fitted(fit) if len(fit.predictors) > 1 else _dot_plot(fit, confidence)
 
 
-def _groups(fit: Fit, confidence: float) -> Chart:
+def _dot_plot(fit: Fit, confidence: float) -> Chart:
     seen, x, y = fit.observations, fit.predictors[0], fit.response
     plot = Plot(Axis.of(x), Axis.of(y))
-    traces = cloud(fit, plot, list(map(_spread_out, seen.rows, seen.x[0])), seen.y, seen.scatter_density, name="Data")
-    traces += hollow(plot, [(point.row, _spread_out(point.row, point.x[0]), point.y) for point in fit.excluded])
+    traces = cloud(fit, plot, list(map(spread_out, seen.rows, seen.x[0])), seen.y, seen.scatter_density, name="Data")
+    traces += hollow(plot, [(point.row, spread_out(point.row, point.x[0]), point.y) for point in fit.excluded])
     traces = [with_bars(fit, trace, None, peeled(fit.spec.y)[1]) for trace in traces]
     means = [predict(fit, [level], confidence) for level in x.levels]
-    beside = [position + _GROUP_WIDTH * 0.8 for position in range(len(means))]
+    beside = [position + LEVEL_WIDTH * 0.8 for position in range(len(means))]
     if any(mean.ci_low is not None for mean in means):
         ends = [end for mean in means for end in (mean.ci_low, mean.ci_high, None)]
         at = [position for position in beside for _ in range(3)]
         traces.append(plot.line(f"{percent(confidence)} confidence interval", at, ends))
-    diamonds = {"mode": "markers", "marker": {"symbol": "diamond", "color": ACCENT, "size": 11}}
-    hover = {"hoverinfo": "all", "hovertemplate": "Fitted value: %{y}<extra></extra>"}
-    traces.append(plot.trace("means", "Fitted value", beside, [mean.estimate for mean in means]) | diamonds | hover)
+    diamond = {"symbol": "diamond", "color": ACCENT}
+    traces.append(plot.means("Fitted value", beside, [mean.estimate for mean in means], diamond))
     description = (
         f"Dot plot of {count(fit.model.n, 'row')}: {extent(y)}, in {count(len(means), 'group')} by "
         f"{shortened(x.name)}, each beside its fitted value. "
@@ -52,11 +48,6 @@ def _groups(fit: Fit, confidence: float) -> Chart:
     return Chart(
         "scatter", default_title(fit), description, plot.figure(traces), sample_note(fit, seen.scatter_density)
     )
-
-
-def _spread_out(row: int, position: float) -> float:
-    """Rows of a group are set a little apart, each always in the same place, so that equal values all show."""
-    return position + _GROUP_WIDTH * (row * _GOLDEN_RATIO % 1 - 0.5)
 
 
 def _observed_against_fitted(fit: Fit) -> Chart:

@@ -8,6 +8,7 @@ import numpy as np
 from analyses.fitting.arrays import Floats
 from analyses.fitting.prediction import Curve, curve_through, grid_along
 from analyses.fitting.result import Fit, Variable
+from analyses.fitting.units import unit_of
 from analyses.model.expressions.tree import Call, Tree
 from analyses.model.expressions.values import floats_of
 from analyses.model.scales import restored, transformed
@@ -15,7 +16,7 @@ from analyses.report.charts.figures import Axis
 from analyses.report.charts.looks import Axes, ChartLook
 from analyses.report.families import report_of
 from analyses.report.prose.labels import axis_title, on_fitted_scale, x_label
-from analyses.report.prose.units import fitted_unit, unit_of
+from analyses.report.prose.units import fitted_unit
 
 _POINTS = 100
 _DIGITS = 6
@@ -29,7 +30,7 @@ class Placing:
 
     @classmethod
     def of(cls, fit: Fit, *, fitted: bool) -> "Placing":
-        """A model whose one x is worked out from several columns has no original scale to show."""
+        """On the fitted scale, or else the original. An x worked out from several columns has only the fitted one."""
         bases = _numeric_bases(fit)
         is_calculated = len(bases) == 1 and isinstance(bases[0], Call)
         across = bases[0] if is_calculated and (fitted or len(_numbers(fit)) > 1) else None
@@ -53,7 +54,7 @@ class Placing:
 
     @property
     def ends(self) -> tuple[float, float]:
-        """Of the rows used, across."""
+        """The least and greatest places across of the rows used."""
         if self.base is None:
             return self.column.low, self.column.high
         x = self.x(self.fit.observations.x)
@@ -103,7 +104,7 @@ def has_one_x(fit: Fit) -> bool:
 
 
 def axes_of(fit: Fit, look: ChartLook) -> Axes:
-    """Whoever typed a calculation as the only x wants its straight line, unless they ask for other axes."""
+    """The axes asked for, or else the model's own: whoever typed a calculation as the only x wants its line."""
     if look.axes:
         return look.axes
     own = fit.groups[0].fit if fit.groups else fit

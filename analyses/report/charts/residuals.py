@@ -7,7 +7,7 @@ import numpy as np
 
 from analyses.fitting.result import Fit
 from analyses.report.charts.clouds import cloud, hollow, joined, sample_note
-from analyses.report.charts.figures import MUTED, Axis, Chart, Plot, Values, level_line
+from analyses.report.charts.figures import MUTED, Axis, Chart, Plot, Values, zero_line
 from analyses.report.charts.scales import Json
 from analyses.report.prose.labels import axis_title, fitted_title, on_fitted_scale, term_label
 from analyses.text.digits import count, figure
@@ -37,7 +37,7 @@ def _fitted_axis(fit: Fit) -> Axis:
 
 
 def _hollow_residuals(fit: Fit, plot: Plot, *, by_row: bool) -> list[Json]:
-    """An excluded row has no weight, so it has no place among weighted residuals."""
+    """The residuals of excluded rows. Those have no weight, so they have no place among weighted residuals."""
     points = [] if fit.spec.weights else fit.excluded
     return hollow(plot, [(point.row, point.row if by_row else point.fitted, point.residual) for point in points])
 
@@ -63,7 +63,7 @@ def residuals(fit: Fit) -> Chart:
     plot = Plot(_fitted_axis(fit), axis)
     traces = cloud(fit, plot, seen.fitted, values, seen.residual_density) + _hollow_residuals(fit, plot, by_row=False)
     note = joined(kind, "Look for a bend or a funnel.", sample_note(fit, seen.residual_density))
-    drawn = plot.figure(traces, shapes=[level_line()])
+    drawn = plot.figure(traces, shapes=[zero_line()])
     return _chart(fit, "residuals", "Residuals against fitted", drawn, note, _farthest(fit, values, "residual"))
 
 
@@ -75,7 +75,7 @@ def order(fit: Fit) -> Chart:
     if len(rows) == fit.model.n:
         traces.insert(0, plot.trace("path", "", rows, values) | {"line": {"color": "var(--control)", "width": 0.75}})
     note = joined(kind, "Look for long runs on one side of 0.", sample_note(fit))
-    drawn = plot.figure(traces, shapes=[level_line()])
+    drawn = plot.figure(traces, shapes=[zero_line()])
     if rows[-1] - rows[0] < 8:
         drawn["layout"]["xaxis"]["dtick"] = 1
     return _chart(fit, "order", "Residuals in row order", drawn, note, _farthest(fit, values, "residual"))
@@ -113,7 +113,7 @@ def leverage(fit: Fit) -> Chart:
     points["hovertext"] = [f"{distance:.3g}" if distance is not None else "" for distance in seen.cooks_distance]
     points["hovertemplate"] = points["hovertemplate"].replace("<extra>", "<br>Cook's distance: %{hovertext}<extra>")
     traces = [_cooks_contours(plot, widest, len(fit.terms) // (len(fit.groups) or 1)), points, _labels(fit, plot)]
-    drawn = plot.figure(traces, shapes=[level_line()])
+    drawn = plot.figure(traces, shapes=[zero_line()])
     drawn["layout"]["xaxis"]["range"] = [0, widest * 1.03]
     drawn["layout"]["yaxis"]["range"] = [-tallest, tallest]
     advice = "Rows beyond the dashed curves pull the fit strongly."
@@ -123,7 +123,7 @@ def leverage(fit: Fit) -> Chart:
 
 
 def _cooks_contours(plot: Plot, widest: float, terms: int) -> Json:
-    """Cook's distance is r²h / (p(1 − h)), solved here for the standardized residual r."""
+    """Curves of equal Cook's distance, r²h / (p(1 − h)), solved for the standardized residual r."""
     h = np.linspace(widest / 100, widest, 50)
     heights = [sign * np.sqrt(distance * terms * (1 - h) / h) for distance in _COOKS_CONTOURS for sign in (1, -1)]
     x, y = [*h.tolist(), None] * len(heights), [value for curve in heights for value in (*curve.tolist(), None)]

@@ -45,13 +45,12 @@ class Strand:
 
 
 def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
-    fitted = axes_of(fit, look) is Axes.FITTED
+    axes = axes_of(fit, look)
+    fitted = axes is Axes.FITTED
     placing = Placing.of(fit, fitted=fitted)
     strands = list(_strands(fit, fitted=fitted))
-    (x_axis, no_log_x), (y_axis, no_log_y) = (
-        _perhaps_log(placing.x_axis, placing.x(fit.observations.x), axes_of(fit, look).is_log("x")),
-        _perhaps_log(placing.y_axis, placing.y(fit.observations.y), axes_of(fit, look).is_log("y")),
-    )
+    x_axis, no_log_x = _perhaps_log(placing.x_axis, placing.x(fit.observations.x), axes.is_log("x"))
+    y_axis, no_log_y = _perhaps_log(placing.y_axis, placing.y(fit.observations.y), axes.is_log("y"))
     plot, seen = Plot(x_axis, y_axis), fit.observations
     is_plain = placing.is_original and not (x_axis.is_log or y_axis.is_log)
     density = seen.scatter_density if is_plain and len(fit.predictors) == 1 else None
@@ -75,12 +74,17 @@ def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
     shading = f"Shading is each {percent(confidence)} confidence band." if is_shaded and len(strands) > 1 else ""
     note = joined(no_log_x, no_log_y, shading, sample_note(fit, density))
     bands = f", with {percent(confidence)} confidence and prediction bands" if is_shaded and not shading else ""
-    title = title_of(placing)
-    if title.count("…") > (whole := f"{fit.response.name} against {placing.column.name}").count("…") and is_plain:
-        figure["layout"].setdefault("meta", {})["title"] = plain_text(
-            whole + (f", for each {fit.spec.by}" if fit.spec.by else "")
-        )
-    return Chart("scatter", title, _description(placing, plot, len(strands), bands), figure, note)
+    if is_plain:
+        _keep_whole_title(figure, placing)
+    return Chart("scatter", title_of(placing), _description(placing, plot, len(strands), bands), figure, note)
+
+
+def _keep_whole_title(figure: Json, placing: Placing) -> None:
+    """Where the title has cut a long name short, `meta` gets it whole, for a saved image."""
+    fit = placing.fit
+    whole = f"{fit.response.name} against {placing.column.name}" + (f", for each {fit.spec.by}" if fit.spec.by else "")
+    if title_of(placing).count("…") > whole.count("…"):
+        figure["layout"].setdefault("meta", {})["title"] = plain_text(whole)
 
 
 def title_of(placing: Placing) -> str:
@@ -167,7 +171,7 @@ def _lines(
 
 
 def _ends(strand: Strand, *, is_log: bool) -> tuple[float, float]:
-    """A level's line stays among its own rows, unless they leave it no length."""
+    """Where a line starts and stops: a level's stays among its own rows, unless they leave it no length."""
     low, high = strand.placing.ends
     if strand.level is None and not is_log:
         return low, high

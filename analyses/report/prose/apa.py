@@ -40,8 +40,12 @@ def _coefficient(fit: Fit, term: Term, confidence: float) -> str:
 
 def _method(fit: Fit) -> str:
     spec = fit.spec
-    kind = "multiple linear" if len(spec.bases) > 1 else "linear" if fit.predictors[0].levels else "simple linear"
-    kind = {1: kind, 2: "quadratic", 3: "cubic"}.get(spec.degree, f"degree-{spec.degree} polynomial")
+    if spec.degree > 1:
+        kind = {2: "quadratic", 3: "cubic"}.get(spec.degree, f"degree-{spec.degree} polynomial")
+    elif len(spec.bases) > 1:
+        kind = "multiple linear"
+    else:
+        kind = "linear" if fit.predictors[0].levels else "simple linear"
     origin = "" if spec.intercept else " through the origin"
     robust = " with HC3 robust standard errors" if spec.robust else ""
     return f"{'weighted ' if spec.weights else ''}{kind} regression{origin}{robust}"

@@ -52,8 +52,16 @@ def _step(x: Variable) -> tuple[str, float]:
         return f"each doubling of {quantity(x)}", math.log(2) / log
     if x.transform:
         return f"each increase of {_difference(x, 1)} in {on_fitted_scale(x)}", 1
-    size = 1 if span == 0 or 1 <= span < 1000 else float(f"1e{math.floor(math.log10(span)) - (span > 1)}")
+    size = _round_step(span)
     return f"each increase of {_difference(x, size)} in {name}", size
+
+
+def _round_step(span: float) -> float:
+    """1 for an everyday range; otherwise a power of ten that crosses it in at least one step, or ten if it is wide."""
+    if span == 0 or 1 <= span < 1000:
+        return 1
+    power = math.floor(math.log10(span))
+    return float(f"1e{power if span < 1 else power - 1}")
 
 
 def _amount(fit: Fit, change: float) -> tuple[str, str]:

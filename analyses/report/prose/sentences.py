@@ -1,26 +1,20 @@
-"""A fit in words: its title, its equation, a plain reading, and a sentence for a paper."""
+"""A fit in words: its title, and a plain reading."""
 
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import CUSTOMARY_P, is_significant
 from analyses.fitting.result import Fit
-from analyses.report.prose.apa import apa_sentence
 from analyses.report.prose.associations import association
-from analyses.report.prose.equations import equation, equation_in_original_units, growth_form
 from analyses.report.prose.labels import in_prose, on_fitted_scale, plain_name, predictor_names, shape_name, value_text
 from analyses.text.digits import MOST_NINES, count, p_statement, percent
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
-
-__all__ = ["apa_sentence", "default_title", "equation", "equation_in_original_units", "growth_form", "reading"]
 
 _FEW_RESIDUAL_DF = 8
 
 
 def default_title(fit: Fit) -> str:
-    if fit.groups:
-        each = f", for each {shortened(fit.spec.by)}" if fit.spec.by else ""
-        title = f"{shortened(fit.response.name)} against {predictor_names(fit.groups[0].fit)}{each}"
-        return shortened(title, MAX_TITLE_LENGTH)
-    return shortened(f"{shortened(fit.response.name)} against {predictor_names(fit)}", MAX_TITLE_LENGTH)
+    xs = predictor_names(fit.groups[0].fit if fit.groups else fit)
+    each = f", for each {shortened(fit.spec.by)}" if fit.spec.by else ""
+    return shortened(f"{shortened(fit.response.name)} against {xs}{each}", MAX_TITLE_LENGTH)
 
 
 def reading(fit: Fit, confidence: float) -> tuple[str, ...]:

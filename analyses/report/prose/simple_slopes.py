@@ -47,18 +47,19 @@ def setting_text(dial: Dial, setting: Setting) -> str:
 
 
 def where_text(where: Where, *, with_meanings: bool = False) -> str:
-    return listed(
-        [
-            f"{plain_name(dial.variable)} is {setting_text(dial, setting)}"
-            + f" ({setting.meaning})" * bool(with_meanings and setting.meaning)
-            for dial, setting in where
-        ]
-    )
+    clauses = []
+    for dial, setting in where:
+        meaning = f" ({setting.meaning})" if with_meanings and setting.meaning else ""
+        clauses.append(f"{plain_name(dial.variable)} is {setting_text(dial, setting)}{meaning}")
+    return listed(clauses)
 
 
-def heading(fit: Fit, crossing: Crossing) -> str:
-    moderators = listed([plain_name(dial.variable) for dial in crossing.moderators])
-    return f"How the effect of {plain_name(crossing.focus.variable)} depends on {moderators}"
+def moderator_names(crossing: Crossing) -> str:
+    return listed([plain_name(dial.variable) for dial in crossing.moderators])
+
+
+def heading(crossing: Crossing) -> str:
+    return f"How the effect of {plain_name(crossing.focus.variable)} depends on {moderator_names(crossing)}"
 
 
 def _worded(fit: Fit, crossing: Crossing, confidence: float) -> WordedCrossing:
@@ -70,7 +71,7 @@ def _worded(fit: Fit, crossing: Crossing, confidence: float) -> WordedCrossing:
         )
         for slope in simple_slopes(fit, crossing)
     ]
-    return WordedCrossing(crossing, heading(fit, crossing), slopes, _condition(fit, crossing))
+    return WordedCrossing(crossing, heading(crossing), slopes, _condition(fit, crossing))
 
 
 def _effect(fit: Fit, crossing: Crossing, slope: SimpleSlope) -> str:
@@ -110,8 +111,7 @@ def _condition(fit: Fit, crossing: Crossing) -> str:
 def _in_brief(fit: Fit, crossing: Crossing) -> str:
     slopes = simple_slopes(fit, crossing)
     slopes = [slope for slope in slopes if slope.between == slopes[0].between]
-    moderators = listed([plain_name(dial.variable) for dial in crossing.moderators])
-    opening = f"the fitted effect of {plain_name(crossing.focus.variable)} depends on {moderators}"
+    opening = f"the fitted effect of {plain_name(crossing.focus.variable)} depends on {moderator_names(crossing)}"
     if (p := p_of_dependence(fit, crossing)) is not None and CUSTOMARY_P <= p < 1:
         opening += f", though that could be chance ({p_statement(p)})"
     extremes = [pick(slopes, key=lambda slope: slope.estimate) for pick in (min, max)] if slopes else []

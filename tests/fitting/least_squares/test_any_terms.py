@@ -16,7 +16,7 @@ from analyses.model.expressions.parsing import parse
 from analyses.model.spec import Exclusion, ModelSpec
 from analyses.report.charts import chart, chart_names
 from analyses.report.exports.scripts import Recipe, python_script, r_script
-from analyses.report.prose import sentences
+from analyses.report.prose import apa, equations, sentences
 from analyses.report.prose.listings import left_out_lines
 from analyses.stored import fit_from_json, fit_to_json
 from analyses.tables import read_table
@@ -115,7 +115,7 @@ def test_a_stored_fit_has_r_s_figures(formula, r, fits):
 @pytest.mark.parametrize("formula", MODELS)
 def test_every_model_has_its_words_steps_and_charts(formula, fits):
     fit = fits[formula]
-    assert sentences.reading(fit, 0.95)[0].endswith(".") and "regression" in sentences.apa_sentence(fit, 0.95)
+    assert sentences.reading(fit, 0.95)[0].endswith(".") and "regression" in apa.apa_sentence(fit, 0.95)
     assert "<math" in page_of(fit)
     assert all(chart(fit, name, 0.95).description for name in chart_names(fit))
 
@@ -148,7 +148,7 @@ def test_the_worked_examples(r, fits):
     slope, gap = teeth.terms[1], teeth.terms[3]
     assert (slope.estimate, slope.estimate + gap.estimate) == close((7.811429, 11.715714), 1e-6)
     assert (gap.name, gap.t**2, gap.p) == ("dose:supp: VC", close(5.33348, 1e-5), close(0.024631, 1e-4))
-    assert sentences.equation(teeth).endswith("3.904 × dose × (supp is VC)")
+    assert equations.equation(teeth).endswith("3.904 × dose × (supp is VC)")
 
 
 def test_a_calculated_response():
@@ -168,7 +168,7 @@ def test_an_arrhenius_plot_is_labelled_undone_and_inverted():
     celsius = np.array([20.0, 30, 40, 50, 60])
     fit = fit_of({"T": celsius, "k": np.exp(12 - 4000 / (celsius + 273.15))}, "ln(k)", "1/(T+273.15)")
     at_45 = np.exp(12 - 4000 / 318.15)
-    assert sentences.equation(fit) == "ln(k) = 12 − 4000 × (1 / (T + 273.15))"
+    assert equations.equation(fit) == "ln(k) = 12 − 4000 × (1 / (T + 273.15))"
     assert predict(fit, ["45"], 0.95).estimate == close(at_45, 1e-10)
     assert calibration_of(fit).inverse([at_45], 0.95).estimate == close(45, 1e-10)
 

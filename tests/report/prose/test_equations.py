@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analyses.model.spec import Transform
-from analyses.report.prose.sentences import equation, equation_in_original_units
+from analyses.report.prose.equations import equation, equation_in_original_units
 from tests.report.fits import CLASSROOM_A, CLASSROOM_B, EVERY_KIND, example, fit_of
 
 X = [1, 2, 3, 4]

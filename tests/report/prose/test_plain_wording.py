@@ -7,8 +7,10 @@ import pytest
 from analyses.fitting.prediction import default_values, predict
 from analyses.model.spec import Filter, Transform
 from analyses.report.charts import chart
+from analyses.report.prose.apa import apa_sentence
+from analyses.report.prose.equations import equation, growth_form
 from analyses.report.prose.labels import axis_title, fitted_title
-from analyses.report.prose.sentences import apa_sentence, equation, growth_form, reading
+from analyses.report.prose.sentences import reading
 from analyses.report.prose.units import slope_unit
 from analyses.tables.headings import name_and_unit
 from analyses.text.digits import figure, share

@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 
 from analyses.model.spec import Transform
-from analyses.report.prose.sentences import apa_sentence, default_title, reading
+from analyses.report.prose.apa import apa_sentence
+from analyses.report.prose.sentences import default_title, reading
 from tests.report.fits import CLASSROOM_A, CLASSROOM_B, EVERY_KIND, example, fit_of
 
 X = [1, 2, 3, 4]
