@@ -20,7 +20,6 @@ from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Call
 from analyses.model.expressions.writing import typed_among
 from analyses.model.spec import ModelSpec
-from analyses.options import filter_values
 from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.charts.interactions import interaction_names, shows_whole_model
 from analyses.report.families import report_of
@@ -216,7 +215,7 @@ def _prediction(fit: Fit, view: View) -> dict[str, Any]:
 def _undoings(spec: ModelSpec) -> list[Option]:
     options = [Option("Put the excluded rows back", (("exclude", ""),))] if spec.exclude else []
     for removed in spec.filters:
-        others = (("filter", value) for kept in spec.filters if kept != removed for value in filter_values(kept))
+        others = (("filter", value) for kept in spec.filters if kept != removed for value in kept.as_typed)
         options.append(Option(f"Remove the filter on {removed.column}", (("filter", ""), *others)))
     if spec.missing_codes:
         options.append(Option("Take the missing-value codes as numbers", (("missing", ""),)))
