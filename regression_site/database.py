@@ -45,7 +45,7 @@ def keep_checkpointing() -> None:
         return
     path = connection.settings_dict["NAME"]
     log, last_change = Path(f"{path}-wal"), 0
-    # While this stays open, a request that closes its own connection is not the last, which would have to tidy up.
+    # While this stays open, a worker that closes a connection never closes the last, which would have to tidy up.
     keeper = sqlite3.connect(path, timeout=0.1)
     keeper.execute("PRAGMA schema_version").fetchall()
     while True:

@@ -98,16 +98,18 @@ if database := env["DATABASE_URL"]:
     database["CONN_HEALTH_CHECKS"] = True
 else:
     pragmas = (
-        "page_size=65536",  # Halves the time to save a large file. It must come before WAL.
+        # A small save rewrites some twenty whole pages, and a large one pays for each. This must come before WAL.
+        "page_size=16384",
         "journal_mode=WAL",
         "synchronous=FULL",  # A link that was handed out survives a power cut.
         "secure_delete=ON",  # Deleted data is overwritten, not just marked as free.
         "temp_store=MEMORY",  # Nothing is written outside the data folder.
-        "wal_autocheckpoint=8192",  # A last resort, at 512 MB: `showfit serve` does this between requests.
+        "wal_autocheckpoint=16384",  # A last resort, at 256 MB: `showfit serve` does this between requests.
     )
     database = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": data_folder.private_file(SHOWFIT_DATA_DIR / "showfit.sqlite3"),
+        "CONN_MAX_AGE": None,  # A new connection must read the schema and prepare each statement again.
         "OPTIONS": {
             "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
             "transaction_mode": "IMMEDIATE",

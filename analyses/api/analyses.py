@@ -1,6 +1,7 @@
 """Create, read, predict from and delete an analysis."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.http import HttpRequest
@@ -92,16 +93,17 @@ def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
     if len(files) + bool(text) + bool(original) != 1:
         message = "Send the data, as multipart or form fields, in exactly one of file (an upload), text and from."
         raise Refusal("no_data", message, field="file")
+    as_new_owner = partial(analyse, owner_digest=owner_digest, is_new_owner=True)
     if not original:
         upload = Upload("Text sent to the API", text) if text else Upload(files[0].name or "", files[0].read())
-        return analyse(data=from_upload(upload, fields), fields=fields, owner_digest=owner_digest)
+        return as_new_owner(data=from_upload(upload, fields), fields=fields)
     opened, start = open_for_api(request, original), Start()
     require_within_limits(fields)
     if not any(several(fields, name) for name in ("x", "y", *READING_FIELDS)):
         start = Start(Choices(opened.fit.choices.y, opened.fit.choices.x))
         fields = {name: values for name, values in fields.items() if name not in ("x", "y")}
     with room_to_load(opened.analysis.dataset):
-        return analyse(data=from_analysis(opened, fields), fields=fields, owner_digest=owner_digest, start=start)
+        return as_new_owner(data=from_analysis(opened, fields), fields=fields, start=start)
 
 
 def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) -> dict[str, Any]:

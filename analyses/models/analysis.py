@@ -58,7 +58,7 @@ class Original(models.Model):
 class Dataset(models.Model):
     source = models.ForeignKey(Source, on_delete=models.CASCADE, related_name="datasets")
     row_count = models.PositiveIntegerField()
-    # A storage.Outline: the reading and the columns' descriptions.
+    # An Outline: the reading and the columns' descriptions.
     outline = models.JSONField()
 
     def __str__(self) -> str:
@@ -129,7 +129,7 @@ class Result(models.Model):
     analysis = models.OneToOneField(Analysis, primary_key=True, on_delete=models.CASCADE)
     format_version = models.PositiveSmallIntegerField()
     fit = models.BinaryField()
-    # A storage.OwnerDetails: what only the owner may see.
+    # OwnerDetails: what only the owner may see.
     owner_details = models.JSONField()
 
     def __str__(self) -> str:

@@ -52,8 +52,7 @@ def heavy_work(*, cells: int) -> Iterator[None]:
     if cells < HEAVY_CELLS or _held.heavy:
         yield
         return
-    if not connection.in_atomic_block:
-        connection.close()  # A pooled connection is not kept through the wait.
+    _let_go_of_database()  # A pooled connection is not kept through the wait.
     if _held.ordinary:
         _ordinary_turns.release()
     try:
@@ -65,6 +64,7 @@ def heavy_work(*, cells: int) -> Iterator[None]:
         finally:
             _held.heavy = False
             turn.release()
+            _let_go_of_database()  # SQLite's statements keep a copy of what they last wrote.
     finally:
         if _held.ordinary:
             _ordinary_turns.acquire()
@@ -87,6 +87,11 @@ def place_among(places: threading.Semaphore) -> Iterator[None]:
         yield
     finally:
         places.release()
+
+
+def _let_go_of_database() -> None:
+    if not connection.in_atomic_block:
+        connection.close()
 
 
 def _next_heavy_turn() -> BaseFileLock:

@@ -95,7 +95,9 @@ def _with_guess(table: Table, choices: Choices) -> tuple[Choices, OwnerDetails, 
     )
 
 
-def analyse(*, data: Data, fields: Fields, owner_digest: str, start: Start = _FROM_NOTHING) -> Created:
+def analyse(
+    *, data: Data, fields: Fields, owner_digest: str, start: Start = _FROM_NOTHING, is_new_owner: bool = False
+) -> Created:
     """Saves a new analysis, unless this owner already has the very same one."""
     title = title_from(fields)
     # Writing is the slowest part of a large upload. Compressing beside the fit halves what is written.
@@ -118,10 +120,10 @@ def analyse(*, data: Data, fields: Fields, owner_digest: str, start: Start = _FR
     result = Result(format_version=FORMAT_VERSION, fit=fit_to_json(fit), owner_details=as_json(details))
     original, columns = blobs.result()
     with transaction.atomic():
-        lock_owner(owner_digest)
-        earlier = repeated_analysis(analysis, fit, data, columns, title=title, owner_digest=owner_digest)
-        if earlier:
-            return Created(earlier, load_fit(earlier))
+        if not is_new_owner:
+            lock_owner(owner_digest)
+            if earlier := repeated_analysis(analysis, fit, data, columns, title=title, owner_digest=owner_digest):
+                return Created(earlier, load_fit(earlier))
         _save(data, original, columns, analysis, result, owner_digest)
     return Created(analysis, fit)
 

@@ -16,7 +16,7 @@ from analyses.text.notices import Denied
 RESERVE_BYTES = 16 * 2**20
 _TIGHT_BYTES = 512 * 2**20
 _BOOKKEEPING_BYTES = 2 * 2**20  # the rows and indexes that come with a save
-_PAGES_A_STEP = 16
+_BYTES_A_STEP = 2**20
 _INCREMENTAL = 2
 _QUICK_TO_REBUILD = 64 * 2**20
 
@@ -97,10 +97,11 @@ def _remove_in_reserve(remove: Callable[[], object] | None) -> None:
 
 
 def _shrink() -> None:
-    for _ in range(0, _pragma("freelist_count"), _PAGES_A_STEP):
+    step = _pages_a_step()
+    for _ in range(0, _pragma("freelist_count"), step):
         # A statement that returns no columns is run to its end only as a script.
         with connection.wrap_database_errors:
-            connection.connection.executescript(f"PRAGMA incremental_vacuum({_PAGES_A_STEP})")
+            connection.connection.executescript(f"PRAGMA incremental_vacuum({step})")
         _empty_log()
 
 
@@ -108,11 +109,15 @@ def _overwrite_free_pages() -> None:
     """For a file that cannot shrink: fills its free pages with zeros, a few at a time, and frees them again."""
     with connection.cursor() as cursor:
         cursor.execute("CREATE TABLE IF NOT EXISTS zeros (content BLOB)")
-        while pages := min(_pragma("freelist_count"), _PAGES_A_STEP):
+        while pages := min(_pragma("freelist_count"), _pages_a_step()):
             cursor.execute("INSERT INTO zeros VALUES (zeroblob(%s))", [pages * (_pragma("page_size") - 4)])
             _empty_log()
         cursor.execute("DROP TABLE zeros")
     _empty_log()
+
+
+def _pages_a_step() -> int:
+    return _BYTES_A_STEP // _pragma("page_size")
 
 
 def _keep_reserve() -> None:

@@ -18,7 +18,7 @@ DOUBLE_CLICK = timedelta(minutes=1)
 def repeated_analysis(
     new: Analysis, fit: Fit, data: Data, columns: Mapping[str, bytes], *, title: str, owner_digest: str
 ) -> Analysis | None:
-    """`columns` are those about to be stored, if any. The API makes a new owner each time, so it never has one."""
+    """The owner's analysis of the same data and model, if any. `columns` are those about to be stored."""
     # Nearly every request stops at this query, which takes a fraction of the time of the next.
     if not OwnerKey.objects.filter(digest=owner_digest, analysis__equation=new.equation).exists():
         return None
@@ -49,5 +49,5 @@ def _has_the_data(analysis: Analysis, data: Data, columns: Mapping[str, bytes]) 
         return analysis.dataset_id == data.dataset.pk
     stored = analysis.dataset.columns.values_list("name", "content")
     return load_outline(analysis.dataset) == data.outline and all(
-        bytes(content) == columns.get(name) for name, content in stored.iterator(chunk_size=20)
+        bytes(content) == columns.get(name) for name, content in stored
     )

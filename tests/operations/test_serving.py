@@ -32,7 +32,7 @@ def test_a_first_start_leaves_the_database_empty_and_tuned(server):
     with closing(sqlite3.connect(server.folder / "showfit.sqlite3")) as database:
         assert database.execute("SELECT * FROM analyses_source WHERE name = 'sample.csv'").fetchall() == []
         assert database.execute("PRAGMA journal_mode").fetchone() == ("wal",)
-        assert database.execute("PRAGMA page_size").fetchone() == (65536,)
+        assert database.execute("PRAGMA page_size").fetchone() == (16384,)
 
 
 @pytest.mark.parametrize("name", [".", "secret_key", "showfit.sqlite3", "showfit.sqlite3-wal"])
