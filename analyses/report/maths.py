@@ -86,7 +86,7 @@ def symbol(name: str, notation: Notation) -> Math:
     """A quantity that has no letter of its own, such as x − x̄ or Σxy, goes by its formula."""
     match name:
         case "intercept" | "slope":
-            return coefficient_symbol(notation, int(name == "slope"), numbered=False)
+            return coefficient_symbol(notation, 1 if name == "slope" else 0, numbered=False)
         case "coefficient":
             return coefficient_symbol(notation, "j")
         case "se_intercept" | "se_slope":

@@ -8,6 +8,8 @@ POINT, COMMA = "point", "comma"
 GROUP_MARKS = " '"
 DIGITS = r"(?:[0-9]{1,3}(?:[ '][0-9]{3})+(?![0-9])(?:[.,][0-9]*)?|[.,]?[0-9][0-9.,]*)"
 EXPONENT = r"(?:[eEdD][-+]?[0-9]+)"
+# As a program writes one, less its sign. An expression takes only these, since a comma there parts arguments.
+PLAIN_NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 POWER_OF_TEN = r" ?[x×*·] ?10(?: ?\^ ?\(?([-+]?[0-9]+)\)?|([⁺⁻]?[⁰¹²³⁴-⁹]+))"
 
 _SIGNS = {
@@ -37,7 +39,8 @@ class Numeral(NamedTuple):
 
     @property
     def value(self) -> float:
-        return float(f"{'-' * self.negative}{self.whole or 0}.{self.decimals}e{self.exponent or 0}")
+        size = float(f"{self.whole or 0}.{self.decimals}e{self.exponent or 0}")
+        return -size if self.negative else size
 
 
 def plain_character(character: str) -> str:
@@ -48,7 +51,7 @@ def plain_character(character: str) -> str:
 def with_exponent(text: str) -> str:
     """1.5×10^3, 1.5×10³ and 10³ as a program would write them."""
     text = re.sub(r"^([-+]?)(?=10[\^⁺⁻⁰¹²³⁴-⁹])", r"\g<1>1×", text)
-    return re.sub(POWER_OF_TEN, lambda power: f"e{power[1] or _lowered(power[2])}", text)
+    return re.sub(POWER_OF_TEN, lambda power: f"e{power[1] or from_superscript(power[2])}", text)
 
 
 def split_digits(digits: str, mark: str) -> tuple[str, str] | None:
@@ -68,5 +71,5 @@ def read_numeral(text: str) -> dict[str, Numeral]:
     return {mark: Numeral(sign == "-", *split, power) for mark, split in splits.items() if split}
 
 
-def _lowered(raised: str) -> str:
+def from_superscript(raised: str) -> str:
     return unicodedata.normalize("NFKC", raised).replace("−", "-")

@@ -8,7 +8,6 @@ atom    = number | name | `any name` | function "(" sum {"," sum} ")" | "(" sum 
 
 import math
 import re
-import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from itertools import pairwise
@@ -22,6 +21,7 @@ from analyses.tables.lookup import UnknownColumn
 from analyses.tables.table import ColumnInfo
 from analyses.text.digits import count
 from analyses.text.notices import Refusal
+from analyses.text.numerals import PLAIN_NUMBER, from_superscript
 from analyses.text.wording import listed, shortened
 
 MAX_LENGTH = 1000
@@ -31,14 +31,14 @@ MAX_PARTS = 120  # names, numbers, operators and functions
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LETTER = rf"(?:[^\W{_RAISED}]|\.)"
 _TOKEN = re.compile(
-    rf"(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?!{_LETTER}|\.))|(?P<word>{_LETTER}+)"
+    rf"(?P<number>{PLAIN_NUMBER}(?!{_LETTER}|\.))|(?P<word>{_LETTER}+)"
     rf"|(?P<quoted>`(?:[^`]|``)+`)|(?P<raised>⁻?[{_RAISED}]+)|(?P<sign>\*\*|\S)"
 )
 _SIGNS = {"−": "-", "×": "*", "·": "*", "÷": "/", "**": "^"}
 
 
 class BadExpression(Refusal):
-    """`position` counts the characters before the fault, and `length` those of the fault itself."""
+    """Text that cannot be parsed. `position` counts the characters before the fault, and `length` those in it."""
 
     def __init__(self, text: str, position: int, problem: str, field: str, length: int = 0) -> None:
         place = f"at “{text[position : position + 20]}”" if position < len(text) else "at its end"
@@ -77,7 +77,7 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
 
 
 def _named_without_unit(columns: Sequence[ColumnInfo], name: str) -> str | None:
-    """`T (s)` may be called T, unless another column is T in another unit."""
+    """The one column that has this name and then a unit, as `T (s)` has T."""
     starting = (info.name for info in columns if info.name.startswith(name))
     found = [each for each in starting if (name_and_unit(each) or ("",))[0] == name]
     return found[0] if name and len(found) == 1 else None
@@ -181,8 +181,7 @@ class _Parser:
             return -operand if isinstance(operand, float) else call("negative", operand)
         base = self._atom(depth)
         if raised := self._take("raised"):
-            digits = unicodedata.normalize("NFKC", raised.text).replace("−", "-")
-            return to_the_power(base, self._number(raised, digits))
+            return to_the_power(base, self._number(raised, from_superscript(raised.text)))
         return to_the_power(base, self._signed(depth + 1)) if self._take("^") else base
 
     def _atom(self, depth: int) -> Tree:
@@ -203,7 +202,7 @@ class _Parser:
         return number
 
     def _name(self, word: str) -> Tree:
-        """A table's own column called pi comes before the constant."""
+        """A column or a constant. A table's own column called pi comes first."""
         if word.lower() not in CONSTANTS:
             return self.resolve(word)
         try:

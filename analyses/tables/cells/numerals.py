@@ -18,6 +18,7 @@ from analyses.text.numerals import (
     DIGITS,
     EXPONENT,
     GROUP_MARKS,
+    PLAIN_NUMBER,
     POINT,
     plain_character,
     read_numeral,
@@ -25,7 +26,7 @@ from analyses.text.numerals import (
     with_exponent,
 )
 
-PLAIN = r"^[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?$"
+PLAIN = rf"^[-+]?{PLAIN_NUMBER}$"
 
 _LONGEST_NUMBER = 400
 _LETTERS = r"[^\d\s()\[\]*#†‡§±+<>=~,;:?!\-'\".¹²³⁰⁴-⁹ᵃᵇᶜᵈᵉᵖʳ]{1,20}"

@@ -37,7 +37,6 @@ FOOTNOTE_LETTER = "b[depu]{1,2}|d[epu]|e[pu]|[abcdepruEPR]"  # Eurostat runs its
 OUT_OF = r"/ \d+"  # a mark in a quiz: 7 / 10
 FRACTION = r"[-−]?(?:(?:\d{1,6} )?[1-9]\d{0,2}/(?:[234568]|1[026]|20|32|64|128|10{2,4})|(?:\d{1,6} ?)?[¼½¾⅓⅔⅛⅜⅝⅞])"
 GROUP_MARK = "[ \u00a0\u202f\u2009'’]"
-DIGITS = rf"(?:\d{{1,3}}(?:{GROUP_MARK}\d{{3}})+(?:[.,]\d+)?|\d[\d.,．，]*|[.,]\d+)"
 EXPONENT = rf"(?:[eEdD]{SIGN}?\d+|{SPACE}?[x×*·]{SPACE}?10(?:\^{SIGN}?\d+|⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+))"
 
 CLOCK = rf"\d{{1,3}}[:h]\d\d(?::\d\d(?:[.,]\d+)?|\.\d+)?(?:{SPACE}?[AaPp]\.?[Mm]\.?)?"
