@@ -20,7 +20,7 @@ class Formula:
 
     @classmethod
     def of(cls, equation: Tree, columns: tuple[str, ...]) -> "Formula":
-        """The parameters are in order of first use, or of their numbers if they are b1, b2 and so on."""
+        """A user's equation. Its parameters are in order of first use, or by number if they are b1, b2 and so on."""
         names = [name for name in names_in(equation) if name not in columns]
         if len({name.rstrip("0123456789") for name in names}) == 1 and all(re.search(r"\d$", n) for n in names):
             names.sort(key=lambda name: (len(name), name))

@@ -24,7 +24,7 @@ _STAND_IN = "\0{}"  # no column's name has a control character
 
 @dataclass(frozen=True)
 class Uncertainty:
-    """`of` is a column, or any part of y or of an x, such as the mean of some repeats."""
+    """The standard uncertainty of a column, or of any part of y or of an x, such as the mean of some repeats."""
 
     of: Tree
     size: Tree | None = None  # None where the column's own cells give it; 0 takes the column as exact
@@ -39,11 +39,13 @@ class Uncertainty:
 
     @property
     def size_text(self) -> str:
-        """As it is typed."""
+        """The size as it is typed."""
         if self.size is None:
             return ""
         text = typed_form(self.size)
-        return text if not self.is_percent else f"({text})%" if isinstance(self.size, Call) else f"{text}%"
+        if not self.is_percent:
+            return text
+        return f"({text})%" if isinstance(self.size, Call) else f"{text}%"
 
     @property
     def size_columns(self) -> tuple[str, ...]:
@@ -56,7 +58,7 @@ def precision_of(y: Tree) -> Tree:
 
 
 def in_use(given: Iterable[Uncertainty], trees: Sequence[Tree], in_cells: Collection[str]) -> tuple[Uncertainty, ...]:
-    """Those that belong to some part of the trees. `in_cells` are the columns whose cells carry their own."""
+    """The uncertainties of any part of the trees. `in_cells` are the columns whose cells carry their own."""
     every = {each.of: each for each in (*map(Uncertainty, in_cells), *given)}
     parts = dict.fromkeys(part for tree in trees for part in subtrees(tree))
     return tuple(every[part] for part in parts if part in every)
@@ -90,7 +92,7 @@ def standard_error_of(mean: Call) -> Uncertainty:
 
 
 def names_an_uncertainty(name: str, others: Iterable[str]) -> bool:
-    """As sigma_T, T error and ± do; and dT, ΔT, u(T) and s_T, beside a column called T."""
+    """Whether a heading is like sigma_T, T error or ±; or like dT, ΔT, u(T) or s_T, beside a column called T."""
     words = words_of(name)
     if _WEIGHT.search(words) or re.search(r"^\(?1 ?/|\bSe\b", name):  # Se is selenium.
         return False
@@ -110,5 +112,5 @@ def owner_by_prefix(name: str, others: Iterable[str]) -> str | None:
 
 
 def bare_name(name: str) -> str:
-    """Without a unit after it, as in T (s) and T / s."""
+    """The name without a unit after it, as in T (s) and T / s."""
     return re.sub(r" (?:[(\[].*[)\]]|/ ?\S+)$", "", name)

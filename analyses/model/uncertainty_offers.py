@@ -24,7 +24,7 @@ _IN_A_HEADING = re.compile(r"(?:±|\+/-) ?(\d*\.?\d+)(?![\d,.]|[eE][-+]?\d) ?(%?
 
 
 def uncertainty_offers(spec: ModelSpec, columns: Sequence[ColumnInfo]) -> list[Option]:
-    """`columns` are those that the reader may know of."""
+    """A one-click option for each likely source of error bars. `columns` are those that the reader may know of."""
     if spec.weights is not None and not spec.errors_are_known:
         return []
     numbers = [each.name for each in columns[:_MOST_COLUMNS] if each.kind is Kind.NUMBER]
@@ -59,7 +59,7 @@ def _from_headings(names: Sequence[str]) -> Iterator[tuple[str, Uncertainty]]:
 
 
 def _from_columns(spec: ModelSpec, numbers: Sequence[str], names: Sequence[str]) -> Iterator[tuple[str, Uncertainty]]:
-    """A column of uncertainties belongs to the one that it names, or else to the one before it."""
+    """Finds columns of uncertainties. Each belongs to the column that it names, or else to the one before it."""
     taken = set()
     for before, size in zip([None, *numbers], numbers, strict=False):
         if size not in spec.columns and names_an_uncertainty(size, numbers):

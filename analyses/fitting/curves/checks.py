@@ -17,7 +17,7 @@ _REMEDIES_THAT_KEEP_THE_CURVE = {"weights", "exclude"}
 
 @dataclass(frozen=True)
 class TangentSample(Sample):
-    """Here `terms` are only what the tests look along. The model is what `slopes` span."""
+    """Rows on a curve's tangent plane, which `slopes` span. `terms` are only what the tests look along."""
 
     slopes: Floats
 

@@ -15,7 +15,7 @@ from analyses.fitting.result import CrossCheck
 
 
 def one_more_step(squares: Squares, here: Tangent, errors: Floats, variation: float) -> CrossCheck:
-    """`variation` is the total sum of squares, in the units of `squares`."""
+    """Compares the answer with statsmodels' next step. `variation` is the total sum of squares, as in `squares`."""
     n, count = len(squares.y), len(here.values)
     if n <= ROWS_FITTED_DIRECTLY:
         residuals, slopes = squares.linearised(here.values)
@@ -29,11 +29,10 @@ def one_more_step(squares: Squares, here: Tangent, errors: Floats, variation: fl
     # As for a line, a figure's natural scale is its size if it accounted for all the variation in y.
     reach = standard_errors(here.inverse_root()) * math.sqrt(variation)
     names, unit = squares.program.formula.parameters, Fraction(squares.unit) ** 2
+    error_labels = [f"Standard error of {name}" for name in names]
     pairs = [
         *zip(names, here.values, moved, reach, strict=True),
-        *zip(
-            [f"Standard error of {n}" for n in names], errors, their_errors, reach / math.sqrt(n - count), strict=True
-        ),
+        *zip(error_labels, errors, their_errors, reach / math.sqrt(n - count), strict=True),
     ]
     comparisons = [compared(label, Fraction(ours), theirs, Fraction(scale)) for label, ours, theirs, scale in pairs]
     sums = (Fraction(float(total)) * unit for total in (here.total, results.ssr, variation))

@@ -18,15 +18,13 @@ from analyses.fitting.curves.problem import Squares
 from analyses.fitting.curves.program import program_of
 from analyses.fitting.curves.settling import Landing, Tangent, in_blocks, tangent_at
 from analyses.fitting.data import ModelData, model_data
-from analyses.fitting.diagnostics import examine
 from analyses.fitting.doubles import FARTHEST, double, out_of_range
-from analyses.fitting.excluded import excluded_points
 from analyses.fitting.fitted_rows import FittedRows
+from analyses.fitting.iterated import IteratedAnswer
 from analyses.fitting.least_squares.floating import standard_errors
-from analyses.fitting.notes import notes_on_rows
 from analyses.fitting.refusals import constant, too_few_rows
 from analyses.fitting.result import CrossCheck, Fit, Iterate, Iteration, ModelRow, Term
-from analyses.fitting.selection import LEFT_OUT_ROWS_KEPT, select_rows
+from analyses.fitting.selection import select_rows
 from analyses.model.curve_refusals import require_sensible_curve
 from analyses.model.refusals import require_sensible
 from analyses.model.spec import ModelSpec
@@ -64,35 +62,28 @@ def fit_curve(table: Table, spec: ModelSpec) -> Fit:
         _term(*each, model.df_residual)
         for each in zip(formula.parameters, here.values.tolist(), errors.tolist(), strict=True)
     )
-    rows = _rows(data, squares, here, is_exact=not model.ss_residual)
-    observations, checks, lack_of_fit = examine(rows, spec, data.y.variable, data.predictors, terms, model, CurveCase)
     mean_weight = float(data.weights.floats.mean()) if data.weights else 1.0
 
     def mean_at(others: ModelData) -> Floats:
         with np.errstate(all="ignore"):
             return squares.program.value(_inputs(others), here.values)
 
-    return Fit(
-        spec=spec,
-        response=data.y.variable,
-        predictors=data.predictors,
+    fit = IteratedAnswer(
         terms=terms,
         model=model,
         undefined={"r": "A correlation belongs to a straight line.", "f": _NO_TEST, "p": _NO_TEST},
         cross_check=agreement,
-        observations=observations,
-        checks=tuple(map(for_a_curve, checks)),
-        lack_of_fit=lack_of_fit,
-        left_out=selection.left_out(LEFT_OUT_ROWS_KEPT),
-        excluded=tuple(excluded_points(table, data, mean_at, selection.excluded)),
-        estimates_with_excluded=_estimates_with(table, data, here.values, selection.excluded),
-        notes=(*notes_on_rows(table, data, model), *curve_notes(data, terms, model)),
         iteration=Iteration(_steps(landing, squares), tuple(map(tuple, root.tolist())), mean_weight, start_was_given),
-    )
+        estimates_with_excluded=_estimates_with(table, data, here.values, selection.excluded),
+        rows=_rows(data, squares, here, is_exact=not model.ss_residual),
+        mean_at=mean_at,
+    ).as_fit(table, selection, data, CurveCase)
+    notes = (*fit.notes, *curve_notes(data, terms, model))
+    return replace(fit, checks=tuple(map(for_a_curve, fit.checks)), notes=notes)
 
 
 def _of_scaled_errors(checked: CrossCheck) -> CrossCheck:
-    """statsmodels checks the errors that follow the scatter, which with known uncertainties are not the main ones."""
+    """Relabels the errors that statsmodels checks, which with known uncertainties are only the scaled ones."""
     rows = (replace(row, label=re.sub("^Standard", "Scaled standard", row.label)) for row in checked.comparisons)
     return replace(checked, comparisons=tuple(rows))
 
@@ -124,6 +115,7 @@ def _require_variation(data: ModelData) -> None:
 
 
 def _variation(squares: Squares) -> float:
+    """The total sum of squares, in the units of `squares`."""
     weights = (squares.factors / squares.factors.max()) ** 2 if np.ndim(squares.factors) else None
     deviations = (squares.y - np.average(squares.y, weights=weights)) * squares.factors
     return float(deviations @ deviations)
@@ -156,7 +148,7 @@ def _term(name: str, estimate: float, error: float, df: int) -> Term:
 
 
 def _rows(data: ModelData, squares: Squares, here: Tangent, *, is_exact: bool) -> FittedRows:
-    """The design is the curve's slopes, turned so that its whitened columns are orthonormal."""
+    """Every row beside the curve. The design is its slopes, turned so that the whitened columns are orthonormal."""
     turn = here.inverse_root().T / squares.unit
     with np.errstate(all="ignore"):
         parts = [squares.program.value_and_slopes(block.inputs, here.values) for block in in_blocks(squares)]

@@ -20,6 +20,7 @@ from analyses.text.notices import Option
 # Only above 0 do these make the shape that the curve is named for.
 POSITIVE: Mapping[str | None, str] = {"michaelis_menten": "Km", "logistic4": "EC50", "gaussian": "width"}
 _FAR = 5  # times the range of x
+_LARGEST_LOG_DOSE = 20
 NEED_AMOUNTS = ("power", "logistic4", "michaelis_menten")
 _SET_A_SHAPE = {"plateau": "k", "logistic": "k", "logistic4": "hill"}  # at 0, the curve has no shape left
 
@@ -30,14 +31,14 @@ def require_suitable_x(data: ModelData) -> None:
     if name in NEED_AMOUNTS and x.min() < 0:
         need = f"A {CURVES[name].label} curve needs an x of 0 or more"
         refusal = refusals.unusable_values("untransformable", "curve", need, tree, x, x < 0, data.rows)
-        if name == "logistic4" and np.abs(x).max() < 20:
+        if name == "logistic4" and np.abs(x).max() < _LARGEST_LOG_DOSE:
             undone = (("x", typed_form(call("^", 10, tree))), ("curve", name))
             refusal.options = (Option("These are logs to base 10 of the doses", undone), *refusal.options)
         raise refusal
 
 
 def with_top_above_bottom(path: Path) -> Path:
-    """A dose–response curve that falls has a negative Hill slope, and not its ends exchanged."""
+    """The same dose–response curves with top above bottom, so that one that falls has a negative Hill slope."""
 
     def exchanged(values: Floats) -> Floats:
         bottom, top, midway, hill = values
@@ -54,7 +55,7 @@ def poorly_determined(name: str, estimates: Sequence[float], errors: Sequence[fl
 
 
 def nearer_origin(spec: ModelSpec, x: Floats) -> tuple[Option, ...]:
-    """Where x is far from 0, as a year is, an exponential's value at 0 can be beyond any number."""
+    """Offers to count x from its least value. From a year, an exponential's value at 0 can be beyond any number."""
     if spec.curve not in ("exponential", "plateau") or x.min() < _FAR * np.ptp(x):
         return ()
     counted = typed_form(call("-", spec.x[0], float(x.min())))

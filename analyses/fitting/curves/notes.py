@@ -28,7 +28,8 @@ def curve_notes(data: ModelData, terms: Sequence[Term], model: ModelRow) -> Iter
         )
     x = data.bases[spec.x[0]].floats
     for term in terms:
-        if (term.name in _PLACES and term.estimate > x.max()) or (term.name in _PLACES[1:] and term.estimate < x.min()):
+        is_below = term.estimate < x.min() and term.name != "Km"  # That curve is held at the origin too.
+        if term.name in _PLACES and (term.estimate > x.max() or is_below):
             yield Note(
                 "beyond_the_data",
                 f"{term.name} lies outside the range of {shortened(data.predictors[0].name)} that was measured, so it "

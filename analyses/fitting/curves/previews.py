@@ -53,7 +53,7 @@ class Sketch:
 
 
 def cloud_of(fit: Fit) -> Cloud | None:
-    """None unless there is one x, of numbers or dates. Of large data it takes the even sample, less the extremes."""
+    """The fit's rows, if it has one x of numbers or dates. Of large data, the even sample without the extremes."""
     if len(fit.choices.x) != 1 or any(variable.levels for variable in fit.predictors):
         return None
     seen = fit.observations

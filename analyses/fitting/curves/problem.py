@@ -15,7 +15,7 @@ _RIDGE = 1e-13  # lets a batch be solved although some of its candidates are sin
 
 @dataclass(frozen=True)
 class Squares:
-    """Residuals and slopes are whitened, and in units of the size of y, so that their squares stay within range."""
+    """A least-squares problem. Residuals and slopes are whitened and scaled by y, so that squares stay within range."""
 
     program: Program
     inputs: tuple[Floats, ...]

@@ -15,7 +15,7 @@ _Operation = tuple[Callable[..., Any], tuple[int, ...]]  # a function, and where
 
 
 class Program:
-    """Inputs and parameters broadcast, so one call can try many sets of parameters.
+    """Works out a formula and its slopes. Arguments broadcast, so one call can try many sets of parameters.
 
     Infinities pass through, which gives a dose–response curve its value at a dose of 0. Callers silence the warnings.
     """
@@ -52,7 +52,7 @@ class Program:
             del results[len(results) - len(self._operations) + self._for_value :]
             for function, arguments in self._operations[self._for_value :]:
                 result = function(*[results[at] for at in arguments])
-                results.append(np.where(result == result, result, 0))
+                results.append(np.where(np.isnan(result), 0, result))
             slopes = _stacked(results, self._slopes, self._value)
         return results[self._value], slopes
 

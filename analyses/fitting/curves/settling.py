@@ -155,7 +155,8 @@ def _adrift(squares: Squares, here: Tangent) -> list[int]:
         shift[position] = scatter / here.lengths[position]
         if shift[position] > 0.01 * abs(here.values[position]):
             totals = [sum(block.total(here.values + way) for block in in_blocks(squares)) for way in (shift, -shift)]
-            adrift += [position] if min(totals) - here.total < _FLAT * scatter**2 else []
+            if min(totals) - here.total < _FLAT * scatter**2:
+                adrift.append(position)
     return adrift
 
 

@@ -95,7 +95,7 @@ def redrawn_starts(squares: Squares, values: Floats, given: Mapping[int, float],
     random = np.random.default_rng(seed)
     free = [position for position in squares.program.nonlinear if position not in given]
     starts = []
-    for part in (*zip(free, strict=True), *pairwise(free)):
+    for part in (*((position,) for position in free), *pairwise(free)):
         candidates = np.tile(values, (_DRAWS_A_PART * len(part), 1))
         candidates[:, part] = _drawn(squares, random, (len(candidates), len(part)))
         borrowed = values[free][
@@ -111,7 +111,7 @@ def redrawn_starts(squares: Squares, values: Floats, given: Mapping[int, float],
 
 
 def _drawn(squares: Squares, random: np.random.Generator, shape: tuple[int, int]) -> Floats:
-    """Each value is a place along an x, or is of the size of 1, of y, or of a power of an x's range."""
+    """Random parameters. Each is a place along an x, or is of the size of 1, of y, or of a power of an x's range."""
     kinds = []
     for x in squares.inputs:
         span = np.ptp(x) or np.abs(x).max() or 1.0

@@ -16,7 +16,7 @@ _FAINT = 1e-6
 
 
 def check_error_bars(model: ModelRow) -> Check:
-    """`p` is the chance of a χ² this large, so one near 1 says that the bars are too large."""
+    """Judges the bars by χ². `p` is the chance of one this large, so near 1 it says that the bars are too large."""
     chi_squared, df, ratio = model.ss_residual, model.df_residual, model.residual_sd
     if ratio is None:
         return replace(ERROR_BARS, message="No row is left over to show whether the error bars match the scatter.")

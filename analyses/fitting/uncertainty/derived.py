@@ -64,13 +64,13 @@ def coefficient_names(fit: Fit) -> dict[str, int]:
 
 
 def usual_names(fit: Fit) -> list[str]:
-    """One for each coefficient, as it is typed."""
+    """One name for each coefficient, as it is typed."""
     first = {position: name for name, position in reversed(coefficient_names(fit).items())}
     return [name if is_bare_name(name) else "`" + name.replace("`", "``") + "`" for _, name in sorted(first.items())]
 
 
 def derive_quantity(fit: Fit, text: str, confidence: float) -> Derived:
-    """`text` is a formula, perhaps after `name =`. A constant may have an uncertainty, in brackets: (0.5 ± 0.01)."""
+    """Works out a formula, perhaps after `name =`. A constant may have an uncertainty, in brackets: (0.5 ± 0.01)."""
     if fit.groups:
         message = "A quantity is worked from a single fit. Open one of the groups by itself, from their table."
         raise Refusal("needs_one_group", message, field=FIELD)
@@ -110,7 +110,7 @@ def derive_quantity(fit: Fit, text: str, confidence: float) -> Derived:
 
 
 def _tree_of(fit: Fit, formula: str) -> tuple[Tree, dict[str, tuple[float, float | None]]]:
-    """A measured constant becomes a name, so one that is written twice is one measurement."""
+    """The formula's tree and its measured constants. Each becomes a name, so one written twice is one measurement."""
     constants: dict[str, tuple[float, float | None]] = {}
     names = coefficient_names(fit)
 
@@ -122,9 +122,10 @@ def _tree_of(fit: Fit, formula: str) -> tuple[Tree, dict[str, tuple[float, float
         return f"`{name}`"
 
     def resolve(typed: str) -> str:
-        alike = [name for name in names if name.casefold() == typed.casefold()]
-        if typed in names or typed in constants or len(alike) == 1:
-            return typed if typed in names or typed in constants else alike[0]
+        if typed in names or typed in constants:
+            return typed
+        if len(alike := [name for name in names if name.casefold() == typed.casefold()]) == 1:
+            return alike[0]
         message = f"There is no coefficient “{shortened(typed)}”. Use {listed(usual_names(fit), 8)}, and numbers."
         raise Refusal("unknown_coefficient", message, field=FIELD)
 
@@ -143,7 +144,7 @@ def _error_from_fit(fit: Fit, inputs: tuple[Input, ...]) -> float | None:
 
 
 def _caution(tree: Tree, inputs: tuple[Input, ...], estimate: float, error: float) -> tuple[str, ...]:
-    """First order holds only while the formula is nearly straight across each input's uncertainty."""
+    """Warns where the formula bends within an input's uncertainty, since first order then fails."""
     values = {each.name: np.float64(each.value) for each in inputs}
     for each in inputs:
         moves = np.array([-1, 1]) * (each.std_error or 0)

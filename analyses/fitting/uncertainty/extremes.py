@@ -60,7 +60,7 @@ class _Boxes:
         return (min(ends), max(ends)) if ends else None
 
     def line(self, slope: float) -> StraightLine:
-        """At either limit, just one height is left."""
+        """The line with a limiting slope, at which just one height meets every box."""
         return StraightLine(slope, float(np.max(self.bottom - slope * (self.right if slope > 0 else self.left))))
 
 
@@ -71,7 +71,7 @@ def has_extremes(fit: Fit) -> bool:
 
 
 def extremes_of(fit: Fit) -> Extremes | None:
-    """On the fitted scale. None where the bars set no limit to the slope."""
+    """The two lines, on the fitted scale. None where the bars set no limit to the slope."""
     assert fit.error_bars is not None
     spec, seen = fit.spec, fit.observations
     x = floats_of(spec.x[0], dict(zip(spec.x_columns, map(np.array, seen.x), strict=True)))

@@ -24,7 +24,7 @@ _UNTRIED_REMEDIES = {"robust", "y_transform"}
 
 
 def with_uncertainties(table: Table, fit: Fit) -> Fit:
-    """Where they weight the fit, the family has left its covariance unscaled by the scatter."""
+    """Adds the error bars; and where they weight the fit, χ² and errors from the family's unscaled covariance."""
     fit = replace(fit, error_bars=_error_bars(table, fit), notes=(*uncertainty_notes(fit.spec), *fit.notes))
     if not fit.spec.errors_are_known:
         return fit
@@ -67,7 +67,7 @@ def _with_sound_remedies(check: Check) -> Check:
 
 
 def _error_bars(table: Table, fit: Fit) -> ErrorBars | None:
-    """For whatever a chart may have on an axis, in the rows that it may show."""
+    """The bars of whatever a chart may have on an axis, in the rows that it may show."""
     spec, rows = fit.spec, (*fit.observations.rows, *(point.row for point in fit.excluded))
     sizes = Sizes(table, spec, np.array(rows) - 1)
     bars = []

@@ -16,9 +16,8 @@ def uncertainty_notes(spec: ModelSpec) -> Iterator[Note]:
     yield from _weighting(spec)
     reaching = {each for tree in (spec.y, *spec.x) for each in sensitivities(tree, spec.uncertainties)}
     parts = {part for tree in (spec.y, *spec.x) for part in subtrees(tree)}
-    if idle := [
-        _named(each.of) for each in spec.uncertainties if each.size != 0 and each.of in parts and each not in reaching
-    ]:
+    given = [each for each in spec.uncertainties if each.size != 0 and each.of in parts]
+    if idle := [_named(each.of) for each in given if each not in reaching]:
         message = f"The uncertainty of {listed(idle, 4)} is not used, since what is worked out from it has its own."
         yield Note("uncertainty_replaced", message)
 

@@ -24,14 +24,14 @@ _LARGEST_WEIGHT = 1e200
 
 @dataclass(frozen=True)
 class Sizes:
-    """NaN stands for an uncertainty that a row does not have."""
+    """The uncertainties in some rows of a table. NaN stands for one that a row does not have."""
 
     table: Table
     spec: ModelSpec
     positions: Positions
 
     def of(self, tree: Tree) -> Floats | None:
-        """None where no uncertainty reaches the tree."""
+        """The tree's uncertainty in each row, or None where none reaches it."""
         parts = self.parts(tree).values()
         return reduce(np.hypot, map(np.abs, parts)) if parts else None
 
@@ -83,7 +83,7 @@ class Sizes:
         return cells.take(self.positions).to_numpy(zero_copy_only=False)
 
     def _for_every_row(self, uncertainty: Uncertainty) -> tuple[Option, ...]:
-        """A sheet may give one uncertainty for a whole column, in its first cell."""
+        """Offers a column's only uncertainty for every row, since a sheet may give it in just the first cell."""
         sizes = self._given[uncertainty]
         given = np.unique(sizes[~np.isnan(sizes)])
         if len(given) != 1:

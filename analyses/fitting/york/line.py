@@ -50,10 +50,15 @@ class YorkLine:
     across: _Frame
     up: _Frame
 
+    @property
+    def _terms(self) -> slice:
+        """Picks the model's own terms from an intercept and a slope."""
+        return slice(0 if self.data.spec.intercept else 1, None)
+
     def _in_units(self, intercept: float, slope: float) -> tuple[float, ...]:
         slope *= self.up.unit / self.across.unit
         height = self.up.centre + intercept * self.up.unit - slope * self.across.centre
-        return (height, slope)[-len(self.data.slots) :]
+        return (height, slope) if self.data.spec.intercept else (slope,)
 
     @cached_property
     def coefficients(self) -> tuple[float, ...]:
@@ -61,7 +66,7 @@ class YorkLine:
 
     @cached_property
     def _residuals(self) -> Floats:
-        """All 0 where they are only rounding."""
+        """The residuals, which are all 0 where they are only rounding."""
         residuals = self.solved.line.residuals
         return residuals if np.abs(residuals).max() > 8 * _ROUNDING else np.zeros_like(residuals)
 
@@ -76,16 +81,17 @@ class YorkLine:
     @property
     def steps(self) -> tuple[Iterate, ...]:
         path, ends = self.solved.path, _STEPS_KEPT_AT_EACH_END
-        kept = (number for number in range(len(path)) if not ends <= number < len(path) - ends)
-        return tuple(Iterate(number, self._in_units(*path[number][:2]), path[number][2]) for number in kept)
+        return tuple(
+            Iterate(number, self._in_units(intercept, slope), chi_squared)
+            for number, (intercept, slope, chi_squared) in enumerate(path)
+            if number < ends or number >= len(path) - ends
+        )
 
     @cached_property
     def _design(self) -> Floats:
         """A row for each term, at the adjusted points. Under the weights the two are orthogonal."""
         line = self.solved.line
-        return np.array([np.ones(len(line.weights)), line.adjusted_x - line.mean(line.adjusted_x)])[
-            -len(self.data.slots) :
-        ]
+        return np.array([np.ones(len(line.weights)), line.adjusted_x - line.mean(line.adjusted_x)])[self._terms]
 
     @cached_property
     def _variances(self) -> Floats:
@@ -94,9 +100,9 @@ class YorkLine:
     @cached_property
     def _to_terms(self) -> Floats:
         """From the design's coefficients to the model's."""
-        line, size = self.solved.line, len(self.data.slots)
+        line = self.solved.line
         centre = self.across.centre / self.across.unit + line.mean(line.adjusted_x)
-        return self.up.unit * np.array([[1, -centre], [0, 1 / self.across.unit]])[-size:, -size:]
+        return self.up.unit * np.array([[1, -centre], [0, 1 / self.across.unit]])[self._terms, self._terms]
 
     @cached_property
     def covariance_root(self) -> Floats:
@@ -122,7 +128,7 @@ class YorkLine:
         )
 
     def cross_check(self) -> CrossCheck:
-        """Near the answer York's problem is weighted least squares at the adjusted x. statsmodels steps on."""
+        """Has statsmodels take one more step. Near the answer, the problem is weighted least squares at adjusted x."""
         line = self.solved.line
         roots = np.sqrt(line.weights)
         results = OLS(line.residuals * roots, (self._design * roots).T, hasconst=False).fit(method="qr")

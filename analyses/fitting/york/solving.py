@@ -32,7 +32,7 @@ class UncertainPoints:
         return 1 / (self.y_variance + slope * (slope * self.x_variance - 2 * self.covariance))
 
     def chi_squared(self, slopes: Floats) -> Floats:
-        """That of the best line with each of these slopes."""
+        """χ² for the best line with each of these slopes."""
         weights, misses = self.weights(slopes[:, None]), self.y - slopes[:, None] * self.x
         if self.has_intercept:
             misses -= np.average(misses, axis=1, weights=weights, keepdims=True)
@@ -51,7 +51,7 @@ class TrialLine:
         return self.points.weights(self.slope)
 
     def mean(self, values: Floats) -> float:
-        """0 for a line through the origin, about which all its sums are taken."""
+        """The weighted mean; or 0 for a line through the origin, about which all its sums are taken."""
         return float(self.weights @ values / self.weights.sum()) if self.points.has_intercept else 0.0
 
     @cached_property
@@ -90,7 +90,7 @@ class Solved:
 
 
 def solve(points: UncertainPoints) -> Solved | None:
-    """None where no slope is best, as when the best line is upright.
+    """The line with the least χ², or None where no slope is best, as when the best line is upright.
 
     The iteration can swing for ever, or settle on a slope that is only best nearby, so every direction is tried too.
     """

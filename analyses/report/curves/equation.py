@@ -58,20 +58,23 @@ def _spelt(fit: Fit, tree: Tree, parameters: dict[str, Piece]) -> Piece:
 
 
 def _signed(is_negative: bool, size: Tree) -> Tree:
-    """A minus sign goes on the first factor, where it needs no brackets."""
+    """The size with its sign. A minus goes on the first factor, where it needs no brackets."""
     if is_negative and isinstance(size, Call) and size.function in ("*", "/"):
         return call(size.function, _signed(True, size.arguments[0]), size.arguments[1])
     return call("negative", size) if is_negative else size
 
 
 def _sign_and_size(tree: Tree) -> tuple[bool, Tree]:
+    """Whether the tree is written with a minus sign in front, and the tree without it."""
     if not isinstance(tree, Call):
         return (True, -tree) if isinstance(tree, float) and tree < 0 else (False, tree)
     parts = [_sign_and_size(argument) for argument in tree.arguments]
-    if tree.function == "negative":
-        return not parts[0][0], parts[0][1]
-    if tree.function in ("*", "/"):
-        return parts[0][0] != parts[1][0], call(tree.function, parts[0][1], parts[1][1])
-    if tree.function in ("+", "-"):
-        return False, call("-" if parts[1][0] != (tree.function == "-") else "+", _signed(*parts[0]), parts[1][1])
+    match tree.function, parts:
+        case "negative", [(is_negative, size)]:
+            return not is_negative, size
+        case "*" | "/", [(left_is_negative, left), (right_is_negative, right)]:
+            return left_is_negative != right_is_negative, call(tree.function, left, right)
+        case "+" | "-", [first, (right_is_negative, right)]:
+            subtracts = right_is_negative != (tree.function == "-")
+            return False, call("-" if subtracts else "+", _signed(*first), right)
     return False, call(tree.function, *(_signed(*part) for part in parts))

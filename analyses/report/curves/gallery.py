@@ -56,7 +56,7 @@ class Gallery:
 
 
 def gallery_of(fit: Fit) -> Gallery | None:
-    """Of a fit for each of several groups, it shows the first."""
+    """Every shape on the fit's rows, or on its first group's. None where they cannot be drawn against one x."""
     group, fit = (fit.groups[0].name, fit.groups[0].fit) if fit.groups else ("", fit)
     if (cloud := cloud_of(fit)) is None:
         return None
@@ -92,7 +92,7 @@ def _options(cloud: Cloud, name: str) -> tuple[Option, ...]:
 
 
 def _points(cloud: Cloud, x: Floats, y: Floats) -> list[str]:
-    """On a log axis, an x of 0 is drawn at the left edge."""
+    """Places in the sketch, as an SVG path has them. On a log axis, an x of 0 is at the left edge."""
     ends = cloud.along[[0, -1]]
     if cloud.is_logarithmic:
         x, ends = np.log(np.maximum(x, ends[0] / 2)), np.log(ends / [2 if cloud.x.min() == 0 else 1, 1])

@@ -54,11 +54,12 @@ def meanings(fit: Fit, confidence: float) -> tuple[Parameter, ...]:
         found.append(Parameter(term.name, words.format_map(names), term.estimate, low, high, units.get(unit)))
 
     def following(name: str, words: str, term: Term, rule: Callable[[float], float]) -> None:
-        """The ends of the parameter's interval go through the rule. One that is past 0 gives no limit."""
+        """Adds a figure that follows from a parameter by a rule. An end of its interval past 0 gives no limit."""
         ends = [
             rule(abs(end)) if end * term.estimate > 0 else None for end in term_interval(fit, term, confidence) or ()
         ]
-        if ends and (rule(1) < rule(2)) != (term.estimate > 0):
+        rule_rises = rule(1) < rule(2)
+        if rule_rises != (term.estimate > 0):
             ends.reverse()
         low, high = ends or (None, None)
         found.append(Parameter(name, words.format_map(names), rule(abs(term.estimate)), low, high, x_unit))

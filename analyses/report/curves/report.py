@@ -10,17 +10,16 @@ from analyses.report.curves.equation import curve_name, in_numbers
 from analyses.report.curves.meanings import meanings
 from analyses.report.curves.other_way import from_a_curve
 from analyses.report.derivation.steps import Derivation
-from analyses.report.exports.scripts import Recipe, python, r
-from analyses.report.exports.scripts.recipe import paragraphs
-from analyses.report.family import CheckWording, Parameter, Report
+from analyses.report.exports.scripts import Recipe
+from analyses.report.family import CheckWording, Parameter
+from analyses.report.iterated import UNMOVED, IteratedReport
 from analyses.report.prose.equations import SHORT_LENGTH
 from analyses.report.prose.labels import on_fitted_scale, quantity
-from analyses.tables.table import Table
 from analyses.text.notices import Note
 from analyses.text.wording import shortened
 
 _CHECK = CheckWording(
-    agreement="one more step, taken by statsmodels, leaves the answer unchanged",
+    agreement=UNMOVED,
     pair="Showfit's answer and statsmodels' next step",
     ours="Showfit",
     method="A curve has no exact answer to check against. So statsmodels fits the residuals to the curve's slopes at "
@@ -30,8 +29,9 @@ _CHECK = CheckWording(
 )
 
 
-class CurveReport(Report):
+class CurveReport(IteratedReport):
     coefficient_noun = "parameter"
+    script_subject = "a curve fitted by Showfit"
 
     @property
     def wants_log_x(self) -> bool:
@@ -68,17 +68,6 @@ class CurveReport(Report):
         self, *, route: Route, notation: Notation, confidence: float, prediction: Prediction | None
     ) -> Derivation:
         return derive_curve(self.fit, confidence, prediction)
-
-    def python_script(self, table: Table, confidence: float) -> str:
-        recipe = Recipe.of(table, self.fit, confidence)
-        return paragraphs(self.python_head(recipe), python.data(recipe), self.python_steps(recipe))
-
-    def r_script(self, table: Table, confidence: float) -> str:
-        recipe = Recipe.of(table, self.fit, confidence)
-        return paragraphs(r.HEAD, r.data(recipe), self.r_steps(recipe))
-
-    def python_head(self, recipe: Recipe) -> str:
-        return scripts.python_head(recipe)
 
     def python_steps(self, recipe: Recipe) -> str:
         return scripts.python_steps(recipe)

@@ -49,24 +49,17 @@ print(model, digits = 10, row.names = FALSE)
 """
 
 
-def python_head(recipe: Recipe) -> str:
-    return paragraphs(
-        '"""Reproduces a curve fitted by Showfit. Needs: pip install pandas scipy"""',
-        "" if recipe.embeds_data else "from pathlib import Path",
-        "import numpy as np\nimport pandas as pd\nfrom scipy import optimize, stats",
-    )
-
-
 def python_steps(recipe: Recipe) -> str:
     fit, weights = recipe.fit, recipe.fit.spec.weights
     is_known = fit.spec.errors_are_known
     report = paragraphs(_PYTHON_KNOWN, uncertainty.PYTHON.report) if is_known else _PYTHON_REPORT
+    sigma = ", sigma=weights**-0.5, absolute_sigma=True" if is_known else ", sigma=weights**-0.5"
     return paragraphs(
         python.variables(recipe),
         f"def curve(_, {', '.join(_symbols(recipe))}):\n    return {_curve(recipe, 'python')}",
         f"{_START}\nstart = [{', '.join(_starts(recipe))}]",
         paragraphs(_PYTHON_FIT, report).format(
-            sigma=", sigma=weights**-0.5" + ", absolute_sigma=True" * is_known if weights else "",
+            sigma=sigma if weights else "",
             whitening=" * weights**0.5" if weights else "",
             confidence=recipe.confidence,
         ),
@@ -89,7 +82,7 @@ def r_steps(recipe: Recipe) -> str:
 
 
 def _symbols(recipe: Recipe) -> list[str]:
-    """Users' names are only ever literals."""
+    """The parameters as b1, b2 and so on. The user's names for them appear in a script only as strings."""
     return [f"b{position}" for position in range(1, len(recipe.fit.terms) + 1)]
 
 

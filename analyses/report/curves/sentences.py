@@ -16,9 +16,8 @@ _LONGEST_FORMULA = 200
 def reading(fit: Fit, confidence: float) -> tuple[str, ...]:
     model, rows = fit.model, count(fit.model.n, "row")
     if not (model.ss_residual or fit.spec.errors_are_known):
-        return _finding(
-            fit, confidence
-        ), f"It fits all {rows} exactly, leaving no scatter to estimate uncertainty from."
+        exactly = f"It fits all {rows} exactly, leaving no scatter to estimate uncertainty from."
+        return _finding(fit, confidence), exactly
     if fit.spec.weights is None:
         miss = with_unit(figure(model.residual_sd, 2), fitted_unit(fit.response))
         closeness = f"A typical row misses the curve by {miss}."

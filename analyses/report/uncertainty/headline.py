@@ -24,7 +24,7 @@ class QuantityInWords:
 
 
 def line_units(fit: Fit) -> tuple[str | None, str | None]:
-    """Those of a straight line's gradient and intercept, where they are known."""
+    """The units of a straight line's gradient and intercept, where they are known."""
     above, below = fitted_unit(fit.response), unit_of(fit.spec.x[0], fit.predictors)
     if below and not above and fit.spec.y_transform in ("ln", "log10"):  # A logarithm is a pure number.
         return unit_of_inverse(below), None
@@ -32,8 +32,10 @@ def line_units(fit: Fit) -> tuple[str | None, str | None]:
 
 
 def unit_of_inverse(unit: str) -> str:
-    is_one_word = unit.removesuffix("⁻¹").isalpha()
-    return f"({unit})⁻¹" if not is_one_word else unit.removesuffix("⁻¹") if unit.endswith("⁻¹") else f"{unit}⁻¹"
+    word = unit.removesuffix("⁻¹")
+    if not word.isalpha():
+        return f"({unit})⁻¹"
+    return f"{word}⁻¹" if word == unit else word
 
 
 def is_line(fit: Fit) -> bool:
@@ -41,7 +43,7 @@ def is_line(fit: Fit) -> bool:
 
 
 def gradient_and_intercept(fit: Fit) -> list[tuple[str, str]]:
-    """Each under its name, for a straight line."""
+    """A straight line's coefficients as value ± uncertainty, each with its name."""
     parts = zip(("Gradient", "Intercept"), fit.terms[::-1], line_units(fit), strict=False)
     return [(name, measured(term.estimate, term.std_error, unit)) for name, term, unit in parts]
 
@@ -52,14 +54,10 @@ def extremes_in_words(fit: Fit, extremes: Extremes | None) -> list[str]:
     (of_slope, of_height), steepest, shallowest = line_units(fit), extremes.steepest, extremes.shallowest
     digits = digits_to_tell_apart(steepest.slope, shallowest.slope)
     most, least = figure(steepest.slope, digits), figure(shallowest.slope, digits)
-    bars = (
-        "every bar"
-        if extremes.through_every_bar
-        else "the first and last bars"
-        if fit.spec.intercept
-        else "the farthest bar"
-    )
-    lines = [] if extremes.through_every_bar else ["No straight line passes through every bar."]
+    bars, lines = "every bar", []
+    if not extremes.through_every_bar:
+        bars = "the first and last bars" if fit.spec.intercept else "the farthest bar"
+        lines.append("No straight line passes through every bar.")
     lines.append(f"The steepest line through {bars} has a gradient of {most}, and the shallowest {least}.")
     result = f"the gradient is {measured(fit.terms[-1].estimate, extremes.slope_uncertainty, of_slope)}"
     if fit.spec.intercept:
@@ -68,7 +66,7 @@ def extremes_in_words(fit: Fit, extremes: Extremes | None) -> list[str]:
 
 
 def quantity_in_words(derived: Derived, confidence: float) -> QuantityInWords:
-    """A unit after the name, as in `g (m/s²)`, goes after the value."""
+    """The result and its working. A unit after the name, as in `g (m/s²)`, goes after the value."""
     found = _WITH_UNIT.fullmatch(derived.name)
     name, unit = (found[1], found[2] or found[3] or found[4]) if found else (derived.name, None)
     formula = label_of(derived.tree)
@@ -91,11 +89,8 @@ def _working(derived: Derived) -> list[str]:
         for each in derived.inputs[:8]
     ]
     if len(derived.inputs) > 1:
-        linked = (
-            ", with the covariance of the coefficients"
-            if sum(each.position is not None for each in derived.inputs) > 1
-            else ""
-        )
+        coefficients = [each for each in derived.inputs if each.position is not None]
+        linked = ", with the covariance of the coefficients" if len(coefficients) > 1 else ""
         lines.append(f"Added in squares{linked}, these come to {figure(derived.std_error)}.")
     if derived.std_error_scaled is not None:
         lines.append(f"Scaled to the scatter, the uncertainty would be {figure(derived.std_error_scaled, 2)}.")

@@ -13,18 +13,18 @@ from analyses.report.exports.scripts import python, r
 from analyses.report.exports.scripts.recipe import Recipe, paragraphs
 from analyses.report.exports.scripts.uncertainty import PYTHON, R, york_block
 from analyses.report.family import CheckWording
+from analyses.report.iterated import UNMOVED, IteratedReport
 from analyses.report.least_squares import LeastSquaresReport
 from analyses.report.prose.associations import association
 from analyses.report.prose.labels import on_fitted_scale, predictor_names, term_label, x_label
 from analyses.report.uncertainty.headline import gradient_and_intercept, is_line
 from analyses.report.uncertainty.steps import known_inference, weights_step
 from analyses.report.uncertainty.york_steps import york_steps
-from analyses.tables.table import Table
 from analyses.text.digits import count, figure, p_statement, percent
 from analyses.text.measured import measured
 
 _YORK_CHECK = CheckWording(
-    agreement="one more step, taken by statsmodels, leaves the answer unchanged",
+    agreement=UNMOVED,
     pair="York's iteration and statsmodels' next step",
     ours="York's iteration",
     method="York's line has no exact answer to check against. Near its minimum it is a weighted line through the "
@@ -82,26 +82,12 @@ class KnownErrorsReport(LeastSquaresReport):
         return [model, weights_step(self.fit, notation), *middle, rss]
 
 
-class YorkReport(KnownErrorsReport):
+class YorkReport(IteratedReport, KnownErrorsReport):
+    script_subject = "York's line as Showfit fitted it"
     method = "York's regression of {y} on {x}, allowing for the uncertainties of both"
 
     def _fitting(self, notation: Notation, names: dict[str, str], prediction: Prediction | None) -> list[Step]:
         return list(york_steps(self.fit, notation, names, prediction))
-
-    def python_script(self, table: Table, confidence: float) -> str:
-        recipe = Recipe.of(table, self.fit, confidence)
-        return paragraphs(self.python_head(recipe), python.data(recipe), self.python_steps(recipe))
-
-    def r_script(self, table: Table, confidence: float) -> str:
-        recipe = Recipe.of(table, self.fit, confidence)
-        return paragraphs(r.HEAD, r.data(recipe), self.r_steps(recipe))
-
-    def python_head(self, recipe: Recipe) -> str:
-        return paragraphs(
-            '"""Reproduces York\'s line as Showfit fitted it. Needs: pip install pandas scipy"""',
-            "" if recipe.embeds_data else "from pathlib import Path",
-            "import numpy as np\nimport pandas as pd\nfrom scipy import optimize, stats",
-        )
 
     def python_steps(self, recipe: Recipe) -> str:
         report = PYTHON.report.format(confidence=recipe.confidence)

@@ -122,21 +122,19 @@ class JudgingSteps(StepWriter):
         first = slice(0, _ROWS_SHOWN if fit.model.n <= _ROWS_SHOWN else _ROWS_SHOWN // 2)
         columns = dict(zip(fit.spec.x_columns, (np.array(x[first]) for x in seen.x), strict=True))
         fitted, residuals = np.array(seen.fitted[first]), np.array(seen.residuals[first])
-        weights = [np.array(seen.weights[first])] if seen.weights else []
-        squares = residuals**2 * (weights[0] if weights else 1)
-        figures = [
-            *(floats_of(tree, columns) for tree in fit.spec.x),
-            fitted + residuals,
-            *weights,
-            fitted,
-            residuals,
-            squares,
-        ]
+        headings = [*self.inputs.values(), _Y]
+        figures = [*(floats_of(tree, columns) for tree in fit.spec.x), fitted + residuals]
+        squares = residuals**2
+        if seen.weights:
+            headings.append(letter("w"))
+            figures.append(np.array(seen.weights[first]))
+            squares *= figures[-1]
+        headings += [FITTED, minus(_Y, FITTED), square]
+        figures += [fitted, residuals, squares]
         rows: list[tuple[str, Sequence[Decimal]]] = [
             (str(number), [rounded(value, LINE_DIGITS) for value in row])
             for number, row in zip(seen.rows[first], zip(*figures, strict=True), strict=True)
         ]
         if fit.model.n > len(rows):
             rows.append((count(fit.model.n - len(rows), "more row"), ()))
-        headings = [*self.inputs.values(), _Y, *[letter("w")] * len(weights), FITTED, minus(_Y, FITTED), square]
         return figure_table("Row", headings, rows)

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import reduce
-from typing import cast
 
 from analyses.model.expressions.tree import Call, Tree, call, times, to_the_power
 from analyses.report.maths import letter
@@ -83,14 +82,9 @@ def tidied(tree: Tree) -> Tree:
     powers: Counter[Tree] = Counter()
     number = _gather(tree, 1, powers)
     ordered = sorted(powers, key=lambda factor: isinstance(factor, Call))
-    top, bottom = (
-        reduce(
-            times,
-            (to_the_power(each, float(side * powers[each])) for each in ordered if side * powers[each] > 0),
-            first,
-        )
-        for side, first in ((1, cast(Tree, abs(number))), (-1, 1.0))
-    )
+    above = [to_the_power(each, float(powers[each])) for each in ordered if powers[each] > 0]
+    below = [to_the_power(each, float(-powers[each])) for each in ordered if powers[each] < 0]
+    top, bottom = reduce(times, [abs(number), *above]), reduce(times, [1.0, *below])
     size = top if bottom == 1 else call("/", top, bottom)
     return call("negative", size) if number < 0 else size
 

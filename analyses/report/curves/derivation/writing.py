@@ -49,7 +49,7 @@ def squared(part: Math) -> Math:
 
 
 def figure_table(first: str, headings: Sequence[Math], rows: Sequence[tuple[str, Sequence[Decimal]]]) -> WorkedTable:
-    """A row without figures marks a gap."""
+    """A table of labelled rows of figures. A row without figures marks a gap."""
     body, latex = [], []
     for label, figures in rows:
         cells = [plain_numeral(each) for each in figures]
