@@ -25,15 +25,10 @@ from analyses.calibration.additions import additions_of
 from analyses.calibration.criteria import Criteria, Particulars
 from analyses.calibration.curve import Calibration, calibration_of
 from analyses.calibration.pasted import Pasted, read_unknowns
-from analyses.calibration.precision import limits_caveat
 from analyses.calibration.roles import laid_out, roles_of
 from analyses.calibration.sheet import Signal, sheet_of
 from analyses.calibration.standards import back_calculate, weighting_offers
-from analyses.calibration.unknowns import (
-    MAX_REPLICATES,
-    Unknown,
-    measure,
-)
+from analyses.calibration.unknowns import MAX_REPLICATES, Unknown, measure
 from analyses.fitting.result import Fit
 from analyses.models import Batch
 from analyses.options import RequestOption
@@ -98,13 +93,13 @@ def standard_additions(request: HttpRequest, analysis_id: str) -> object:
 
 
 def calibration_summary(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
-    fit, limits = calibration.fit, calibration.limits
+    fit = calibration.fit
     standards = back_calculate(fit, calibration.curve, criteria.limit_percent)
     return {
         "limit_percent": criteria.limit_percent,
         "standards": standards,
         "weighting": weighting_offers(calibration, standards),
-        "limits": limits and asdict(limits) | {"caveat": limits_caveat(calibration)},
+        "limits": calibration.limits,
         "why_no_limits": calibration.why_no_limits,
         "lack_of_fit": fit.lack_of_fit,
     }

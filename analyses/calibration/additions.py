@@ -16,7 +16,7 @@ _STRAIGHT = (("degree", "1"), ("intercept", "true"), ("x_transform", ""), ("y_tr
 
 @dataclass(frozen=True)
 class Additions:
-    """The estimate, its error and its interval are of the sample before dilution."""
+    """What the sample held. The estimate, its error and its interval are of the sample before dilution."""
 
     estimate: float
     std_error: float | None
@@ -28,7 +28,7 @@ class Additions:
 
 
 def additions_of(fit: Fit, confidence: float, dilution: float = 1) -> Additions:
-    """a / b, with the delta method's interval. No new signal is measured, so only the line's own error counts."""
+    """Intercept over slope, with the delta method's interval. No new signal is measured, so none adds to its error."""
     _require_straight_line(fit)
     x, (intercept, slope) = fit.predictors[0], fit.coefficients
     if not slope:

@@ -17,14 +17,15 @@ CURVES = {
     "logistic4": Option("Four-parameter logistic", (("curve", "logistic4"),)),
 }
 WEIGHTS = {UNWEIGHTED: "Unweighted", "1/x": "1/x", "1/x^2": "1/x²", "1/y": "1/y", "1/y^2": "1/y²"}
+_BY_POWERS: dict[tuple[int, ...], str] = {(0, 1): "line", (1,): "origin", (0, 1, 2): "quadratic"}
 _POWERS_OF_Y = {"1/y": 1.0, "1/y^2": 2.0}
 
 
 def curve_of(fit: Fit) -> str:
     if fit.spec.curve in CURVES:
         return str(fit.spec.curve)
-    shape = (fit.spec.degree, fit.spec.intercept) if fit.spec.is_polynomial else None
-    return {(1, True): "line", (1, False): "origin", (2, True): "quadratic", None: AS_FITTED}.get(shape, AS_FITTED)
+    powers = tuple(len(term.factors) for term in fit.terms)
+    return _BY_POWERS.get(powers, AS_FITTED) if fit.spec.is_polynomial else AS_FITTED
 
 
 def weights_of(fit: Fit) -> str:
@@ -39,9 +40,8 @@ def _by_signal(weights: str, y: Tree) -> Tree:
 
 
 def curves_offered(chosen: str) -> dict[str, str]:
-    return {key: option.label for key, option in CURVES.items()} | (
-        {AS_FITTED: "As fitted"} if chosen == AS_FITTED else {}
-    )
+    labels = {key: option.label for key, option in CURVES.items()}
+    return labels | {AS_FITTED: "As fitted"} if chosen == AS_FITTED else labels
 
 
 def weights_offered(fit: Fit | None) -> dict[str, str]:
@@ -56,7 +56,7 @@ def curve_fields(curve: str) -> dict[str, list[str]]:
 
 
 def weights_fields(weights: str, y: Tree, *, is_uncertain: bool) -> dict[str, list[str]]:
-    """A signal that `is_uncertain` is weighted by its uncertainty unless that is turned off."""
+    """The fields that ask for these weights. For no weights, those from y's uncertainty are turned off too."""
     _require_among(weights, WEIGHTS, "weights")
     if weights == UNWEIGHTED and is_uncertain:
         return {"weights": [""], "weight_by_uncertainty": ["false"]}
@@ -66,7 +66,7 @@ def weights_fields(weights: str, y: Tree, *, is_uncertain: bool) -> dict[str, li
 
 
 def needs_blanks_out(weights: str) -> bool:
-    """1/x and 1/x² do not exist at 0."""
+    """Whether the weights are 1/x or 1/x², which do not exist at 0."""
     return weights.startswith("1/x")
 
 

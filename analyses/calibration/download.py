@@ -11,11 +11,12 @@ from analyses.text.digits import percent
 
 
 def results_csv(curves: Mapping[str, tuple[Fit, Sequence[Measured]]], confidence: float) -> bytes:
-    """`curves` are by analyte, which is "" outside a run. Analytes with columns of their own share plain headings."""
+    """A row for each sample. `curves` are by analyte, whose name is "" outside a run."""
     fits = [fit for fit, _ in curves.values()]
     results = [one for _, some in curves.values() for one in some]
     x_headings, y_names, level = set(map(x_heading, fits)), {fit.response.name for fit in fits}, percent(confidence)
-    x, y = (min(names) if len(names) == 1 else plain for names, plain in ((x_headings, "result"), (y_names, "signal")))
+    x = x_heading(fits[0]) if len(x_headings) == 1 else "result"
+    y = fits[0].response.name if len(y_names) == 1 else "signal"
     columns: list[tuple[str, list[Any]]] = [
         ("name", [one.name for one in results]),
         (x, [one.estimate for one in results]),
@@ -40,4 +41,5 @@ def results_csv(curves: Mapping[str, tuple[Fit, Sequence[Measured]]], confidence
 
 
 def _flags(one: Measured) -> str:
-    return "; ".join([*["Recovery fails"] * (one.within_limit is False), *(flag.label for flag in one.flags)])
+    labels = [flag.label for flag in one.flags]
+    return "; ".join(["Recovery fails", *labels] if one.within_limit is False else labels)

@@ -35,7 +35,7 @@ class StandardRow:
 
 @dataclass(frozen=True)
 class UnknownRow:
-    """Of a control too."""
+    """A line of the table of unknowns, or of controls."""
 
     name: str
     signals: str
@@ -104,7 +104,8 @@ def lack_of_fit_verdict(fit: Fit) -> str:
 
 
 def unknown_rows(fit: Fit, results: Sequence[Measured], limit: float) -> list[UnknownRow]:
-    return [_unknown_row(one, _digits(fit), limit) for one in results]
+    digits = _digits(fit)
+    return [_unknown_row(one, digits, limit) for one in results]
 
 
 def controls_verdict(controls: Sequence[Measured], limit: float) -> str:
@@ -144,7 +145,7 @@ def _unknown_row(one: Measured, digits: int, limit: float) -> UnknownRow:
 
 
 def _signal_text(signal: float) -> str:
-    """As it was typed; but a ratio has more digits than anyone measured."""
+    """A signal as it was typed. A ratio, which has more digits than anyone measured, is cut to five."""
     return figure_in_full(signal) if float(f"{signal:.12g}") == signal else figure(signal, 5)
 
 

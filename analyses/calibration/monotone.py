@@ -1,13 +1,16 @@
-"""What calibration needs of a curve, and that for any curve which has to be solved by steps."""
+"""Curves that can be read backwards: a line or quadratic, solved exactly, and any formula, solved by steps."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from scipy.optimize import brentq
 
+from analyses.by_hand.expressions import square_root
 from analyses.fitting.arrays import Floats
 from analyses.fitting.curves.program import Program, program_of
 from analyses.fitting.doubles import FARTHEST, first_if_finite
@@ -16,6 +19,7 @@ from analyses.model.curves import Formula
 from analyses.model.scales import on_branch_of, restored, transformed
 from analyses.text.digits import as_typed
 
+_FARTHEST = Fraction(FARTHEST)  # Comparing a fraction with the float would convert it every time.
 _POINTS_WITHIN = 400
 _BEYOND = np.geomspace(1e-4, 1e6, 200)  # distances past the standards, in units of their range
 
@@ -25,6 +29,8 @@ class MonotoneCurve(ABC):
     """y against t, which is x on its fitted scale. It rises or falls all across the standards."""
 
     x: Variable
+
+    may_start_flat: ClassVar[bool] = False  # as an S does, whose first slope says nothing of what it can detect
 
     @abstractmethod
     def height(self, t: Fraction) -> Fraction: ...
@@ -41,12 +47,18 @@ class MonotoneCurve(ABC):
         return [as_typed(end) for end in transformed(self.x.transform, np.array([self.x.low, self.x.high]))]
 
     def is_low(self, y: Fraction) -> bool:
-        low, high = self._end_heights
-        return abs(y - low) < abs(y - high)
+        """Whether y is nearer to the lowest standard's signal than to the highest's."""
+        halfway, rises = self._halfway
+        return y < halfway if rises else y > halfway
 
     @cached_property
-    def _end_heights(self) -> list[Fraction]:
-        return [self.height(end) for end in self.ends]
+    def _halfway(self) -> tuple[Fraction, bool]:
+        low, high = map(self.height, self.ends)
+        return (low + high) / 2, low < high
+
+    def read_back(self, y: Fraction) -> float | None:
+        """The x, in original units, that gives this y."""
+        return self.in_original_units(self.solve(y))
 
     def in_original_units(self, t: Fraction | None) -> float | None:
         """x for a value on its fitted scale. None past a pole, on a branch that the standards say nothing about."""
@@ -57,7 +69,50 @@ class MonotoneCurve(ABC):
 
 
 @dataclass(frozen=True)
+class PolynomialCurve(MonotoneCurve):
+    """y = a + bt + ct², exactly."""
+
+    a: Fraction
+    b: Fraction
+    c: Fraction = Fraction(0)
+
+    @classmethod
+    def of(cls, fit: Fit, coefficients: Sequence[Fraction]) -> "PolynomialCurve":
+        """The curve with these coefficients for the fit's terms."""
+        by_power = {len(term.factors): value for term, value in zip(fit.terms, coefficients, strict=True)}
+        return cls(fit.predictors[0], *(by_power.get(power, Fraction(0)) for power in range(3)))
+
+    def height(self, t: Fraction) -> Fraction:
+        return self.a + (self.b + self.c * t) * t
+
+    def slope(self, t: Fraction) -> Fraction:
+        return self.b + 2 * self.c * t if self.c else self.b
+
+    def solve(self, y: Fraction) -> Fraction | None:
+        if not (self.b or self.c):
+            return None
+        t = self._root(y) if self.c else (y - self.a) / self.b
+        return t if t is not None and abs(t) < _FARTHEST else None
+
+    def _root(self, y: Fraction) -> Fraction | None:
+        """Solves the quadratic from the middle of the standards, which avoids cancellation when c is small."""
+        t, height, slope = self._middle
+        squared_slope = slope**2 + 4 * self.c * (y - height)
+        if squared_slope < 0 or not slope:
+            return None
+        slope_there = square_root(squared_slope) * (1 if slope > 0 else -1)
+        return t + 2 * (y - height) / (slope + slope_there)
+
+    @cached_property
+    def _middle(self) -> tuple[Fraction, Fraction, Fraction]:
+        t = sum(self.ends, Fraction(0)) / 2
+        return t, self.height(t), self.slope(t)
+
+
+@dataclass(frozen=True)
 class FormulaCurve(MonotoneCurve):
+    may_start_flat = True
+
     program: Program  # with the parameters as its inputs, so that its one slope is along t
     values: Floats
 

@@ -24,7 +24,7 @@ class Pasted:
 
 
 def read_unknowns(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> Pasted:
-    """Lines with the same name and dilution are replicates of one unknown."""
+    """The sheet's unknowns. Lines with the same name and dilution are replicates of one."""
     if IN_DOUBT in roles:
         raise question(sheet, signal, roles)
     _require_usable(roles, signal)
@@ -54,12 +54,10 @@ def read_unknowns(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> P
 
 
 def _require_usable(roles: Sequence[str], signal: Signal) -> None:
-    counts = (
-        {roles.count(role) for role in signal.parts} - {0} if SIGNAL in roles else set(map(roles.count, signal.parts))
-    )
+    part_counts = {roles.count(role) for role in signal.parts}
     if roles.count(DILUTION) > 1:
         message = "Only one column can hold the dilution factors."
-    elif signal.parts and counts != (set() if SIGNAL in roles else {1}):
+    elif signal.parts and part_counts != ({0} if SIGNAL in roles else {1}):
         parts = listed([quoted(name) for name in signal.parts.values()])
         message = f"Give one column for each of {parts}, or else give {quoted(signal.variable.name)} itself."
     elif not signal.parts and SIGNAL not in roles:
@@ -98,10 +96,12 @@ def _worked_out(signal: Signal, parts: Sequence[float], where: str) -> float:
 
 
 def _reading(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> list[str]:
+    """Sentences that say what each column was taken for."""
     places = {
         role: [at for at, its in enumerate(roles) if its == role and sheet.columns[at]] for role in role_labels(signal)
     }
-    if not any(sheet.headings) and sum(map(len, places.values())) == len(places[NAME][:1]) + 1:
+    others = sum(len(used) for role, used in places.items() if role != NAME)
+    if not any(sheet.headings) and len(places[NAME]) <= 1 and others == 1:  # It could mean nothing else.
         return []
     titles = role_labels(signal) | {NAME: "Names", DILUTION: "Dilution factors", UNUSED: "Not used"}
     titles[SIGNAL] = "Replicates" if len(places[SIGNAL]) > 1 else "Signals"

@@ -15,6 +15,7 @@ from analyses.text.wording import listed, shortened
 NAME, SIGNAL, DILUTION, UNUSED = "name", "signal", "dilution", "unused"
 IN_DOUBT = ""
 _ALIKE = 1.5  # the greatest ratio between numbers that pass for replicates
+_NEXT_TO_NOTHING = 0.05  # Such signals may differ by any ratio, and no name or factor is this small.
 _MOST_OPTIONS = 6
 
 
@@ -60,6 +61,7 @@ def laid_out(sheet: PastedSheet, signal: Signal, layout: Layout) -> tuple[Pasted
 
 
 def question(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> Refusal:
+    """Asks what the columns in doubt hold, with the likely answers."""
     doubtful = _places(roles, IN_DOUBT)
     columns = listed([sheet.label(at) for at in doubtful], 6)
     message = f"It is not clear what {columns} {'holds' if len(doubtful) == 1 else 'hold'}. Choose a role for each."
@@ -98,7 +100,7 @@ def _places(roles: Sequence[str], role: str) -> list[int]:
 
 
 def _with_plain_columns(sheet: PastedSheet, roles: list[str]) -> list[str]:
-    """Words at the start of the lines are names, and cells such as 1:10 say what they are."""
+    """Settles the columns that their cells give away: words that start the lines, and factors such as 1:10."""
     for at in _places(roles, IN_DOUBT):
         cells, leads = sheet.columns[at], set(roles[:at]) <= {NAME, UNUSED}
         numbers = [cell for cell in cells if is_number(cell)]
@@ -115,7 +117,7 @@ def _values(sheet: PastedSheet, signal: Signal, places: Sequence[int]) -> dict[s
 
 
 def _by_values(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[str]:
-    """One line that reads otherwise is enough to leave the numbers in doubt."""
+    """Settles the columns of numbers, without headings. One line that reads otherwise leaves them in doubt."""
     places = _places(roles, IN_DOUBT)
     if len(places) < 2 and not {SIGNAL, *signal.parts} & set(roles):
         return [role or SIGNAL for role in roles]
@@ -135,9 +137,9 @@ def _by_values(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[str
 
 
 def _are_alike(numbers: Sequence[float]) -> bool:
-    """Signals next to nothing may differ by any ratio, but neither a name nor a factor is that small."""
+    """Whether the numbers pass for replicates."""
     low, high = min(numbers), max(numbers)
-    return high <= _ALIKE * low or (high < 0 and low >= _ALIKE * high) or max(-low, high) < 0.05
+    return high <= _ALIKE * low or (high < 0 and low >= _ALIKE * high) or max(-low, high) < _NEXT_TO_NOTHING
 
 
 def _is_round(number: float) -> bool:
@@ -145,7 +147,7 @@ def _is_round(number: float) -> bool:
 
 
 def _may_start_with_names(lines: list[list[float]]) -> bool:
-    """Whole numbers may be names if the signals beside them are not whole, or if they run in order."""
+    """Whether the first numbers may be names: they are whole, and are unlike the signals or run in order."""
     first = [line[0] for line in lines]
     if all(len(line) == 1 for line in lines) or not all(number.is_integer() for number in first):
         return False
@@ -154,7 +156,7 @@ def _may_start_with_names(lines: list[list[float]]) -> bool:
 
 
 def _with_factor_at(last: int, row: Sequence[str], places: list[int], values: dict[str, float]) -> Sequence[str]:
-    """A short line ends in its factor too, unless its last number is plainly one more replicate."""
+    """Moves a short line's last number to the factors' column, unless it is plainly one more replicate."""
     filled = [at for at in places if row[at] in values]
     numbers = [values[row[at]] for at in filled]
     if len(filled) < 2 or any(row[filled[-1] + 1 :]) or (_are_alike(numbers) and not _is_round(numbers[-1])):
@@ -163,6 +165,7 @@ def _with_factor_at(last: int, row: Sequence[str], places: list[int], values: di
 
 
 def _apart(sheet: PastedSheet, roles: list[str]) -> tuple[PastedSheet, list[str]]:
+    """The sheet with a row for each number, and its roles."""
     rows, lines = [], []
     for row, line in zip(sheet.rows, sheet.lines, strict=True):
         name, factor = (" ".join(row[at] for at in _places(roles, role)).strip() for role in (NAME, DILUTION))
@@ -173,7 +176,7 @@ def _apart(sheet: PastedSheet, roles: list[str]) -> tuple[PastedSheet, list[str]
 
 
 def _groups(sheet: PastedSheet, places: Sequence[int]) -> dict[str, list[int]]:
-    """Replicates have one heading, bar a number or letter. Area and height are two signals, and are never averaged."""
+    """Groups the columns whose headings differ only by a number or letter, as those of replicates do."""
     groups: dict[str, list[int]] = {}
     for at in places:
         groups.setdefault(says.stem(sheet.headings[at]) if sheet.headings[at] else f"#{at}", []).append(at)
@@ -184,8 +187,10 @@ def _by_headings(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[s
     headings = sheet.headings
 
     def give(role: str, places: Sequence[int]) -> None:
-        for at in places if role not in roles else ():
-            roles[at] = role
+        """Gives a role to some columns, unless another has it already."""
+        if role not in roles:
+            for at in places:
+                roles[at] = role
 
     def undecided() -> list[int]:
         return _places(roles, IN_DOUBT)
@@ -194,8 +199,9 @@ def _by_headings(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[s
         exact = [at for at in undecided() if headings[at].casefold() == name.casefold()]
         return exact or [at for at in undecided() if says.folded(headings[at]) == says.folded(name)]
 
-    for role, name in signal.parts.items() if SIGNAL not in roles else ():
-        give(role, places if len(places := headed(name)) == 1 else ())
+    for role, name in signal.parts.items():
+        if SIGNAL not in roles and len(places := headed(name)) == 1:
+            give(role, places)
     if len(dilutions := [at for at in undecided() if says.names_dilutions(headings[at])]) == 1:
         give(DILUTION, dilutions)
     numeric = [at for at in undecided() if any(map(is_number, sheet.columns[at]))]
@@ -220,7 +226,7 @@ def _is_plain(heading: str) -> bool:
 
 
 def _signal_columns(sheet: PastedSheet, numeric: list[int], y: str) -> list[int]:
-    """Those named as y; or else the only ones that can be signals; or else the only ones called just that."""
+    """The columns named as y; or else the only ones that can be signals; or else the only ones called just that."""
     headings, groups = sheet.headings, _groups(sheet, numeric)
     others = (says.names_places, says.names_counter, says.may_scale_results)
     for fitting in (

@@ -60,7 +60,7 @@ def is_generic(name: str) -> bool:
 
 
 def levels_in(column: Column) -> list[str]:
-    """In order of first appearance."""
+    """The column's different values, in order of first appearance."""
     return pc.unique(column.values.drop_null()).to_pylist()
 
 
@@ -83,7 +83,7 @@ def marking_column(columns: Sequence[Column]) -> str | None:
 
 
 def guessed_columns(table: Table, kind: str, standards: Mask) -> RunColumns:
-    """`pairs` is empty unless one reading stands out."""
+    """The likely use of each column. `pairs` is empty unless one reading stands out."""
     names = [column.info.name for column in table.columns]
     name = next((each for each in names if says.names_samples(each) and each != kind), "")
     dilutions = [each for each in names if says.names_dilutions(each)]
@@ -117,7 +117,7 @@ def _is_bookkeeping(heading: str) -> bool:
 
 
 def _is_for_knowns(column: Column, standards: Mask) -> bool:
-    """Filled for every standard, and blank for most other rows."""
+    """Whether the column is filled for every standard, and blank for most other rows."""
     others = column.values.filter(~standards)
     return not column.values.filter(standards).null_count and 2 * others.null_count > len(others)
 
@@ -137,7 +137,7 @@ def _paired(signals: list[str], amounts: list[str], internal: list[str]) -> list
 
 
 def _partner(signal: str, others: list[str]) -> str | None:
-    """The only one, or the one whose heading shares the most words with the signal's."""
+    """The only column among `others`, or the one whose heading shares the most words with the signal's."""
     words = set(says.folded(signal).split())
     shared = {other: len(words.intersection(says.folded(other).split())) for other in others}
     best = [other for other in others if shared[other] == max(shared.values())]
@@ -145,7 +145,7 @@ def _partner(signal: str, others: list[str]) -> str | None:
 
 
 def _analyte_column(table: Table, taken: Sequence[str], standards: Mask, amounts: list[str]) -> str:
-    """Headed as such, or else one whose every level has a series of standards of its own."""
+    """The column of analytes: one headed as such, or else one whose every level has its own series of standards."""
     texts = [each for each in table.columns if each.info.kind is Kind.TEXT and each.info.name not in taken]
 
     def has_a_series_each(column: Column) -> bool:

@@ -19,7 +19,7 @@ from analyses.text.wording import shortened
 
 
 def samples_of(table: Table, columns: RunColumns, fit: Fit, rows: Mask, controls: Mask) -> list[Unknown]:
-    """Rows with the same name, dilution and nominal value are replicates. One without a signal is still listed."""
+    """The samples in these rows. Rows with the same name, dilution and nominal value are replicates."""
     places = np.flatnonzero(rows).tolist()
     if len(places) > MAX_UNKNOWNS:
         raise Refusal("too_many_unknowns", f"A run holds up to {MAX_UNKNOWNS:,} samples an analyte. Split this one.")
@@ -34,15 +34,16 @@ def samples_of(table: Table, columns: RunColumns, fit: Fit, rows: Mask, controls
         nominal = float(nominals[place]) if is_control and math.isfinite(nominals[place]) else None
         name = f"Row {place + 1}" if not name or is_generic(name) else name
         merged.setdefault((name, factor, is_control, nominal), []).append(float(signals[place]))
-    return [
-        Unknown(shortened(name, MAX_NAME_LENGTH), present, factor, is_control, nominal, len(found) - len(present))
-        for (name, factor, is_control, nominal), found in merged.items()
-        for present in [tuple(filter(math.isfinite, found))]
-    ]
+    samples = []
+    for (name, factor, is_control, nominal), found in merged.items():
+        present = tuple(filter(math.isfinite, found))
+        missing = len(found) - len(present)
+        samples.append(Unknown(shortened(name, MAX_NAME_LENGTH), present, factor, is_control, nominal, missing))
+    return samples
 
 
 def _values(table: Table, tree: Tree, fit: Fit) -> Floats:
-    """NaN where a cell is blank, unread or a missing-value code, or where the expression has no value."""
+    """The expression in every row; NaN where a cell is blank, unread or a missing-value code."""
     columns = {name: table[name].values.to_numpy(zero_copy_only=False) for name in names_in(tree)}
     for name, code in fit.spec.missing_codes:
         if name in columns:
@@ -51,5 +52,5 @@ def _values(table: Table, tree: Tree, fit: Fit) -> Floats:
 
 
 def analyte_name(y: Tree) -> str:
-    """Where each analyte has a column: that column's name, whatever it is divided by."""
+    """The name of an analyte that has a column of its own: that column's, whatever it is divided by."""
     return names_in(y)[0] if isinstance(y, Call) else str(y)

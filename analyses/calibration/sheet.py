@@ -15,6 +15,7 @@ from analyses.model.spec import peeled
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.short_lists import is_empty, is_label, is_number, list_rows
 from analyses.text.digits import number_text
+from analyses.text.notices import Refusal
 
 MAX_CELLS_A_LINE = 50
 _MAX_LINE_LENGTH = 1000
@@ -39,6 +40,7 @@ class Signal:
 
     @property
     def reach(self) -> float:
+        """The size of the standards' largest signal."""
         return max(-self.variable.low, self.variable.high) or 1
 
 
@@ -71,7 +73,7 @@ class PastedSheet:
 
     @property
     def text(self) -> str:
-        """As the grid takes it: parted by tabs, under a line of headings."""
+        """The text for the grid: parted by tabs, under a line of headings."""
         text = io.StringIO()
         lines = ([*row, ""] if len(row) == 1 else row for row in (self.headings, *self.rows))
         csv.writer(text, delimiter="\t", lineterminator="\n").writerows(lines)
@@ -79,7 +81,7 @@ class PastedSheet:
 
 
 def sheet_of(text: str, signal: Signal, *, from_grid: bool = False) -> PastedSheet:
-    """In the grid, a first line of words is headings whatever the words are, since it stands in their place."""
+    """Splits the text into cells. From the grid, any first line of words is headings, since it stood in their place."""
     lines = [line for line in text.splitlines() if line.strip()]
     if len(lines) > MAX_UNKNOWNS + 1 or max(map(len, lines), default=0) > _MAX_LINE_LENGTH:
         raise _too_many()
@@ -116,14 +118,14 @@ def sheet_for(unknowns: Sequence[Unknown]) -> PastedSheet:
     return PastedSheet(headings).with_rows(rows).in_the_grid()
 
 
-def _too_many() -> Exception:
+def _too_many() -> Refusal:
     return bad_unknowns(
         f"A batch holds up to {MAX_UNKNOWNS:,} lines of {_MAX_LINE_LENGTH:,} characters. Split this one."
     )
 
 
 def _are_headings(cells: list[str], signal: Signal, stand_as_headings: bool) -> bool:
-    """Some word must be a known one, or a first unknown whose signal is spoilt would be dropped as headings."""
+    """Whether a first line is headings. It needs a known word, lest an unknown with a spoilt signal be dropped."""
     first, *rest = cells
     if says.names_samples(first) and len(rest) > 1 and rest == [str(at + 1) for at in range(len(rest))]:
         return True
@@ -152,4 +154,5 @@ def _is_no_name(row: list[str]) -> bool:
 
 
 def with_last_at(cells: Sequence[str], width: int) -> list[str]:
+    """The cells padded to this width, with the last one kept at the end."""
     return [*cells[:-1], *[""] * (width - len(cells)), cells[-1]]

@@ -5,11 +5,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from analyses.calibration.curve import Calibration, StandardCurve
-from analyses.calibration.monotone import MonotoneCurve
+from analyses.calibration.curve import Calibration
+from analyses.calibration.curve_choices import WEIGHTS
+from analyses.calibration.monotone import MonotoneCurve, PolynomialCurve
 from analyses.fitting.doubles import FARTHEST
 from analyses.fitting.result import Fit
 from analyses.model.scales import transformed
+from analyses.model.spec import RECIPROCAL_WEIGHTS
 from analyses.text.digits import as_typed, figure
 from analyses.text.notices import Option
 
@@ -27,12 +29,12 @@ class Standard:
 
 
 def back_calculate(fit: Fit, curve: MonotoneCurve, limit_percent: float) -> list[Standard]:
-    """In order of x."""
+    """Each standard as it reads back through the curve, in order of x."""
     kept = fit.observations
     signals = transformed(fit.response.transform, np.array(kept.y)).tolist()
     standards = []
     for x, row, y, signal in sorted(zip(kept.x[0], kept.rows, kept.y, signals, strict=True)):
-        found = curve.in_original_units(curve.solve(as_typed(signal)))
+        found = curve.read_back(as_typed(signal))
         error = error_percent(found, x)
         within = error is not None and abs(error) <= limit_percent
         standards.append(Standard(row, x, y, found, error, within if x else None))
@@ -41,26 +43,30 @@ def back_calculate(fit: Fit, curve: MonotoneCurve, limit_percent: float) -> list
 
 def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tuple[Option, ...]:
     """When standards in the lower half fail: the weights that lessen the worst error, best first."""
-    fit, x = calibration.fit, calibration.curve.x
-    levels = sorted({standard.x for standard in standards if standard.x})
-    failing = [standard.x for standard in standards if standard.within_limit is False]
-    if x.low < 0 or fit.spec.weights_are_given or not failing or failing[0] > levels[(len(levels) - 1) // 2]:
-        return ()
-    if (
-        not fit.spec.is_polynomial
-        or len(levels) < len(fit.terms)
-        or sum(bool(standard.x) for standard in standards) <= len(fit.terms)
-    ):
+    fit = calibration.fit
+    if not _may_gain_by_weights(calibration, standards):
         return ()
     blanks = tuple(("exclude", str(standard.row)) for standard in standards if not standard.x)
     aside = f", without the blank{'s' if len(blanks) > 1 else ''}" if blanks else ""
     offers = []
-    for weights, shown, power in (("1/x", "1/x", 1), ("1/x^2", "1/x²", 2)):
+    for weights, power in RECIPROCAL_WEIGHTS.items():
         worst = _worst(back_calculate(fit, _weighted_curve(fit, power), 0))
         if weights != fit.spec.weights_shorthand and worst < _worst(standards):
-            label = f"Weight by {shown}{aside} (worst error {figure(worst, 2)}%)"
+            label = f"Weight by {WEIGHTS[weights]}{aside} (worst error {figure(worst, 2)}%)"
             offers.append((worst, Option(label, (("weights", weights), *blanks))))
     return tuple(option for _, option in sorted(offers, key=lambda offer: offer[0]))
+
+
+def _may_gain_by_weights(calibration: Calibration, standards: list[Standard]) -> bool:
+    fit, curve = calibration.fit, calibration.curve
+    if not isinstance(curve, PolynomialCurve) or curve.x.low < 0 or fit.spec.weights_are_given:
+        return False
+    amounts = [standard.x for standard in standards if standard.x]
+    levels = sorted(set(amounts))
+    if len(levels) < len(fit.terms) or len(amounts) <= len(fit.terms):  # Too few are left without the blanks.
+        return False
+    middle = levels[(len(levels) - 1) // 2]
+    return any(standard.within_limit is False and standard.x <= middle for standard in standards)
 
 
 def error_percent(found: float | None, x: float) -> float | None:
@@ -76,13 +82,14 @@ def _worst(standards: list[Standard]) -> float:
     return max(np.inf if one.error_percent is None else abs(one.error_percent) for one in standards if one.x)
 
 
-def _weighted_curve(fit: Fit, power: int) -> StandardCurve:
+def _weighted_curve(fit: Fit, power: float) -> PolynomialCurve:
     """A preview in floating point, which needs no dataset. Taking up the offer makes the real fit."""
     x, y = np.array(fit.observations.x[0]), np.array(fit.observations.y)
     x, y = x[x > 0], transformed(fit.response.transform, y[x > 0])
     t = transformed(fit.predictors[0].transform, x)
-    scale, first = np.abs(t).max() or 1.0, 0 if fit.spec.intercept else 1
+    scale, degrees = np.abs(t).max() or 1.0, [len(term.factors) for term in fit.terms]
     roots = (x.min() / x) ** (power / 2)
-    design = np.vander(t / scale, fit.spec.degree + 1, increasing=True)[:, first:]
-    solution = [0.0] * first + np.linalg.lstsq(design * roots[:, None], y * roots)[0].tolist()
-    return StandardCurve(fit.predictors[0], *(Fraction(b) / Fraction(scale) ** at for at, b in enumerate(solution)))
+    design = np.power.outer(t / scale, degrees)
+    scaled = np.linalg.lstsq(design * roots[:, None], y * roots)[0].tolist()
+    coefficients = [Fraction(b) / Fraction(scale) ** degree for b, degree in zip(scaled, degrees, strict=True)]
+    return PolynomialCurve.of(fit, coefficients)

@@ -19,7 +19,7 @@ def bad_unknowns(message: str, where: str = "") -> Refusal:
 
 
 def signal_values(cells: Sequence[str], reach: float, separator: str) -> tuple[dict[str, float], list[str]]:
-    """Where nothing shows whether 1,250 is thousands, the size of the standards' signals does, with a remark."""
+    """Each cell's value, and any remark. Where nothing else settles 1,250, the size of the standards' signals does."""
     values, in_doubt = list_numbers(cells, separator)
     if not in_doubt:
         return values, []
@@ -31,7 +31,7 @@ def signal_values(cells: Sequence[str], reach: float, separator: str) -> tuple[d
 def dilution_factors(
     cells: Sequence[str], where: Callable[[int], str], separator: str = "\t", beside: Sequence[str] = ()
 ) -> list[float]:
-    """A factor has no likely size, so only the decimal mark of the cells `beside` can settle 1,000."""
+    """Each cell's factor, or 1 if it is blank. Only the decimal mark of the cells `beside` can settle 1,000."""
     bare = [FOLD.sub("", cell) for cell in cells]
     values, in_doubt = list_numbers(bare, separator, beside=beside)
     for row, cell in enumerate(cells):

@@ -81,7 +81,7 @@ def list_batches(analysis: Analysis) -> list[Batch]:
 
 
 def list_own_batches(analysis: Analysis, owner_digest: str) -> list[Batch]:
-    """Those of each fit of the same data that this owner has, newest first, and one for a whole run."""
+    """The batches of this owner's fits of the same data, newest first. A whole run counts as one."""
     batches = _of_any_refit(analysis, owner_digest).select_related("analysis").defer("unknowns")
     return list({batch.run or batch.pk: batch for batch in batches.order_by("-created_at")}.values())
 
@@ -98,7 +98,7 @@ def unknowns_of(batch: Batch) -> list[Unknown]:
 
 
 def criteria_of(batch: Batch) -> Criteria | None:
-    """None for a batch that was saved without any, whose link holds them."""
+    """What the batch was judged by; None for one that was saved without, whose link holds them."""
     return Criteria(**batch.details["criteria"]) if "criteria" in batch.details else None
 
 

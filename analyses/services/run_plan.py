@@ -1,6 +1,7 @@
 """How a run's file is to be read: by the request's word, and otherwise as its headings and values show."""
 
 from dataclasses import dataclass, replace
+from itertools import zip_longest
 
 import numpy as np
 import pyarrow.compute as pc
@@ -45,14 +46,17 @@ class RunPlan:
     columns: RunColumns
     kinds: dict[str, SampleKind]  # of each level of the marking column
 
+    def marks_of(self, kind: SampleKind) -> list[str]:
+        return [mark for mark, its in self.kinds.items() if its is kind]
+
     def rows_of(self, kind: SampleKind) -> Mask:
-        """A row without a mark is an unknown."""
-        levels = [level for level, its in self.kinds.items() if its is kind]
-        return rows_with(self.table[self.columns.kind], [*levels, *[""] * (kind is SampleKind.UNKNOWN)])
+        """The rows of one kind. A row without a mark is an unknown."""
+        levels = self.marks_of(kind)
+        return rows_with(self.table[self.columns.kind], [*levels, ""] if kind is SampleKind.UNKNOWN else levels)
 
     def filters(self, analyte: str) -> list[str]:
-        """Those that keep one analyte's standards."""
-        kept = [f"{self.columns.kind}={level}" for level, kind in self.kinds.items() if kind is SampleKind.STANDARD]
+        """The filters that keep one analyte's standards."""
+        kept = [f"{self.columns.kind}={mark}" for mark in self.marks_of(SampleKind.STANDARD)]
         return [*kept, f"{self.columns.analyte}={analyte}"] if self.columns.analyte else kept
 
     @property
@@ -63,9 +67,9 @@ class RunPlan:
     def reading(self) -> str:
         columns = self.columns
         uses = {
-            "Standards": [level for level, kind in self.kinds.items() if kind is SampleKind.STANDARD],
-            "Controls": [level for level, kind in self.kinds.items() if kind is SampleKind.CONTROL],
-            "Not used": [level for level, kind in self.kinds.items() if kind is SampleKind.UNUSED],
+            "Standards": self.marks_of(SampleKind.STANDARD),
+            "Controls": self.marks_of(SampleKind.CONTROL),
+            "Not used": self.marks_of(SampleKind.UNUSED),
             "Analytes": [columns.analyte],
             "Known amounts": [name_of(x) for x, _ in columns.pairs],
             "Signals": [name_of(y) for _, y in columns.pairs],
@@ -99,7 +103,7 @@ def is_small_enough(dataset: Dataset) -> bool:
 
 
 def column_that_marks(dataset: Dataset) -> str | None:
-    """If the dataset is a run."""
+    """The column that marks the standards, if the dataset is a run."""
     texts = [info.name for info in load_outline(dataset).columns if info.kind is Kind.TEXT]
     return marking_column(load_table(dataset, texts).columns) if texts and is_small_enough(dataset) else None
 
@@ -114,7 +118,10 @@ def with_first_curve(data: Data, fields: Fields) -> Fields:
     plan = plan_of(table, {})
     standards = plan.rows_of(SampleKind.STANDARD)
     analyte = table[plan.columns.analyte].values[int(np.argmax(standards))].as_py() if plan.columns.analyte else ""
-    first = {name: [typed_form(tree)] for pair in plan.columns.pairs[:1] for name, tree in zip("xy", pair, strict=True)}
+    first = {}
+    if plan.columns.pairs:
+        x, y = plan.columns.pairs[0]
+        first = {"x": [typed_form(x)], "y": [typed_form(y)]}
     # All that the link shows of these two is a mark such as “Standard”, and one analyte's name.
     harmless = [plan.columns.kind, *filter(names_analytes, [plan.columns.analyte])]
     asked = {name: values for name, values in fields.items() if any(values)}
@@ -122,7 +129,7 @@ def with_first_curve(data: Data, fields: Fields) -> Fields:
 
 
 def plan_of(table: Table, asked: Fields, fitted: Choices | None = None) -> RunPlan:
-    """`fitted` is a model whose x and y were chosen for this data, and so outrank a guess at one pair."""
+    """How to read the table as a run. `fitted` has an x and y that the user chose, which outrank a guess."""
     kind = _column(table, asked, "kind", needs_text=True) or marking_column(table.columns)
     if kind is None:
         texts = [column.info.name for column in table.columns if column.info.kind is Kind.TEXT]
@@ -153,7 +160,7 @@ def _kind(said: str | None, level: str) -> SampleKind:
 
 
 def _column(table: Table, asked: Fields, field: str, *, needs_text: bool) -> str | None:
-    """None where the request is silent, and "" where it says that there is no such column."""
+    """The column that a field names: None where the request is silent, and "" where it says that there is none."""
     reference = one(asked, field)
     if reference is None or reference == NO_COLUMN:
         return reference and ""
@@ -165,16 +172,20 @@ def _column(table: Table, asked: Fields, field: str, *, needs_text: bool) -> str
 
 
 def _pairs(table: Table, asked: Fields, present: tuple[tuple[Tree, Tree], ...]) -> tuple[tuple[Tree, Tree], ...]:
-    """Each y goes with the x in the same place, or with the only one. A blank y is no pair."""
+    """The (x, y) asked for, or else those present. Each y goes with the x in its place, or with the only x."""
     infos = [column.info for column in table.columns]
     x_texts, y_texts = asked.get("x", ()), asked.get("y", ())
     if max(len(x_texts), len(y_texts)) > MAX_ANALYTES + 1:
         raise Refusal("too_many_values", f"A run holds up to {MAX_ANALYTES} analytes.", field="y")
     xs: list[Tree | None] = [find_column(infos, text, "x") if text else None for text in x_texts]
     ys = [tree_over(infos, text, "y") if text.strip() else None for text in y_texts]
-    xs, ys = xs or list(dict.fromkeys(x for x, _ in present)), ys if any(ys) else [y for _, y in present]
-    xs = xs * len(ys) if len(xs) == 1 else xs
-    if xs and any(y is not None and x is None for x, y in zip([*xs, *[None] * len(ys)], ys, strict=False)):
+    if not xs:
+        xs = list(dict.fromkeys(x for x, _ in present))
+    if not any(ys):
+        ys = [y for _, y in present]
+    if len(xs) == 1:
+        xs *= len(ys)
+    if xs and any(y is not None and x is None for x, y in zip_longest(xs, ys)):
         raise Refusal("bad_option", "Give one column of known amounts for each signal, or one for them all.", field="x")
     pairs = tuple(dict.fromkeys((x, y) for x, y in zip(xs, ys, strict=False) if x is not None and y is not None))
     for field, trees in zip("xy", zip(*pairs, strict=True), strict=False):

@@ -48,7 +48,7 @@ class AnalyteCurve:
 
 
 def run_plan(opened: Opened, asked: Fields) -> RunPlan:
-    """For the owner, since it reads rows that the analysis's link does not show."""
+    """Loads the whole file as a run. It is for the owner only, since the analysis's link shows fewer rows."""
     if not is_small_enough(opened.analysis.dataset):
         raise Refusal("too_large", f"A run holds up to {MAX_RUN_CELLS:,} cells. Split this file.", field="file")
     data = from_analysis(opened, {})
@@ -59,7 +59,7 @@ def run_plan(opened: Opened, asked: Fields) -> RunPlan:
 
 
 def _with_text_as_typed(data: Data, names: list[str]) -> Table:
-    """As a number, the name 007 is 7, and the dilution 1:10 is a minute and ten seconds."""
+    """The table with these columns read as text. Otherwise the name 007 is 7, and the dilution 1:10 is a time."""
     table = data.table
     names = [name for name in names if name and table[name].info.kind is not Kind.TEXT]
     if not names:
@@ -74,7 +74,7 @@ def _with_text_as_typed(data: Data, names: list[str]) -> Table:
 
 
 def curves_of(opened: Opened, plan: RunPlan, asked: Fields) -> list[AnalyteCurve]:
-    """An analyte that cannot be calibrated has its refusal, and costs the others nothing."""
+    """A curve for each analyte. One that cannot be calibrated has its refusal, and costs the others nothing."""
     pairs, column = plan.columns.pairs, plan.columns.analyte
     if SampleKind.STANDARD not in plan.kinds.values():
         raise Refusal("no_standards", "No row is marked as a standard. Say which mark stands for one.", field="kind")
@@ -94,12 +94,12 @@ def curves_of(opened: Opened, plan: RunPlan, asked: Fields) -> list[AnalyteCurve
         heavy_work(cells=len(pairs) * len(plan.analytes) * (_CELLS_A_CURVE + plan.table.row_count)),
         shared_allowance(),
     ):
-        return [
-            _fitted(data, plan, level, _asked_for(opened.fit, plan, asked, name, level, pair))
-            for level in plan.analytes
-            for pair, signal in zip(pairs, signal_names, strict=True)
-            for name in [f"{level}, {signal}" if level and len(pairs) > 1 else level or signal]
-        ]
+        curves = []
+        for level in plan.analytes:
+            for pair, signal in zip(pairs, signal_names, strict=True):
+                name = f"{level}, {signal}" if level and len(pairs) > 1 else level or signal
+                curves.append(_fitted(data, plan, level, _asked_for(opened.fit, plan, asked, name, level, pair)))
+        return curves
 
 
 def _has_signal(plan: RunPlan) -> np.ndarray:

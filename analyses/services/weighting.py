@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from analyses.model.choices import Choices
-from analyses.model.expressions.tree import Tree, call, subtrees
+from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import name_of, typed_form
 from analyses.model.spec import ModelSpec, peeled
-from analyses.model.uncertainty import names_a_variance, names_an_uncertainty
+from analyses.model.uncertainty import names_a_variance, names_an_uncertainty, repeats_in
 from analyses.options import Fields, one
 from analyses.tables.table import ColumnInfo, Kind
 from analyses.text.notices import Option, Refusal
@@ -16,7 +16,7 @@ CONFIRMED, PRESUMED = "weights", "presumed"  # values of `weights_are`
 
 
 def require_weights_meant(spec: ModelSpec, before: Choices, fields: Fields, columns: Sequence[ColumnInfo]) -> None:
-    """A page always asks about a new column. A program is taken at its word, unless the name says otherwise."""
+    """Asks about a new column of weights: always on a page, and in the API only if its name suggests uncertainties."""
     name, said = spec.weight_column, one(fields, "weights_are")
     if said not in (None, CONFIRMED, PRESUMED):
         raise Refusal("bad_option", f"“weights_are” takes {CONFIRMED}, not “{shortened(said)}”.", field="weights_are")
@@ -36,25 +36,24 @@ def require_weights_meant(spec: ModelSpec, before: Choices, fields: Fields, colu
 
     options = [as_uncertainty("Uncertainties (σ)", of, name) for of in owners]
     options.append(as_uncertainty("Variances (σ²)", owners[0], call("sqrt", name)))
-    options.insert(len(options) * is_evident, Option("Weights: larger counts for more", (("weights_are", CONFIRMED),)))
+    as_weights = Option("Weights: larger counts for more", (("weights_are", CONFIRMED),))
     raise Refusal(
         "weights_or_uncertainties",
         f"What does “{shortened(name)}” hold? A row with a large weight counts for more, but one with a large "
         "uncertainty should count for less.",
         field="weights_are",
-        options=tuple(options),
+        options=(*options, as_weights) if is_evident else (as_weights, *options),
     )
 
 
 def _possible_owners(y: Tree) -> list[Tree]:
-    """Beside T², a column of σ may be that of T or of T²."""
-    means = [part for part in subtrees(y) if getattr(part, "function", "") == "mean"]
-    inner = means or [part for part in subtrees(y) if isinstance(part, str)]
+    """What a column of σ may belong to: beside T², either T or T²."""
+    inner: Sequence[Tree] = repeats_in(y) or names_in(y)
     return list(dict.fromkeys([*inner[:3], y]))
 
 
 def require_uncertainties_used(spec: ModelSpec, choices: Choices, before: Choices) -> None:
-    """One given for a column that the model does not use is more likely a slip than a wish."""
+    """Refuses a new uncertainty for a column that the model does not use, which is most likely a slip."""
     for each in choices.uncertainties:
         if each not in before.uncertainties and each not in spec.uncertainties:
             name = shortened(name_of(each.of))

@@ -14,6 +14,7 @@ from analyses.calibration.curve import calibration_of
 from analyses.calibration.curve_choices import changes_to
 from analyses.calibration.sheet import Signal, sheet_for
 from analyses.calibration.unknowns import measure
+from analyses.fitting.result import Fit
 from analyses.options import Fields, grouped, merged, several
 from analyses.options.declaration import whole_number
 from analyses.services.access import Opened, browser_digest, open_analysis, open_owned, remember_browser
@@ -43,10 +44,11 @@ def calibration(request: HttpRequest, analysis_id: str) -> HttpResponse:
         context = {"refusal": refusal, "answers": answer_buttons(answers_to(refusal, changes))}
     box = UnknownsBox.sent(request.POST, Signal.of(opened.fit))
     address = reverse("calibration", args=[opened.analysis.pk], query=form.as_query)
-    if changes and "refusal" not in context and not (box.text or "HX-Request" in request.headers):
+    was_refitted = bool(changes) and "refusal" not in context
+    if was_refitted and not (box.text or "HX-Request" in request.headers):
         return remember_browser(request, redirect(address))
     response = _page(request, opened, form, box, context)
-    if changes and "refusal" not in context:
+    if was_refitted:
         remember_browser(request, response)["HX-Push-Url"] = address
     elif response.status_code != 302:
         response["HX-Replace-Url"] = "false" if request.GET.get("as") else address
@@ -54,7 +56,7 @@ def calibration(request: HttpRequest, analysis_id: str) -> HttpResponse:
 
 
 def _changes(sent: dict[str, list[str]], opened: Opened) -> Fields:
-    """A button comes after the list of the same name, and overrules it."""
+    """The fields of the refit that was asked for, if any. A button overrules the list of the same name."""
     curve, weights = (sent.get(name, [""])[-1] for name in ("curve", "weights"))
     leave_out, put_back = (
         {whole_number(row, name, ()) for row in several(sent, name)} for name in ("exclude", "include")
@@ -104,17 +106,23 @@ def _page(
     context = context | criteria_context(form) | _owners_context(request, opened)
     context |= {
         "analysis": opened.analysis,
-        "c": curve_report(fit, calibrated, form.criteria, results, in_run=False) | {"id": "", "key": ""},
+        "calibration": curve_report(fit, calibrated, form.criteria, results, in_run=False) | {"id": "", "key": ""},
         "box": box,
         "particulars": asdict(particulars_sent(request)),
         "can_change": True,
-        "swap": answer_buttons([Option("Swap them", (("x", fit.response.name), ("y", fit.predictors[0].name)))])
-        if fit.has_one_numeric_x and isinstance(fit.spec.y, str) and not fit.predictors[0].transform
-        else [],
+        "swap": answer_buttons(_swap(fit)),
         "warnings": [(note, answer_buttons(note.options)) for note in fit.notes if note.warning],
     }
     problem = context.get("refusal") or context.get("save_error") or box.refusal
     return render(request, "calibration/page.html", context, status=problem.status if problem else 200)
+
+
+def _swap(fit: Fit) -> list[Option]:
+    """Offers to exchange x and y, where each is a plain column."""
+    x, y = fit.predictors[0], fit.response
+    if not fit.has_one_numeric_x or x.transform or not isinstance(fit.spec.y, str):
+        return []
+    return [Option("Swap them", (("x", y.name), ("y", x.name)))]
 
 
 def _owners_context(request: HttpRequest, opened: Opened) -> dict[str, Any]:

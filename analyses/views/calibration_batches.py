@@ -24,20 +24,20 @@ def batch(request: HttpRequest, analysis_id: str, batch_id: str, *, as_csv: bool
     saved = find_batch(opened.analysis, batch_id)
     stored, batches = criteria_of(saved), with_its_run(saved)
     criteria, query = stored or form.criteria, {} if stored else form.as_query
-    curves = [(each, calibration_of(load_fit(each.analysis))) for each in batches]
+    curves = [calibration_of(load_fit(each.analysis)) for each in batches]
     results = {
         each.details.get("analyte", ""): (curve.fit, measure(curve, unknowns_of(each), criteria))
-        for each, curve in curves
+        for each, curve in zip(batches, curves, strict=True)
     }
     if as_csv:
         if not stored:
             form.view_or_refusal()
         return results_download(dict(results), criteria)
-    reports = [
-        curve_report(curve.fit, curve, criteria, measured, in_run=bool(saved.run))
-        | {"name": name, "id": f"-{place}", "analysis": each.analysis}
-        for place, ((each, curve), (name, (_, measured))) in enumerate(zip(curves, results.items(), strict=True), 1)
-    ]
+    reports = []
+    for place, (each, curve, name) in enumerate(zip(batches, curves, results, strict=True), 1):
+        fit, measured = results[name]
+        report = curve_report(fit, curve, criteria, measured, in_run=bool(saved.run))
+        reports.append(report | {"name": name, "id": f"-{place}", "analysis": each.analysis})
     judged_by = {"limit": number_text(criteria.limit_percent), "confidence": number_text(criteria.confidence)}
     particulars = asdict(particulars_of(saved))
     context = {

@@ -35,7 +35,7 @@ class UnknownsBox:
 
     @classmethod
     def sent(cls, post: QueryDict, signal: Signal) -> "UnknownsBox":
-        """Only a script fills in `origins`. Without one there is no grid, and the text stays as it was typed."""
+        """Reads the posted unknowns. Only the grid fills in `origins`; without it, the text stays as it was typed."""
         box, has_grid = cls(signal, post.get("unknowns", "")), bool(post.get("origins"))
         if not box.text.strip() and not post.get("action"):
             return box
@@ -74,7 +74,7 @@ class UnknownsBox:
 
 
 def answer_buttons(options: Iterable[Option]) -> list[tuple[str, str]]:
-    """Each one's label, and its fields as the value of one button."""
+    """Each option's label, and its fields as the value of one button."""
     return [(option.label, urlencode(option.fields)) for option in options]
 
 
@@ -83,6 +83,11 @@ def _choices(sheet: PastedSheet, signal: Signal, given: Sequence[str], roles: Se
     for at, role in enumerate(roles):
         chosen = given[at] if at < len(given) else ""
         is_empty = role == UNUSED and not sheet.columns[at]
-        otherwise = "Automatic" if chosen or is_empty else f"{labels[role]} (auto)" if role else "Choose…"
+        if chosen or is_empty:
+            otherwise = "Automatic"
+        elif role:
+            otherwise = f"{labels[role]} (auto)"
+        else:
+            otherwise = "Choose…"
         choices.append(RoleChoice(sheet.label(at), "" if is_empty else chosen, otherwise, not role))
     return choices

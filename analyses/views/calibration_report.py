@@ -10,7 +10,6 @@ from analyses.calibration import curve_choices, listings
 from analyses.calibration.criteria import Criteria, Particulars
 from analyses.calibration.curve import Calibration
 from analyses.calibration.download import results_csv
-from analyses.calibration.precision import limits_caveat
 from analyses.calibration.standards import back_calculate, weighting_offers
 from analyses.calibration.unknowns import Flag, Measured
 from analyses.fitting.result import Fit, LeftOut
@@ -38,7 +37,7 @@ def criteria_context(form: CalibrationForm) -> dict[str, Any]:
 def curve_report(
     fit: Fit, calibration: Calibration | None, criteria: Criteria, results: Sequence[Measured] = (), *, in_run: bool
 ) -> dict[str, Any]:
-    """In a run the filters go unsaid, since they only pick out the analyte's standards."""
+    """The context of one curve. In a run the filters go unsaid, since they only pick out the analyte's standards."""
     curve, weights = curve_choices.curve_of(fit), curve_choices.weights_of(fit)
     shown = fit
     if in_run:
@@ -64,14 +63,14 @@ def curve_report(
 
 
 def _is_elsewhere(fit: Fit, group: LeftOut) -> bool:
-    """A row that is not marked, or is of no analyte, was never one of these standards."""
+    """Whether these rows lack a mark or an analyte, and so were never among these standards."""
     return group.column in {kept.column for kept in fit.spec.filters}
 
 
 def _standards(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
     fit, limit = calibration.fit, criteria.limit_percent
     standards = back_calculate(fit, calibration.curve, limit)
-    axes = None if fit.spec.is_curve else Axes.ORIGINAL
+    axes = None if report_of(fit).wants_log_x else Axes.ORIGINAL
     offers = weighting_offers(calibration, standards)
     return {
         "x_heading": listings.x_heading(fit),
@@ -82,7 +81,6 @@ def _standards(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
         "verdict": listings.standards_verdict(fit, standards, limit),
         "offers": [(offer.label, dict(offer.fields)["weights"]) for offer in offers],
         "limits": calibration.limits,
-        "limits_caveat": limits_caveat(calibration),
         "why_no_limits": calibration.why_no_limits,
         "lack_of_fit": listings.lack_of_fit_verdict(fit),
         "chart": chart(fit, "scatter", criteria.confidence, ChartLook(axes=axes)),

@@ -56,13 +56,12 @@ def run(request: HttpRequest, analysis_id: str) -> HttpResponse:
     context |= criteria_context(form) | _columns_context(opened, plan, asked)
     context |= {
         "analysis": opened.analysis,
-        "reports": [
-            _report(*each, form.criteria) for each in zip(range(1, len(curves) + 1), curves, results, strict=True)
-        ],
+        "reports": [_report(at + 1, curve, results[at], form.criteria) for at, curve in enumerate(curves)],
         "kept": [] if curves else [pair for pair in pairs_of(asked) if _is_of_a_curve(pair[0])],
         "particulars": asdict(particulars_sent(request)),
         "batches": list_own_batches(opened.analysis, browser_digest(request)),
         "can_change": True,
+        "is_owner": True,
     }
     response = render(request, "calibration/run.html", context, status=422 if request.method == "POST" else 200)
     if request.method == "POST":
@@ -89,7 +88,7 @@ def _asked(sent: dict[str, list[str]]) -> dict[str, list[str]]:
 
 
 def _shortest(opened: Opened, asked: Fields) -> list[tuple[str, str]]:
-    """Without what goes unsaid, so that the address of a run with many analytes stays short."""
+    """The fields without those at their usual values, so that the address of a run with many analytes stays short."""
     fit = opened.fit
     usual = {"curve": curve_choices.curve_of(fit), "weights": curve_choices.weights_of(fit)}
 
@@ -97,7 +96,9 @@ def _shortest(opened: Opened, asked: Fields) -> list[tuple[str, str]]:
         field, dot, rest = name.partition(".")
         if not value:
             return name not in ("x", "y") and not (field == "exclude" and fit.spec.exclude)
-        return value == (kind_of(rest) if field == "is" else usual.get(field) if dot and field not in asked else None)
+        if field == "is":
+            return value == kind_of(rest)
+        return bool(dot) and field not in asked and value == usual.get(field)
 
     return [(name, value) for name, value in pairs_of(asked) if not is_usual(name, value)]
 
@@ -120,7 +121,7 @@ def _report(place: int, curve: AnalyteCurve, results: list[Measured], criteria: 
 
 
 def _columns_context(opened: Opened, plan: RunPlan | None, asked: Fields) -> dict[str, Any]:
-    """As they were taken; or as they were asked for, where that was refused."""
+    """The use of each column, as it was taken; or as it was asked for, where that was refused."""
     infos = load_outline(opened.analysis.dataset).columns
     chosen = {name: "".join(asked.get(name, ())[:1]) for name in ("kind", "analyte", "sample", "dilution")}
     pairs = [(x, y) for x, y in zip(asked.get("x", ()), asked.get("y", ()), strict=False) if y]

@@ -25,7 +25,7 @@ _MOST_SUGGESTIONS = 100
 
 
 def measurements(fit: Fit, query: QueryDict, look: ChartLook, outline: Outline | None) -> dict[str, Any]:
-    """For the answer. Only the owner, who has the outline, is told of columns that the model does not use."""
+    """The answer's part on error bars. Only the owner, who has the outline, is told of unused columns."""
     used = [ColumnInfo(each.name, Kind.NUMBER) for each in fit.predictors if each.kind == "number"]
     context: dict[str, Any] = {"uncertainty_offers": uncertainty_offers(fit.spec, outline.columns if outline else used)}
     if fit.error_bars and headline.is_line(fit):
@@ -39,7 +39,7 @@ def measurements(fit: Fit, query: QueryDict, look: ChartLook, outline: Outline |
 
 
 def quantity(fit: Fit, view: View) -> dict[str, Any]:
-    """Its form lies in the answer of a fit with error bars, and otherwise among the figures."""
+    """The context of the form that works out a quantity from the coefficients."""
     if fit.groups:
         return {}
     context: dict[str, Any] = {"coefficient_names": usual_names(fit)[:6]}
