@@ -9,7 +9,7 @@ from enum import IntEnum
 import numpy as np
 import pyarrow.compute as pc
 
-from analyses.model.private import Private, private_columns
+from analyses.model.private import Private, needing_consent, private_columns
 from analyses.model.private.samples import correlation, words_of
 from analyses.model.spec import MAX_TERMS
 from analyses.model.uncertainty import names_an_uncertainty
@@ -49,6 +49,7 @@ class Guess:
     x: tuple[str, ...]
     had_choice: bool
     correlations: tuple[tuple[str, float | None], ...]  # the other number columns with y, where there was a choice
+    may_be_reversed: bool = False  # something speaks for predicting x from y instead
 
 
 class _Worth(IntEnum):
@@ -94,7 +95,23 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
         raise _too_few(table)
 
     others = [name for name in ranked if name not in (y, *x) and worth[name] < _Worth.COUNTING]
-    return Guess(y, x, bool(others), _correlations(table, y, others))
+    may_be_reversed = not any(given) and _may_be_reversed(table[y], table[x[0]])
+    return Guess(y, x, bool(others), _correlations(table, y, others), may_be_reversed)
+
+
+def _may_be_reversed(y: Column, x: Column) -> bool:
+    """Whether x looks more like an outcome than y does, as in `score, hours`."""
+    if x.info.kind is not Kind.NUMBER or _is_called(y.info.name, "y") or _is_called(x.info.name, "x"):
+        return False
+    return _signs_of_an_outcome(x) > _signs_of_an_outcome(y)
+
+
+def _signs_of_an_outcome(column: Column) -> int:
+    """1 if it is named like an outcome, −1 if it is named like something that is set, and otherwise 0."""
+    words = words_of(column.info.name)
+    if _OUTCOME.search(words):
+        return 1
+    return -1 if _STEP.match(words) else 0
 
 
 def _question(table: Table, private: dict[str, Private], y: str | None, x: Sequence[str]) -> Refusal | None:
@@ -118,19 +135,22 @@ def _question(table: Table, private: dict[str, Private], y: str | None, x: Seque
     offered = dict.fromkeys(
         name for response, predictors in pairs for name in (*predictors, response) if name in private
     )
-    found = " ".join(f"“{shortened(name)}” {private[name]}." for name in offered)
+    telling = needing_consent((table[name] for name in offered), private)
+    found = [f"“{shortened(name)}” {reason}." for name, reason in telling.items()]
     options = tuple(
         Option(
             f"Predict {shortened(response)} from {shortened(', '.join(predictors))}",
             (
                 ("y", response),
                 *(("x", name) for name in predictors),
-                *(("publish", name) for name in (response, *predictors) if name in private),
+                *(("publish", name) for name in (response, *predictors) if name in telling),
             ),
         )
         for response, predictors in pairs
     )
-    message = f"Which columns should be used? Anyone with the link will see every row of those you choose. {found}"
+    message = " ".join(
+        ["Which columns should be used? Anyone with the link will see every row of those you choose.", *found]
+    )
     why, as_numbers = why_not_numbers(table.columns)
     if as_numbers:
         message = f"{why} {message}"

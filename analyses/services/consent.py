@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from analyses.fitting.result import Fit
-from analyses.model.private import Private, private_columns
+from analyses.model.private import Private, needing_consent, private_columns
 from analyses.services.data import Data
 from analyses.services.loading import columns_used_by, load_table
 from analyses.tables.table import Column, Kind
@@ -16,7 +16,10 @@ _FIRST_COLUMNS = 20
 
 
 def require_consent(data: Data, fit: Fit, *, agreed: Collection[str]) -> None:
-    """A copy holds only what was shared, and nobody is asked twice about a column of the same data."""
+    """Refuses a fit whose link would show a private column that was not agreed to.
+
+    A copy holds only what was shared, and nobody is asked twice about a column of the same data.
+    """
     if ANY_COLUMN in agreed or data.source.copied_from:
         return
     new = [name for name in fit.spec.columns if name not in agreed]
@@ -25,8 +28,8 @@ def require_consent(data: Data, fit: Fit, *, agreed: Collection[str]) -> None:
         new = [name for name in new if name not in shown]
     if not new:
         return
-    private = _private_among(data, new)
-    if names := [name for name in new if name in private]:
+    private = needing_consent((data.table[name] for name in new), _private_among(data, new))
+    if names := list(private):
         found = " ".join(f"“{shortened(name)}” {private[name]}." for name in names[:5])
         these = "this column" if len(names) == 1 else f"these {len(names)} columns"
         rows = "every row that the filters keep" if fit.spec.filters else "every row"
@@ -44,7 +47,9 @@ def _private_among(data: Data, names: list[str]) -> dict[str, Private]:
         return private_columns(data.table.columns)
     infos = data.outline.columns
     places = [place for place, info in enumerate(infos) if info.name in names and info.kind is not Kind.TEXT]
-    near = {*range(_FIRST_COLUMNS * bool(places)), *(place + step for place in places for step in (-2, -1, 1))}
+    near = {place + step for place in places for step in (-2, -1, 1)}
+    if places:
+        near.update(range(_FIRST_COLUMNS))
     loaded = {column.info.name: column for column in data.table.columns}
     columns: list[Column] = []
     for place, info in enumerate(infos):

@@ -90,7 +90,7 @@ def _with_guess(table: Table, choices: Choices) -> tuple[Choices, OwnerDetails, 
     strongest = sorted(guess.correlations, key=lambda pair: -abs(pair[1] or 0))[:CORRELATIONS_KEPT]
     return (
         replace(choices, y=guess.y if choices.y is None else choices.y, x=choices.x or guess.x),
-        OwnerDetails(guessed=guess.had_choice, correlations=tuple(strongest)),
+        OwnerDetails(guessed=guess.had_choice, may_be_reversed=guess.may_be_reversed, correlations=tuple(strongest)),
         [name for name in (guess.y, *guess.x) if name not in (*in_y, *in_x)],
     )
 

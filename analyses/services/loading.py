@@ -31,6 +31,7 @@ class OwnerDetails:
     """The part of a result that a viewer must not get, kept apart from the Fit so that it cannot leak with it."""
 
     guessed: bool = False
+    may_be_reversed: bool = False  # The guess may have x and y the wrong way round.
     correlations: tuple[tuple[str, float | None], ...] = ()
     unread_cells: tuple[tuple[int, str], ...] = ()  # (row, text)
     notes: tuple[Note, ...] = ()  # those with a private detail

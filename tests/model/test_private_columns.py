@@ -133,17 +133,17 @@ def test_with_nothing_else_to_take_it_asks_and_each_answer_settles_it(client, la
         assert made(client.post(question, fields)).startswith("/a/")
 
 
-CLASS = text_of(f"Name:names,Kennung:ids,Set:sets,p:lat,q:lon,{ANSWERS},c:small")
+CLASS = text_of(f"Name:names,Kennung:ids,Tutor:sets,p:lat,q:lon,{ANSWERS},c:small")
 
 
 @pytest.mark.django_db
 @pytest.mark.parametrize(
     ("choice", "name"),
     [
-        ({"x": "Set"}, "Set"),
+        ({"x": "Tutor"}, "Tutor"),
         ({"y": "Kennung"}, "Kennung"),
         ({"weights": "p", "weights_are": "weights"}, "p"),
-        ({"filter": "Set=a"}, "Set"),
+        ({"filter": "Tutor=a"}, "Tutor"),
     ],
 )
 def test_choosing_one_on_a_page_says_first_what_the_link_will_show(client, choice, name):

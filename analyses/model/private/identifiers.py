@@ -13,7 +13,7 @@ _FIRST_COLUMNS = 20
 _COMPARED = 6
 _FAR_FROM_CHANCE = 4.6  # a t that chance gives once in a hundred times with six rows, and less often with more
 
-_IDENTIFIER = re.compile(
+IDENTIFIER_HEADING = re.compile(
     r"(^| )(id|uid|uuid|code|codigo|codice|kod|zip|zipcode|postcode|fips|isbn|seqn|key|mobile|tel)( \d)?$|^id "
     r"|^(serial|subject|participant|respondent|case|patient|student|pupil)$"
     r"|^(student|roll|sample|serial|case|subject|patient|order|account|item) (no|nr|num|number)$"
@@ -53,7 +53,7 @@ def identifiers(table: Sequence[ColumnSample]) -> Iterator[str]:
 def _is_identifier(column: ColumnSample, company: Callable[[], _Company]) -> bool:
     if not column.is_whole or column.distinct < 2:
         return False
-    if _IDENTIFIER.search(column.words):
+    if IDENTIFIER_HEADING.search(column.words):
         return True
     low, high = column.values.min(), column.values.max()
     digits = len(f"{high:.0f}")
@@ -82,8 +82,9 @@ def _looks_measured(column: ColumnSample, company: _Company) -> bool:
 
 
 def _looks_issued(column: ColumnSample, digits: int, company: _Company) -> bool:
-    """The shorter the numbers, the more else must speak for it."""
-    leads, beside_names, columns = column is company.leader, company.has_names, company.width
+    """Whether these look like issued numbers. The shorter they are, the more other evidence it takes."""
+    leads = column is company.leader
+    beside_names, columns = company.has_names, company.width
     if leads and columns > 2 and column.rises_by_one and column.values[0] % 100 == 1:  # 101, 102, 103
         return True
     low, spread = column.values.min(), np.ptp(column.values)
@@ -96,7 +97,7 @@ def _looks_issued(column: ColumnSample, digits: int, company: _Company) -> bool:
 
 
 def _is_regular(times: ColumnSample) -> bool:
-    """To within the difference between months."""
+    """Whether they are evenly spaced, to within the difference between months."""
     steps = np.abs(np.diff(times.values))
     return times.is_sorted and len(steps) > 2 and 0 < steps.max() < 1.2 * steps.min()
 
@@ -119,7 +120,7 @@ def _tells_the_time(column: ColumnSample, digits: int) -> bool:
 
 
 def _follows(column: ColumnSample, other: ColumnSample) -> bool:
-    """A population follows the years and a peak follows the dose. An issued number follows nothing."""
+    """Whether the two are closely correlated, as a population is with the years. An issued number follows nothing."""
     x, y = paired(column, other)
     r = abs(correlation(x, y) or 0)
     return r > 0.8 and r**2 * (len(x) - 2) > _FAR_FROM_CHANCE**2 * (1 - r**2)
