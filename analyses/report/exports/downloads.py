@@ -18,7 +18,8 @@ from analyses.model.scales import restored
 from analyses.model.spec import ModelSpec
 from analyses.model.uncertainty import Uncertainty, sensitivities
 from analyses.report.exports.spreadsheet import csv_parts
-from analyses.tables.table import Table
+from analyses.tables import TIME_OF_DAY, Column, Kind, Table
+from analyses.tables.typed import MICROSECONDS_A_DAY
 from analyses.text.notices import Refusal
 from analyses.text.wording import shortened
 
@@ -27,9 +28,9 @@ _BRIEF_NAME = 20
 
 
 def used_columns(table: Table, fit: Fit, rows: FittedRows) -> dict[str, pa.Array]:
-    """Several y come one above another, under the first one's name, with a column that says which each is."""
+    """The used cells of the used rows. Several y are stacked under the first one's name, beside which each is."""
     positions, spec = pa.array(rows.rows - 1), as_one_y(fit.spec)
-    columns = {name: no_finer_than_needed(table[name].values.take(positions)) for name in spec.needed_columns}
+    columns = {name: as_written(table[name], positions) for name in spec.needed_columns}
     reaching = (each for tree in spec.weighed for each in sensitivities(tree, spec.uncertainties))
     columns |= _margins(table, spec, reaching, positions)
     if fit.spec.also_y and fit.grouping:
@@ -72,10 +73,26 @@ def _only_drawn(table: Table, spec: ModelSpec, rows: FittedRows, used: Collectio
     return {name: cells for name, cells in sizes.items() if name not in used}
 
 
-def no_finer_than_needed(cells: pa.Array) -> pa.Array:
-    """Dates at the coarsest unit that holds them, so that a day is written 2024-03-01, not 2024-03-01
-    00:00:00.000000.
-    """
+def as_written(column: Column, positions: pa.Array | None = None) -> pa.Array:
+    """A column's cells, or some of them, as a file should show them."""
+    cells = column.values if positions is None else column.values.take(positions)
+    if column.info.kind is Kind.DATE and column.info.unit == TIME_OF_DAY:
+        return clock_texts(cells)
+    return _no_finer_than_needed(cells)
+
+
+def clock_texts(moments: pa.Array) -> pa.Array:
+    """Times of day as 22:30:00. The hours go on past 24, so that the small hours stay after the evening."""
+    microseconds = moments.cast(pa.int64())
+    signs, sizes = pc.if_else(pc.less(microseconds, 0), "-", ""), pc.abs(microseconds)
+    hours = pc.utf8_lpad(pc.divide(sizes, MICROSECONDS_A_DAY // 24).cast(pa.string()), 2, "0")
+    has_fractions = not pc.floor_temporal(moments, unit="second").equals(moments)
+    clocks = sizes.cast(moments.type).cast(pa.time64("us") if has_fractions else pa.time32("s")).cast(pa.string())
+    return pc.binary_join_element_wise(signs, hours, pc.utf8_slice_codeunits(clocks, 2), "")
+
+
+def _no_finer_than_needed(cells: pa.Array) -> pa.Array:
+    """Dates at the coarsest unit that holds them, so that a whole day is written without its 00:00:00."""
     if pa.types.is_timestamp(cells.type):
         for unit, coarser in (("day", pa.date32()), ("second", pa.timestamp("s"))):
             if pc.floor_temporal(cells, unit=unit).equals(cells):
@@ -92,7 +109,7 @@ def unlike(names: Collection[str], heading: str) -> str:
 
 
 def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
-    """The scripts read this by position: the row number, the used columns, then what the fit adds."""
+    """The row number, the used columns, then what the fit adds. The scripts read these by position."""
     rows, y = fitted_rows(table, fit), fit.response
     used = used_columns(table, fit, rows)
     if fit.spec.also_y and fit.grouping:  # The first y's name would mislead.
@@ -115,7 +132,7 @@ def data_csv(table: Table, fit: Fit) -> Iterator[bytes]:
 
 
 def left_out_csv(table: Table, fit: Fit, *, with_cells: bool) -> Iterator[bytes]:
-    """`with_cells` adds the text of the cells that could not be read, which only the owner may see."""
+    """Each row left out, and why. `with_cells` adds the text of unreadable cells, which only the owner may see."""
     selection = select_rows(table, fit.spec)
     groups, places = selection.left_out(0), [positions for _, positions in selection.groups]
     positions = np.concatenate([np.empty(0, np.int64), *places])

@@ -12,9 +12,9 @@ from analyses.fitting.result import Fit
 from analyses.fitting.selection import kept_by_filters, select_rows
 from analyses.fitting.using.many import FIGURES, Predictions, predict_rows
 from analyses.fitting.using.own_rows import influence_of
-from analyses.report.exports.downloads import no_finer_than_needed, unlike
+from analyses.report.exports.downloads import as_written, unlike
 from analyses.report.exports.spreadsheet import csv_parts
-from analyses.tables import TIME_OF_DAY, Column, Table
+from analyses.tables import Column, Table
 from analyses.text.digits import percent
 
 _ROWS_A_PART = 10_000
@@ -95,22 +95,18 @@ def _beside(table: Table, positions: Positions, added: Sequence[tuple[str, Any]]
     """The row's number, its cells, and then what is added. The user's own headings stay as they are."""
     names = [column.info.name for column in table.columns]
     is_every_row = np.array_equal(positions, np.arange(table.row_count))
-    own = [
-        (unlike(names, column.info.name + suffix) if suffix else column.info.name, cells)
-        for column in table.columns
-        for suffix, whole in _parts_of(column)
-        for cells in [whole if is_every_row else whole.take(positions)]
-    ]
+    own = []
+    for column in table.columns:
+        for suffix, cells in _parts_of(column):
+            heading = unlike(names, column.info.name + suffix) if suffix else column.info.name
+            own.append((heading, cells if is_every_row else cells.take(positions)))
     ours = [(unlike(names, heading), values) for heading, values in (("row", positions + 1), *added)]
     return csv_parts([ours[0], *own, *ours[1:]])
 
 
 def _parts_of(column: Column) -> Iterator[tuple[str, pa.Array]]:
     """Its values, and beside them whatever else its cells held, each with what its heading adds to the name."""
-    info, values = column.info, no_finer_than_needed(column.values)
-    if info.unit == TIME_OF_DAY and pa.types.is_timestamp(column.values.type):
-        values = column.values.cast(pa.time32("s") if values.type != column.values.type else pa.time64("us"))
-    yield " (one of two readings)" if info.question else "", values
+    yield " (one of two readings)" if column.info.question else "", as_written(column)
     if column.uncertainties is not None:
         yield " (uncertainty)", column.uncertainties
     if column.unread is not None:

@@ -8,8 +8,8 @@ from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.report.exports.scripts import uncertainty
-from analyses.report.exports.scripts.judging import judging_in_python
-from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
+from analyses.report.exports.scripts.overall_tests import overall_tests_in_python
+from analyses.report.exports.scripts.recipe import Cell, Recipe, origin_as_written, paragraphs, wrapped
 from analyses.text.digits import number_text
 
 ROBUST = ', cov_type="HC3", use_t=True'
@@ -56,7 +56,7 @@ print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
 
 
 def python_script(recipe: Recipe) -> str:
-    return paragraphs(head(recipe), data(recipe), steps(recipe), judging_in_python(recipe))
+    return paragraphs(head(recipe), data(recipe), steps(recipe), overall_tests_in_python(recipe))
 
 
 def head(recipe: Recipe) -> str:
@@ -109,7 +109,13 @@ def code(recipe: Recipe, tree: Tree) -> str:
     def column(name: str) -> Piece:
         cells = f"data[{name!r}]"
         if date := recipe.dates.get(name):
-            elapsed = f'pd.to_datetime({cells}, format="ISO8601") - pd.Timestamp({date.origin!r})'
+            origin = origin_as_written(date)
+            if date.is_time_of_day:
+                if origin.startswith("-"):  # data.csv puts an apostrophe before text that starts with a minus.
+                    cells += """.str.lstrip("'")"""
+                elapsed = f"pd.to_timedelta({cells}) - pd.Timedelta({origin!r})"
+            else:
+                elapsed = f'pd.to_datetime({cells}, format="ISO8601") - pd.Timestamp({origin!r})'
             cells = f"(({elapsed}) / pd.Timedelta(days=1))"
         return cells, Grip.ATOM
 

@@ -10,9 +10,8 @@ from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.model.terms import Factor
 from analyses.report.exports.scripts import uncertainty
-from analyses.report.exports.scripts.judging import judging_in_r
-from analyses.report.exports.scripts.recipe import Cell, Recipe, paragraphs, wrapped
-from analyses.tables.typed import moment_text
+from analyses.report.exports.scripts.overall_tests import overall_tests_in_r
+from analyses.report.exports.scripts.recipe import Cell, Recipe, origin_as_written, paragraphs, wrapped
 from analyses.text.digits import number_text
 
 HEAD = "# Reproduces a Showfit regression. Needs no package."
@@ -20,6 +19,15 @@ _INDENT = "  "
 _DAYS = """
 days_since <- function(dates, origin) {
   as.numeric(difftime(as.POSIXct(dates, tz = "UTC"), as.POSIXct(origin, tz = "UTC"), units = "days"))
+}
+"""
+_DAYS_OF_TIMES = """
+days_after <- function(times, origin) {
+  seconds <- function(clocks) {
+    sizes <- sapply(strsplit(gsub("['-]", "", clocks), ":"), function(parts) sum(as.numeric(parts) * c(3600, 60, 1)))
+    ifelse(grepl("-", clocks), -sizes, sizes)
+  }
+  (seconds(times) - seconds(origin)) / 86400
 }
 """
 _CENTRED = """
@@ -81,7 +89,7 @@ print(model, digits = 10, row.names = FALSE)
 
 
 def r_script(recipe: Recipe) -> str:
-    return paragraphs(HEAD, data(recipe), steps(recipe), judging_in_r(recipe, literal))
+    return paragraphs(HEAD, data(recipe), steps(recipe), overall_tests_in_r(recipe, literal))
 
 
 def steps(recipe: Recipe) -> str:
@@ -100,7 +108,8 @@ def steps(recipe: Recipe) -> str:
 
 def variables(recipe: Recipe) -> str:
     """From `data` to `y`, each x and any `w`."""
-    return paragraphs(_DAYS if recipe.dates else "", _variables(recipe))
+    counters = dict.fromkeys(_DAYS_OF_TIMES if date.is_time_of_day else _DAYS for date in recipe.dates.values())
+    return paragraphs(*counters, _variables(recipe))
 
 
 def design(recipe: Recipe) -> str:
@@ -139,8 +148,11 @@ stopifnot("This {recipe.data_file} belongs to another analysis." = nrow(data) ==
 
 def _code(recipe: Recipe, tree: Tree) -> str:
     def column(name: str) -> Piece:
-        cells, date = f"data[[{literal(name)}]]", recipe.dates.get(name)
-        return f"days_since({cells}, {literal(moment_text(date.origin_moment))})" if date else cells, Grip.ATOM
+        cells = f"data[[{literal(name)}]]"
+        if date := recipe.dates.get(name):
+            counter = "days_after" if date.is_time_of_day else "days_since"
+            cells = f"{counter}({cells}, {literal(origin_as_written(date))})"
+        return cells, Grip.ATOM
 
     return spelt(tree, "r", column)[0]
 

@@ -13,9 +13,10 @@ from analyses.fitting import fitted_rows
 from analyses.fitting.result import Fit, Variable
 from analyses.model.expressions.tree import Tree
 from analyses.model.terms import Factor
-from analyses.report.exports.downloads import used_columns
+from analyses.report.exports.downloads import clock_texts, used_columns
 from analyses.report.exports.spreadsheet import as_text
 from analyses.tables.table import Table
+from analyses.tables.typed import moment_text
 
 EMBEDDED_CELLS = 5000
 _LINE_WIDTH = 100
@@ -87,6 +88,13 @@ class Recipe:
             return True
         totals = [(sums.y, sums.yy), *((total, sums.xx[j][j]) for j, total in enumerate(sums.x))]
         return any(_is_awkward(total / sums.total_weight, squares / sums.total_weight) for total, squares in totals)
+
+
+def origin_as_written(date: Variable) -> str:
+    """The moment from which a column is counted, in the form that its cells have in a script."""
+    if date.is_time_of_day:
+        return clock_texts(pa.array([date.origin_moment]))[0].as_py()
+    return moment_text(date.origin_moment)
 
 
 def _is_awkward(mean: Fraction, mean_square: Fraction) -> bool:

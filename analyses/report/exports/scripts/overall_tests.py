@@ -45,27 +45,28 @@ print("", effects.to_string(), sep="\\n")
 '''
 
 
-def judging_in_r(recipe: Recipe, literal: Callable[[str], str]) -> str:
+def overall_tests_in_r(recipe: Recipe, literal: Callable[[str], str]) -> str:
     def vector(positions: Sequence[int]) -> str:
         return f"c({', '.join(str(position + 1) for position in positions)})"
 
     tests = ""
     if effects := _effects(recipe.fit):
+        root = "t(chol(covariance))" if recipe.fit.spec.robust else "t(chol(vcov(fit)))"
         tests = _R_EFFECTS.format(
-            root="back %*% " * recipe.needs_centring
-            + f"t(chol({'covariance' if recipe.fit.spec.robust else 'vcov(fit)'}))",
+            root=f"back %*% {root}" if recipe.needs_centring else root,
             rows=",\n".join(f"  effect({vector(each.tested)}, {vector(each.absent)})" for each in effects),
             names=", ".join(literal(each.name) for each in effects),
         )
     return paragraphs("" if why_no_criteria(recipe.fit) else _R_CRITERIA, tests)
 
 
-def judging_in_python(recipe: Recipe) -> str:
+def overall_tests_in_python(recipe: Recipe) -> str:
     tests = ""
     if effects := _effects(recipe.fit):
         covariance = "fit.cov_params()" if recipe.fit.spec.robust else "fit.normalized_cov_params * fit.mse_resid"
+        root = f"np.linalg.cholesky({covariance})"
         tests = _PYTHON_EFFECTS.format(
-            root="back @ " * recipe.needs_centring + f"np.linalg.cholesky({covariance})",
+            root=f"back @ {root}" if recipe.needs_centring else root,
             rows="\n".join(f"    effect({list(each.tested)}, {list(each.absent)})," for each in effects),
             names=[each.name for each in effects],
         )
@@ -73,6 +74,6 @@ def judging_in_python(recipe: Recipe) -> str:
 
 
 def _effects(fit: Fit) -> list[Effect]:
-    """None where the covariance has no root for a script to take."""
+    """The effects that the script tests: none where the covariance has no root for it to take."""
     effects = effects_in(fit) if adds_to_the_coefficients(fit) and fit.model.f is not None else []
     return effects if all(each.f is not None for each in effects) else []
