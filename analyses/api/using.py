@@ -16,7 +16,8 @@ from analyses.options.declaration import true_or_false
 from analyses.report.exports.predictions import predictions_csv, predictions_json
 from analyses.services.access import open_for_api
 from analyses.services.data import Upload
-from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_at, visible_columns
+from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_at
+from analyses.services.sharing import visible_columns
 from analyses.services.using import for_blank_rows, for_rows_sent
 from analyses.tables import find_column
 from analyses.text.notices import Refusal
@@ -108,7 +109,7 @@ def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase
         raise Refusal("bad_option", "“format” is json or csv.", field="format")
     files, text = request.FILES.getlist("file"), one(fields, "text")
     blank = true_or_false(one(fields, "blank") or "false", "blank", ())
-    if len(files) + bool(text) + blank != 1:
+    if len([source for source in (*files, text, blank) if source]) != 1:
         message = "Send the rows, as multipart or form fields, in exactly one of file (an upload), text and blank."
         raise Refusal("no_data", message, field="file")
     if blank:

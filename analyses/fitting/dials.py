@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import timedelta
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -31,7 +32,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class Dial:
-    """A column; or an expression over several, such as Area/IS, that has them to itself."""
+    """Something that can be set by itself: a column, or an expression such as Area/IS that shares no column."""
 
     tree: Tree
     variable: Variable
@@ -90,13 +91,14 @@ def _settings(fit: Fit, tree: Tree, variable: Variable, seen: Floats) -> tuple[S
 
 
 def _about_the_mean(fit: Fit, tree: Tree) -> list[float]:
-    """Empty unless the fit's sums hold its plain mean and SD."""
+    """The mean and 1 SD to each side of it. Empty unless the fit's sums hold the unweighted mean and SD."""
     sums = fit.sums
     position = next((at for at, term in enumerate(fit.slopes) if term.factors == (Factor(tree),)), None)
     if position is None or sums.weighted:
         return []
     mean = sums.x[position] / sums.n
-    sd = float(rounded(max((sums.xx[position][position] - sums.n * mean**2) / (sums.n - 1), mean * 0), 17).sqrt())
+    variance = (sums.xx[position][position] - sums.n * mean**2) / (sums.n - 1)
+    sd = float(rounded(max(variance, Fraction(0)), 17).sqrt())
     return [float(mean) - sd, float(mean), float(mean) + sd]
 
 

@@ -82,27 +82,27 @@ def crossings(fit: Fit) -> list[list[Crossing]]:
         trees = tuple(dict.fromkeys(dials_behind(fit.spec.as_power(member)[0], dials)[0] for member in members))
         joined.setdefault(frozenset(trees), trees)
     widest = [trees for key, trees in joined.items() if len(key) > 1 and not any(key < other for other in joined)]
-    return [
-        [
-            _crossing(fit, dials, focus, trees)
-            for focus in [tree for tree in trees if not dials[tree].variable.levels] or trees[:1]
-        ]
-        for trees in widest
-    ]
+    found = []
+    for trees in widest:
+        numeric = [tree for tree in trees if not dials[tree].variable.levels]
+        found.append([_crossing(fit, dials, focus, trees) for focus in numeric or trees[:1]])
+    return found
 
 
 def _crossing(fit: Fit, dials: Mapping[Tree, Dial], focus: Tree, members: tuple[Tree, ...]) -> Crossing:
     behind = [[tree for factor in term.factors for tree in dials_behind(factor.tree, dials)] for term in fit.terms]
     with_focus = [trees for trees in behind if focus in trees]
     own = [base for base in fit.spec.bases if focus in dials_behind(base, dials)]
-    is_straight = len(own) == 1 == len(dials_behind(own[0], dials)) and all(t.count(focus) == 1 for t in with_focus)
+    has_one_base = len(own) == 1 and dials_behind(own[0], dials) == (focus,)
+    is_straight = has_one_base and all(trees.count(focus) == 1 for trees in with_focus)
+    beside_focus = {tree for trees in with_focus for tree in trees}
     return Crossing(
-        dials[focus],
-        tuple(dials[tree] for tree in members if tree != focus),
-        tuple(dial for tree, dial in dials.items() if tree not in members and any(tree in t for t in with_focus)),
-        own[0] if is_straight and not dials[focus].variable.levels else None,
-        tuple(at for at, trees in enumerate(behind) if focus in trees and len(set(members) & set(trees)) > 1),
-        dials,
+        focus=dials[focus],
+        moderators=tuple(dials[tree] for tree in members if tree != focus),
+        held=tuple(dial for tree, dial in dials.items() if tree in beside_focus and tree not in members),
+        line_in=own[0] if is_straight and not dials[focus].variable.levels else None,
+        terms=tuple(at for at, trees in enumerate(behind) if focus in trees and len(set(members) & set(trees)) > 1),
+        dials=dials,
     )
 
 
@@ -116,7 +116,7 @@ def p_of_dependence(fit: Fit, crossing: Crossing) -> float | None:
 
 
 def simple_slopes(fit: Fit, crossing: Crossing) -> list[SimpleSlope]:
-    """Those at which the model has a value."""
+    """The effect of the focus at each setting of the moderators where the model has a value."""
     pairs = [
         (where, between, bases, run)
         for where in crossing.places()

@@ -16,7 +16,7 @@ _ROUNDING = 1e-7
 Bases = Mapping[Tree, Floats]
 
 
-def bases_at(fit: Fit, x: Sequence[Floats]) -> dict[Tree, Floats]:
+def bases_of_rows(fit: Fit, x: Sequence[Floats]) -> dict[Tree, Floats]:
     """Each base of the model, given each predictor in original units."""
     columns = dict(zip(fit.spec.x_columns, x, strict=True))
     return {tree: floats_of(tree, columns) for tree in fit.spec.bases}
@@ -28,7 +28,7 @@ def unusual_test(fit: Fit) -> Callable[[Bases, Floats | None], Mask]:
     The error of the mean grows as the root of the leverage, so for ordinary least squares this is h > max h.
     """
     if len(fit.predictors) > 1:
-        seen = bases_at(fit, [np.array(values) for values in fit.observations.x])
+        seen = bases_of_rows(fit, [np.array(values) for values in fit.observations.x])
         errors = family_of(fit.spec).mean_and_error(fit, seen)[1]
         if errors is not None and (largest := errors.max()) > 0:
             return lambda _, error: np.asarray(error) > largest * (1 + _ROUNDING)
@@ -39,7 +39,10 @@ def unusual_test(fit: Fit) -> Callable[[Bases, Floats | None], Mask]:
 
 
 def _leverage_among(fit: Fit, seen: Bases) -> Callable[[Bases], Floats]:
-    """For a fit with no scatter, whose errors are all 0. A curve's parameters have no columns, so its x stand in."""
+    """Measures leverage directly, for a fit with no scatter, whose errors are all 0.
+
+    A curve's parameters have no columns, so its x stand in.
+    """
 
     def columns(bases: Bases) -> Floats:
         own = [term.at(bases) for term in fit.terms if term.factors] or list(bases.values())

@@ -86,6 +86,9 @@ class ModelSettings:
         """Every reason given for leaving rows out."""
         return "; ".join(dict.fromkeys(exclusion.reason for exclusion in self.exclusions if exclusion.reason))
 
+    def missing_codes_of(self, column: str) -> list[float]:
+        return [code for name, code in self.missing_codes if name == column]
+
 
 @dataclass(frozen=True)
 class ModelSpec(ModelSettings):

@@ -11,14 +11,11 @@ from analyses.options.interactions import interaction
 from analyses.services.access import Opened
 from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import from_analysis, room_to_load
-from analyses.services.loading import load_outline
+from analyses.services.sharing import visible_columns
 from analyses.tables import ColumnInfo, find_column
 from analyses.text.notices import Refusal
 
-
-def columns_open_to(opened: Opened) -> list[ColumnInfo]:
-    columns = load_outline(opened.analysis.dataset).columns
-    return [info for info in columns if opened.is_owner or info.name in opened.analysis.used_columns]
+ANSWERED_WITH_A_BLOCK = ("publish", "read_as", "date_order", "decimal")  # They settle a question about a column.
 
 
 def predictors_of(opened: Opened) -> Predictors:
@@ -26,8 +23,8 @@ def predictors_of(opened: Opened) -> Predictors:
 
 
 def add_block(*, opened: Opened, block: Fields, owner_digest: str) -> Created:
-    """`add` and `as_categories` name columns, and each line of `typed` is an expression or an interaction."""
-    fit, columns = opened.fit, columns_open_to(opened)
+    """Fits the larger model. `add` and `as_categories` name columns, and each line of `typed` is a further term."""
+    fit, columns = opened.fit, visible_columns(opened)
     if not fit.exact:
         raise Refusal("not_least_squares", "Predictors can be added only to a single sum of terms.", field="add")
     lines = [line.strip() for text in several(block, "typed") for line in text.splitlines() if line.strip()]
@@ -44,10 +41,11 @@ def add_block(*, opened: Opened, block: Fields, owner_digest: str) -> Created:
         raise Refusal("nothing_added", "Tick or type at least one predictor that the model lacks.", field="add")
     # Weights of 1/x are written out, or they would be lost with the one x that they stand for.
     start = Start(replace(fit.choices, weights=fit.choices.weights and fit.spec.weights))
-    fields = grouped(wider.fields(columns)) | {"publish": several(block, "publish")}
+    answers = {name: block[name] for name in ANSWERED_WITH_A_BLOCK if name in block}
+    fields = grouped(wider.fields(columns)) | answers
     fields["categorical"] = list(dict.fromkeys((*fit.spec.categorical, *coded)))
     with room_to_load(opened.analysis.dataset):
-        return analyse(data=from_analysis(opened, {}), fields=fields, owner_digest=owner_digest, start=start)
+        return analyse(data=from_analysis(opened, answers), fields=fields, owner_digest=owner_digest, start=start)
 
 
 def _with_typed(predictors: Predictors, line: str, columns: Sequence[ColumnInfo]) -> Predictors:

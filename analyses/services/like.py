@@ -32,7 +32,7 @@ def choices_like(analysis_id: str, columns: Sequence[ColumnInfo]) -> Choices:
 
 
 def _require_margins(fit: Fit, names: dict[str, str], columns: Sequence[ColumnInfo]) -> None:
-    """Without the uncertainties that cells gave it, a weighted model would quietly become an ordinary one."""
+    """Refuses cells without ± for a model that they weighted, which would quietly become an ordinary one."""
     with_margins = {info.name for info in columns if info.has_uncertainty}
     for each in fit.spec.uncertainties if fit.spec.errors_are_known else ():
         if each.size is None and names[str(each.of)] not in with_margins:

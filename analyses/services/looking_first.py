@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from analyses.fitting.arrays import Floats
 from analyses.fitting.using.columns import ColumnSummary, floats_in, summary_of
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
-from analyses.services.loading import load_outline, load_table
+from analyses.services.loading import load_table
 from analyses.services.sharing import shared_rows, shared_table
 from analyses.tables import Column, ColumnInfo, Kind
 
@@ -22,13 +22,6 @@ class Look:
     rows: int
     summaries: list[ColumnSummary]
     paired: list[Floats]
-
-
-def visible_columns(opened: Opened) -> list[ColumnInfo]:
-    columns = load_outline(opened.analysis.dataset).columns
-    if opened.is_owner:
-        return list(columns)
-    return [replace(info, aliases=(), notes=()) for info in columns if info.name in opened.analysis.used_columns]
 
 
 def can_be_paired(info: ColumnInfo) -> bool:
@@ -48,7 +41,7 @@ def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str], *,
         kept = None if opened.is_owner else shared_rows(analysis, opened.fit)
         if kept is not None:
             columns = {name: Column(each.info, each.values.filter(kept)) for name, each in columns.items()}
-        codes = {name: [code for of, code in opened.fit.spec.missing_codes if of == name] for name in names}
+        codes = {name: opened.fit.spec.missing_codes_of(name) for name in names}
         values = [floats_in(columns[name], codes[name]) for name in paired]
         if complete:
             gaps = np.any([np.isnan(each) for each in values], axis=0)

@@ -33,7 +33,7 @@ class NewRows:
 def read_new_rows(fit: Fit, upload: Upload, fields: Fields) -> NewRows:
     variables = asked_for(fit)
     table, fields, names = _found(variables, upload, fields)
-    if ways := list(_better_ways(fit, table, names, fields)):
+    if ways := list(_read_as_the_model_needs(fit, table, names, fields)):
         table = from_upload(upload, merged(fields, {"read_as": ways})).table
     notes = []
     if table.reading.options.header_row == 0:
@@ -71,13 +71,14 @@ def _found(variables: Sequence[Variable], upload: Upload, fields: Fields) -> tup
             is_of_layout = refusal.code in ("unknown_column", "no_names", "no_numbers", "no_rows")
             if not (first or is_of_layout):
                 raise
-            first = refusal if first is None or (first.code == "no_numbers" and is_of_layout) else first
+            if first is None or (first.code == "no_numbers" and is_of_layout):
+                first = refusal
     assert first
     raise first
 
 
 def _readings(variables: Sequence[Variable]) -> Iterator[Fields]:
-    """A short list gives the reader little to go on, so what the model needs may settle how it is laid out."""
+    """The ways to try reading the rows. A short list gives little to go on, so the model's needs may settle it."""
     yield {}
     layouts: list[Fields] = [{}, _ONE_A_LINE] if len(variables) == 1 else [{}]
     if all(variable.levels for variable in variables):
@@ -106,7 +107,7 @@ def _by_name(variables: Sequence[Variable], table: Table) -> dict[str, str]:
 
 
 def _by_place(variables: Sequence[Variable], table: Table, assumed: Fields) -> dict[str, str]:
-    """Rows without names have just the model's columns, in order; or one predictor's values run along a line."""
+    """Matches unnamed columns to the model's, in order. One predictor's values may also run along a line."""
     is_a_line = len(variables) == 1 and table.row_count == 1
     # A first line that was only assumed to be data must prove it.
     is_forced = bool(assumed) and not all(
@@ -118,7 +119,7 @@ def _by_place(variables: Sequence[Variable], table: Table, assumed: Fields) -> d
         needed = listed_in_quotes([variable.name for variable in variables])
         message = f"These rows have no column names. Add a first line that names {needed}, or give just those values."
         may_be_decimals = len(variables) == 1 and table.reading.options.separator == "comma"
-        raise Refusal("no_names", message, field="file", options=(_DECIMAL_COMMAS,) * may_be_decimals)
+        raise Refusal("no_names", message, field="file", options=(_DECIMAL_COMMAS,) if may_be_decimals else ())
     return {column.info.name: variable.name for variable, column in zip(variables, table.columns, strict=False)}
 
 
@@ -140,8 +141,8 @@ def _is_whole(column: Column) -> bool:
     return float(column.values[0].as_py() or 0).is_integer()
 
 
-def _better_ways(fit: Fit, table: Table, names: dict[str, str], fields: Fields) -> Iterator[str]:
-    """Answers that the model gives: what each of its columns holds. Other columns in doubt are kept as typed."""
+def _read_as_the_model_needs(fit: Fit, table: Table, names: dict[str, str], fields: Fields) -> Iterator[str]:
+    """`read_as` values that give each of the model's columns its kind. Other columns in doubt are kept as typed."""
     answered = {entry.rpartition("=")[0] for entry in several(fields, "read_as")}
     weights = _weight_columns(fit, table)
     for column in table.columns:
@@ -149,11 +150,12 @@ def _better_ways(fit: Fit, table: Table, names: dict[str, str], fields: Fields) 
         if info.name in answered or info.name in weights:
             continue
         if info.name not in names:
-            yield from [f"{info.name}=text"] * bool(info.question and table.reading.options.header_row != 0)
+            if info.question and table.reading.options.header_row != 0:
+                yield f"{info.name}=text"
             continue
         variable = fit.predictor(names[info.name])
         if variable.levels and info.kind is not Kind.TEXT:
-            if info.question or new_values(variable, column, fit.spec).faults[0][1].any():
+            if info.question or new_values(variable, column, fit.spec).unusable.any():
                 yield f"{info.name}=text"
         elif variable.kind == "number" and info.kind is not Kind.NUMBER:
             yield f"{info.name}=number"

@@ -20,7 +20,7 @@ from analyses.services.revision import own_title
 from analyses.text.digits import number_text
 from analyses.text.notices import Denied, Refusal
 
-REASON = "not used by a model that this one is compared with"
+REASON = "to compare models on the same rows"
 
 
 def on_shared_rows(
@@ -57,7 +57,7 @@ def _has_the_same_table(anchor: Candidate, other: Candidate) -> bool:
 
 
 def _start(model: Candidate, alike: Sequence[Candidate], shared: Positions) -> Start | None:
-    """The spare rows are left out by number. Past the limit on those, filters take as many as they can."""
+    """The model without its spare rows, which go by number. Past the limit on those, filters take what they can."""
     spec, choices = model.fit.spec, model.fit.choices
     spare = np.setdiff1d(model.rows.data.rows, shared, assume_unique=True)
     if not len(spare):

@@ -10,14 +10,23 @@ from analyses.fitting import kept_by_filters
 from analyses.fitting.arrays import Mask
 from analyses.fitting.result import Fit
 from analyses.models import Analysis
-from analyses.services.loading import load_table
+from analyses.services.access import Opened
+from analyses.services.loading import load_outline, load_table
 from analyses.tables import for_viewer
-from analyses.tables.table import Column, Reading, ReadOptions, Table
+from analyses.tables.table import Column, ColumnInfo, Reading, ReadOptions, Table
 from analyses.text.notices import Note
 
 ROWS_WITHHELD = Note(
     "rows_withheld", "Rows that an earlier filter removed are blank in this data, so no model of it can use them."
 )
+
+
+def visible_columns(opened: Opened) -> list[ColumnInfo]:
+    """Every column for the owner, and the used ones for anyone else."""
+    columns = load_outline(opened.analysis.dataset).columns
+    if opened.is_owner:
+        return list(columns)
+    return [replace(info, aliases=(), notes=()) for info in columns if info.name in opened.analysis.used_columns]
 
 
 def shared_table(analysis: Analysis, fit: Fit, names: Collection[str] | None = None) -> Table:

@@ -13,11 +13,11 @@ from analyses.model.expressions.writing import name_of
 from analyses.services.access import Opened
 from analyses.services.data import room_to_load
 from analyses.services.loading import load_table
-from analyses.services.sharing import shared_table
+from analyses.services.sharing import shared_table, visible_columns
 from analyses.tables.lookup import UnknownColumn
 from analyses.tables.table import ColumnInfo
 from analyses.text.notices import Denied, Refusal
-from analyses.views.predictor_forms import predictors_context, visible_columns
+from analyses.views.predictor_forms import predictors_context
 
 _AROUND_A_FAULT = 40  # characters
 

@@ -15,11 +15,11 @@ from analyses.report.comparing.scripts import ScriptedChange, comparison_in_pyth
 from analyses.report.exports.downloads import data_csv
 from analyses.report.exports.scripts import Recipe
 from analyses.services.access import browser_digest, not_found, open_analysis, remember_browser
-from analyses.services.blocks import add_block
+from analyses.services.blocks import ANSWERED_WITH_A_BLOCK, add_block
 from analyses.services.comparing import MAX_MODELS, Candidate, compare, room_for
 from analyses.services.shared_rows import on_shared_rows
-from analyses.text.notices import Denied, Refusal
-from analyses.views.common import render_in_place
+from analyses.text.notices import Denied, Option, Refusal
+from analyses.views.common import answers_to, render_in_place
 from analyses.views.comparing_page import Place, address_of, page_context
 from analyses.web.downloads import download, download_in_parts, used_table
 from analyses.web.looking import ViewForm
@@ -41,9 +41,16 @@ def comparison(request: HttpRequest) -> HttpResponse:
     except Denied:
         raise
     except Refusal as refusal:
-        context = page_context(request, places, sent) | {"refusal": refusal}
+        context = page_context(request, places, sent) | {"refusal": refusal, "answers": _answers(refusal, sent)}
         return render_in_place(request, "comparing/page.html", context, refusal.status)
     return remember_browser(request, redirect(address_of(request, ids)))
+
+
+def _answers(refusal: Refusal, sent: Fields) -> list[Option]:
+    """The refusal's ways forward that a block can take, each sending the block again."""
+    usable = [option for option in refusal.options if all(name in ANSWERED_WITH_A_BLOCK for name, _ in option.fields)]
+    block = {name: values for name, values in sent.items() if name != "csrfmiddlewaretoken"}
+    return answers_to(Refusal(refusal.code, refusal.message, options=tuple(usable)), block)
 
 
 def _places(request: HttpRequest) -> list[Place]:

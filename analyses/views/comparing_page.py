@@ -17,27 +17,29 @@ from analyses.models import Analysis
 from analyses.options import Fields
 from analyses.report.comparing.documents import as_latex, as_word_html
 from analyses.report.comparing.paper import Beneath, PaperColumn, paper_table
-from analyses.report.comparing.sentences import change_apa, change_reading, effect_label
+from analyses.report.comparing.sentences import change_apa, change_reading, criteria_gaps, effect_label
 from analyses.report.comparing.steps import change_steps
 from analyses.report.derivation.steps import Derivation
 from analyses.report.exports.scripts.recipe import EMBEDDED_CELLS
 from analyses.report.prose.listings import comparison_rows
 from analyses.services.access import OWNER_COOKIE, Opened, digest_of, is_preview
-from analyses.services.blocks import columns_open_to, predictors_of
+from analyses.services.blocks import predictors_of
 from analyses.services.comparing import MAX_MODELS, Candidate, compare
 from analyses.services.differences import model_in_words
+from analyses.services.sharing import visible_columns
 from analyses.tables.table import Kind
 from analyses.text.notices import Denied, Refusal
 from analyses.web.looking import ViewForm
 
 _ANALYSES_OFFERED = 50
 _PAIRS_OFFERED = 45
+_PAIRS_UNFOLDED = 6
 _LASTING = ("beneath", "confidence", "as")
 
 
 @dataclass(frozen=True)
 class Place:
-    """A model keeps its number when another is gone."""
+    """One of the ids in the address. A model keeps its number when another is gone."""
 
     number: int
     id: str
@@ -52,7 +54,7 @@ def address_of(request: HttpRequest, ids: Iterable[str], name: str = "comparison
 
 
 def page_context(request: HttpRequest, places: Sequence[Place], sent: Fields | None = None) -> dict[str, Any]:
-    """`sent` is a form that was refused, to be shown again as it was filled in."""
+    """The page's context. `sent` is a form that was refused, to be shown again as it was filled in."""
     form, ids = ViewForm(request.GET), [place.id for place in places]
     view = form.view()
     beneath = next((each for each in Beneath if each == request.GET.get("beneath")), Beneath.ERROR)
@@ -103,8 +105,8 @@ def _listed(request: HttpRequest, place: Place, ids: list[str]) -> dict[str, Any
     return {
         "place": place,
         "options": place.model and "; ".join(model_in_words(place.model.fit)),
-        "without": others and address_of(request, others),
-        "earlier": at and address_of(request, [*others[: at - 1], place.id, *others[at - 1 :]]),
+        "without": address_of(request, others) if others else "",
+        "earlier": address_of(request, [*others[: at - 1], place.id, *others[at - 1 :]]) if at else "",
     }
 
 
@@ -115,9 +117,10 @@ def _pair(left: tuple[int, Candidate], right: tuple[int, Candidate]) -> dict[str
         change = compare(first, second)
     except Denied:
         raise
+    except DifferentRows as refusal:
+        return about | {"why_not": refusal.worded(f"Model {a}", f"Model {b}"), "anchor": second.opened.analysis.pk}
     except Refusal as refusal:
-        anchor = isinstance(refusal, DifferentRows) and second.opened.analysis.pk
-        return about | {"refusal": refusal, "anchor": anchor}
+        return about | {"why_not": refusal.message}
     if change.first is not first.fit:
         (a, first), (b, second) = right, left
     criteria, names = (first.criteria, second.criteria), (f"Model {a}", f"Model {b}")
@@ -126,12 +129,7 @@ def _pair(left: tuple[int, Candidate], right: tuple[int, Candidate]) -> dict[str
         "right": b,
         "change": change,
         "reading": change_reading(change, criteria, names),
-        "criteria_changes": criteria[0]
-        and criteria[1]
-        and {
-            "AIC": criteria[1].aic - criteria[0].aic,
-            "BIC": criteria[1].bic - criteria[0].bic,
-        },
+        "criteria_changes": criteria_gaps(criteria),
         "apa": change_apa(change, names),
         "steps": change_steps(change, criteria, (a, b)),
         "comparisons": change.cross_check and comparison_rows(change.cross_check),
@@ -140,16 +138,18 @@ def _pair(left: tuple[int, Candidate], right: tuple[int, Candidate]) -> dict[str
 
 def _block(opened: Opened) -> dict[str, Any]:
     """What can be ticked: the columns that the model lacks, and interactions of those that it has."""
-    fit, columns, present = opened.fit, columns_open_to(opened), predictors_of(opened)
+    fit, columns, present = opened.fit, visible_columns(opened), predictors_of(opened)
     taken = {*present.x, *names_in(fit.spec.y)}
     unused = [info for info in columns if info.name not in taken]
     crossed = set(map(frozenset, present.interactions))
-    pairs = islice((pair for pair in combinations(present.bases, 2) if frozenset(pair) not in crossed), _PAIRS_OFFERED)
+    uncrossed = (pair for pair in combinations(present.bases, 2) if frozenset(pair) not in crossed)
+    pairs = list(islice(uncrossed, _PAIRS_OFFERED))
     return {
         "is_owner": opened.is_owner,
         "columns": [info.name for info in unused],
         "codable": [info.name for info in unused if info.kind is Kind.NUMBER and info.name not in fit.spec.x_columns],
         "interactions": {typed_interaction(pair, columns): effect_label(fit, pair) for pair in pairs},
+        "has_few_interactions": len(pairs) <= _PAIRS_UNFOLDED,
     }
 
 

@@ -1,5 +1,6 @@
 """Looking first: each column, each pair's correlation, and a scatterplot matrix whose cells fit their pair."""
 
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
@@ -13,13 +14,15 @@ from analyses.model.expressions.writing import typed_among
 from analyses.options import MODEL_FIELDS, grouped
 from analyses.report.charts.matrix import CELL, POINTS_A_CELL, matrix_cells
 from analyses.services.access import Opened, browser_digest, open_analysis
-from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_at, visible_columns
+from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_at
 from analyses.services.revision import revise
+from analyses.services.sharing import visible_columns
 from analyses.text.digits import digits_to_resolve, figure
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import answers_to, open_new, render_in_place
 
 MOST_PAIRED = 12
+_SHADES = 4  # of a correlation's cell, by its strength
 _KEPT_FOR_A_PAIR = ("filter", "missing", "title", "publish", "like")  # All else belonged to the earlier model.
 
 
@@ -44,9 +47,7 @@ def _context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
     page = Paginator([info.name for info in columns], COLUMNS_A_PAGE).get_page(request.GET.get("page"))
     pairable = [info.name for info in columns if can_be_paired(info)]
     asked = set(request.GET.getlist("show")).intersection(pairable)
-    wanted = sorted(pairable, key=lambda name: name not in (asked or opened.fit.spec.columns))
-    first = set(wanted[: min(len(asked) or MOST_PAIRED, MOST_PAIRED)])
-    paired = [name for name in pairable if name in first]
+    paired = _to_pair(pairable, asked, opened.fit.spec.columns)
     complete = request.GET.get("rows") == "complete"
     with look_at(opened, list(dict.fromkeys([*page, *paired])), paired, complete=complete) as seen:
         correlations, cells = correlations_of(paired, seen.paired), matrix_cells(seen.paired)
@@ -59,7 +60,7 @@ def _context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "row_count": seen.rows,
         "page": page,
         "summaries": [described[name] for name in page],
-        "tickable": [name for name in pairable if name in first or name in page.object_list],
+        "tickable": [name for name in pairable if name in paired or name in page.object_list],
         "paired": paired,
         "most_paired": MOST_PAIRED,
         "too_many": len(asked) > MOST_PAIRED,
@@ -71,6 +72,14 @@ def _context(request: HttpRequest, opened: Opened) -> dict[str, Any]:
         "side": len(paired) * CELL,
         "sampled": POINTS_A_CELL if seen.rows > POINTS_A_CELL else 0,
     }
+
+
+def _to_pair(pairable: list[str], asked: set[str], used: Collection[str]) -> list[str]:
+    """The columns of the matrix, in the table's order: those asked for, or else the model's and then the first."""
+    if asked:
+        return [name for name in pairable if name in asked][:MOST_PAIRED]
+    chosen = sorted(pairable, key=lambda name: name not in used)[:MOST_PAIRED]
+    return [name for name in pairable if name in chosen]
 
 
 def _described(summary: ColumnSummary) -> dict[str, Any]:
@@ -87,7 +96,7 @@ def _row(correlations: Correlations, down: int, typed: list[str]) -> tuple[str, 
         {
             "x": name,
             "r": "" if r is None else f"{r:z.3f}".replace("-", "−"),
-            "strength": 0 if r is None else int(min(abs(r), 0.99) * 4),
+            "strength": 0 if r is None else min(int(abs(r) * _SHADES), _SHADES - 1),
             "n": n,
             "fields": "" if across == down else urlencode({"y": typed[down], "x": typed[across]}),
         }

@@ -29,7 +29,10 @@ _COLUMNS_SHOWN = 12
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def predictions(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
-    """Nothing is kept between requests, so each button's `do` holds the rows' source and every answer so far."""
+    """Shows the form, or predicts for the rows that it sends.
+
+    Nothing is kept between requests, so each button's `do` holds the rows' source and every answer so far.
+    """
     opened, form = open_analysis(request, analysis_id), ViewForm(request.GET.dict() | request.POST.dict())
     context = _form_context(request, opened, form)
     asked = grouped(parse_qsl(request.POST.get("do") or request.GET.get("do", ""), keep_blank_values=True))
@@ -60,7 +63,7 @@ def _predicted(request: HttpRequest, opened: Opened, asked: Fields, view: View) 
     if source == "blank":
         return for_blank_rows(opened, view.confidence, view.weight, every_column="download" in asked)
     file = request.FILES.get("file")
-    content = file and file.read() if source == "file" else request.POST.get("text", "").strip("\r\n")
+    content = (file and file.read()) if source == "file" else request.POST.get("text", "").strip("\r\n")
     if not content:
         raise Refusal("no_data", "Choose a file with rows in it." if source == "file" else "Paste some rows first.")
     reading = {name: values for name, values in asked.items() if name in READING_FIELDS}
@@ -89,17 +92,18 @@ def _listing(fit: Fit, done: Predicted) -> dict[str, Any]:
     cells = zip(*(cell_texts(done.table[name], positions) for name in names), strict=True)
     rows = []
     for place, (position, own) in enumerate(zip(positions, cells, strict=True)):
-        estimate, *ends = (None if np.isnan(each) else each for each in found.figures[:, place].tolist())
-        digits = digits_to_tell_apart(ends[0], ends[1])
+        figures = (None if np.isnan(each) else each for each in found.figures[:, place].tolist())
+        estimate, ci_low, ci_high, pi_low, pi_high = figures
+        digits = digits_to_tell_apart(ci_low, ci_high)
         rows.append(
             {
                 "number": position + 1,
                 "cells": list(zip(names, own, strict=True)),
                 "y": fit.groups[found.groups[place]].name if fit.spec.also_y else "",
                 "estimate": figure(estimate, digits),
-                "mean": interval_text(ends[0], ends[1], digits),
-                "single": interval_text(ends[2], ends[3], digits),
-                "flag": "extrapolated" if found.extrapolated[place] else "unusual" * bool(found.unusual[place]),
+                "mean": interval_text(ci_low, ci_high, digits),
+                "single": interval_text(pi_low, pi_high, digits),
+                "flag": "extrapolated" if found.extrapolated[place] else "unusual" if found.unusual[place] else "",
                 "remark": found.remarks[place].as_py(),
             }
         )

@@ -14,7 +14,7 @@ from analyses.model.predictors import Predictors
 from analyses.model.spec import MAX_DEGREE, MAX_WAYS, Transform, peeled
 from analyses.options import MODEL_FIELDS, Fields, edited_choices, grouped, one, several
 from analyses.services.access import Opened
-from analyses.services.loading import load_outline
+from analyses.services.sharing import visible_columns
 from analyses.tables.table import ColumnInfo, Kind
 from analyses.text.digits import digits_to_resolve, rounded
 from analyses.text.notices import Refusal
@@ -36,13 +36,8 @@ class PredictorButton:
     meaning: str  # goes before the predictor's name
 
 
-def visible_columns(opened: Opened) -> list[ColumnInfo]:
-    columns = load_outline(opened.analysis.dataset).columns
-    return [info for info in columns if opened.is_owner or info.name in opened.fit.spec.columns]
-
-
 def listed_predictors(fit: Fit) -> Predictors:
-    """A lone x is listed bare, since its shape and its transform have controls of their own."""
+    """The predictors that the form lists. A lone x is bare, since its shape and transform have their own controls."""
     choices = fit.choices
     if len(choices.x) == 1:
         return Predictors(choices.x)
@@ -77,11 +72,13 @@ def _buttons(fit: Fit, listed: Predictors, tree: Tree) -> list[PredictorButton]:
         name = {2: "square", 3: "cube"}.get(power, f"power {power}")
         buttons.append(PredictorButton("raise", f"+ {name}", f"Add the {name} of"))
     if isinstance(tree, Call):
-        return buttons + [PredictorButton("plain", "undo", "Use the plain column for")] * (len(names_in(tree)) == 1)
-    if variables and variables[0].kind == "number":
+        if len(names_in(tree)) == 1:
+            buttons.append(PredictorButton("plain", "undo", "Use the plain column for"))
+    elif variables and variables[0].kind == "number":
         if len(listed.x) > 1:
             buttons += [PredictorButton(transform.value, *words) for transform, words in _TRANSFORMS.items()]
-        buttons += [PredictorButton("square", "x²", "Use only the square of")] * (power == 2)
+        if power == 2:
+            buttons.append(PredictorButton("square", "x²", "Use only the square of"))
         buttons.append(PredictorButton("centre", "centre", "Subtract its mean from"))
     return buttons
 
@@ -178,5 +175,5 @@ def _with_calculated(fit: Fit, columns: Sequence[ColumnInfo], posted: Fields) ->
 
 
 def _is_same_column(first: Tree, second: Tree) -> bool:
-    """Choosing one column for both sides means “the other way round”."""
+    """Whether both are made of one and the same column. Choosing that for x and y means “the other way round”."""
     return len(names_in(first)) == 1 and names_in(first) == names_in(second)

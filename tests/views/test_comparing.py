@@ -16,6 +16,7 @@ from analyses.models import Analysis, Source
 from analyses.services import shared_rows
 from tests.fitting.comparing.pairs import ATTITUDE, CARS, FROM_R, PAIRS
 from tests.fitting.helpers import close
+from tests.web.forms import press
 from tests.web.site import CLASS_LIST, figures, id_of, made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
@@ -94,9 +95,20 @@ def test_a_bad_block_is_explained_and_kept(client, block, said):
 
 
 def test_a_private_column_is_asked_about_first(client):
-    address = table_of(upload(client, GAPPY, y="y", x="a"))
-    assert "Nothing has been shared yet" in words_of(client.post(address, {"block": "1", "add": "g"}))
-    assert len(models_in(add(client, address, add="g", publish="g"))) == 2
+    address = table_of(upload(client, GAPPY.replace(",g", ",tutor"), y="y", x="a"))
+    asked = client.post(address, {"block": "1", "add": "tutor"})
+    assert "Nothing has been shared yet" in words_of(asked)
+    assert 'name="publish" value="tutor"' in asked.text and 'name="add" value="tutor">' in asked.text
+    assert len(models_in(add(client, address, add="tutor", publish="tutor"))) == 2
+
+
+def test_a_column_that_reads_two_ways_is_settled_without_leaving_the_page(client):
+    text = "y,a,day\n3,1,01/02/2024\n5,2,03/01/2024\n5,3,02/05/2024\n9,4,07/03/2024\n8,5,04/04/2024\n"
+    address = table_of(upload(client, text, y="y", x="a"))
+    asked = client.post(address, {"block": "1", "add": "day"})
+    assert "Adding day in days since 2024-01-03 raises R²" in words_of(
+        client.get(made(press(client, asked, "day first")))
+    )
 
 
 @pytest.mark.parametrize("limit", [20_000, 1])
@@ -104,7 +116,7 @@ def test_one_click_refits_every_model_on_the_shared_rows(client, monkeypatch, li
     monkeypatch.setattr(shared_rows, "MAX_EXCLUDED", limit)
     address = add(client, add(client, table_of(upload(client, GAPPY, y="y", x="a")), add="b"), add="g", publish="g")
     words = words_of(client.get(address))
-    assert "only the first uses rows 2 and 6" in words and "ΔR²" not in words and "AIC" not in words
+    assert "only Model 1 uses rows 2 and 6" in words and "ΔR²" not in words and "AIC" not in words
     body = {"share_rows_of": id_of(models_in(address)[1])}
     shared = made(client.post(address, body))
     assert ["N", "7", "7", "7"] in word_table(client, shared) and "F for change" in words_of(client.get(shared))

@@ -29,7 +29,7 @@ class Relation(StrEnum):
 
 @dataclass(frozen=True)
 class Change:
-    """The first model has no more coefficients than the second."""
+    """The comparison of two models, of which the first has no more coefficients than the second."""
 
     first: Fit
     second: Fit
@@ -79,9 +79,12 @@ def require_comparable(fit: Fit) -> None:
 
 
 def change_between(first: Fit, second: Fit, inside: Combinations | None, *, rows_in_step: bool = True) -> Change:
-    """`inside` is the first model's terms as combinations of the second's, if they are that."""
+    """Compares two fits. `inside` is the first one's terms as combinations of the second's, if it is nested."""
     n = second.model.n
-    values: dict[str, Fraction | None] = {"n": Fraction(n), "ss_total": _sums_of_squares(_measure(first, second))[1]}
+    values: dict[str, Fraction | None] = {
+        "n": Fraction(n),
+        "ss_total": _sums_of_squares(_with_the_total(first, second))[1],
+    }
     for number, fit in enumerate((first, second), 1):
         values |= {f"rss_{number}": _sums_of_squares(fit)[0], f"k_{number}": Fraction(n - fit.model.df_residual)}
     if not (first.exact and second.exact):
@@ -102,7 +105,7 @@ def change_between(first: Fit, second: Fit, inside: Combinations | None, *, rows
     return Change(first, second, relation, values, wald_f if second.spec.robust else f, checked, rows_in_step)
 
 
-def _measure(first: Fit, second: Fit) -> Fit:
+def _with_the_total(first: Fit, second: Fit) -> Fit:
     """The fit whose total sum of squares measures both: about the mean, unless both pass through the origin."""
     return first if first.spec.intercept and not second.spec.intercept else second
 
@@ -119,9 +122,9 @@ def _cross_check(first: Fit, second: Fit, values: Mapping[str, Fraction | None],
     def floating(fit: Fit, label: str) -> Fraction:
         return next(Fraction(row.statsmodels) for row in fit.cross_check.comparisons if row.label == label)
 
-    measure = _measure(first, second)
-    variation = measure.solution.ss_total or measure.sums.yy
-    extra, total = floating(first, RESIDUAL_SUM) - floating(second, RESIDUAL_SUM), floating(measure, TOTAL_SUM)
+    whole = _with_the_total(first, second)
+    variation = whole.solution.ss_total or whole.sums.yy
+    extra, total = floating(first, RESIDUAL_SUM) - floating(second, RESIDUAL_SUM), floating(whole, TOTAL_SUM)
     rows = [compared("Fall in the residual sum of squares", values["extra"] or Fraction(0), extra, variation)]
     if values["delta_r_squared"] is not None and total:
         rows.append(compared("ΔR²", values["delta_r_squared"], extra / total, Fraction(1)))

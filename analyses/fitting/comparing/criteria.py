@@ -39,7 +39,7 @@ def stored_log_weights(fit: Fit) -> float | None:
 
 
 def criteria_of(fit: Fit, log_weights: float | None = None) -> InformationCriteria | None:
-    """None where they do not exist. `log_weights` is needed only where the fit does not hold it."""
+    """AIC and BIC, or None where they do not exist. `log_weights` is needed only where the fit does not hold it."""
     log_weights = stored_log_weights(fit) if log_weights is None else log_weights
     if log_weights is None or why_no_criteria(fit):
         return None

@@ -40,7 +40,7 @@ class Effect(EffectTerms):
 
 
 def terms_by_effect(fit: Fit) -> list[EffectTerms]:
-    """Empty unless the model is a sum of terms."""
+    """Which terms each x and each interaction has. Empty unless the model is a sum of terms."""
     effects = effects_of(fit.spec) if fit.exact else ()
     own = [tuple(j for j, term in enumerate(fit.terms) if term.effect == at) for at in range(len(effects))]
     interactions = [(set(members), terms) for members, terms in zip(effects, own, strict=True) if len(members) > 1]

@@ -24,10 +24,15 @@ class DifferentRows(Refusal):
     """Two models of one table. `only` has, for each, the numbers of the rows that the other lacks."""
 
     def __init__(self, only: tuple[Positions, Positions], shared: int) -> None:
-        sides = zip(("first", "second"), only, strict=True)
-        named = ", and only ".join(f"the {which} uses {rows_named(rows)}" for which, rows in sides if len(rows))
+        self.only, self.shared = only, shared
+        super().__init__("different_rows", self.worded("the first", "the second"), field="with")
+
+    def worded(self, *names: str) -> str:
+        """The message, calling the two models by these names."""
+        sides = zip(names, self.only, strict=True)
+        named = ", and only ".join(f"{name} uses {rows_named(rows)}" for name, rows in sides if len(rows))
         message = f"These models use different rows, so they cannot be compared: only {named}."
-        super().__init__("different_rows", f"{message} They share {count(shared, 'row')}.", field="with")
+        return f"{message} They share {count(self.shared, 'row')}."
 
 
 @dataclass(frozen=True)

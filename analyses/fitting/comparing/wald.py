@@ -32,13 +32,13 @@ class Wald:
             self._columns = _columns_as_terms(fit)
 
     def of_terms(self, absent: Sequence[int], tested: Sequence[int]) -> float | None:
-        """That the tested coefficients are 0, given that the absent ones are."""
+        """Tests that the tested coefficients are 0, given that the absent ones are."""
         rows = ({at: sum_[term] for at, sum_ in self._columns.items() if term in sum_} for term in (*absent, *tested))
         with localcontext(_LONG):
             return self._f(self._well_apart(rows), len(tested))
 
     def of_smaller_model(self, combinations: Sequence[Mapping[int, Fraction]]) -> float | None:
-        """That a model is enough whose terms are these combinations of the fit's."""
+        """Tests that a smaller model is enough, whose terms are these combinations of the fit's."""
         with localcontext(_LONG):
             inside = self._well_apart(map(self._on_columns, combinations))
         outside = np.linalg.qr(inside.T, mode="complete").Q.T[len(inside) :]
@@ -53,7 +53,7 @@ class Wald:
         return found
 
     def _well_apart(self, rows: Iterable[_Sparse]) -> Floats:
-        """Rows whose first few always span what the first few given do, by elimination on each one's largest entry."""
+        """The rows, made far from parallel by elimination. Any first few still span what they did."""
         done: list[tuple[int, _Sparse]] = []
         for row in rows:
             for pivot, earlier in done:
@@ -70,9 +70,7 @@ class Wald:
     def _f(self, hypothesis: Floats, df: int) -> float | None:
         """The test of the last `df` rows, given the others."""
         size = np.abs(self._root).max()
-        lower = np.linalg.qr(
-            (hypothesis @ (self._root / size)).T,
-        ).R.T
+        lower = np.linalg.qr((hypothesis @ (self._root / size)).T).R.T
         if np.abs(lower.diagonal()).min() <= _NO_VARIANCE * np.abs(lower).max():
             return None
         with np.errstate(over="ignore"):

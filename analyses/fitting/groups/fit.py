@@ -11,7 +11,7 @@ from scipy.special import chdtrc
 from analyses.fitting.diagnostics.verdicts import DOUBTFUL_P
 from analyses.fitting.evidence import ErrorBars
 from analyses.fitting.groups import merging
-from analyses.fitting.groups.comparing import Fitter, equal_slopes
+from analyses.fitting.groups.equal_slopes import Fitter, equal_slopes
 from analyses.fitting.groups.splitting import Split, split
 from analyses.fitting.inference import f_tail
 from analyses.fitting.least_squares.cross_check import verdict_on
@@ -186,7 +186,7 @@ def _model_row(spec: ModelSpec, fits: Sequence[Fit]) -> ModelRow:
 
 
 def _cross_check(groups: Sequence[Group], of_test: Sequence[Comparison]) -> CrossCheck:
-    """Of many groups, only each one's least agreeing figure is kept."""
+    """The groups' cross-checks and the test's, together. Of many groups, each keeps only its least agreeing figure."""
     own: list[Comparison] = []
     for group in groups:
         rows = group.fit.cross_check.comparisons
@@ -204,7 +204,7 @@ def _notes(parts: Split, fits: Sequence[Fit]) -> tuple[Note, ...]:
 
 
 def _on_unequal_scatter(spec: ModelSpec, fits: Sequence[Fit], test: EqualSlopes) -> tuple[Note, ...]:
-    """The F test pools the groups' scatter, which misleads where Bartlett's test finds it far from equal."""
+    """A warning where Bartlett's test finds the groups' scatter far from equal, since the F test pools it."""
     models = [fit.model for fit in fits if fit.model.residual_sd]
     if test.df_residual is None or test.f is None or spec.robust or len(models) < 2:
         return ()

@@ -76,7 +76,7 @@ def merged_checks(every_group: Sequence[Group]) -> tuple[Check, ...]:
         message = f"In {name}: {check.message}"
         if verdict is not check.verdict and verdict is Verdict.FINE:
             message = f"{name} hints at a departure, but no more than one of {len(groups)} groups would by chance."
-        elif verdict is Verdict.FINE or len({each.message for each in checks}) == 1:
+        elif verdict is Verdict.FINE or _say_the_same(checks):
             message = f"In every group: {check.message}" if _say_the_same(checks) else f"No group fails. {message}"
         elif len(alike) > 1:
             message += f" The same holds in {_names([each for each in alike if each != groups[worst].name])}."

@@ -7,7 +7,7 @@ from itertools import combinations
 import numpy as np
 import pyarrow.compute as pc
 
-from analyses.fitting.arrays import Floats
+from analyses.fitting.arrays import Floats, Mask
 from analyses.fitting.selection import numbers_in
 from analyses.tables.stored import cell_texts
 from analyses.tables.table import Column, Kind
@@ -40,18 +40,23 @@ class Correlations:
     n: list[list[int]]
 
 
+def is_missing(column: Column, codes: Collection[float]) -> Mask:
+    """For each cell, whether it is blank, unreadable or one of the codes for a missing value."""
+    missing = column.values.is_null().to_numpy(zero_copy_only=False)
+    if codes and column.info.kind is Kind.NUMBER:
+        missing |= np.isin(numbers_in(column.values), list(codes))
+    return missing
+
+
 def floats_in(column: Column, codes: Collection[float]) -> Floats:
     """Numbers, or microseconds for dates, with NaN where there is none."""
     values = numbers_in(column.values).astype(float)
-    if column.values.null_count:
-        values[column.values.is_null().to_numpy(zero_copy_only=False)] = np.nan
-    if codes:
-        values[np.isin(values, list(codes))] = np.nan
+    values[is_missing(column, codes)] = np.nan
     return values
 
 
 def summary_of(column: Column, codes: Collection[float]) -> ColumnSummary:
-    """`codes` stand for missing values."""
+    """A column's count, mean, SD and range, leaving out the `codes` that stand for missing values."""
     info, total = column.info, len(column.values)
     named, n = (info.name, info.kind.value, info.unit), total - column.values.null_count
     if info.question:

@@ -10,8 +10,8 @@ from analyses.fitting.data import weights_at
 from analyses.fitting.families import family_of
 from analyses.fitting.prediction import new_row_weights, with_intervals
 from analyses.fitting.result import Fit, Variable
-from analyses.fitting.unusual import UNUSUAL_COMBINATION, bases_at, unusual_test
-from analyses.fitting.using.new_values import new_values
+from analyses.fitting.unusual import UNUSUAL_COMBINATION, bases_of_rows, unusual_test
+from analyses.fitting.using.new_values import faults_in, new_values
 from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.scales import log_of_base
 from analyses.model.spec import ModelSpec
@@ -54,23 +54,27 @@ def own_weights(spec: ModelSpec) -> Tree | None:
 def predict_rows(
     fit: Fit, table: Table, confidence: float, weight: float | Floats | None = None, wanted: Mask | None = None
 ) -> Predictions:
-    """The table has each column of `asked_for`, under that name.
+    """Predicts for each row of a table that has every column of `asked_for`, under that name.
 
     `weight` and `wanted` have an entry for each row, or with several y for each y of each row. A row without a
     weight takes it from its columns, or failing that the mean weight.
     """
-    read = [new_values(variable, table[variable.name], fit.spec) for variable in asked_for(fit)]
+    read = {variable: new_values(variable, table[variable.name], fit.spec) for variable in asked_for(fit)}
     repeats = 1 + len(fit.spec.also_y)
     entries = np.arange(table.row_count * repeats) if wanted is None else np.flatnonzero(wanted)
-    positions, x = entries // repeats, [each.values for each in read]
-    groups = np.nan_to_num(x.pop(), nan=-1).astype(np.intp)[positions] if fit.spec.by else entries % repeats
+    positions, x = entries // repeats, [each.values for each in read.values()]
+    groups = entries % repeats
+    if fit.spec.by:  # A row's group is its last predictor.
+        groups = np.nan_to_num(x.pop(), nan=-1).astype(np.intp)[positions]
     remarks = _Remarks(len(entries))
-    for sentence, rows in (fault for each in read for fault in each.faults):
-        remarks.add(sentence, rows[positions])
+    for variable, cells in read.items():
+        for sentence, rows in faults_in(variable, cells):
+            remarks.add(sentence, rows[positions])
     given = np.broadcast_to(np.nan if weight is None else weight, table.row_count * repeats)[entries]
     if weight is None or np.ndim(weight):
         given = np.where(np.isnan(given), _weights_in(table, fit.spec)[positions], given)
-    figures, (outside, unusual) = np.full((len(FIGURES), len(entries)), np.nan), np.zeros((2, len(entries)), bool)
+    figures = np.full((len(FIGURES), len(entries)), np.nan)
+    outside, unusual = np.zeros(len(entries), bool), np.zeros(len(entries), bool)
     for place, own in enumerate([group.fit for group in fit.groups] or [fit]):
         members = np.flatnonzero((groups == place) & (remarks.codes < 0))
         is_unusual = unusual_test(own)
@@ -80,7 +84,7 @@ def predict_rows(
                 _as_the_group_has(whole, part, values[positions[block]])
                 for whole, part, values in zip(fit.predictors, own.predictors, x, strict=False)
             ]
-            bases = bases_at(own, columns)
+            bases = bases_of_rows(own, columns)
             figures[:, block], error = _figures(own, columns, bases, given[block], confidence)
             for variable, values in zip(own.predictors, columns, strict=True):
                 outside[block] |= (values < variable.low) | (values > variable.high)
@@ -133,7 +137,7 @@ def _figures(
 
 
 def _as_the_group_has(whole: Variable, part: Variable, values: Floats) -> Floats:
-    """A group may lack some of a category's levels, and so number the rest differently."""
+    """A category's levels, renumbered for a group that lacks some of them."""
     if whole.levels == part.levels:
         return values
     places = [part.levels.index(level) if level in part.levels else np.nan for level in whole.levels]

@@ -11,9 +11,10 @@ from analyses.fitting.arrays import Floats, Mask
 from analyses.fitting.prediction import typed_value
 from analyses.fitting.result import Variable
 from analyses.fitting.selection import numbers_in
+from analyses.fitting.using.columns import is_missing
 from analyses.model.spec import ModelSpec
 from analyses.tables.stored import as_text
-from analyses.tables.table import Column, Kind
+from analyses.tables.table import Column
 from analyses.tables.typed import MICROSECONDS_A_DAY, microseconds
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed, shortened
@@ -25,24 +26,28 @@ _LEVELS_NAMED = 6
 @dataclass(frozen=True)
 class NewValues:
     values: Floats  # as in Observations.x, or NaN
-    faults: tuple[tuple[str, Mask], ...]  # a sentence, and the rows to which it applies
+    unusable: Mask  # The cell holds something that the fit cannot take.
+    blank: Mask
 
 
 def new_values(variable: Variable, column: Column, spec: ModelSpec) -> NewValues:
-    name, cells = f"“{shortened(variable.name)}”", column.values
-    blank = cells.is_null().to_numpy(zero_copy_only=False)
+    cells = column.values
+    blank = is_missing(column, spec.missing_codes_of(variable.name))
     unread = np.zeros_like(blank) if column.unread is None else column.unread.is_valid().to_numpy(zero_copy_only=False)
     if variable.kind != column.info.kind:
         values = _one_at_a_time(variable, cells)
     else:
         values = _days(variable, cells) if variable.kind == "date" else numbers_in(cells)
-    if column.info.kind is Kind.NUMBER:
-        blank |= np.isin(numbers_in(cells), [code for of, code in spec.missing_codes if of == variable.name])
+    return NewValues(np.where(blank, np.nan, values), unread | (np.isnan(values) & ~blank), blank)
+
+
+def faults_in(variable: Variable, read: NewValues) -> list[tuple[str, Mask]]:
+    """Each thing that can be wrong with a cell, as a sentence and the rows to which it applies."""
+    name = f"“{shortened(variable.name)}”"
     unusable = f"{name} could not be read as a {variable.kind}."
     if variable.levels:
         unusable = f"{name} is none of the categories in the fit: {listed(variable.levels, _LEVELS_NAMED)}."
-    faults = ((unusable, unread | (np.isnan(values) & ~blank)), (f"{name} has no value.", blank))
-    return NewValues(np.where(blank, np.nan, values), faults)
+    return [(unusable, read.unusable), (f"{name} has no value.", read.blank)]
 
 
 def _days(variable: Variable, cells: pa.Array) -> Floats:

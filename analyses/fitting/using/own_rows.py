@@ -8,9 +8,10 @@ from analyses.fitting.arrays import Floats, Mask
 from analyses.fitting.diagnostics.row_measures import measure_rows
 from analyses.fitting.families import fitted_rows
 from analyses.fitting.result import Fit
-from analyses.fitting.selection import kept_by_filters, numbers_in
+from analyses.fitting.selection import kept_by_filters
+from analyses.fitting.using.columns import is_missing
 from analyses.model.expressions.tree import names_in
-from analyses.tables.table import Kind, Table
+from analyses.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -26,20 +27,15 @@ class Influence:
 def without_y(table: Table, fit: Fit) -> Mask:
     """For each y of each row, whether it is blank or marked as missing in a row that the filters keep."""
     spec = fit.spec
-
-    def is_missing(name: str) -> Mask:
-        column = table[name]
-        missing = column.values.is_null().to_numpy(zero_copy_only=False)
-        if column.info.kind is Kind.NUMBER:
-            missing |= np.isin(numbers_in(column.values), [code for of, code in spec.missing_codes if of == name])
-        return missing
-
-    each_y = [np.any([is_missing(name) for name in names_in(y)], axis=0) for y in (spec.y, *spec.also_y)]
+    each_y = [
+        np.any([is_missing(table[name], spec.missing_codes_of(name)) for name in names_in(y)], axis=0)
+        for y in (spec.y, *spec.also_y)
+    ]
     return (np.array(each_y) & kept_by_filters(table, spec)).T.ravel()
 
 
 def influence_of(table: Table, fit: Fit) -> Influence:
-    """Leverage and Cook's distance are as R's `hatvalues` and `cooks.distance`, within each group's own fit."""
+    """Each row's influence, as R's `hatvalues` and `cooks.distance` give it, within each group's own fit."""
     rows, repeats = fitted_rows(table, fit), 1 + len(fit.spec.also_y)
     groups = rows.x[-1].astype(np.intp) if fit.groups else np.zeros(len(rows.rows), np.intp)
     cooks_distance = np.full(len(groups), np.nan)

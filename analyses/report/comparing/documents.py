@@ -16,12 +16,13 @@ from analyses.report.comparing.paper import PaperCell, PaperRow, PaperTable
 _SUPERSCRIPTS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
 _POWER = re.compile("([⁻⁰¹²³⁴-⁹]+)")
 _NOT_A_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[!?`])(?=`)")
+_CYRILLIC = range(0x400, 0x530)
 # Commands for letters beyond Latin and Greek need packages, so those letters are left for XeLaTeX or LuaLaTeX.
 _COMMANDS = {
     **{
         code: command
         for code, command in get_builtin_conversion_rules("defaults")[0].rule.items()
-        if not 0x400 <= code < 0x530
+        if code not in _CYRILLIC
     },
     ord("|"): r"\textbar",
 }
@@ -44,7 +45,7 @@ def latex_text(text: str) -> str:
 
 
 def as_latex(table: PaperTable) -> str:
-    """A float that needs no package."""
+    """The table as a LaTeX `table` that needs no package."""
     rules = (line for rows in table.sections for line in (r"\hline", *map(_latex_row, rows)))
     lines = [
         r"\begin{table}[htbp]",
@@ -63,14 +64,14 @@ def as_latex(table: PaperTable) -> str:
 
 
 def _latex_row(row: PaperRow) -> str:
-    """A label is braced where its [ or * would be taken for part of the \\\\ that ends the row before."""
+    """One line of the tabular. A label is braced where its [ or * would be taken for part of the line break."""
     label = latex_text(row.label)
     cells = (latex_text(cell.text) + (rf"\rlap{{$^{{{cell.stars}}}$}}" if cell.stars else "") for cell in row.cells)
     return " & ".join([f"{{{label}}}" if label.startswith(("[", "*")) else label, *cells]) + r" \\"
 
 
 def as_word_html(table: PaperTable) -> str:
-    """Word keeps only the styles that are written on each cell."""
+    """The table as HTML with its styles on each cell, since Word keeps no others."""
     head = _html_row(PaperRow("", tuple(map(PaperCell, table.headings))), "th", ("top", "bottom"))
     body = "".join(_html_body(table))
     return (

@@ -60,6 +60,14 @@ class PaperTable:
     note: str
 
 
+@dataclass(frozen=True)
+class _FTest:
+    f: float | None
+    df: int
+    df_residual: int
+    p: float | None
+
+
 def paper_table(entries: Sequence[PaperColumn], beneath: Beneath, confidence: float) -> PaperTable:
     outcomes = [on_fitted_scale(entry.fit.response) for entry in entries]
     has_one_y = len(set(outcomes)) == 1
@@ -81,10 +89,10 @@ def _term_rows(entries: Sequence[PaperColumn], beneath: Beneath, confidence: flo
     for key, label in labels.items():
         row = [(entry.fit, terms.get(key)) for entry, terms in zip(entries, columns, strict=True)]
         if present := [term for _, term in row if term]:
-            written = _to_the_digits_of([t.std_error for t in present if t.std_error], [t.estimate for t in present])
-            yield PaperRow(
-                label, tuple(PaperCell(written(t.estimate), _stars(t.p)) if t else PaperCell() for _, t in row)
-            )
+            errors = [term.std_error for term in present if term.std_error]
+            written = _to_the_digits_of(errors, [term.estimate for term in present])
+            cells = (PaperCell(written(term.estimate), _stars(term.p)) if term else PaperCell() for _, term in row)
+            yield PaperRow(label, tuple(cells))
             under = (_under(fit, term, beneath, confidence, written) if term else "" for fit, term in row)
             yield PaperRow("", tuple(map(PaperCell, under)))
 
@@ -113,7 +121,8 @@ def _to_the_digits_of(errors: Sequence[float], estimates: Sequence[float]) -> Ca
 def _to_places(value: float | None, places: int) -> str:
     if value is None or abs(value) >= 10**TYPED_DIGITS:
         return figure(value)
-    return f"{value:z{',' * (abs(value) >= 10_000)}.{places}f}".replace("-", MINUS)
+    separator = "," if abs(value) >= 10_000 else ""
+    return f"{value:z{separator}.{places}f}".replace("-", MINUS)
 
 
 def _stars(p: float | None) -> str:
@@ -152,11 +161,11 @@ def _fit_rows(entries: Sequence[PaperColumn]) -> Iterator[PaperRow]:
     yield row(
         "Residual SD", [UNDEFINED if model.residual_sd is None else spread(model.residual_sd) for model in models]
     )
-    yield from _f_rows("F", [(model.f, model.df_model, model.df_residual, model.p) for model in models])
+    yield from _f_rows("F", [_FTest(model.f, model.df_model, model.df_residual, model.p) for model in models])
     changes = [entry.change for entry in entries]
     if any(changes):
         yield row("ΔR²", [_share(_gain(entry)) if entry.change else "" for entry in entries])
-        tests = [(each.f, each.df, each.df_residual, each.p) if each else None for each in changes]
+        tests = [_FTest(each.f, each.df, each.df_residual, each.p) if each else None for each in changes]
         yield from _f_rows("F for change", tests)
     if any(change and change.p is not None for change in changes):
         yield row("p for change", [_p(change.p) if change else "" for change in changes])
@@ -172,10 +181,12 @@ def _gain(entry: PaperColumn) -> float | None:
     return -gain if gain and entry.change.second is not entry.fit else gain
 
 
-def _f_rows(label: str, tests: Sequence[tuple[float | None, int, int, float | None] | None]) -> Iterator[PaperRow]:
-    if any(test and test[0] is not None for test in tests):
-        yield PaperRow(label, tuple(PaperCell(_to_places(t[0], 2), _stars(t[3])) if t else PaperCell() for t in tests))
-        yield PaperRow("df", tuple(PaperCell(f"{t[1]}, {t[2]}" if t and t[0] is not None else "") for t in tests))
+def _f_rows(label: str, tests: Sequence[_FTest | None]) -> Iterator[PaperRow]:
+    figures = [PaperCell(_to_places(test.f, 2), _stars(test.p)) if test else PaperCell() for test in tests]
+    degrees = [f"{test.df}, {test.df_residual}" if test and test.f is not None else "" for test in tests]
+    if any(degrees):
+        yield PaperRow(label, tuple(figures))
+        yield PaperRow("df", tuple(map(PaperCell, degrees)))
 
 
 def _notes(entries: Sequence[PaperColumn], beneath: Beneath, confidence: float) -> Iterator[str]:
@@ -191,8 +202,8 @@ def _notes(entries: Sequence[PaperColumn], beneath: Beneath, confidence: float) 
         for remark in _remarks(entry.fit):
             remarks.setdefault(remark, []).append(str(entry.number))
     for remark, numbers in remarks.items():
-        which = f" (Model{'s' * (len(numbers) > 1)} {listed(numbers)})"
-        yield f"{remark}{which * (len(numbers) < len(entries))}."
+        which = f"{'Models' if len(numbers) > 1 else 'Model'} {listed(numbers)}"
+        yield f"{remark} ({which})." if len(numbers) < len(entries) else f"{remark}."
     changes = [entry.change for entry in entries[1:]]
     if any(changes):
         yield "Each change is from the model to its left."

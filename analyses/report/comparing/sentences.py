@@ -76,20 +76,30 @@ def _test(change: Change, names: Names) -> str:
     if change.p >= CUSTOMARY_P:
         verdict = "Chance alone could well give that much"
     else:
-        verdict = f"That is {'far ' * (change.p < _STRONG_P)}more than chance alone would be likely to give"
+        verdict = f"That is {'far more' if change.p < _STRONG_P else 'more'} than chance alone would be likely to give"
     return f"{verdict}: {_f_statement(change.f, change.df, change.df_residual, change.p, robust=change.is_robust)}."
 
 
 def _f_statement(f: float, df: int, df_residual: int, p: float, *, robust: bool) -> str:
-    return f"{'robust ' * robust}F({df}, {df_residual}) = {figure(f, 3)}, {p_statement(p)}"
+    return f"{'robust F' if robust else 'F'}({df}, {df_residual}) = {figure(f, 3)}, {p_statement(p)}"
+
+
+def criteria_gaps(criteria: CriteriaPair) -> dict[str, float]:
+    """The second model's AIC and BIC, less the first's. Empty unless both have them."""
+    first, second = criteria
+    return {"AIC": second.aic - first.aic, "BIC": second.bic - first.bic} if first and second else {}
+
+
+def _favoured(gap: float, names: Names) -> str | None:
+    if abs(gap) < _CLEAR_GAP:
+        return None
+    return names[1] if gap < 0 else names[0]
 
 
 def _criteria(criteria: CriteriaPair, names: Names) -> str:
-    first, second = criteria
-    if first is None or second is None:
+    if not (gaps := criteria_gaps(criteria)):
         return ""
-    gaps = {"AIC": second.aic - first.aic, "BIC": second.bic - first.bic}
-    winners = {name: None if abs(gap) < _CLEAR_GAP else names[gap < 0] for name, gap in gaps.items()}
+    winners = {name: _favoured(gap, names) for name, gap in gaps.items()}
     sizes = {name: figure(abs(gap), 3) for name, gap in gaps.items()}
     if winners["AIC"] == winners["BIC"]:
         verdict = f"both favour {winners['AIC']}, by" if winners["AIC"] else "hardly tell them apart, differing by only"
@@ -108,7 +118,9 @@ def change_apa(change: Change, names: Names) -> str | None:
     block = block_of(change)
     subject = f"Adding {block} in {names[1]}" if block else f"Compared with {names[0]}, {names[1]}"
     verb = "significantly improved" if change.p < CUSTOMARY_P else "did not significantly improve"
-    test = f"{'robust (HC3) ' * change.is_robust}F({change.df}, {change.df_residual}) = {two_places(change.f)}"
+    test = (
+        f"{'robust (HC3) F' if change.is_robust else 'F'}({change.df}, {change.df_residual}) = {two_places(change.f)}"
+    )
     figures = f"ΔR² {apa_share(change.delta_r_squared)}, {test}, {apa_p(change.p)}"
     return f"{subject} {verb} the prediction of {on_fitted_scale(change.second.response)}, {figures}."
 

@@ -36,7 +36,7 @@ def has_one_slope(fit: Fit) -> bool:
 
 
 def what_is_compared(fit: Fit) -> str:
-    """A plural noun."""
+    """What the test of the groups compares, as a plural noun."""
     if has_one_slope(fit):
         return "slopes"
     if fit.equal_slopes and fit.equal_slopes.of == "curves":
@@ -44,7 +44,7 @@ def what_is_compared(fit: Fit) -> str:
     return "curves' shapes" if fit.groups[0].fit.has_one_numeric_x else "predictors' effects"
 
 
-def test_figures(test: EqualSlopes) -> str:
+def _statistic(test: EqualSlopes) -> str:
     assert test.f is not None and test.p is not None
     if test.df_residual is None:
         return f"χ²({test.df}) = {figure(test.f * test.df)}, {p_statement(test.p)}"
@@ -76,9 +76,9 @@ def _verdict(fit: Fit, confidence: float) -> tuple[str, ...]:
     if test.p is None:
         return (test.why_none,)
     if is_significant(test.p, confidence):
-        verdict = f"The {things} differ by more than chance would usually make them ({test_figures(test)})."
+        verdict = f"The {things} differ by more than chance would usually make them ({_statistic(test)})."
     else:
-        verdict = f"Chance alone could make the {things} differ this much ({test_figures(test)}), "
+        verdict = f"Chance alone could make the {things} differ this much ({_statistic(test)}), "
         verdict += "which does not prove them equal."
     is_doubted = any(check.verdict is Verdict.PROBLEM for check in fit.checks)
     return (

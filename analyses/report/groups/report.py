@@ -28,7 +28,7 @@ class GroupsReport(Report):
         return [self.report_of(group.fit) for group in self.fit.groups]
 
     def equations(self, **form: bool) -> list[str]:
-        """A group's each. Several y need no other name."""
+        """Each group's equation, after its name. The equations of several y name themselves."""
         names = [f"{prose.name_of_group(group)}: " if self.fit.spec.by else "" for group in self.fit.groups]
         return [name + member.equation(**form) for name, member in zip(names, self.members, strict=True)]
 

@@ -112,8 +112,8 @@ def python_script(table: Table, fit: Fit, confidence: float, report_of: Reports)
     elif test.f is not None and test.of == "curves":
         steps = ['print("\\nAll rows")\ndata = every_row', bodies[0], _PYTHON_CURVES]
     elif test.f is not None:
-        options = {"first": spec.first_slope, "intercepts": "member, " * spec.intercept}
-        options |= {"weights": "weights" if spec.weights else "1.0", "robust": python.ROBUST * spec.robust}
+        options = {"first": spec.first_slope, "intercepts": "member, " if spec.intercept else ""}
+        options |= {"weights": "weights" if spec.weights else "1.0", "robust": python.ROBUST if spec.robust else ""}
         steps = ["data = every_row", python.design(_hardest(members)), _PYTHON_SLOPES.format(by=by, **options)]
     if steps:
         steps.append(f'print(f"\\nEqual {test.of}: f = {{f:.10g}}, df = {{df}}, p = {{p:.10g}}")')

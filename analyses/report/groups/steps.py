@@ -35,6 +35,7 @@ _SYMBOLS_AND_WORDS = {
     "precision": (letter("w", "g"), "its weight"),
     "chi_squared": (raised(Math("<mi>χ</mi>", r"\chi"), numeral(2)), "χ² statistic"),
 }
+_PLACES_OF_SUMS = {"xx": (0, 0), "xy": (0, 1), "yy": (1, 1)}  # in what `centred` gives
 _KNOWN_ERRORS: dict[str, Expression] = {
     "precision": apply(Op.DIVIDE, 1, square(Ref("own_error"))),
     "shared_slope": total(Ref("precision") * Ref("own_slope")) / total(Ref("precision")),
@@ -73,7 +74,7 @@ def _by_extra_squares(fit: Fit, notation: Notation, shared: float) -> Iterator[S
     is_line = own[0].exact is not None and len(own[0].slopes) == 1
     if is_line:
         tables = [centred(each.sums) for each in own]
-        values |= {f"s{pair}_own": [each[at] for each in tables] for pair, at in _PLACES.items()}
+        values |= {f"s{pair}_own": [each[at] for each in tables] for pair, at in _PLACES_OF_SUMS.items()}
         formulas = LINE_FORMULAS | formulas
     elif own[0].exact:
         values["rss_shared"] = solve(within_groups([each.sums for each in own])).ss_residual
@@ -101,9 +102,6 @@ def _by_extra_squares(fit: Fit, notation: Notation, shared: float) -> Iterator[S
     if fit.spec.robust and test.f is not None:
         note = f"This F assumes an equal spread. The robust Wald F, which the results give, is {figure(test.f)}. {note}"
     yield working.step("equal_slopes", f"Test of equal {things}", why, ["df_test", "f_groups"], note=note)
-
-
-_PLACES = {"xx": (0, 0), "xy": (0, 1), "yy": (1, 1)}
 
 
 def _working(fit: Fit, notation: Notation, given: Mapping[str, Any], formulas: Mapping[str, Expression]) -> Working:
