@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import pyarrow as pa
@@ -9,6 +10,8 @@ import pyarrow.compute as pc
 from pyarrow import csv
 
 _CELLS_A_PART = 65_536
+_WRITERS = 2
+_PARTS_AT_ONCE = 4
 # Text that already starts with apostrophes gets one more, so that two different texts never become the same.
 _FORMULA_START = r"^('*\s*[=+\-@]|'*[\t\r])"
 
@@ -33,11 +36,19 @@ def csv_parts(columns: Sequence[tuple[str, Any]]) -> Iterator[bytes]:
     # Excel reads UTF-8 only after a byte order mark, which some programs trip on, so ASCII goes without.
     mark = b"" if "".join(headings).isascii() and all(map(_is_ascii, arrays)) else codecs.BOM_UTF8
     rows = max(1, _CELLS_A_PART // len(arrays))
-    for start in range(0, len(arrays[0]) or 1, rows):
-        part = pa.table([_written(array.slice(start, rows)) for array in arrays], names=headings)
+
+    def part(start: int) -> bytes:
+        table = pa.table([_written(array.slice(start, rows)) for array in arrays], names=headings)
         sink = pa.BufferOutputStream()
-        csv.write_csv(part, sink, csv.WriteOptions(include_header=not start, batch_size=rows))
-        yield (b"" if start else mark) + sink.getvalue().to_pybytes()
+        csv.write_csv(table, sink, csv.WriteOptions(include_header=not start, batch_size=rows))
+        return sink.getvalue().to_pybytes()
+
+    yield mark + part(0)
+    starts = range(rows, len(arrays[0]), rows)
+    # Spelling out numbers is nearly all of the work, and Arrow does it without holding the interpreter.
+    with ThreadPoolExecutor(_WRITERS) as writers:
+        for first in range(0, len(starts), _PARTS_AT_ONCE):
+            yield from writers.map(part, starts[first : first + _PARTS_AT_ONCE])
 
 
 def _is_ascii(cells: pa.Array) -> bool:
