@@ -1,7 +1,9 @@
 """Clients that stall or hang up harm nobody else, and nothing half sent is saved."""
 
+import http.client
 import socket
 import sqlite3
+import time
 from contextlib import ExitStack, closing
 
 import pytest
@@ -69,3 +71,13 @@ def test_a_query_that_was_not_escaped_is_answered(server):
     with socket.create_connection(("127.0.0.1", server.port), timeout=60) as client:
         client.sendall("GET /sums/?n=é HTTP/1.1\r\nHost: localhost\r\n\r\n".encode())
         assert client.recv(12) in (b"HTTP/1.1 200", b"HTTP/1.1 422")
+
+
+def test_a_download_that_stalled_is_broken_off_and_does_not_look_whole(tmp_path):
+    with Server(tmp_path / "data", WORKERS=1, STALL_SECONDS=1) as server, closing(server.connect()) as client:
+        analysis = server.create(line(slope=2, rows=600_000))
+        client.request("GET", f"/a/{analysis['id']}/data.csv?columns=all")
+        download = client.getresponse()
+        time.sleep(8)
+        with pytest.raises((http.client.IncompleteRead, ConnectionError)):
+            download.read()
