@@ -68,7 +68,7 @@ def networks(text: str) -> list[ipaddress.IPv4Network | ipaddress.IPv6Network]:
 
 
 @dataclass(frozen=True)
-class EnvironmentVariable:
+class EnvVar:
     name: str
     parse: Callable[[str], Any]
     default: str
@@ -76,39 +76,25 @@ class EnvironmentVariable:
 
 
 SETTINGS = (
-    EnvironmentVariable(
-        "DATA_DIR", folder, "", "The one folder written to. Unset: the user's data folder for the platform."
-    ),
-    EnvironmentVariable("DATABASE_URL", postgresql, "", "A PostgreSQL database. Unset: SQLite, in the data folder."),
-    EnvironmentVariable(
-        "PUBLIC_URL", origin, "", "The address that visitors use. Sets links, allowed hosts and secure cookies."
-    ),
-    EnvironmentVariable("SECRET_KEY", secret, "", "Signs cookies. Unset: made once and kept in the data folder."),
-    EnvironmentVariable(
-        "TRUSTED_PROXIES", networks, "", "Addresses or networks whose `X-Forwarded-*` headers are believed."
-    ),
-    EnvironmentVariable("CONTACT_URL", link, "", "A page or `mailto:` address, linked from every page."),
-    EnvironmentVariable("WORKERS", count, "", "Server processes. Unset: one for each core, from 2 to 4."),
-    EnvironmentVariable("MAX_UPLOAD_MB", upload_size, "200", "The largest file or pasted text, up to 500."),
-    EnvironmentVariable("MAX_ROWS", count, "5000000", "The most rows in a table."),
-    EnvironmentVariable("MAX_COLUMNS", count, "2000", "The most columns in a table."),
-    EnvironmentVariable("MAX_CELLS", count, "50000000", "The most cells in a table."),
-    EnvironmentVariable("MAX_STORED_MB", megabytes, "", "New data is refused once this much is stored. Unset: no cap."),
-    EnvironmentVariable("REQUESTS_PER_MINUTE", count, "20000", "Requests from one address, not counting static files."),
-    EnvironmentVariable("UPLOAD_MB_PER_DAY", megabytes, "50000", "Data from one address in a UTC day."),
-    EnvironmentVariable(
-        "HEAVY_JOBS", count, "2", "Large uploads, refits and exports that one machine works on at once."
-    ),
-    EnvironmentVariable(
-        "HEAVY_WAIT_SECONDS", count, "45", "How long a further one waits for its turn before it is refused."
-    ),
-    EnvironmentVariable(
-        "STALL_SECONDS", count, "60", "How long an upload or download may stand still before it is dropped."
-    ),
-    EnvironmentVariable(
-        "LOGIN_ATTEMPTS", count, "5", "Wrong admin passwords from one address before it is locked out."
-    ),
-    EnvironmentVariable("LOGIN_LOCKOUT_MINUTES", count, "15", "How long that lockout lasts."),
+    EnvVar("DATA_DIR", folder, "", "The one folder written to. Unset: the user's data folder for the platform."),
+    EnvVar("DATABASE_URL", postgresql, "", "A PostgreSQL database. Unset: SQLite, in the data folder."),
+    EnvVar("PUBLIC_URL", origin, "", "The address that visitors use. Sets links, allowed hosts and secure cookies."),
+    EnvVar("SECRET_KEY", secret, "", "Signs cookies. Unset: made once and kept in the data folder."),
+    EnvVar("TRUSTED_PROXIES", networks, "", "Addresses or networks whose `X-Forwarded-*` headers are believed."),
+    EnvVar("CONTACT_URL", link, "", "A page or `mailto:` address, linked from every page."),
+    EnvVar("WORKERS", count, "", "Server processes. Unset: one for each core, from 2 to 4."),
+    EnvVar("MAX_UPLOAD_MB", upload_size, "200", "The largest file or pasted text, up to 500."),
+    EnvVar("MAX_ROWS", count, "5000000", "The most rows in a table."),
+    EnvVar("MAX_COLUMNS", count, "2000", "The most columns in a table."),
+    EnvVar("MAX_CELLS", count, "50000000", "The most cells in a table."),
+    EnvVar("MAX_STORED_MB", megabytes, "", "New data is refused once this much is stored. Unset: no cap."),
+    EnvVar("REQUESTS_PER_MINUTE", count, "20000", "Requests from one address, not counting static files."),
+    EnvVar("UPLOAD_MB_PER_DAY", megabytes, "50000", "Data from one address in a UTC day."),
+    EnvVar("HEAVY_JOBS", count, "2", "Large uploads, refits and exports that one machine works on at once."),
+    EnvVar("HEAVY_WAIT_SECONDS", count, "45", "How long a further one waits for its turn before it is refused."),
+    EnvVar("STALL_SECONDS", count, "60", "How long an upload or download may stand still before it is dropped."),
+    EnvVar("LOGIN_ATTEMPTS", count, "5", "Wrong admin passwords from one address before it is locked out."),
+    EnvVar("LOGIN_LOCKOUT_MINUTES", count, "15", "How long that lockout lasts."),
 )
 
 

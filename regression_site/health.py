@@ -1,3 +1,5 @@
+"""What a load balancer asks."""
+
 from django.db import Error
 from django.http import HttpRequest, HttpResponse
 

@@ -125,7 +125,6 @@ STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
     "regression_site.static_files.VendorFinder",
-    "regression_site.static_files.CutFontFinder",
 ]
 STORAGES = {"staticfiles": {"BACKEND": "regression_site.static_files.HashedStorage"}}
 WHITENOISE_KEEP_ONLY_HASHED_FILES = True

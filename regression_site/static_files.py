@@ -1,7 +1,8 @@
 """Static files: ours, and the few that come from installed packages."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -33,29 +34,29 @@ UNUSED = [".*", "*.map", "*-4.js", "*-4.min.js", "i18n"]
 
 
 class VendorFinder(finders.BaseFinder):
+    """Finds the scripts and fonts that come from installed packages."""
+
     def find(self, path: str, find_all: bool = False) -> Any:  # type: ignore[override]
-        found = [storage.path(name) for name, storage in self.list(None) if Path(path) == Path("vendor", name)]
+        found = [str(locate()) for address, locate in _vendor_files().items() if address == Path(path)]
         return found[0] if found and not find_all else found
 
     def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
-        for name, (package, folder) in VENDOR_FILES.items():
-            yield name, _served_as("vendor", _folder_of(package, folder))
+        for address, locate in _vendor_files().items():
+            storage = FileSystemStorage(locate().parent)
+            storage.prefix = address.parent.name  # type: ignore[attr-defined]
+            yield address.name, storage
 
 
-class CutFontFinder(finders.BaseFinder):
-    def find(self, path: str, find_all: bool = False) -> Any:  # type: ignore[override]
-        found = [str(_cut(name)) for name in CUT_FONTS if Path(path) == Path("fonts", f"{name}.woff2")]
-        return found[0] if found and not find_all else found
-
-    def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
-        for font in map(_cut, CUT_FONTS):
-            yield font.name, _served_as("fonts", font.parent)
+def _vendor_files() -> dict[Path, Callable[[], Path]]:
+    """For each static address, how to get its file. A font is cut only when it is asked for."""
+    whole = {Path("vendor", name): partial(_installed, *place, name) for name, place in VENDOR_FILES.items()}
+    return whole | {Path("fonts", f"{name}.woff2"): partial(_cut, name) for name in CUT_FONTS}
 
 
 def _cut(name: str) -> Path:
     """The cut font, made if this version of it is not in the data folder yet."""
     package, folder, ranges = CUT_FONTS[name]
-    whole = _folder_of(package, folder) / f"{name}.ttf"
+    whole = _installed(package, folder, f"{name}.ttf")
     version = hashlib.sha256(whole.read_bytes() + ranges.encode()).hexdigest()[:16]
     cut = settings.SHOWFIT_TEMP_DIR / "fonts" / version / f"{name}.woff2"
     if not cut.exists():
@@ -66,16 +67,10 @@ def _cut(name: str) -> Path:
     return cut
 
 
-def _folder_of(package: str, folder: str) -> Path:
+def _installed(package: str, folder: str, name: str) -> Path:
     spec = find_spec(package)  # Importing it would take far longer.
     assert spec and spec.origin
-    return Path(spec.origin).parent / folder
-
-
-def _served_as(prefix: str, folder: Path) -> FileSystemStorage:
-    storage = FileSystemStorage(folder)
-    storage.prefix = prefix  # type: ignore[attr-defined]
-    return storage
+    return Path(spec.origin).parent / folder / name
 
 
 class HashedStorage(CompressedManifestStaticFilesStorage):

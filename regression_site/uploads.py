@@ -1,3 +1,5 @@
+"""Receives an upload into memory without copying it."""
+
 from io import BytesIO
 
 from django.core.files.uploadedfile import UploadedFile

@@ -1,3 +1,5 @@
+"""The site's addresses. Nearly all are in analyses/urls.py."""
+
 from django.contrib import admin
 from django.urls import include, path
 

@@ -1,3 +1,5 @@
+"""The application for Django's own `runserver`. `showfit serve` starts from worker.py."""
+
 import os
 
 from django.core.wsgi import get_wsgi_application

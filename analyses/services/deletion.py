@@ -14,7 +14,7 @@ from analyses.models import Analysis, Dataset, Original, OwnerKey, Result, Sourc
 from analyses.services.disk import is_tight, remove_even_when_full
 from analyses.services.loading import Outline, OwnerDetails, as_json, load_fit, load_outline, load_table
 from analyses.services.locks import instalments, lock_sources
-from analyses.services.sharing import ROWS_WITHHELD, only_rows, shared_rows
+from analyses.services.sharing import only_rows, shared_rows, withheld_note
 from analyses.services.space import recount
 from analyses.tables import column_to_bytes, for_viewer
 from analyses.tables.table import Reading
@@ -92,9 +92,8 @@ def _keep_shared_cells(dataset: Dataset) -> None:
             infos.append(column.info)
             if column.unread is not None or shared[info.name] is not None:
                 dataset.columns.filter(name=info.name).update(content=column_to_bytes(column))
-    withheld = ROWS_WITHHELD in outline.reading.notes or any(rows is not None for rows in shared.values())
     options = replace(outline.reading.options, sheet=None)
-    reading = Reading(outline.reading.format, options, notes=(ROWS_WITHHELD,) * withheld)
+    reading = Reading(outline.reading.format, options, notes=withheld_note(outline.reading, shared.values()))
     dataset.outline = as_json(Outline(reading, replace(outline.overrides, sheet=None), tuple(infos)))
     dataset.save(update_fields=["outline"])
 

@@ -1,6 +1,6 @@
 """What of a dataset a link gives away: its analysis's columns, in the rows that its filters keep."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import pyarrow as pa
@@ -34,15 +34,19 @@ def shared_table(analysis: Analysis, fit: Fit, names: Collection[str] | None = N
 
     Removed rows are left blank, so that the others keep the numbers by which they are excluded and pointed out.
     """
-    used, kept = (
-        load_table(analysis.dataset, analysis.used_columns if names is None else names),
-        shared_rows(analysis, fit),
-    )
+    used = load_table(analysis.dataset, analysis.used_columns if names is None else names)
+    kept = shared_rows(analysis, fit)
     columns = tuple(
         only_rows(for_viewer(each), kept) for each in used.columns if each.info.name in analysis.used_columns
     )
-    withheld = kept is not None or ROWS_WITHHELD in used.reading.notes
-    return Table(columns, Reading("a copy of a shared analysis", ReadOptions(), notes=(ROWS_WITHHELD,) * withheld))
+    notes = withheld_note(used.reading, [kept])
+    return Table(columns, Reading("a copy of a shared analysis", ReadOptions(), notes=notes))
+
+
+def withheld_note(reading: Reading, kept: Iterable[Mask | None]) -> tuple[Note, ...]:
+    """The note that some rows are blank, if any of these masks blanks them or they were blank already."""
+    is_withheld = ROWS_WITHHELD in reading.notes or any(rows is not None for rows in kept)
+    return (ROWS_WITHHELD,) if is_withheld else ()
 
 
 def shared_rows(analysis: Analysis, fit: Fit) -> Mask | None:
