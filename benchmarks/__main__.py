@@ -4,13 +4,14 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks import against_r, features, in_browser
+from benchmarks import against_r, against_release, features, in_browser
 
 PARTS = {
     "browser": in_browser.beside_shiny,
     "phone": in_browser.on_a_phone,
     "whole": in_browser.beside_the_release,
     "r": against_r.run,
+    "release": against_release.run,
     "features": features.run,
 }
 

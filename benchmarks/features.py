@@ -4,6 +4,7 @@ import io
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,14 @@ from benchmarks.servers import Server, form
 from benchmarks.timing import median_seconds, print_heading, print_row
 
 SMALL, LARGE = 100, 1_000_000
+HEADINGS = [f"{way}, {rows:,} rows" for rows in (SMALL, LARGE) for way in ("Page", "API")]
+# A name, and the ends of its addresses as a page and in the API.
+RELEASED_VIEWS = (
+    ("Opening a result", "", ""),
+    ("Prediction", "?at=12.5", "predict/?x=12.5"),
+    ("Calibration", "calibration/", "inverse/?y=150"),
+    ("Data as CSV", "data.csv", "data.csv"),
+)
 Action = Callable[[], object] | None
 
 
@@ -23,7 +32,7 @@ def run(folder: Path) -> None:
             {name: [_milliseconds(action) for action in actions] for name, *actions in _features(server, rows)}
             for rows in (SMALL, LARGE)
         )
-    print_heading("Milliseconds", *(f"{way}, {rows:,} rows" for rows in (SMALL, LARGE) for way in ("Page", "API")))
+    print_heading("Milliseconds", *HEADINGS)
     for name in small:
         print_row(name, *small[name], *large.get(name, ("", "")))
 
@@ -33,25 +42,23 @@ def _milliseconds(action: Action) -> str:
 
 
 def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]:
-    for name, fields in _uploads(rows):
+    for name, fields in chain(released_uploads(rows), _later_uploads(rows)):
         body = form(**fields)
-        yield name, partial(server.post, "/", body), partial(server.create, body)
+        yield name, partial(server.upload, body), partial(server.create, body)
     content = files.csv(files.timed_table(rows))
     page = server.post("/", form(file=content))[0]
     created = server.create(form(file=content))
     api = f"/api/analyses/{created['id']}/"
     copy = form(**{"from": created["id"], "x": "y", "y": "x"})
-    yield "Changing a column", partial(server.post, f"{page}refit/", form(x="count")), partial(server.create, copy)
+    refits = (form(x="count", title=f"Refit {number}") for number in count())  # A repeat would not be saved.
+    yield "Changing a column", lambda: server.post(f"{page}refit/", next(refits)), partial(server.create, copy)
     for_rows = partial(server.post, f"{page}predict/", form(file=content, do="source=file"))
     yield "Predicting for a file", for_rows, partial(server.post, f"{api}predict/", form(file=content))
     like = form(file=content, like=created["id"])
-    yield "The same model on another file", partial(server.post, "/", like), partial(server.create, like)
+    yield "The same model on another file", partial(server.upload, like), partial(server.create, like)
     for name, page_path, api_path in (
-        ("Opening a result", "", ""),
-        ("Prediction", "?at=12.5", "predict/?x=12.5"),
+        *RELEASED_VIEWS,
         ("A quantity from the slope", "?quantity=1/slope", "quantity/?quantity=1/slope"),
-        ("Calibration", "calibration/", "inverse/?y=150"),
-        ("Data as CSV", "data.csv", "data.csv"),
         ("Looking first", "look/", "columns/"),
         ("The data in full, as CSV", "data.csv?columns=all", None),
         ("Python script", "regression.py", None),
@@ -105,7 +112,8 @@ def _lab_features(server: Server, page: str, api: str) -> Iterator[tuple[str, Ac
     yield "A run: 10 analytes in 96 samples", partial(server.post, "/?next=calibration", form(text=run)), through_api
 
 
-def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
+def released_uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The files and models that the released commit takes too."""
     table = files.timed_table(rows)
     plain = {"file": files.csv(table), "y": "y", "x": "x"}
     yield "A clean CSV", plain
@@ -122,6 +130,14 @@ def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
     wide = files.csv(files.wide_table(max(rows // 10, SMALL), 50))
     yield "50 predictors (large: 100,000 rows)", {"file": wide, "y": "y", "x": [f"x{i}" for i in range(50)]}
     yield "Categories", plain | {"x": ["x", "group"]}
+    yield "Degree 5", plain | {"degree": 5}
+    yield "Weights 1/x²", plain | {"weights": "1/x^2"}
+    yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}
+
+
+def _later_uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
+    table = files.timed_table(rows)
+    plain = {"file": files.csv(table), "y": "y", "x": "x"}
     yield "Calculated columns", plain | {"y": "y^2", "x": ["1/(x + 273.15)", "x/count", "mean(x, count, 3)"]}
     yield (
         "An interaction of three",
@@ -136,6 +152,3 @@ def _uploads(rows: int) -> Iterator[tuple[str, dict[str, Any]]]:
     with_margins = table[["x"]].assign(y=table["y"].astype(str) + " ± " + (table["count"] / 50).astype(str))
     yield "Error bars in ± cells", plain | {"file": files.csv(with_margins)}
     yield "York's line", plain | {"uncertainty": ["y=sqrt(count)", "x=1%"]}
-    yield "Degree 5", plain | {"degree": 5}
-    yield "Weights 1/x²", plain | {"weights": "1/x^2"}
-    yield "Logs and robust errors", plain | {"x_transform": "ln", "y_transform": "ln", "robust": "true"}

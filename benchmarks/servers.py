@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from http.cookies import SimpleCookie
 from pathlib import Path
 from typing import Any
@@ -53,6 +53,11 @@ class Server:
             self.get("/")
         content_type = f"multipart/form-data; boundary={_BOUNDARY}"
         return self.send("POST", path, body, Content_Type=content_type, X_CSRFToken=self.cookies["csrftoken"].value)
+
+    def upload(self, body: bytes) -> None:
+        """Through the home page, as a new owner each time: one who sends the same file again saves nothing."""
+        token = secrets.token_hex(16)
+        replace(self, cookies=SimpleCookie({"csrftoken": token})).post("/", body)
 
     def create(self, body: bytes) -> dict[str, Any]:
         return json.loads(self.post("/api/analyses/", body)[1])

@@ -6,14 +6,21 @@ PAUSE_SECONDS = 0.2  # lets the last run's clean-up finish, as it would between 
 
 
 def median_seconds(action: Callable[[], object], runs: int = 5) -> float:
-    """Of warm runs: one more is made first, and not counted."""
-    times = []
-    for _ in range(runs + 1):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-        time.sleep(min(times[-1], PAUSE_SECONDS))
-    return statistics.median(times[1:])
+    return in_turns(action, runs=runs)[0]
+
+
+def in_turns(*actions: Callable[[], object], runs: int) -> list[float]:
+    """Each action's median seconds, after one round that is not counted."""
+    rounds = [[_seconds(action) for action in actions] for _ in range(runs + 1)]
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+
+
+def _seconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    seconds = time.perf_counter() - start
+    time.sleep(min(seconds, PAUSE_SECONDS))
+    return seconds
 
 
 def print_row(*cells: object) -> None:
