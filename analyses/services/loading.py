@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import QuerySet
-from pydantic import TypeAdapter
 
 from analyses.fitting.result import Fit
 from analyses.models import Analysis, Dataset
 from analyses.stored import fit_from_json
+from analyses.stored.copying import StoredJson
+from analyses.stored.owner_only import OutlineRecord, OwnerDetailsRecord
 from analyses.tables import cell_texts, column_from_bytes
 from analyses.tables.table import ColumnInfo, Reading, ReadOptions, Table
 from analyses.text.notices import Note
@@ -37,22 +38,20 @@ class OwnerDetails:
     notes: tuple[Note, ...] = ()  # those with a private detail
 
 
-_OUTLINE = TypeAdapter(Outline)
-_OWNER_DETAILS = TypeAdapter(OwnerDetails)
+_OUTLINE = StoredJson(Outline, OutlineRecord)
+_OWNER_DETAILS = StoredJson(OwnerDetails, OwnerDetailsRecord)
 
 
 def as_json(value: Outline | OwnerDetails) -> Any:
-    if isinstance(value, Outline):
-        return _OUTLINE.dump_python(value, mode="json")
-    return _OWNER_DETAILS.dump_python(value, mode="json")
+    return _OUTLINE.written(value) if isinstance(value, Outline) else _OWNER_DETAILS.written(value)
 
 
 def load_outline(dataset: Dataset) -> Outline:
-    return _OUTLINE.validate_python(dataset.outline)
+    return _OUTLINE.read(dataset.outline)
 
 
 def load_owner_details(analysis: Analysis) -> OwnerDetails:
-    return _OWNER_DETAILS.validate_python(analysis.result.owner_details)
+    return _OWNER_DETAILS.read(analysis.result.owner_details)
 
 
 def load_fit(analysis: Analysis) -> Fit:

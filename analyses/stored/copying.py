@@ -1,13 +1,37 @@
-"""Copying between two families of dataclasses whose fields have the same names."""
+"""Copying between the domain's dataclasses and the stored records, whose fields have the same names."""
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, Union, get_args, get_origin, get_type_hints
+from typing import Any, Generic, TypeVar, Union, get_args, get_origin, get_type_hints
+
+from pydantic import TypeAdapter
 
 Copier = Callable[[Any], Any]
+_Value = TypeVar("_Value")
+
+
+class StoredJson(Generic[_Value]):
+    """Writes and reads a dataclass by way of the record that fixes its stored shape."""
+
+    def __init__(self, kind: type[_Value], record: type) -> None:
+        self._adapter: TypeAdapter[Any] = TypeAdapter(record)
+        self._as_record, self._as_value = copier(record), copier(kind)
+
+    def written(self, value: _Value) -> Any:
+        """As dicts, lists and plain values."""
+        return self._adapter.dump_python(self._as_record(value), mode="json")
+
+    def read(self, stored: Any) -> _Value:
+        return self._as_value(self._adapter.validate_python(stored))
+
+    def written_as_bytes(self, value: _Value) -> bytes:
+        return self._adapter.dump_json(self._as_record(value))
+
+    def read_bytes(self, content: bytes) -> _Value:
+        return self._as_value(self._adapter.validate_json(content))
 
 
 def copier(target: type) -> Copier:
@@ -16,7 +40,7 @@ def copier(target: type) -> Copier:
 
     @cache
     def nested() -> list[tuple[str, Copier]]:
-        """Found at first use, since a dataclass may hold another of its own kind."""
+        """The fields that need copiers of their own. They are found at first use, since a type may hold itself."""
         hints = get_type_hints(target)
         return [(name, part) for name in names if (part := _copier_of(hints[name]))]
 
@@ -36,8 +60,10 @@ def copier(target: type) -> Copier:
 @cache
 def _copier_of(kind: Any) -> Copier | None:
     """The copier for a field's type; None where the value can be shared as it is."""
-    if isinstance(kind, type) and (is_dataclass(kind) or issubclass(kind, Enum)):
-        return copier(kind) if is_dataclass(kind) else kind
+    if isinstance(kind, type) and is_dataclass(kind):
+        return copier(kind)
+    if isinstance(kind, type) and issubclass(kind, Enum):
+        return kind
     origin, parts = get_origin(kind), [part for part in get_args(kind) if part not in (NoneType, ...)]
     inner = _copier_of(parts[0]) if origin in (tuple, Union, UnionType) and len(parts) == 1 else None
     if inner is None:
