@@ -1,4 +1,4 @@
-"""The options of a request, each declared once. Pages, API, its schema and the docs' check all follow from these.
+"""The options of a request, each declared once. Forms, API, its schema and the docs' check all follow from these.
 
 They are the words in which every layer offers a remedy, so they know nothing of Django.
 """
@@ -7,9 +7,8 @@ from collections.abc import Mapping
 
 from analyses.options.declaration import RequestOption
 from analyses.options.fields import Fields, grouped, one, one_line, pairs_of, several
-from analyses.options.model import MODEL_FIELDS, edited_choices, fields_of_choices, title_from
+from analyses.options.model import MODEL_FIELDS, controls_for, edited_choices, fields_of_choices, title_from
 from analyses.options.reading import READING_FIELDS, fields_of_options, read_options_from
-from analyses.options.rows import filter_values
 
 __all__ = [
     "MODEL_FIELDS",
@@ -18,10 +17,10 @@ __all__ = [
     "REPEATING",
     "Fields",
     "RequestOption",
+    "controls_for",
     "edited_choices",
     "fields_of_choices",
     "fields_of_options",
-    "filter_values",
     "grouped",
     "merged",
     "one",

@@ -31,14 +31,14 @@ def _curve(text: str, name: str, columns: Columns) -> str:
 
 
 def _equation(text: str, name: str, columns: Columns) -> Tree:
-    """One letter is a column only in its exact case, since a and A are often different things."""
+    """An equation's tree. One letter is a column only in its exact case, since a and A often differ."""
     exact = {info.name for info in columns}
 
     def resolve(word: str) -> str:
-        if word in exact or (
-            (len(word) > 1 or word.lower() == X) and (word := column_meant(columns, word) or word) in exact
-        ):
+        if word in exact:
             return word
+        if (len(word) > 1 or word.lower() == X) and (column := column_meant(columns, word)):
+            return column
         if word.lower() == "pi" or len(word) > _LONGEST_PARAMETER or not word.isidentifier():
             hint = "Put * between a number and a name." if word[0].isdigit() else "Check its spelling."
             message = f"“{shortened(word)}” is not a column, and cannot be a parameter's name. {hint}"
@@ -46,7 +46,8 @@ def _equation(text: str, name: str, columns: Columns) -> Tree:
         return X if word.lower() == X else word
 
     tree = parse(re.sub(r"^\s*(y|f\(x\))\s*=", "", text, flags=re.IGNORECASE), name, resolve)
-    return tree if "e" in exact or "e" in names_in(with_exp := _powers_of_e(tree)) else with_exp
+    with_exp = _powers_of_e(tree)
+    return tree if "e" in exact or "e" in names_in(with_exp) else with_exp
 
 
 def _powers_of_e(tree: Tree) -> Tree:
@@ -54,9 +55,9 @@ def _powers_of_e(tree: Tree) -> Tree:
     if not isinstance(tree, Call):
         return tree
     arguments = tuple(map(_powers_of_e, tree.arguments))
-    return (
-        call("exp", arguments[1]) if (tree.function, *arguments[:1]) == ("^", "e") else Call(tree.function, arguments)
-    )
+    if tree.function == "^" and arguments[0] == "e":
+        return call("exp", arguments[1])
+    return Call(tree.function, arguments)
 
 
 def _start(text: str, name: str, columns: Columns) -> tuple[str, float]:
@@ -92,7 +93,9 @@ def without_another_shape(present: Choices, values: Mapping[str, Any], fields: F
     if len(shape) > 1:
         raise Refusal("bad_option", "Send either a curve or an equation, and not both.", field="equation")
     if any(value != getattr(present, name) for name, value in shape.items()):
-        outdated = (*_ONLY_FOR_SUMS, *(() if present.is_curve else _SCALES), "curve", "equation", "start")
+        outdated = [*_ONLY_FOR_SUMS, "curve", "equation", "start"]
+        if not present.is_curve:
+            outdated += _SCALES
         return replace(present, **{name: getattr(_BLANK, name) for name in outdated})
     is_cleared = any(name in values and getattr(present, name) is not None for name in ("curve", "equation"))
     if not shape and (is_cleared or one(fields, "degree")):
@@ -106,7 +109,7 @@ def without_another_shape(present: Choices, values: Mapping[str, Any], fields: F
 
 
 def with_predictors_of_equation(choices: Choices, columns: Columns) -> Choices:
-    """An equation's columns are its x. One that uses none has the letter x, for the chosen predictor."""
+    """The choices with an equation's columns as their x. One that uses none has the letter x for the chosen one."""
     if choices.equation is None:
         return choices
     names, known = names_in(choices.equation), {info.name for info in columns}

@@ -1,15 +1,19 @@
 """What is declared of an option, and how options edit the typed value that they describe."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
+from analyses.fitting.result import Fit
+from analyses.options.controls import Control
 from analyses.options.fields import Fields, one, several
+from analyses.tables import find_column
 from analyses.tables.table import ColumnInfo
 from analyses.text.notices import Refusal
 
 Columns = Sequence[ColumnInfo]
 Reader = Callable[[str, str, Columns], Any]  # given one text, the option's name and the table's columns
+Offer = Callable[[Fit, Columns], Iterable[Control]]  # the controls that suit a fit, which may be none
 _Target = TypeVar("_Target")
 
 _FLAGS = {"true": True, "1": True, "yes": True, "on": True, "false": False, "0": False, "no": False, "off": False}
@@ -17,6 +21,10 @@ _FLAGS = {"true": True, "1": True, "yes": True, "on": True, "false": False, "0":
 
 def as_sent(text: str, name: str, columns: Columns) -> str:
     return text
+
+
+def column_name(text: str, name: str, columns: Columns) -> str:
+    return find_column(columns, text, name)
 
 
 def whole_number(text: str, name: str, columns: Columns) -> int:
@@ -42,7 +50,7 @@ class RequestOption:
     write: Callable[[Any], str] = str  # one value, as `read` takes it
     most: int = 1  # times that it may be given
     adds: bool = False  # to the present values, unless "" is among the new ones; otherwise it replaces them
-    choices: Mapping[Any, str] = field(default_factory=dict)  # what a form offers, each with its label
+    control: Control | Offer | None = None  # in the form of options, or in that of the reading
     phrase: str = ""  # how a list of analyses words it, with {} for the values
     # Where its value is kept: the attribute of that name, unless these say otherwise.
     attribute: str = ""
@@ -71,6 +79,12 @@ class RequestOption:
 
     def value_in(self, target: Any) -> Any:
         return self.get(target) if self.get else getattr(target, self.attribute or self.name)
+
+    def texts_in(self, target: Any, blank: Any) -> list[str]:
+        """Its value in the target, as a request writes it; nothing if it is as in `blank`."""
+        if (value := self.value_in(target)) == self.value_in(blank):
+            return []
+        return [self.write(each) for each in (value if self.repeats else [value])]
 
     def with_value(self, target: Any, value: Any) -> Any:
         return self.put(target, value) if self.put else replace(target, **{self.attribute or self.name: value})
@@ -103,8 +117,4 @@ def with_values(
 
 def fields_of(options: Iterable[RequestOption], target: Any, blank: Any) -> dict[str, list[str]]:
     """The fields that ask for the target: one for each option that is not as in `blank`."""
-    fields = {}
-    for option in options:
-        if (value := option.value_in(target)) != option.value_in(blank):
-            fields[option.name] = [option.write(each) for each in (value if option.repeats else [value])]
-    return fields
+    return {option.name: texts for option in options if (texts := option.texts_in(target, blank))}

@@ -39,13 +39,18 @@ def run_text(run: RowRun) -> str:
     return f"{rows} ({run.reason})" if run.reason else rows
 
 
+def rows_text(exclusion: Exclusion) -> str:
+    """Its rows as a list such as `3-5, 9`."""
+    return ", ".join(run_text(RowRun(rows)) for rows in consecutive(exclusion.rows))
+
+
 def runs_typed(text: str) -> list[str]:
     """The values of `exclude` in a list such as `3 - 5, 9 and 12`."""
     return re.sub(r"[,;]|\band\b|\brows?\b", " ", re.sub(_DASH, "-", " ".join(text.lower().split()))).split()
 
 
 def runs_of(choices: Choices) -> tuple[RowRun, ...]:
-    """Each has its reason, unless one reason serves for all."""
+    """The runs of rows left out. Each has its reason, unless one reason serves for all."""
     has_one = len(choices.exclusions) == 1
     return tuple(
         RowRun(rows, "" if has_one else exclusion.reason)
@@ -59,7 +64,7 @@ def reason_of_all(choices: Choices) -> str:
 
 
 def consecutive(rows: Iterable[int]) -> Iterator[range]:
-    """Runs of three or more; other rows stand alone."""
+    """The rows as runs of three or more, with the others standing alone."""
     for _, numbered in groupby(enumerate(sorted(rows)), key=lambda pair: pair[1] - pair[0]):
         run = [row for _, row in numbered]
         yield from [range(run[0], run[-1] + 1)] if len(run) > 2 else (range(row, row + 1) for row in run)
@@ -90,7 +95,7 @@ def with_excluded(choices: Choices, runs: tuple[RowRun, ...]) -> Choices:
 
 
 def with_reason(choices: Choices, reason: str) -> Choices:
-    """For a reason that comes with no rows: it is that of every row left out."""
+    """The choices with one reason for every row left out, which is what a reason sent with no rows asks for."""
     return replace(choices, exclusions=(Exclusion(choices.exclude, reason),)) if choices.exclude else choices
 
 

@@ -5,22 +5,24 @@ from dataclasses import replace
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import names_in
 from analyses.model.grouping import MAX_GROUPS
-from analyses.options.declaration import Columns, RequestOption
+from analyses.options import offers
+from analyses.options.declaration import RequestOption, column_name
 from analyses.options.fields import Fields, several
-from analyses.tables import find_column
-
-
-def _column(text: str, name: str, columns: Columns) -> str:
-    return find_column(columns, text, name)
-
 
 GROUPING_OPTIONS = (
-    RequestOption("by", "A column: the model is fitted for each of its values.", _column, phrase="for each {}"),
+    RequestOption(
+        "by",
+        "A column: the model is fitted for each of its values.",
+        column_name,
+        control=offers.groupings,
+        phrase="for each {}",
+    ),
     RequestOption(
         "also_y",
         "A further column to predict by the same model. Repeating y does the same.",
-        _column,
+        column_name,
         most=MAX_GROUPS - 1,
+        control=offers.further_y,
         phrase="and {}",
     ),
 )
@@ -33,7 +35,7 @@ def with_further_y_apart(fields: Fields) -> Fields:
 
 
 def without_clashes(before: Choices, choices: Choices) -> Choices:
-    """A column has one part to play, and the part that it has just been given wins."""
+    """The choices with one part for each column: the part that it has just been given."""
     has_new_by, has_new_y = choices.by not in (None, before.by), bool(set(choices.also_y) - set(before.also_y))
     if has_new_by and choices.by in choices.x and len(choices.x) > 1:
         x = tuple(tree for tree in choices.x if tree != choices.by)

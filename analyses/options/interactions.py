@@ -37,7 +37,8 @@ def interaction(text: str, name: str, columns: Columns) -> tuple[Tree, ...]:
 def _colons_outside_backticks(text: str) -> list[int]:
     places, is_quoted = [], False
     for place, character in enumerate(text):
-        is_quoted ^= character == "`"
-        if character == ":" and not is_quoted:
+        if character == "`":
+            is_quoted = not is_quoted
+        elif character == ":" and not is_quoted:
             places.append(place)
     return places

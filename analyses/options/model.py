@@ -1,19 +1,23 @@
 """The options that describe a model, and how a request edits one."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from analyses.fitting.result import Fit
 from analyses.model.choices import Choices
 from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
-from analyses.options import exclusions, grouping, rows, uncertainty
+from analyses.options import exclusions, grouping, offers, rows, uncertainty
+from analyses.options.controls import Control, Menu, TickBox
 from analyses.options.curves import CURVE_OPTIONS, with_predictors_of_equation, without_another_shape
 from analyses.options.declaration import (
     Columns,
     RequestOption,
     by_name,
+    column_name,
     fields_of,
     true_or_false,
     values_sent,
@@ -22,25 +26,14 @@ from analyses.options.declaration import (
 )
 from analyses.options.fields import Fields, one, one_line
 from analyses.options.interactions import interaction
-from analyses.tables import find_column
 from analyses.text.notices import Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH
 
 MAX_FILTER_VALUES = 1000
 MAX_COLUMN_SETTINGS = 500
 MAX_UNCERTAINTIES = 60
-_TRANSFORMS = {
-    Transform.LN: "natural log",
-    Transform.LOG10: "log to base 10",
-    Transform.SQRT: "square root",
-    Transform.INVERSE: "inverse",
-}
 _ONE_OF_THE_TRANSFORMS = f"one of {', '.join(Transform)}"
 _BLANK = Choices()
-
-
-def _column(text: str, name: str, columns: Columns) -> str:
-    return find_column(columns, text, name)
 
 
 def _expression(text: str, name: str, columns: Columns) -> Tree:
@@ -86,12 +79,35 @@ _OF_CHOICES = (
         "degree",
         f"1 to {MAX_DEGREE}, with one x.",
         whole_number,
-        choices={1: "straight"} | {degree: f"curve of degree {degree}" for degree in range(2, MAX_DEGREE + 1)},
+        control=offers.shapes,
         phrase="degree {}",
     ),
     *CURVE_OPTIONS,
-    RequestOption("intercept", "false fits through the origin.", true_or_false, phrase="through the origin"),
-    RequestOption("weights", "A column, an expression, 1/x or 1/x^2.", _weights, typed_form, phrase="weighted by {}"),
+    RequestOption(
+        "intercept",
+        "false fits through the origin.",
+        true_or_false,
+        control=TickBox("Go through the origin", sends="false"),
+        phrase="through the origin",
+    ),
+    RequestOption(
+        "x_transform", f"For x, {_ONE_OF_THE_TRANSFORMS}.", _transform, control=offers.x_transforms, phrase="{} of x"
+    ),
+    RequestOption(
+        "y_transform",
+        f"For y, {_ONE_OF_THE_TRANSFORMS}.",
+        _transform,
+        control=Menu("Transform y", offers.TRANSFORMS),
+        phrase="{} of y",
+    ),
+    RequestOption(
+        "weights",
+        "A column, an expression, 1/x or 1/x^2.",
+        _weights,
+        typed_form,
+        control=offers.weights,
+        phrase="weighted by {}",
+    ),
     RequestOption(
         "uncertainty",
         "A column's standard uncertainty: T=sigma_T, T=0.02, T=1% or a formula. A cell such as 2.1 ± 0.1 has its own.",
@@ -107,12 +123,12 @@ _OF_CHOICES = (
         "weight_by_uncertainty", "false only draws the error bars.", true_or_false, phrase="error bars only drawn"
     ),
     RequestOption(
-        "x_transform", f"For x, {_ONE_OF_THE_TRANSFORMS}.", _transform, choices=_TRANSFORMS, phrase="{} of x"
+        "robust",
+        "true for HC3 standard errors.",
+        true_or_false,
+        control=TickBox("Robust (HC3) standard errors"),
+        phrase="robust errors",
     ),
-    RequestOption(
-        "y_transform", f"For y, {_ONE_OF_THE_TRANSFORMS}.", _transform, choices=_TRANSFORMS, phrase="{} of y"
-    ),
-    RequestOption("robust", "true for HC3 standard errors.", true_or_false, phrase="robust errors"),
     RequestOption(
         "exclude",
         "A data row's number, from 1, or a range such as 3-5. A reason of its own may follow in brackets.",
@@ -136,7 +152,7 @@ _OF_CHOICES = (
         "filter",
         "column=low..high keeps a range (either end may be empty); column=level keeps a category.",
         rows.single_filter,
-        lambda single: rows.filter_values(single)[0],
+        lambda single: single.as_typed[0],
         most=MAX_FILTER_VALUES,
         adds=True,
         phrase="only {}",
@@ -156,8 +172,9 @@ _OF_CHOICES = (
     RequestOption(
         "categorical",
         "A number column to treat as categories.",
-        _column,
+        column_name,
         most=MAX_COLUMN_SETTINGS,
+        control=offers.categories,
         phrase="{} as categories",
     ),
     RequestOption(
@@ -166,6 +183,7 @@ _OF_CHOICES = (
         rows.column_and_value,
         "=".join,
         most=MAX_COLUMN_SETTINGS,
+        control=offers.baselines,
         phrase="baseline {}",
         attribute="baselines",
     ),
@@ -195,9 +213,8 @@ def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choice
     values = exclusions.reason_with_its_rows(values_sent(_OF_CHOICES, fields, columns, _BLANK))
     if present.y is not None:
         values |= _swapped(present, values)
-    edited = with_values(
-        _OF_CHOICES, _without_outdated(without_another_shape(present, values, fields), values), values, fields
-    )
+    kept = _without_outdated(without_another_shape(present, values, fields), values)
+    edited = with_values(_OF_CHOICES, kept, values, fields)
     if "equation" in values or edited.equation != present.equation:
         edited = with_predictors_of_equation(edited, columns)
     return grouping.without_clashes(present, edited)
@@ -206,6 +223,16 @@ def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choice
 def fields_of_choices(choices: Choices) -> dict[str, list[str]]:
     """The request that makes these choices from nothing."""
     return fields_of(_OF_CHOICES, choices, _BLANK)
+
+
+def controls_for(fit: Fit, columns: Columns) -> Iterator[Control]:
+    """The controls of the form of options, each set as the fit has it."""
+    for option in _OF_CHOICES:
+        if option.control is None:
+            continue
+        present = tuple(option.texts_in(fit.choices, _BLANK))
+        for control in [option.control] if isinstance(option.control, Control) else option.control(fit, columns):
+            yield replace(control, name=option.name, chosen=control.chosen or present)
 
 
 def _swapped(present: Choices, values: dict[str, Any]) -> dict[str, Any]:

@@ -14,12 +14,17 @@ from analyses.text.notices import Refusal
 MAX_FILTERS = 50  # each range is one, and so are all the levels of a column
 
 
+def left_side(text: str, columns: Columns) -> str:
+    """What `column=value` has before its equals sign. Either side may itself hold one."""
+    exact = [column.name for column in columns if text.startswith(f"{column.name}=")]
+    return max(exact, key=len, default=text.partition("=")[0])
+
+
 def column_and_value(text: str, name: str, columns: Columns) -> tuple[str, str]:
-    """The two sides of `column=value`, either of which may itself hold an equals sign."""
+    """The column that `column=value` names, and the value."""
     if "=" not in text:
         raise Refusal("bad_option", f"Write “{name}” as column=value, not “{text}”.", field=name)
-    exact = [column.name for column in columns if text.startswith(f"{column.name}=")]
-    reference = max(exact, key=len, default=text.partition("=")[0])
+    reference = left_side(text, columns)
     return find_column(columns, reference, name), text[len(reference) + 1 :]
 
 
@@ -39,17 +44,12 @@ def single_filter(text: str, name: str, columns: Columns) -> Filter:
     return Filter(column, low.strip() or None, high.strip() or None)
 
 
-def filter_values(kept: Filter) -> list[str]:
-    return kept.as_typed
-
-
 def single_filters(choices: Choices) -> tuple[Filter, ...]:
     """The filters as a request gives them, with one for each level."""
-    return tuple(
-        single
-        for kept in choices.filters
-        for single in [Filter(kept.column, levels=(level,)) for level in kept.levels] or [kept]
-    )
+    singles: list[Filter] = []
+    for kept in choices.filters:
+        singles += [Filter(kept.column, levels=(level,)) for level in kept.levels] or [kept]
+    return tuple(singles)
 
 
 def with_filters(choices: Choices, singles: tuple[Filter, ...]) -> Choices:

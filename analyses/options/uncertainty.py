@@ -9,6 +9,7 @@ from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import typed_form
 from analyses.model.uncertainty import Uncertainty
 from analyses.options.declaration import Columns
+from analyses.options.rows import left_side
 from analyses.tables.headings import name_and_unit
 from analyses.tables.typed import number_readings, typed_number
 from analyses.text.notices import Option, Refusal
@@ -16,9 +17,8 @@ from analyses.text.wording import shortened
 
 
 def read(text: str, name: str, columns: Columns) -> Uncertainty:
-    """Nothing after the equals sign takes back what was given before."""
-    exact = [column.name for column in columns if text.startswith(f"{column.name}=")]
-    reference = max(exact, key=len, default=text.partition("=")[0])
+    """The uncertainty that a text gives. With nothing after the equals sign, it takes back an earlier one."""
+    reference = left_side(text, columns)
     if reference == text:
         message = f"Write “{name}” as column=size, such as T=0.02, T=1% or T=sigma_T, not “{shortened(text)}”."
         raise Refusal("bad_option", message, field=name)
@@ -37,7 +37,7 @@ def written(uncertainty: Uncertainty) -> str:
 
 
 def with_uncertainties(choices: Choices, uncertainties: tuple[Uncertainty, ...]) -> Choices:
-    """The last word on each column stands."""
+    """The choices with these uncertainties, of which the last for each column stands."""
     last = {each.of: each for each in uncertainties}
     return replace(choices, uncertainties=tuple(each for each in last.values() if each.size is not None))
 
@@ -50,12 +50,12 @@ def _size(text: str, name: str, columns: Columns) -> Tree:
 
 
 def _in_units(given: Uncertainty, columns: Columns) -> Uncertainty:
-    """A column of percentages is a share of the value. Any other unit must be that of the value."""
+    """The uncertainty, as a share of the value if its column is in %. Any other unit is refused but the value's."""
     units = {column.name: column.unit or _unit_in(column.name) for column in columns}
     if given.is_percent or not isinstance(given.size, str) or not (unit := units[given.size]):
         return given
     own = units[given.of] if isinstance(given.of, str) else None
-    if unit == "%" != own:
+    if unit == "%" and own != "%":
         return replace(given, is_percent=True)
     if own is None or own.casefold() == unit.casefold():
         return given

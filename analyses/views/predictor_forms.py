@@ -12,7 +12,7 @@ from analyses.model.expressions.tree import Call, Tree, call, names_in
 from analyses.model.expressions.writing import name_of, typed_among, typed_interaction
 from analyses.model.predictors import Predictors
 from analyses.model.spec import MAX_DEGREE, MAX_WAYS, Transform, peeled
-from analyses.options import MODEL_FIELDS, Fields, edited_choices, grouped, one, several
+from analyses.options import Fields, edited_choices, grouped, one, several
 from analyses.services.access import Opened
 from analyses.services.sharing import visible_columns
 from analyses.tables.table import ColumnInfo, Kind
@@ -128,7 +128,7 @@ def _new_members(columns: Sequence[ColumnInfo], texts: list[str]) -> tuple[Tree,
 def _with_shape(predictors: Predictors, tree: Tree, asked: Choices, columns: Sequence[ColumnInfo]) -> Predictors:
     if any(info.name == tree and info.kind is Kind.TEXT for info in columns):
         raise Refusal("bad_option", f"“{tree}” holds categories, so it has no curve and no transform.", field="x")
-    if asked.degree not in MODEL_FIELDS["degree"].choices:
+    if not 1 <= asked.degree <= MAX_DEGREE:
         raise Refusal("bad_option", f"The degree must be from 1 to {MAX_DEGREE}.", field="degree")
     base = call(asked.x_transform.value, tree) if asked.x_transform else tree
     predictors = predictors.replaced(tree, base)

@@ -1,29 +1,17 @@
 """What the page "How the data was read" shows: a preview, the lines not used, and the controls."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 from urllib.parse import urlencode
 
 from analyses.options import READING_FIELDS, REPEATING, Fields, fields_of_options, pairs_of, several
+from analyses.options.controls import Control, Menu, TextBox
 from analyses.services.loading import PREVIEW_ROWS, Outline
 from analyses.services.reopening import typed_cells
 from analyses.tables import WAYS, Table, cell_texts, way_of
 
 PREVIEW_COLUMNS = 30
-_SETTINGS: dict[str, tuple[str, Mapping[str, str] | None]] = {
-    "sheet": ("Sheet", {}),
-    "header_row": ("Header row (0 for none)", None),
-    "separator": (
-        "Separator",
-        {"comma": "comma", "semicolon": "semicolon", "tab": "tab", "pipe": "pipe", "space": "spaces"},
-    ),
-    "decimal": ("Decimal mark", {"point": "point (1,234.5)", "comma": "comma (1.234,5)"}),
-    "date_order": ("Date order", {"dmy": "day, month, year", "mdy": "month, day, year", "ymd": "year, month, day"}),
-    "encoding": ("Encoding", None),
-    "totals": ("Rows like totals", {"keep": "keep as data", "skip": "leave out"}),
-    "hidden": ("Hidden and filtered rows", {"keep": "keep as data", "skip": "leave out"}),
-}
 _ONLY_WHERE_FOUND = ("separator", "encoding", "hidden")
 _ANSWERS = {"keep_line": "Line {} is data", "skip_line": "Line {} is left out", "read_as": "{}"}
 
@@ -62,7 +50,7 @@ def form_context(fields: Fields, outline: Outline | None, *, choosing: bool) -> 
     y, x = several(fields, "y"), several(fields, "x")
     names = [info.name for info in outline.columns] if outline and choosing else []
     picks = bool(names) and len(x) <= 1
-    in_form = {control["name"] for control in controls} | _ANSWERS.keys() | ({"y", "x"} if picks else set())
+    in_form = {control.name for control in controls} | _ANSWERS.keys() | ({"y", "x"} if picks else set())
     state = as_replacement(fields)
     return {
         "controls": controls,
@@ -85,16 +73,27 @@ def form_context(fields: Fields, outline: Outline | None, *, choosing: bool) -> 
     }
 
 
-def _controls(fields: Fields, outline: Outline | None) -> Iterator[dict[str, Any]]:
+def _controls(fields: Fields, outline: Outline | None) -> Iterator[Control]:
+    """The control of each option that was sent or that applies to this file. Each names what the reader found."""
     found = fields_of_options(outline.reading.options) if outline else {}
-    for name, (label, choices) in _SETTINGS.items():
-        value, outcome = ("".join(several(each, name)[:1]) for each in (fields, found))
-        if name == "sheet":
-            choices = {sheet: sheet for sheet in outline.reading.sheets} if outline else {}
+    for name, option in READING_FIELDS.items():
+        control, chosen = option.control, tuple(several(fields, name)[:1])
         applies = name in found or name not in _ONLY_WHERE_FOUND or (outline is None and name != "hidden")
-        if not value and (choices == {} or not applies):
+        if not isinstance(control, Control) or not (chosen or applies):
             continue
-        automatic = f"Automatic: {(choices or {}).get(outcome, outcome)}" if outcome and not value else "Automatic"
-        if value and choices is not None and value not in choices:
-            choices = {**choices, value: value}
-        yield {"name": name, "label": label, "choices": choices, "value": value, "automatic": automatic}
+        control = replace(control, name=name, chosen=chosen)
+        outcome = "" if chosen else found.get(name, [""])[0]
+        if isinstance(control, Menu):
+            sheets = outline.reading.sheets if outline else ()
+            labels = {sheet: sheet for sheet in sheets} if name == "sheet" else dict(control.labels)
+            labels |= {value: value for value in chosen if value not in labels}
+            if labels:
+                yield replace(control, labels={"": _automatic(labels.get(outcome, outcome)), **labels})
+        elif isinstance(control, TextBox):
+            yield replace(control, placeholder=_automatic(outcome))
+        else:
+            yield control
+
+
+def _automatic(outcome: str) -> str:
+    return f"Automatic: {outcome}" if outcome else "Automatic"

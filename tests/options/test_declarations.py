@@ -1,10 +1,12 @@
 """All that follows from an option's declaration."""
 
 import re
+from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
+from analyses.api.schemas import SpecificationOut
 from analyses.model.choices import Choices
 from analyses.model.spec import Exclusion, Filter, Transform
 from analyses.options import OPTIONS, REPEATING, edited_choices, fields_of_choices, require_within_limits
@@ -54,6 +56,11 @@ def test_the_docs_name_every_option_and_each_limit():
     stated = re.findall(r"^\| (`.*`) \| ([\d,]+)\b", API_DOCS.partition("### Limits")[2].partition("\n## ")[0], re.M)
     limits = {name: int(most.replace(",", "")) for names, most in stated for name in re.findall(r"`(\w+)`", names)}
     assert limits == {name: OPTIONS[name].most for name in REPEATING}
+
+
+def test_the_answer_gives_back_every_choice():
+    renamed = {"interactions", "exclusions", "uncertainties"}  # as interact, exclude and uncertainty
+    assert {field.name for field in fields(Choices)} - SpecificationOut.model_fields.keys() == renamed
 
 
 def test_the_schema_has_every_option_and_each_limit(client):
