@@ -1,6 +1,5 @@
 """Create, read, predict from and delete an analysis."""
 
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -23,7 +22,6 @@ from analyses.options import (
     READING_FIELDS,
     Fields,
     RequestOption,
-    fields_of_choices,
     one,
     require_within_limits,
     several,
@@ -90,7 +88,7 @@ def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
 
 def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
     files, text, original = request.FILES.getlist("file"), one(fields, "text"), one(fields, "from")
-    if len(files) + bool(text) + bool(original) != 1:
+    if len(files) + len([sent for sent in (text, original) if sent]) != 1:
         message = "Send the data, as multipart or form fields, in exactly one of file (an upload), text and from."
         raise Refusal("no_data", message, field="file")
     as_new_owner = partial(analyse, owner_digest=owner_digest, is_new_owner=True)
@@ -107,15 +105,15 @@ def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
 
 
 def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) -> dict[str, Any]:
-    specification = _specification(fit.choices)
+    specification, report = _specification(fit.choices), report_of(fit)
     return {
         "id": analysis.pk,
         "url": request.build_absolute_uri(analysis.get_absolute_url()),
         "title": analysis.title,
         "y": specification["y"],
         "x": specification["x"],
-        "equation": report_of(fit).equation(),
-        "reading": report_of(fit).reading(view.confidence),
+        "equation": report.equation(),
+        "reading": report.reading(view.confidence),
         "confidence": view.confidence,
         "specification": specification,
         "rows": {"used": fit.model.n, "left_out": fit.rows_left_out},
@@ -124,8 +122,8 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "groups": [_describe_group(group, view) for group in fit.groups],
         "equal_slopes": fit.equal_slopes,
         "simple_slopes": describe_simple_slopes(fit, view.confidence),
-        "meanings": report_of(fit).meanings(view.confidence),
-        "other_way": report_of(fit).other_way,
+        "meanings": report.meanings(view.confidence),
+        "other_way": report.other_way,
         "effects": effects_in(fit),
         **_describe_model(fit, criteria_of_stored(analysis, fit)),
         "cross_check": fit.cross_check,
@@ -133,7 +131,7 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "lack_of_fit": fit.lack_of_fit,
         "notes": [
             *({"code": "left_out", "message": line} for line in left_out_lines(fit, {})),
-            *map(asdict, fit.notes),
+            *fit.notes,
         ],
     }
 
@@ -143,7 +141,7 @@ def _specification(choices: Choices) -> dict[str, Any]:
     written: dict[str, Any] = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
     written["interact"] = list(map(typed_interaction, choices.interactions))
     written["equation"] = choices.equation and typed_form(choices.equation)
-    written["uncertainty"] = fields_of_choices(choices).get("uncertainty", []) if choices.uncertainties else []
+    written["uncertainty"] = list(map(OPTIONS["uncertainty"].write, choices.uncertainties))
     return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
 
 

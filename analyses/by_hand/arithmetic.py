@@ -56,7 +56,7 @@ def quotient_of(column: Decimals, constant: Decimals) -> Decimals:
 
 
 def power_of(column: Decimals, constant: Decimals) -> Decimals | None:
-    """None, too, unless the power is a small positive whole number."""
+    """The column to a small positive whole power; None for any other."""
     if constant[0].denominator != 1 or not 1 <= constant[0] <= _HIGHEST_POWER:
         return None
     integers, power = _integers(column), int(constant[0])
@@ -67,9 +67,10 @@ def power_of(column: Decimals, constant: Decimals) -> Decimals | None:
 def nearest_doubles(column: Decimals) -> NDArray[np.float64]:
     """Each value rounded once."""
     integers, top, bottom = _integers(column), column.unit.numerator, column.unit.denominator
-    if max(_size(integers) * top, bottom) > _WITHIN_A_DOUBLE:
+    if integers.dtype != object and max(_size(integers) * top, bottom) > _WITHIN_A_DOUBLE:
         integers = integers.astype(object)
-    return (integers * top / bottom).astype(np.float64, copy=False)
+    numerators = integers if top == 1 else integers * top
+    return (numerators / bottom).astype(np.float64, copy=False)
 
 
 def _integers(column: Decimals) -> NDArray[Any]:
@@ -81,5 +82,5 @@ def _size(integers: NDArray[Any]) -> int:
 
 
 def _with_room(integers: NDArray[Any], size: int) -> NDArray[Any]:
-    """In 64 bits if a result of this size fits them, and otherwise as Python's unbounded integers."""
+    """The integers in 64 bits if a result of this size fits them, and otherwise as Python's unbounded ones."""
     return integers.astype(np.int64 if size < _WITHIN_64_BITS else object, copy=False)

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,11 @@ _SMALLEST_NORMAL_EXPONENT = -1021
 
 def blocks(rows: int) -> list[slice]:
     return [slice(start, start + BLOCK_ROWS) for start in range(0, rows, BLOCK_ROWS)]
+
+
+def digits_in(whole: int) -> int:
+    """About how many decimal digits a whole number has. A bit is 0.3 of one."""
+    return whole.bit_length() * 3 // 10
 
 
 @dataclass(frozen=True)
@@ -40,16 +45,21 @@ class Decimals:
         shift = 0 if self.shifts is None else int(self.shifts[position])
         return Fraction(int(self.digits[position]) * 10**shift * self.unit.numerator, self.unit.denominator)
 
-    def integers(self, block: slice) -> NDArray[Any]:
+    def fractions(self, positions: list[int]) -> list[Fraction]:
+        """The values in some rows."""
+        top, bottom = self.unit.as_integer_ratio()
+        return [Fraction(whole * top, bottom) for whole in self.integers(positions).tolist()]
+
+    def integers(self, block: slice | list[int]) -> NDArray[Any]:
         """The values of a block in the column's unit, as Python's unbounded integers."""
         digits = self.digits[block].astype(object)
         return digits if self.shifts is None else digits * 10 ** self.shifts[block].astype(object)
 
-    @property
+    @cached_property
     def extra_digits(self) -> int:
         """How many digits the longest value has beyond those of a double."""
         if self.digits.dtype == object:
-            return max(0, len(str(np.abs(self.digits).max())) - _DIGITS_OF_A_DOUBLE)
+            return max(0, len(str(max(self.digits.max(), -self.digits.min()))) - _DIGITS_OF_A_DOUBLE)
         return 0 if self.shifts is None else int(self.shifts.max())
 
     def shortened(self, extra_digits: int) -> "Decimals":
@@ -71,7 +81,7 @@ def typed_decimals(values: NDArray[np.float64]) -> Decimals:
 
 
 def _with_fixed_places(values: NDArray[np.float64]) -> Decimals | None:
-    """The usual column: up to 15 digits on one grid. A sample suggests the grid, and every value confirms it."""
+    """The column on one grid of up to 15 digits, if it has one. A sample suggests it, and every value confirms it."""
     largest = max(float(values.max()), -float(values.min()))
     digits = np.empty(len(values), np.int64)
     sample, places = values[:: len(values) // _SAMPLE + 1], 0
@@ -92,12 +102,14 @@ def _with_fixed_places(values: NDArray[np.float64]) -> Decimals | None:
 
 
 def _shortest(value: float) -> tuple[int, int]:
-    """Digits and a power of ten."""
-    sign, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
-    return (-1) ** sign * int("".join(map(str, digits))), int(exponent)
+    """The digits and the power of ten of a double's shortest decimal."""
+    is_negative, digits, exponent = Decimal(repr(value)).normalize().as_tuple()
+    size = int("".join(map(str, digits)))
+    return -size if is_negative else size, int(exponent)
 
 
 def _with_own_exponents(values: NDArray[np.float64]) -> Decimals:
+    """Any column, with each value's digits found apart from the others'."""
     digits, exponents = np.empty(len(values), np.int64), np.empty(len(values), np.int16)
     doubtful = np.empty(len(values), bool)
     for block in blocks(len(values)):
@@ -108,7 +120,7 @@ def _with_own_exponents(values: NDArray[np.float64]) -> Decimals:
         padding = np.maximum(own_exponents - exponents[doubtful], 0)
         digits[doubtful], exponents[doubtful] = own_digits * _POWERS_OF_TEN[padding], own_exponents - padding
     lowest = int(exponents.min(where=digits != 0, initial=exponents.max()))
-    shifts, unit = (exponents - np.int16(lowest)) * (digits != 0), Fraction(10) ** lowest
+    shifts, unit = np.where(digits == 0, np.int16(0), exponents - np.int16(lowest)), Fraction(10) ** lowest
     if Fraction(max(values.max(), -values.min())) / unit < 2**62:
         return Decimals(digits * _POWERS_OF_TEN[shifts], unit)
     return Decimals(digits, unit, shifts)
@@ -150,7 +162,7 @@ def _seventeen_digits(values: NDArray[np.float64]) -> tuple[NDArray[np.int64], N
     round_rest = np.rint(rest * 0.1) * 10
     margin = scale * 2.0**-54 - np.abs(rest - round_rest)
     nearest = np.rint(rest)
-    digits = tens + (nearest + (margin > 0) * (round_rest - nearest)).astype(np.int64)
+    digits = tens + np.where(margin > 0, round_rest, nearest).astype(np.int64)
     # Doubles are spaced unevenly about a power of two, and more widely among the subnormals.
     uneven = (np.abs(fraction) == 0.5) | (binary_exponent < _SMALLEST_NORMAL_EXPONENT)
     return digits, exponents, uneven | (np.abs(margin) < 1e-9)

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from analyses.by_hand.decimals import digits_in
 from analyses.by_hand.exact import Sums
 
 # Fractions lengthen at every step. Past this work (terms³ × digits of a determinant), long decimals take over.
@@ -38,7 +39,8 @@ def solve_normal_equations(sums: Sums) -> Solved:
 
 
 def _digits(table: NDArray[Any]) -> int:
-    return max((value.numerator * value.denominator).bit_length() for value in table.diagonal()) * 3 // 10 + 1
+    """About how many digits the longest sum has, counting both halves of its fraction."""
+    return max(digits_in(value.numerator * value.denominator) for value in table.diagonal()) + 1
 
 
 def augmented(sums: Sums) -> NDArray[Any]:
@@ -48,7 +50,7 @@ def augmented(sums: Sums) -> NDArray[Any]:
 
 
 def swept(original: NDArray[Any], negligible: Any, terms: int | None = None) -> NDArray[Any]:
-    """Sweeping every term leaves −(XᵀWX)⁻¹, bordered by the coefficients and the residual sum of squares.
+    """The table with its terms swept out: −(XᵀWX)⁻¹, bordered by the coefficients and the residual sum of squares.
 
     The terms are all the columns but the last, or else the first few.
     """
@@ -93,6 +95,6 @@ def _solve_in_decimals(table: NDArray[Any], intercept: bool) -> Solved:
 
 
 def _simplest(value: Fraction, tolerance: Fraction) -> Fraction:
-    """Gives 25/3 back for 8.333…"""
+    """The short fraction that a long decimal stands for, if any: 25/3 for 8.333…"""
     short = value.limit_denominator(_SHORT_DENOMINATOR)
     return short if abs(short - value) <= tolerance * abs(value) else value

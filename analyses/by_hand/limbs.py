@@ -15,20 +15,15 @@ from analyses.by_hand.decimals import Decimals
 
 LIMB_DIGITS = 6
 _BASE = 10**LIMB_DIGITS
+_LIMBS_IN_A_PIECE = 3
+_PIECE = _BASE**_LIMBS_IN_A_PIECE
 
 Limbs = NDArray[np.float64]
 
 
 def limbs_of(column: Decimals, block: slice) -> Limbs:
     """The values of a block, in the column's unit."""
-    rest, parts = column.digits[block], []
-    if rest.dtype != object:
-        rest = rest.astype(np.int64, copy=False)
-    while max(rest.max(), -rest.min()) > _BASE // 2:
-        above = (rest + _BASE // 2) // _BASE
-        parts.append(rest - above * _BASE)
-        rest = above
-    limbs = np.array([*parts, rest], dtype=np.float64)
+    limbs = np.array(_cut(column.digits[block]), dtype=np.float64)
     if column.shifts is None:
         return limbs
     shifts = column.shifts[block]
@@ -36,6 +31,31 @@ def limbs_of(column: Decimals, block: slice) -> Limbs:
     powers = np.zeros((each[-1] // LIMB_DIGITS + 1, len(each)))
     powers[each // LIMB_DIGITS, each] = 10 ** (each % LIMB_DIGITS)
     return multiply(limbs, powers.take(shifts, axis=1))
+
+
+def _cut(digits: NDArray[Any]) -> list[NDArray[np.int64]]:
+    """Whole numbers as limbs. Python's integers are slow, so they are only cut into pieces that 64 bits can hold."""
+    pieces = []
+    while digits.dtype == object and max(digits.max(), -digits.min()) > _PIECE:
+        pieces.append((digits % _PIECE).astype(np.int64))
+        digits = digits // _PIECE
+    limbs, rest = [], np.zeros(1, np.int64)
+    for piece in pieces:
+        rest = rest + piece
+        for _ in range(_LIMBS_IN_A_PIECE):
+            limb, rest = _lowest_limb(rest)
+            limbs.append(limb)
+    rest = rest + digits.astype(np.int64, copy=False)
+    while max(rest.max(), -rest.min()) > _BASE // 2:
+        limb, rest = _lowest_limb(rest)
+        limbs.append(limb)
+    return [*limbs, rest]
+
+
+def _lowest_limb(digits: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The lowest limb, which may be negative, and what lies above it."""
+    above = (digits + _BASE // 2) // _BASE
+    return digits - above * _BASE, above
 
 
 def multiply(a: Limbs, b: Limbs) -> Limbs:

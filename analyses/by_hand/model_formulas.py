@@ -40,11 +40,14 @@ def model_formulas(sums: Sums) -> dict[str, Expression]:
 
 
 def model_totals(sums: Sums) -> dict[str, Any]:
+    """What the formulas start from. Those of a weighted fit read the same sums under other names."""
     return {
         "n": Fraction(sums.n),
         "k": Fraction(len(sums.x)),
         "total_weight": sums.total_weight,
-        "weighted_y" if sums.weighted else "sum_y": sums.y,
-        "weighted_y2" if sums.weighted else "sum_y2": sums.yy,
+        "sum_y": sums.y,
+        "sum_y2": sums.yy,
+        "weighted_y": sums.y,
+        "weighted_y2": sums.yy,
         "right_side": sums.right_sides,
     }

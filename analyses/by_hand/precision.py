@@ -15,6 +15,7 @@ _DIGITS_TO_FINISH = 3
 _SMALL_CELL_LOSS = 3  # digits that a column's small cells may lose to share its decimal places
 _LONGEST_DECIMAL = 40
 _MOST_DIGITS = 2000  # enough to span the squares of all doubles
+_DIGITS_TO_HURRY = 20  # Beyond it, each try adds more digits than the last.
 IN_FULL = math.inf
 _UNROUNDED = Context(prec=MAX_PREC)
 _ZERO = Decimal(0)
@@ -54,7 +55,7 @@ class Figure:
 
     @property
     def is_short_fraction(self) -> bool:
-        """Such as 25/13: no decimal gives it exactly, and it is easy to read."""
+        """Whether it is easy to read as a fraction, such as 25/13, and no decimal gives it exactly."""
         top, bottom = abs(self.value.numerator), self.value.denominator
         return self.length == math.inf and bottom < 1000 and top * bottom < 1_000_000
 
@@ -91,8 +92,9 @@ def show(figures: Figure | list[Figure], digits: float, aligned: bool = False) -
         return [figure.in_full() for figure in figures]
     largest, most = max(exponents), int(digits)
     zero = Shown(_ZERO, True, _half_unit(largest + 1 - most))
+    most_lost = _SMALL_CELL_LOSS if aligned else 0
     return [
-        figure.to(most - min(largest - figure.exponent, _SMALL_CELL_LOSS) * aligned)
+        figure.to(most - min(largest - figure.exponent, most_lost))
         if figure.value or isinstance(figure, TailArea)
         else zero
         for figure in figures
@@ -121,7 +123,8 @@ def settle(
                 # Rounded operands may never give exactly 0, or a fraction, however many digits they have.
                 in_full = not any(cell.slack for cell in _cells(shown[result]))
                 for name in rough:
-                    digits[name] = IN_FULL if in_full else digits[name] + 1 + digits[name] // 20 * tries
+                    stride = 1 + digits[name] // _DIGITS_TO_HURRY * tries
+                    digits[name] = IN_FULL if in_full else digits[name] + stride
                     shown[name] = show(figures[name], digits[name], aligned)
     return shown
 
@@ -157,7 +160,7 @@ def _decimals(shown: Any, context: Context) -> Any:
 
 @cache
 def _arithmetic(digits: int) -> Arithmetic:
-    """Decimals check a line many times faster than Fractions do."""
+    """Arithmetic in Decimals of this many digits, which check a line many times faster than Fractions do."""
     context = _context(digits)
     return {
         Constant: Decimal,

@@ -8,26 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analyses.by_hand.decimals import Decimals, blocks
-from analyses.by_hand.sums import Products, units_of
+from analyses.by_hand.sums import Products
 
 
 def exact_residuals(
-    x: Sequence[Decimals], y: Decimals, coefficients: Sequence[Fraction], *, terms: Products, intercept: bool
+    x: Sequence[Decimals], y: Decimals, coefficients: Sequence[Fraction], *, terms: Products
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Fitted values and residuals, with terms as in `exact_sums`. It works in Python's integers, so it is slow."""
-    of_terms = coefficients[1:] if intercept else coefficients
-    factors = [
-        y.unit,
-        coefficients[0] if intercept else Fraction(0),
-        *(coefficient * unit for coefficient, unit in zip(of_terms, units_of(x, terms), strict=True)),
-    ]
-    denominator = math.lcm(*(factor.denominator for factor in factors))
-    of_y, constant, *slopes = (int(factor * denominator) for factor in factors)
+    """Fitted values and residuals, given a term for each coefficient. It works in Python's integers, so it is slow."""
+    in_units = [b * math.prod(x[at].unit for at in term) for b, term in zip(coefficients, terms, strict=True)]
+    denominator = math.lcm(y.unit.denominator, *(each.denominator for each in in_units))
+    of_y, of_terms = int(y.unit * denominator), [int(each * denominator) for each in in_units]
     fitted, residuals = np.empty(len(y)), np.empty(len(y))
     for block in blocks(len(y)):
         columns = [column.integers(block) for column in x]
-        total = constant + sum(
-            math.prod((columns[at] for at in term), start=slope) for term, slope in zip(terms, slopes, strict=True)
-        )
+        total = sum(math.prod((columns[at] for at in term), start=b) for term, b in zip(terms, of_terms, strict=True))
         fitted[block], residuals[block] = total / denominator, (y.integers(block) * of_y - total) / denominator
     return fitted, residuals

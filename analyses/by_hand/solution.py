@@ -46,6 +46,7 @@ def solve(sums: Sums) -> Solution:
 
 
 def _solve_line(sums: Sums) -> dict[str, Any] | None:
+    """The values by the textbook's formulas for a line; None for any other model."""
     if len(sums.x) != 1 or not sums.intercept or sums.weighted:
         return None
     values = work_out(line_totals(sums), _LINE_QUANTITIES)

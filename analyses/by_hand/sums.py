@@ -1,5 +1,6 @@
 """Exact sums of products over any number of rows."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
@@ -35,17 +36,11 @@ def exact_sums(
     allowed = max(_EXTRA_DIGITS_ALWAYS_KEPT, _EXTRA_DIGITS_IN_ALL // (sum(map(len, terms)) + 1))
     exact = all(column.extra_digits <= allowed for column in (*x, y))
     x, y = [column.shortened(allowed) for column in x], y.shortened(allowed)
-    units = np.array([Fraction(1), *units_of(x, terms), y.unit])
+    units = np.array([_ONE, *(math.prod(x[at].unit for at in term) for term in terms), y.unit])
     totals = sum(_block_sums(x, y, weights, terms, block) for block in blocks(len(y)))
     table = totals * np.outer(units * (weights.unit if weights else 1), units)
-    n = len(y)
-    shown = range(n) if n <= ALL_ROWS_UP_TO else (*range(FIRST_ROWS), *range(n - LAST_ROWS, n))
-    rows = (
-        ExactRow(int(numbers[i]), _products([column[i] for column in x], terms), y[i], weights[i] if weights else _ONE)
-        for i in shown
-    )
     return Sums(
-        n=n,
+        n=len(y),
         intercept=intercept,
         weighted=weights is not None,
         total_weight=table[0, 0],
@@ -54,23 +49,28 @@ def exact_sums(
         xx=tuple(map(tuple, table[1:-1, 1:-1])),
         xy=tuple(table[1:-1, -1]),
         yy=table[-1, -1],
-        rows=tuple(rows),
+        rows=_shown_rows(x, y, weights, numbers, terms),
         exact=exact,
     )
 
 
-def units_of(x: Sequence[Decimals], terms: Products) -> tuple[Fraction, ...]:
-    """The unit of each term."""
-    return _products([column.unit for column in x], terms)
+def _shown_rows(
+    x: Sequence[Decimals], y: Decimals, weights: Decimals | None, numbers: NDArray[np.int64], terms: Products
+) -> tuple[ExactRow, ...]:
+    """The rows that a derivation lists: all of a small table, or the first and last few."""
+    n = len(y)
+    shown = list(range(n)) if n <= ALL_ROWS_UP_TO else [*range(FIRST_ROWS), *range(n - LAST_ROWS, n)]
+    factors = [column.fractions(shown) for column in x]
+    of_terms = [_row_products([factors[at] for at in term]) for term in terms]
+    of_weights = weights.fractions(shown) if weights else [_ONE] * len(shown)
+    return tuple(map(ExactRow, numbers[shown].tolist(), zip(*of_terms, strict=True), y.fractions(shown), of_weights))
 
 
-def _products(values: Sequence[Fraction], terms: Products) -> tuple[Fraction, ...]:
-    def product(term: tuple[int, ...]) -> Fraction:
-        if len(set(term)) > 1:
-            return reduce(mul, (values[at] for at in term))
-        return values[term[0]] ** len(term) if len(term) > 1 else values[term[0]]
-
-    return tuple(map(product, terms))
+def _row_products(columns: list[list[Fraction]]) -> list[Fraction]:
+    first, *others = columns
+    if all(column is first for column in others):  # A power is quicker, since it has no common factors to look for.
+        return [value ** len(columns) for value in first] if others else first
+    return [reduce(mul, row) for row in zip(*columns, strict=True)]
 
 
 def _block_sums(
@@ -95,12 +95,12 @@ def _product(term: tuple[int, ...], known: dict[tuple[int, ...], Limbs]) -> Limb
 
 
 def _weighted(columns: list[Limbs], weight: Limbs | None) -> list[Limbs]:
-    """The first column is all ones."""
+    """Each column times the weights, given that the first is all ones."""
     return columns if weight is None else [weight, *(multiply(weight, column) for column in columns[1:])]
 
 
 def _power_sums(one: Limbs, x: Limbs, y: Limbs, weight: Limbs | None, degree: int) -> NDArray[Any]:
-    """Σwxⁱxʲ depends only on i + j, so the products with 1, the top power and y are enough to fill the table."""
+    """The table of a polynomial. Σwxⁱxʲ depends only on i + j, so products with 1, the top power and y fill it."""
     powers = [one, *accumulate([x] * degree, multiply)]
     with_one, with_top, with_y = sums_of_products(_weighted([one, powers[-1], y], weight), [*powers, y])
     moments = [*with_one[:-1], *with_top[1:-1]]

@@ -86,9 +86,13 @@ class ModelData:
         transform = self.y.variable.transform
         return self.y.series if transform is None else series_of(transform, {self.y.variable.name: self.y.series})
 
+    @property
+    def weight_floats(self) -> Floats | None:
+        return self.weights.floats if self.weights else None
+
     @cached_property
     def bases(self) -> dict[Tree, Series]:
-        """Those in a product of very many digits are rounded, or exact work on a small table would take seconds."""
+        """The values of each base. Those in a product of very many digits are rounded, or it would take seconds."""
         bases = {tree: series_of(tree, self.column_series) for tree in self.spec.bases}
         for members in effects_of(self.spec):
             factors = [base for base, power in map(self.spec.as_power, members) for _ in range(power)]
@@ -110,9 +114,9 @@ class ModelData:
 
     @cached_property
     def products(self) -> list[tuple[int, ...]]:
-        """Each term but the intercept, as the positions in `factors` of what it multiplies."""
+        """Each term, as the positions in `factors` of what it multiplies. The intercept multiplies nothing."""
         positions = {factor: position for position, factor in enumerate(self.factors)}
-        return [tuple(sorted(positions[factor] for factor in slot.factors)) for slot in self.slopes]
+        return [tuple(sorted(positions[factor] for factor in slot.factors)) for slot in self.slots]
 
     def sums(self) -> Sums:
         return exact_sums(
@@ -120,7 +124,7 @@ class ModelData:
             self.response.exact,
             self.weights.exact if self.weights else None,
             self.rows,
-            terms=self.products,
+            terms=[product for product in self.products if product],
             intercept=self.spec.intercept,
         )
 
@@ -138,7 +142,7 @@ class ModelData:
         return _assembled(table, self.spec, positions, columns)
 
     def _calculated(self, tree: Tree) -> Variable:
-        """With `T (s)` squared, its symbol is T² and its unit s²."""
+        """The variable for a y that is worked out. With `T (s)` squared, its symbol is T² and its unit s²."""
         columns = [self.columns[name].variable for name in names_in(tree)]
         symbols = {each.name: each.symbol or each.name for each in columns}
         symbol, _ = spelt(
@@ -165,7 +169,7 @@ def model_data(table: Table, spec: ModelSpec, selection: Selection) -> ModelData
             raise refusals.constant(data.choices, tree)
     _require_values(data, spec.y, data.response, "y")
     if spec.uncertainties:
-        Sizes(table, spec, used).require_usable(data.weights.floats if data.weights else None)
+        Sizes(table, spec, used).require_usable(data.weight_floats)
     if data.weights and not spec.errors_are_known:
         _require_weights(data, _weight_columns(table, spec, used), data.weights.floats)
     if (terms := count_slopes(spec, data.levels)) > MAX_TERMS:
@@ -186,8 +190,7 @@ def weights_at(tree: Tree, columns: Mapping[str, Floats]) -> Floats:
 
 
 def _weight_columns(table: Table, spec: ModelSpec, positions: Positions) -> dict[str, Floats]:
-    names = () if spec.weights is None else names_in(spec.weights)
-    return {name: numbers_in(cells_at(table[name], positions)) for name in names}
+    return {name: numbers_in(cells_at(table[name], positions)) for name in spec.weight_columns}
 
 
 def _assembled(table: Table, spec: ModelSpec, positions: Positions, columns: Mapping[str, Observed]) -> ModelData:

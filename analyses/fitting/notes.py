@@ -50,8 +50,9 @@ def _missing_codes(table: Table, data: ModelData) -> Iterator[Note]:
     spec = data.spec
     for name in spec.columns:
         column = table[name]
-        modelled = name in spec.modelled_columns and name not in spec.categorical
-        for code in suspected_missing_codes(column) if modelled and column.info.kind is Kind.NUMBER else ():
+        if name not in spec.modelled_columns or spec.kind_of(column.info) is not Kind.NUMBER:
+            continue
+        for code in suspected_missing_codes(column):
             if rows := _rows_with(code, column, data):
                 shown = figure_in_full(code)
                 yield Note(

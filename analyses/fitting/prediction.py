@@ -114,7 +114,7 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
     if not estimate and log_of_base(fit.response.transform):
         raise _too_far()
     used_weight = first_if_finite(weights) if fit.spec.weights else None
-    extrapolated = any(not v.low <= float(value) <= v.high for v, value in zip(fit.predictors, x, strict=True))
+    extrapolated = any(not each.low <= float(at) <= each.high for each, at in zip(fit.predictors, x, strict=True))
     in_floats = {tree: np.array([float(value)]) for tree, value in bases.items()}
     is_unusual = not extrapolated and bool(unusual_test(fit)(in_floats, error)[0])
     remarks = (*_reading_remarks(fit, values, x), *_remarks(fit, figures, used_weight, assumed=given is None))
@@ -131,7 +131,7 @@ def predict(fit: Fit, values: Sequence[str], confidence: float, weight: float | 
         se_mean=first_if_finite(error),
         se_prediction=first_if_finite(spread),
         weight=used_weight,
-        remarks=(UNUSUAL_COMBINATION,) * is_unusual + remarks,
+        remarks=(UNUSUAL_COMBINATION, *remarks) if is_unusual else remarks,
         unusual_combination=is_unusual,
     )
 
@@ -241,7 +241,7 @@ def _remarks(fit: Fit, figures: Sequence[float | None], weight: float | None, *,
 
 
 def grid_along(fit: Fit, variable: Variable) -> Floats:
-    """Even steps and any pole; or also even steps on the fitted scale, where a transform crowds the bend."""
+    """The values of x to draw a curve at: even steps, with any pole, or with more where a transform crowds the bend."""
     low, high = variable.low, variable.high
     if low == high:  # One value of x fixes a line through the origin.
         low, high = min(low, 0), max(high, 0)

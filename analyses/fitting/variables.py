@@ -51,7 +51,7 @@ def cells_at(column: Column, positions: Positions) -> pa.Array:
 def observe(column: Column, positions: Positions, spec: ModelSpec) -> Observed:
     """The column over the rows used, which fix its levels, its origin and its range."""
     info, cells = column.info, cells_at(column, positions)
-    if info.kind is Kind.TEXT or info.name in spec.categorical:
+    if spec.kind_of(info) is Kind.TEXT:
         variable = Variable(info.name, "category", info.unit, levels=_levels(info.name, cells, spec))
     elif info.kind is Kind.DATE:
         origin = dict(spec.origins).get(info.name) or earliest_of(cells)

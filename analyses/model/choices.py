@@ -24,7 +24,10 @@ from analyses.tables.table import Kind, Table
 
 @dataclass(frozen=True)
 class Choices(ModelSettings):
-    """Here `weights` may also be a key of RECIPROCAL_WEIGHTS. A y or x that is absent has yet to be guessed."""
+    """A model as a request gives it. A y or x that is absent has yet to be guessed.
+
+    Here `weights` may also be a key of RECIPROCAL_WEIGHTS.
+    """
 
     y: Tree | None = None
     x: tuple[Tree, ...] = ()
@@ -64,7 +67,7 @@ class Choices(ModelSettings):
         assert self.y is not None
         used, x_columns = self.columns, names_in(*self.x)
         require_columns_settled(table, used)
-        kinds = {name: Kind.TEXT if name in self.categorical else table[name].info.kind for name in x_columns}
+        kinds = {name: self.kind_of(table[name].info) for name in x_columns}
         numbers = [tree for tree in self.x if not isinstance(tree, str) or kinds[tree] is Kind.NUMBER]
         self._require_shorthand_applies(list(kinds.values()), has_numbers=bool(numbers))
         transformed: dict[Tree, Tree] = {tree: _within(self.x_transform, tree) for tree in numbers}
@@ -129,7 +132,7 @@ class Choices(ModelSettings):
         return substituted(self.equation, {X: x[0]})
 
     def _equation_with(self, new_names: Mapping[str, str]) -> Tree | None:
-        """A parameter gives way to a column that takes its name."""
+        """The equation under the columns' new names. A parameter gives way to a column that takes its name."""
         columns = names_in(*self.x)
         if self.equation is None or not new_names.keys() >= set(columns):
             return None
@@ -137,7 +140,7 @@ class Choices(ModelSettings):
         return substituted(self.equation, displaced | {name: new_names[name] for name in columns})
 
     def _require_shorthand_applies(self, kinds: list[Kind], *, has_numbers: bool) -> None:
-        """`kinds` are those of the columns that x uses."""
+        """Refuses shorthand that has no meaning here. `kinds` are those of the columns that x uses."""
         if not 1 <= self.degree <= MAX_DEGREE:
             raise bad_option("degree", f"The degree must be from 1 to {MAX_DEGREE}, not {self.degree}.")
         if self.degree > 1 and self.is_curve:
@@ -155,7 +158,8 @@ class Choices(ModelSettings):
 def _with_uncertainties(spec: ModelSpec, table: Table) -> ModelSpec:
     """The model with just the uncertainties that reach it, those of cells included, and the weights that they give."""
     trees = (spec.y, *spec.also_y, *spec.x)
-    in_cells = [name for name in names_in(*trees) if table[name].info.has_uncertainty and name not in spec.categorical]
+    infos = (table[name].info for name in names_in(*trees))
+    in_cells = [info.name for info in infos if info.has_uncertainty and spec.kind_of(info) is Kind.NUMBER]
     if not (in_cells or spec.uncertainties):
         return spec
     spec = replace(spec, uncertainties=in_use(spec.uncertainties, trees, in_cells))

@@ -14,7 +14,7 @@ def require_sensible_curve(table: Table, spec: ModelSpec) -> None:
         message = f"A {CURVES[spec.curve].label} curve has one x. Choose one, or write an equation that uses them all."
         raise bad_option(field, message)
     for name in spec.x_columns:
-        if table[name].info.kind is Kind.TEXT or name in spec.categorical:
+        if spec.kind_of(table[name].info) is Kind.TEXT:
             raise bad_option(field, f"A curve needs numbers or dates, and “{name}” holds categories.")
     for is_asked, name, what in (
         (not spec.intercept, "intercept", "be forced through the origin. Write an equation that passes through it"),

@@ -19,7 +19,7 @@ class Predictors:
 
     @classmethod
     def of(cls, choices: Choices, numbers: Collection[str]) -> "Predictors":
-        """`numbers` are the columns that the model takes as numbers."""
+        """Those of some choices. `numbers` are the columns that the model takes as numbers."""
         written = cls(choices.x, choices.interactions)
         for tree in choices.x:
             if choices.x_transform and (isinstance(tree, Call) or tree in numbers):
@@ -27,7 +27,7 @@ class Predictors:
         return cls(powers_of(written.x[0], choices.degree)) if choices.degree > 1 else written
 
     def replaced(self, old: Tree, new: Tree) -> "Predictors":
-        """Its powers and its interactions follow a predictor that is replaced."""
+        """With one predictor replaced, in its powers and its interactions too."""
 
         def following(trees: Iterable[Tree]) -> tuple[Tree, ...]:
             return tuple(dict.fromkeys(_replaced(tree, old, new) for tree in trees))
@@ -46,14 +46,14 @@ class Predictors:
         return next(power for power in count(2) if to_the_power(base, float(power)) not in self.x)
 
     def with_next_power(self, base: Tree) -> "Predictors":
-        """It stands after the power below it."""
+        """With the next power of a base, after the power below it."""
         power = float(self.next_power(base))
         x = list(self.with_x(base).x)
         x.insert(x.index(to_the_power(base, power - 1)) + 1, to_the_power(base, power))
         return Predictors(tuple(x), self.interactions)
 
     def with_interaction(self, members: tuple[Tree, ...]) -> "Predictors":
-        """With it come its members and, for three, their pairs, as in R's a*b*c."""
+        """With an interaction, its members and, for three, their pairs, as in R's a*b*c."""
         present = set(map(frozenset, self.interactions))
         wanted = (each for ways in range(2, len(members) + 1) for each in combinations(members, ways))
         added = tuple(each for each in wanted if frozenset(each) not in present)

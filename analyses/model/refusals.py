@@ -50,18 +50,21 @@ def require_sensible(table: Table, spec: ModelSpec) -> None:
     if not spec.x:
         raise bad_option("x", "Choose at least one column to predict from.")
     y = peeled(spec.y)[1]
-    if any(tree == y or names_in(tree) == names_in(y) == names_in(y)[:1] for tree in spec.x):
+    is_of_one_column = len(names_in(y)) <= 1
+    if any(tree == y or (is_of_one_column and names_in(tree) == names_in(y)) for tree in spec.x):
         message = f"“{name_of(y)}” cannot be predicted from itself. Choose another column for x or for y."
         raise bad_option("x", message)
     if twice := [tree for tree in spec.x if spec.x.count(tree) > 1]:
         raise bad_option("x", f"“{name_of(peeled(twice[0])[1])}” is chosen twice as a predictor. Choose it once.")
     _require_numbers_in_y(table, spec)
-    for name in () if spec.weights is None else names_in(spec.weights):
+    for name in spec.weight_columns:
         if table[name].info.kind is not Kind.NUMBER:
             raise _not_numbers(table, name, "weights", f"Weights must be numbers, and “{name}” is not a number column.")
-    for field, trees in (("y", [spec.y]), ("x", spec.x), ("weights", [] if spec.weights is None else [spec.weights])):
-        for tree in trees:
-            require_calculable(table, spec, tree, field)
+    require_calculable(table, spec, spec.y, "y")
+    for tree in spec.x:
+        require_calculable(table, spec, tree, "x")
+    if spec.weights is not None:
+        require_calculable(table, spec, spec.weights, "weights")
     _require_interactions_of_x(spec)
 
 
@@ -80,8 +83,8 @@ def require_calculable(table: Table, spec: ModelSpec, tree: Tree, field: str) ->
     if not names:
         raise bad_option(field, f"“{name_of(tree)}” uses no column, so it is the same in every row.")
     for name in names if isinstance(tree, Call) else ():
-        kind = table[name].info.kind
-        if kind is Kind.TEXT or name in spec.categorical:
+        kind = spec.kind_of(table[name].info)
+        if kind is Kind.TEXT:
             message = f"“{name_of(tree)}” cannot be worked out, since “{name}” holds categories."
             raise _not_numbers(table, name, field, message)
         if kind is Kind.DATE and len(names) > 1:  # Each date is counted from its own earliest value.

@@ -8,6 +8,7 @@ from analyses.model.curves import CURVES, Formula
 from analyses.model.expressions.tree import Call, Tree, call, names_in, to_the_power
 from analyses.model.expressions.writing import name_of
 from analyses.model.uncertainty import Uncertainty, precision_of, sensitivities
+from analyses.tables.table import ColumnInfo, Kind
 
 MAX_DEGREE = 10
 MAX_TERMS = 50
@@ -76,6 +77,10 @@ class ModelSettings:
     def is_curve(self) -> bool:
         return self.curve is not None or self.equation is not None
 
+    def kind_of(self, column: ColumnInfo) -> Kind:
+        """What the model takes a column as. One that it treats as categories is text, whatever its cells hold."""
+        return Kind.TEXT if column.name in self.categorical else column.kind
+
     @property
     def exclude(self) -> tuple[int, ...]:
         """Every row left out by hand, in order."""
@@ -109,7 +114,9 @@ class ModelSpec(ModelSettings):
         """How the model, or each group's, is fitted: a key in `fitting/families.py` and `report/families.py`."""
         if self.is_curve:
             return "curve"
-        return "york" if len(self.weighed) > 1 else "known_errors" if self.errors_are_known else "least_squares"
+        if not self.errors_are_known:
+            return "least_squares"
+        return "york" if len(self.weighed) > 1 else "known_errors"
 
     @cached_property
     def errors_are_known(self) -> bool:
@@ -141,9 +148,13 @@ class ModelSpec(ModelSettings):
         """The columns that the predictors use, in order of first use. A prediction needs a value of each."""
         return names_in(*self.x)
 
+    @property
+    def weight_columns(self) -> tuple[str, ...]:
+        return () if self.weights is None else names_in(self.weights)
+
     @cached_property
     def modelled_columns(self) -> tuple[str, ...]:
-        return names_in(*self.x, self.y, *self.also_y, *(() if self.weights is None else (self.weights,)))
+        return names_in(*self.x, self.y, *self.also_y, *self.weight_columns)
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
@@ -153,7 +164,7 @@ class ModelSpec(ModelSettings):
 
     @cached_property
     def needed_columns(self) -> tuple[str, ...]:
-        """Those in which a row must have a value. It can do without an error bar that is only drawn."""
+        """The columns in which a row must have a value. It can do without an error bar that is only drawn."""
         reaching = (each for tree in self.weighed for each in sensitivities(tree, self.uncertainties))
         sizes = (name for each in reaching for name in each.size_columns)
         of_rows = filter(None, (self.by, *(kept.column for kept in self.filters)))
@@ -204,7 +215,7 @@ class ModelSpec(ModelSettings):
     def weights_follow_x(self) -> bool:
         """Whether a new row's weight can be worked out from its predictors."""
         is_formula = isinstance(self.weights, Call) and not self.errors_are_known
-        return is_formula and set(names_in(self.weights)) <= set(self.x_columns)
+        return is_formula and set(self.weight_columns) <= set(self.x_columns)
 
     @property
     def weights_are_given(self) -> bool:

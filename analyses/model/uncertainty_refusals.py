@@ -14,7 +14,7 @@ def require_sensible_uncertainties(table: Table, spec: ModelSpec) -> None:
     require_columns_settled(table, spec.columns)
     for each in spec.uncertainties:
         for name in (*names_in(each.of), *each.size_columns) if each.size != 0 else ():
-            if table[name].info.kind is not Kind.NUMBER or name in spec.categorical:
+            if spec.kind_of(table[name].info) is not Kind.NUMBER:
                 message = (
                     f"Only numbers can have or give an uncertainty, and “{shortened(name)}” is not a number column."
                 )

@@ -89,6 +89,6 @@ def test_a_high_degree_rounds_values_far_below_the_largest_and_says_so():
 
 def test_residuals_are_rounded_once():
     x, y = decimals([0.1, 0.2, 1e-25]), decimals([0.31, 0.64, 0])
-    fitted, residuals = exact_residuals([x], y, [Fraction(3), Fraction(1)], terms=[(0,), (0, 0)], intercept=False)
+    fitted, residuals = exact_residuals([x], y, [Fraction(3), Fraction(1)], terms=[(0,), (0, 0)])
     assert fitted.tolist() == [0.31, 0.64, 3e-25]
     assert residuals.tolist() == [0, 0, -3e-25]

@@ -73,7 +73,7 @@ def _combinations(
     ones = Decimals(np.ones(len(larger.rows), np.int8))
     columns = [series.exact for series in larger.factors.values()]
     constant = (len(columns),)
-    terms = [constant] * larger.spec.first_slope + larger.products
+    terms = [product or constant for product in larger.products]
     for position in missing:
         terms.append(tuple(len(columns) + 1 + needed.index(each) for each in data.slots[position].factors) or constant)
     columns += [ones, *(_in_order(data.factors[factor].exact, order) for factor in needed)]

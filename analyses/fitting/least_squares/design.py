@@ -8,7 +8,7 @@ from functools import reduce
 
 import numpy as np
 
-from analyses.fitting.arrays import Floats
+from analyses.fitting.arrays import Floats, Positions
 from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import FARTHEST, double, out_of_range
 from analyses.model.expressions.series import Series
@@ -42,7 +42,12 @@ class Design:
 
     @property
     def first_slope(self) -> int:
-        return 1 if self.has_intercept else 0
+        """The position of the first term that is not the intercept."""
+        return len(self.slots) - len(self.centres)
+
+    def whitened(self, values: Floats, rows: slice | Positions = slice(None)) -> Floats:
+        """The values of some rows, each times the root of its row's weight."""
+        return values if self.root_weights is None else values * self.root_weights[rows]
 
     def to_terms(self, on_columns: Floats) -> Floats:
         """Coefficients of the columns (or a root of their covariance) as those of the model's own terms."""
@@ -80,40 +85,41 @@ class Design:
 
 
 def design_of(data: ModelData) -> Design:
-    """Each column is built on a simpler one where the model's terms allow it, so that every factor can be centred."""
-    spec, first, factors = data.spec, data.spec.first_slope, list(data.factors.values())
-    largest_weight = float(data.weights.floats.max()) if data.weights else 1.0
-    root_weights = np.sqrt(data.weights.floats) / math.sqrt(largest_weight) if data.weights else None
-    weights = None if root_weights is None else root_weights**2
-    products: list[_Product] = [(), *data.products] if spec.intercept else data.products
+    """The design of a model. Each column is built on a simpler one where the terms allow, so that it can be centred."""
+    products, factors = data.products, list(data.factors.values())
     positions = {product: position for position, product in enumerate(products)}
+    root_weights, weights, largest_weight = _relative_weights(data.weight_floats)
     columns = np.empty((len(products), len(data.rows)))
-    columns[0] = 1
-    expansion = {0: {0: Fraction(1)}} if spec.intercept else {}
-    steps = {}
-    for product in sorted(data.products, key=len):
+    expansion: dict[int, dict[int, Fraction]] = {}
+    steps: dict[int, tuple[int | None, Fraction, Fraction]] = {}  # each column's parent, centre and scale
+    for product in sorted(products, key=len):
         position = positions[product]
+        if not product:
+            columns[position], expansion[position] = 1, {position: Fraction(1)}
+            continue
         parent, own = _parent_and_rest(product, products, positions, expansion)
         series = _product([factors[at] for at in own], data.slots[position])
-        if parent is None:
-            centre = _first_centre(series, weights, has_square=own * 2 in positions) if spec.intercept else Fraction(0)
-            columns[position] = series.centred(centre)
-        else:
+        if parent is not None:
             is_power = own[0] in products[parent]
             centre = _next_centre(series, columns[parent], root_weights) if is_power else _mean(series, weights)
             columns[position] = series.centred(centre) * columns[parent]
+            below = expansion[parent]
+            raised = {positions[_times(products[term], own)]: part for term, part in below.items()}
+        elif data.spec.intercept:
+            centre = _first_centre(series, weights, has_square=_times(own, own) in positions)
+            columns[position] = series.centred(centre)
+            below, raised = {positions[()]: Fraction(1)}, {position: Fraction(1)}
+        else:  # With no constant term to absorb a centre, it would change the model.
+            centre = Fraction(0)
+            columns[position] = series.centred(centre)
+            below, raised = {}, {position: Fraction(1)}
         scale = Fraction(_scale_down(columns[position], root_weights))
         steps[position] = parent, centre, scale
-        if parent is None:
-            expansion[position] = {position: 1 / scale} | ({0: -centre / scale} if spec.intercept else {})
-        else:
-            raised = {positions[_times(products[term], own)]: part for term, part in expansion[parent].items()}
-            expansion[position] = {
-                term: (raised.get(term, 0) - centre * expansion[parent].get(term, Fraction(0))) / scale
-                for term in raised | expansion[parent]
-            }
-    parents, centres, scales = zip(*(steps[position] for position in range(first, len(products))), strict=True)
-    response_centre = _mean(data.response, weights) if spec.intercept else Fraction(0)
+        expansion[position] = {
+            term: (raised.get(term, 0) - centre * below.get(term, 0)) / scale for term in raised | below
+        }
+    parents, centres, scales = zip(*(steps[position] for position in sorted(steps)), strict=True)
+    response_centre = _mean(data.response, weights) if data.spec.intercept else Fraction(0)
     response = data.response.centred(response_centre)
     response_scale = _scale_down(response, root_weights)
     return Design(
@@ -129,6 +135,15 @@ def design_of(data: ModelData) -> Design:
         root_weights,
         largest_weight,
     )
+
+
+def _relative_weights(weights: Floats | None) -> tuple[Floats | None, Floats | None, float]:
+    """The roots of the weights as shares of the largest, those shares, and the largest."""
+    if weights is None:
+        return None, None, 1.0
+    largest = float(weights.max())
+    roots = np.sqrt(weights) / math.sqrt(largest)
+    return roots, roots**2, largest
 
 
 def _parent_and_rest(
@@ -187,6 +202,7 @@ def _whitened(column: Floats, root_weights: Floats | None) -> Floats:
 
 
 def _scale_down(column: Floats, root_weights: Floats | None) -> float:
+    """Divides the column, in place, by its largest weighted value, and returns that."""
     whitened = _whitened(column, root_weights)
     scale = max(float(whitened.max()), -float(whitened.min())) or 1.0
     column /= scale

@@ -22,10 +22,10 @@ class LeastSquaresFamily(Family):
         return fit_table(table, spec)
 
     def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
-        """A small table can make a large model, with a column for each term."""
+        """The rows times the terms, since a small table can make a large model."""
 
         def width(tree: Tree) -> int:
-            if isinstance(tree, str) and (table[tree].info.kind is Kind.TEXT or tree in spec.categorical):
+            if isinstance(tree, str) and spec.kind_of(table[tree].info) is Kind.TEXT:
                 return len(table[tree].values.unique())
             return sum(isinstance(part, str) for part in subtrees(tree))
 

@@ -1,7 +1,5 @@
 """From a table and a model to a finished fit."""
 
-import math
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
@@ -21,9 +19,9 @@ from analyses.fitting.least_squares import summary
 from analyses.fitting.least_squares.basis import mean_and_error
 from analyses.fitting.least_squares.cross_check import cross_check
 from analyses.fitting.least_squares.design import Design, design_of
+from analyses.fitting.least_squares.errors import reported_errors
 from analyses.fitting.least_squares.exclusions import estimates_with
 from analyses.fitting.least_squares.floating import LeastSquares, least_squares, leverages
-from analyses.fitting.least_squares.robust import Robust, hc3
 from analyses.fitting.notes import notes_on
 from analyses.fitting.result import Basis, ExactFit, Fit
 from analyses.fitting.selection import LEFT_OUT_ROWS_KEPT, select_rows
@@ -46,9 +44,12 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
     design = design_of(data)
     floating = least_squares(design)
     rows = _fitted_rows(data, solution, design, floating)
-    basis, robust = _basis(spec, solution, design, floating, rows)
-    terms = summary.term_rows(data, sums, solution, robust.std_errors if robust else None)
-    model = summary.model_row(sums.n, solution, robust.f if robust else solution.f)
+    coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
+    errors = reported_errors(spec, solution, design, floating, rows, coefficients)
+    root = None if errors.covariance_root is None else tuple(map(tuple, errors.covariance_root.tolist()))
+    basis = Basis(design.parents, design.centres, design.scales, tuple(coefficients.tolist()), root)
+    terms = summary.term_rows(data, sums, solution, errors)
+    model = summary.model_row(sums.n, solution, errors.f)
     agreement = cross_check(sums, solution, design, floating, errors_are_known=spec.errors_are_known)
     if not (sums.exact or agreement.agrees):
         raise refusals.too_wide_a_range()
@@ -111,7 +112,7 @@ def _fitted_rows(data: ModelData, solution: Solution, design: Design, floating: 
         design=design.columns.T,
         inverse_gram=floating.inverse_root @ floating.inverse_root.T / design.largest_weight,
         leftovers=design.leftovers(floating.inverse_root) if len(data.x) > 1 else None,
-        weights=data.weights.floats if data.weights else None,
+        weights=data.weight_floats,
         fitted=fitted,
         residuals=residuals,
         leverage=leverages(design, floating),
@@ -125,29 +126,15 @@ def _fitted_and_residuals(
 
     They are exact where that is quick, so that a row on the line shows 0, and where rounding would drown the scatter.
     """
-    y, spec = data.response, data.spec
+    y = data.response
     if not solution.ss_residual:
         return y.floats, np.zeros(len(y.floats))
     if design.columns.size <= _EXACT_RESIDUALS_UP_TO or solution.ss_residual < _FAINT_SCATTER * solution.ss_total:
         x = [series.exact for series in data.factors.values()]
-        return exact_residuals(x, y.exact, solution.coefficients, terms=data.products, intercept=spec.intercept)
+        return exact_residuals(x, y.exact, solution.coefficients, terms=data.products)
     fitted = floating.coefficients @ design.columns
     residuals = design.response - fitted
     residuals *= design.response_scale
     fitted *= design.response_scale
     fitted += float(design.response_centre)
     return fitted, residuals
-
-
-def _basis(
-    spec: ModelSpec, solution: Solution, design: Design, floating: LeastSquares, rows: FittedRows
-) -> tuple[Basis, Robust | None]:
-    coefficients = np.array([float(value) for value in design.from_terms(solution.coefficients)])
-    basis = Basis(design.parents, design.centres, design.scales, tuple(coefficients.tolist()), covariance_root=None)
-    unit_error = 1.0 if spec.errors_are_known else solution.residual_sd
-    if unit_error is None:
-        return basis, None
-    root = floating.inverse_root * (unit_error / math.sqrt(design.largest_weight))
-    robust = hc3(design, floating, rows, coefficients, root) if spec.robust and solution.ss_residual else None
-    reported = robust.covariance_root if robust else root
-    return replace(basis, covariance_root=tuple(map(tuple, reported.tolist()))), robust

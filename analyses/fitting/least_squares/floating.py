@@ -16,7 +16,7 @@ ROWS_FITTED_DIRECTLY = 2000
 
 @dataclass(frozen=True)
 class LeastSquares:
-    """All on the design's own columns and scales."""
+    """statsmodels' solution, on the design's own columns and scales."""
 
     coefficients: Floats
     inverse_root: Floats  # C, where CCᵀ is (designᵀ W design)⁻¹
@@ -67,14 +67,12 @@ def standard_errors(covariance_root: Floats) -> Floats:
 
 
 def orthonormal_columns(design: Design, fitted: LeastSquares, block: slice) -> Floats:
-    columns = fitted.inverse_root.T @ design.columns[:, block]
-    return columns if design.root_weights is None else columns * design.root_weights[block]
+    return design.whitened(fitted.inverse_root.T @ design.columns[:, block], block)
 
 
 def _whitened_blocks(design: Design) -> Iterator[Floats]:
     for block in blocks(len(design.response)):
-        part = np.vstack([design.columns[:, block], design.response[block]])
-        yield part if design.root_weights is None else part * design.root_weights[block]
+        yield design.whitened(np.vstack([design.columns[:, block], design.response[block]]), block)
 
 
 def triangle(parts: Iterable[Floats]) -> Floats:

@@ -4,11 +4,12 @@ from fractions import Fraction
 
 from analyses.by_hand.exact import Solution, Sums
 from analyses.by_hand.expressions import square_root, two_tails
-from analyses.fitting.arrays import Floats
 from analyses.fitting.data import ModelData
 from analyses.fitting.doubles import double, out_of_range
 from analyses.fitting.inference import f_tail
+from analyses.fitting.least_squares.errors import ReportedErrors
 from analyses.fitting.result import ModelRow, Term
+from analyses.model.terms import Slot
 
 
 def spreads(sums: Sums) -> list[Fraction]:
@@ -35,22 +36,21 @@ def require_in_range(data: ModelData, solution: Solution) -> None:
         raise out_of_range("The test statistics", too_large=True)
 
 
-def term_rows(data: ModelData, sums: Sums, solution: Solution, robust_errors: Floats | None) -> tuple[Term, ...]:
-    spread, inflation = spreads(sums), inflation_factors(sums, solution)
+def term_rows(data: ModelData, sums: Sums, solution: Solution, errors: ReportedErrors) -> tuple[Term, ...]:
+    standardized: dict[Slot, float] = {}
+    vifs: dict[Slot, float] = {}
+    if sums.intercept:  # Both are measured about the means.
+        slopes = zip(data.slopes, solution.coefficients[1:], spreads(sums), strict=True)
+        if solution.ss_total:
+            standardized = {slot: float(b * square_root(spread / solution.ss_total)) for slot, b, spread in slopes}
+        if len(data.spec.bases) > 1:
+            vifs = dict(zip(data.slopes, map(float, inflation_factors(sums, solution)), strict=True))
     terms = []
-    for position, (slot, coefficient) in enumerate(zip(data.slots, solution.coefficients, strict=True)):
-        error, t = solution.std_errors[position], solution.t[position]
-        if robust_errors is not None:
-            error = float(robust_errors[position])
-            t = float(coefficient) / error if error else None
-        standardized = vif = None
-        if not slot.is_intercept:
-            if sums.intercept and solution.ss_total:
-                standardized = float(coefficient * square_root(spread[position - 1] / solution.ss_total))
-            if sums.intercept and len(data.spec.bases) > 1:
-                vif = float(inflation[position - 1])
+    for slot, b, error, t in zip(data.slots, solution.coefficients, errors.std_errors, errors.t, strict=True):
         p = None if t is None else two_tails(t, solution.df_residual)
-        terms.append(Term(slot.name, slot.factors, slot.effect, float(coefficient), error, t, p, standardized, vif))
+        terms.append(
+            Term(slot.name, slot.factors, slot.effect, float(b), error, t, p, standardized.get(slot), vifs.get(slot))
+        )
     return tuple(terms)
 
 

@@ -21,7 +21,7 @@ class Layer:
 def derivative(tree: Tree, name: str) -> Tree:
     """The partial derivative of the tree by one of its names."""
     if not isinstance(tree, Call):
-        return float(tree == name)
+        return 1.0 if tree == name else 0.0
     total: Tree = 0.0
     for slope, argument in zip(FUNCTIONS[tree.function].slopes(*tree.arguments), tree.arguments, strict=True):
         total = plus(total, times(slope, derivative(argument, name)))

@@ -27,7 +27,7 @@ class Grip(IntEnum):
 
 @dataclass(frozen=True)
 class Spelling:
-    """The template takes the operands in turn as {}, or together as {all}, and their number as {count}."""
+    """How a function is written. The template takes the operands as {} or {all}, and their number as {count}."""
 
     template: str
     grip: Grip = Grip.CALL
@@ -72,7 +72,7 @@ def _less_one(power: Tree) -> Tree:
 
 
 def _sample_sd(*values: Any) -> Any:
-    """Measured from the first value, so that equal values give exactly 0."""
+    """The SD across a row. It is measured from the first value, so that equal values give exactly 0."""
     return np.std([value - values[0] for value in np.broadcast_arrays(*values)], axis=0, ddof=1)
 
 

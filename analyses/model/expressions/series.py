@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analyses.by_hand.decimals import Decimals, typed_decimals
+from analyses.by_hand.decimals import Decimals, digits_in, typed_decimals
 
 _SMALLEST_UNIT = 1e-300
 
@@ -34,7 +34,7 @@ class Series:
         if self.known_exactly is None:
             return 0
         digits, unit = self.known_exactly.digits, self.known_exactly.unit
-        return max(int(np.abs(digits).max()) * unit.numerator, unit.denominator).bit_length() * 3 // 10
+        return digits_in(max(int(np.abs(digits).max()) * unit.numerator, unit.denominator))
 
     def centred(self, centre: Fraction) -> NDArray[np.float64]:
         """The values less a centre.

@@ -42,14 +42,18 @@ def substituted(tree: Tree, replacements: Mapping[str, Tree]) -> Tree:
 
 def plus(first: Tree, second: Tree) -> Tree:
     """A sum that leaves out a 0."""
-    return second if first == 0 else first if second == 0 else call("+", first, second)
+    if first == 0:
+        return second
+    return first if second == 0 else call("+", first, second)
 
 
 def times(first: Tree, second: Tree) -> Tree:
     """A product that leaves out a 1, and is 0 if either side is."""
     if first == 0 or second == 0:
         return 0.0
-    return second if first == 1 else first if second == 1 else call("*", first, second)
+    if first == 1:
+        return second
+    return first if second == 1 else call("*", first, second)
 
 
 def to_the_power(base: Tree, power: Tree) -> Tree:

@@ -57,7 +57,7 @@ def series_of(tree: Tree, columns: Mapping[str, Series]) -> Series:
 
 
 def _can_be_exact(part: Tree) -> bool:
-    """Once a part has been rounded, exact work on it would only add digits that mean nothing, and slowly."""
+    """Whether a part needs no rounding. Exact work on one that does would only add digits that mean nothing."""
     if not isinstance(part, Call):
         return True
     function = FUNCTIONS[part.function]

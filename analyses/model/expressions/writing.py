@@ -67,4 +67,6 @@ def _quoted(name: str) -> Piece:
 
 def _numeral(number: float, dialect: Dialect) -> Piece:
     text = figure_in_full(number) if dialect == "label" else number_text(number)
-    return text, Grip.PRODUCT if "×" in text else Grip.SIGN if number < 0 else Grip.ATOM
+    if "×" in text:
+        return text, Grip.PRODUCT
+    return text, Grip.SIGN if number < 0 else Grip.ATOM
