@@ -22,6 +22,8 @@ from analyses.tables.cells.languages import vocabulary
 from regression_site import traffic
 from regression_site.gateway import Gateway
 
+# More than most requests hold at once. At Python's default, the collector goes over one page's objects dozens of times.
+NEW_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 SAMPLE = ("x,y\n" + "".join(f"{x},{x + x * x % 7}.5\n" for x in range(40))).encode()
 
 
@@ -43,6 +45,7 @@ def start(address: str, crew: Crew) -> Gateway:
     vocabulary()  # Loads every language's words for months and units.
     _rehearse()
     gc.freeze()  # The collector need never again walk through all that was imported.
+    gc.set_threshold(NEW_OBJECTS_BETWEEN_COLLECTIONS)
     traffic.tallies = crew.tallies
     # A rehearsal holds the database's write lock, so none serves until all are done.
     with FileLock(settings.SHOWFIT_TEMP_DIR / "ready.lock"):

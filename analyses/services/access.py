@@ -79,9 +79,10 @@ def remember_browser(request: HttpRequest, response: HttpResponse) -> HttpRespon
 def open_with_secret(analysis_id: str, secret: str | None, *, even_withdrawn: bool = False) -> Opened:
     if not ID_PATTERN.fullmatch(analysis_id):
         raise not_found()
-    analysis = Analysis.objects.select_related("source").filter(pk=analysis_id).first()
-    if analysis is None:
-        raise deleted() if Tombstone.objects.filter(pk=analysis_id).exists() else not_found()
+    try:
+        analysis = Analysis.objects.select_related("source").get(pk=analysis_id)
+    except Analysis.DoesNotExist:
+        raise deleted() if Tombstone.objects.filter(pk=analysis_id).exists() else not_found() from None
     if analysis.source.withdrawn and not even_withdrawn:
         raise withdrawn()
     return Opened(analysis, secret is not None and analysis.keys.filter(digest=digest_of(secret)).exists())
