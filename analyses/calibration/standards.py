@@ -1,6 +1,7 @@
 """Each standard read back through the curve, and the weighting that would read the low ones better."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -70,12 +71,14 @@ def _may_gain_by_weights(calibration: Calibration, standards: list[Standard]) ->
 
 
 def error_percent(found: float | None, x: float) -> float | None:
+    """How far a result is from the known x. It is worked in decimals, so that 1.15 for 1 is exactly 15%."""
     if found is None or not x:
         return None
-    error = 100 * (as_typed(found) - as_typed(x)) / abs(as_typed(x))
+    got, known = Decimal(repr(float(found))), Decimal(repr(float(x)))
+    error = float(100 * (got - known) / abs(known))
     if abs(error) > FARTHEST:
         return None
-    return 0.0 if abs(error) < _ROUNDING_PERCENT else float(error)
+    return 0.0 if abs(error) < _ROUNDING_PERCENT else error
 
 
 def _worst(standards: list[Standard]) -> float:

@@ -21,6 +21,7 @@ _EVALUATIONS_TO_FINISH = 300
 _HOPS = 5
 _FINALISTS = 3
 _TIED = 1e-7
+_SAME_PLACE = 1e-4
 _FAINT = 1e-6  # residuals below this share of y lose digits to rounding
 
 
@@ -91,9 +92,18 @@ def _searched(squares: Squares, given: Mapping[int, float], budget: Budget) -> l
     for path in sorted(paths, key=lambda path: path[-1][1]):
         if len(landings) >= _FINALISTS and path[-1][1] > landings[0].total * (1 + _TIED):
             break
-        further = descend(some, path[-1][0], budget, _EVALUATIONS_TO_FINISH, projected=True)
-        landings.append(settle(some, path + further[1:]))
+        landing = _reached_already(path[-1][0], landings)
+        if landing is None:
+            further = descend(some, path[-1][0], budget, _EVALUATIONS_TO_FINISH, projected=True)
+            landing = settle(some, path + further[1:])
+        landings.append(landing)
     return landings if some is squares or not landings else [_settled(squares, _best(some, landings).path)]
+
+
+def _reached_already(values: Floats, landings: list[Landing]) -> Landing | None:
+    """The answer that these parameters are all but at. Most starts of a simple equation lead to the same one."""
+    answers = (landing for landing in landings if landing.is_answer)
+    return next((each for each in answers if np.allclose(values, each.path[-1][0], rtol=_SAME_PLACE, atol=0)), None)
 
 
 def _best(squares: Squares, landings: list[Landing]) -> Landing:
