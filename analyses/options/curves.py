@@ -7,7 +7,7 @@ from typing import Any
 
 from analyses.model.choices import Choices
 from analyses.model.curves import CURVES, MAX_PARAMETERS, X
-from analyses.model.expressions.parsing import column_meant, parse
+from analyses.model.expressions.parsing import column_meant, constant_named, parse
 from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted
 from analyses.model.expressions.writing import typed_form
 from analyses.model.refusals import bad_option
@@ -39,7 +39,7 @@ def _equation(text: str, name: str, columns: Columns) -> Tree:
             return word
         if (len(word) > 1 or word.lower() == X) and (column := column_meant(columns, word)):
             return column
-        if word.lower() == "pi" or len(word) > _LONGEST_PARAMETER or not word.isidentifier():
+        if constant_named(word) or len(word) > _LONGEST_PARAMETER or not word.isidentifier():
             hint = "Put * between a number and a name." if word[0].isdigit() else "Check its spelling."
             message = f"“{shortened(word)}” is not a column, and cannot be a parameter's name. {hint}"
             raise Refusal("bad_expression", message, field=name)

@@ -126,7 +126,10 @@ def _tree_of(fit: Fit, formula: str) -> tuple[Tree, dict[str, tuple[float, float
             return typed
         if len(alike := [name for name in names if name.casefold() == typed.casefold()]) == 1:
             return alike[0]
-        message = f"There is no coefficient “{shortened(typed)}”. Use {listed(usual_names(fit), 8)}, and numbers."
+        advice = f"Use {listed(usual_names(fit), 8)}, and numbers."
+        if typed[0].isdigit():
+            advice = "Put * between a number and a name, as in 4*pi^2."
+        message = f"There is no coefficient “{shortened(typed)}”. {advice}"
         raise Refusal("unknown_coefficient", message, field=FIELD)
 
     return parse(_MEASURED.sub(as_name, formula[: 2 * MAX_LENGTH]), FIELD, resolve), constants

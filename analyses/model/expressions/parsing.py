@@ -128,7 +128,12 @@ def parse(text: str, field: str, resolve: Callable[[str], str] = str) -> Tree:
 def is_bare_name(name: str) -> bool:
     """Whether a name can stand in an expression without backticks."""
     token = _TOKEN.fullmatch(name)
-    return token is not None and token.lastgroup == "word" and name.lower() not in CONSTANTS
+    return token is not None and token.lastgroup == "word" and not constant_named(name)
+
+
+def constant_named(word: str) -> str | None:
+    name = "pi" if word == "π" else word.lower()
+    return name if name in CONSTANTS else None
 
 
 def _lexemes(text: str) -> Iterator[_Lexeme]:
@@ -203,12 +208,12 @@ class _Parser:
 
     def _name(self, word: str) -> Tree:
         """A column or a constant. A table's own column called pi comes first."""
-        if word.lower() not in CONSTANTS:
+        if not (constant := constant_named(word)):
             return self.resolve(word)
         try:
-            return call(word.lower()) if self.resolve is str else self.resolve(word)
+            return call(constant) if self.resolve is str else self.resolve(word)
         except Refusal:
-            return call(word.lower())
+            return call(constant)
 
     def _function(self, word: _Lexeme, depth: int) -> Tree:
         name = word.text.lower()
