@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from analyses.calibration.standards import Standard
-from analyses.calibration.unknowns import Measured
+from analyses.calibration.unknowns import Flag, Measured
 from analyses.fitting.inference import CUSTOMARY_P
 from analyses.fitting.result import Fit
 from analyses.report.prose.labels import axis_title, quantity, shape_name, with_unit
@@ -86,12 +86,11 @@ def standards_verdict(fit: Fit, standards: Sequence[Standard], limit: float) -> 
     )
 
 
-def lack_of_fit_verdict(fit: Fit) -> str:
+def lack_of_fit_verdict(fit: Fit) -> str | None:
+    """The test in words, if enough standards were repeated for one."""
     lack, shape = fit.lack_of_fit, shape_name(fit)
     if lack is None:
-        return (
-            f"This test needs repeated standards, at {len(fit.terms) + 1} or more levels of {fit.predictors[0].name}."
-        )
+        return None
     if lack.p is None:
         return "The repeated standards are identical, so there is no scatter among them to compare with."
     test = f"F({lack.df_lack_of_fit:,}, {lack.df_pure_error:,}) = {figure(lack.f)}, {p_statement(lack.p)}"
@@ -131,13 +130,14 @@ def _digits(fit: Fit) -> int:
 def _unknown_row(one: Measured, digits: int, limit: float) -> UnknownRow:
     interval = interval_text(one.ci_low, one.ci_high, digits) or UNDEFINED
     recovery = one.recovery_percent
+    implied = Flag.BELOW_QUANTITATION if Flag.BELOW_DETECTION in one.flags else None
     return UnknownRow(
         name=one.name,
         signals=", ".join(map(_signal_text, one.signals)) or UNDEFINED,
         dilution=figure_in_full(one.dilution),
         estimate=figure(one.estimate, digits),
         interval=interval,
-        flags=[flag.label for flag in one.flags],
+        flags=[flag.label for flag in one.flags if flag is not implied],
         nominal=UNDEFINED if one.nominal is None else figure_in_full(one.nominal),
         recovery=UNDEFINED if recovery is None else _percent_text(recovery, _places(abs(recovery - 100), limit)),
         within_limit=one.within_limit,

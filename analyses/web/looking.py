@@ -7,6 +7,7 @@ from django import forms
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.calibration.criteria import DEFAULT_LIMIT_PERCENT, Criteria
+from analyses.calibration.values import FOLD
 from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
 from analyses.tables.typed import typed_number
 from analyses.text.digits import number_text, percent
@@ -145,10 +146,15 @@ class CalibrationForm(ViewForm):
         return {name: number_text(value) for name, value, usual in both if value != usual}
 
 
+class DilutionFactor(PositiveNumber):
+    def to_python(self, value: Any) -> float | None:
+        return super().to_python(value and FOLD.sub("", value.strip()))
+
+
 class AdditionsForm(CalibrationForm):
-    dilution = PositiveNumber(
+    dilution = DilutionFactor(
         required=False,
-        help_text="The factor by which the sample was diluted; 1 by default.",
+        help_text="The factor by which the sample was diluted, as 10, 10x or 1:10; 1 by default.",
         error_messages={"not_positive": "Give a dilution factor above 0, such as 10."},
     )
 

@@ -37,13 +37,15 @@ window.showfitDrafts = (() => {
   }
 
   // A question may stand between sending a draft and its result.
-  function followSending() {
+  function followSending(root) {
     if (location.pathname.startsWith("/upload/")) return;
     const key = attempt(() => sessionStorage.getItem(SENDING));
     const result = location.pathname.match(/^\/a\/(\w+)\/(?!edit-data)/)?.[1];
     const draft = key && unfitted(key);
     discard(SENDING);
-    if (!draft || !result || wentBack) return;
+    // A form that is loaded afresh got no answer: it was reloaded while it waited, or after a download.
+    const isUnanswered = root === document.body && [...document.forms].some((form) => keyOf(form) === key);
+    if (!draft || !result || wentBack || isUnanswered) return;
     discard(key);
     attempt(() => sessionStorage.setItem(key, JSON.stringify({ ...draft, result })));
   }
@@ -84,7 +86,7 @@ window.showfitDrafts = (() => {
   htmx.onLoad((root) => {
     if (!root.matches("body, main")) return;
     if (root.querySelector("[data-forgotten]")) return unstored.clear();
-    followSending();
+    followSending(root);
     root.querySelectorAll("[data-draft] textarea[name=text]").forEach(keepText);
     // Deleting and erasing are each followed by a message; what was done elsewhere is noticed at the next form.
     if (root.querySelector("main > p.notice, [data-draft]")) discardThoseOfLostData();

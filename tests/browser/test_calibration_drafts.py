@@ -21,6 +21,9 @@ def test_unknowns_roles_and_particulars_outlast_a_reload_and_a_refit_until_they_
     page.click("#measure")
     expect(result(page, "Ford")).to_contain_text("× 7")
     reloads_whole()
+    with page.expect_download():
+        page.get_by_role("button", name="Download (CSV)").click()
+    reloads_whole()
     page.get_by_role("button", name="Leave out row 3").click()
     says(page, "All 6 standards read back")
     reloads_whole()

@@ -22,6 +22,7 @@ POSITIVE: Mapping[str | None, str] = {"michaelis_menten": "Km", "logistic4": "EC
 _FAR = 5  # times the range of x
 _LARGEST_LOG_DOSE = 20
 NEED_AMOUNTS = ("power", "logistic4", "michaelis_menten")
+_PLACES = ("Km", "EC50", "midpoint", "centre")  # parameters that are a value of x
 _SET_A_SHAPE = {"plateau": "k", "logistic": "k", "logistic4": "hill"}  # at 0, the curve has no shape left
 
 
@@ -52,6 +53,20 @@ def poorly_determined(name: str, estimates: Sequence[float], errors: Sequence[fl
     vital, t = (POSITIVE.get(name), _SET_A_SHAPE.get(name)), t_critical(DEFAULT_CONFIDENCE, df)
     each = zip(CURVES[name].formula.parameters, estimates, errors, strict=True)
     return [parameter for parameter, estimate, error in each if parameter in vital and t * error > abs(estimate)]
+
+
+def beyond_the_data(parameters: Mapping[str, float], x: Floats) -> list[str]:
+    """The parameters that are a place along x, and lie outside the rows. A low Km is still held by the origin."""
+    return [
+        name
+        for name, value in parameters.items()
+        if name in _PLACES and (value > x.max() or (value < x.min() and name != "Km"))
+    ]
+
+
+def shows_its_shape(name: str, parameters: Mapping[str, float], x: Floats) -> bool:
+    """Whether the rows hold what the curve is named for: its peak, its halfway point, or a levelling off."""
+    return parameters["k"] > 0 if name == "plateau" else not beyond_the_data(parameters, x)
 
 
 def nearer_origin(spec: ModelSpec, x: Floats) -> tuple[Option, ...]:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from analyses.fitting.curves.named import poorly_determined
+from analyses.fitting.curves.named import beyond_the_data, poorly_determined
 from analyses.fitting.data import ModelData
 from analyses.fitting.result import ModelRow, Term
 from analyses.text.notices import Note
 from analyses.text.wording import listed, shortened
-
-_PLACES = ("Km", "EC50", "midpoint", "centre")  # parameters that are a value of x
 
 
 def curve_notes(data: ModelData, terms: Sequence[Term], model: ModelRow) -> Iterator[Note]:
@@ -26,13 +24,10 @@ def curve_notes(data: ModelData, terms: Sequence[Term], model: ModelRow) -> Iter
             "well among the rows, but do not quote its parameters. Rows over a wider range would fix them.",
             warning=True,
         )
-    x = data.bases[spec.x[0]].floats
-    for term in terms:
-        is_below = term.estimate < x.min() and term.name != "Km"  # That curve is held at the origin too.
-        if term.name in _PLACES and (term.estimate > x.max() or is_below):
-            yield Note(
-                "beyond_the_data",
-                f"{term.name} lies outside the range of {shortened(data.predictors[0].name)} that was measured, so it "
-                "rests on the shape of the curve more than on the rows.",
-                warning=True,
-            )
+    for name in beyond_the_data({term.name: term.estimate for term in terms}, data.bases[spec.x[0]].floats):
+        yield Note(
+            "beyond_the_data",
+            f"{name} lies outside the range of {shortened(data.predictors[0].name)} that was measured, so it "
+            "rests on the shape of the curve more than on the rows.",
+            warning=True,
+        )

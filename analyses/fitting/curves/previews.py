@@ -7,7 +7,7 @@ import numpy as np
 
 from analyses.fitting.arrays import Floats
 from analyses.fitting.curves.answer import answer
-from analyses.fitting.curves.named import NEED_AMOUNTS, poorly_determined
+from analyses.fitting.curves.named import NEED_AMOUNTS, poorly_determined, shows_its_shape
 from analyses.fitting.curves.problem import Squares
 from analyses.fitting.curves.program import program_of
 from analyses.fitting.least_squares.floating import standard_errors
@@ -49,7 +49,7 @@ class Sketch:
     heights: Floats  # at `Cloud.along`
     miss: float  # the residual SD, without weights
     score: float  # Akaike's criterion, corrected for few rows
-    is_vague: bool = False
+    doubt: str = ""  # why it should not be chosen for its closeness alone
 
 
 def cloud_of(fit: Fit) -> Cloud | None:
@@ -73,7 +73,7 @@ def preview(cloud: Cloud, name: str) -> Sketch | str:
     if name in POLYNOMIALS:
         roots = None if cloud.weights is None else np.sqrt(cloud.weights)
         polynomial = np.polynomial.Polynomial.fit(cloud.x, cloud.y, count - 1, w=roots, full=True)[0]
-        return _scored(cloud, polynomial(cloud.x), polynomial(cloud.along), count, is_vague=False)
+        return _scored(cloud, polynomial(cloud.x), polynomial(cloud.along), count)
     if name in NEED_AMOUNTS and cloud.x.min() < 0:
         return "It needs an x of 0 or more."
     program = program_of(CURVES[name].formula)
@@ -86,16 +86,18 @@ def preview(cloud: Cloud, name: str) -> Sketch | str:
     assert landing.tangent
     values, df = landing.tangent.values, len(cloud.x) - count
     errors = standard_errors(landing.tangent.inverse_root()) * math.sqrt(landing.total / df)
-    is_vague = bool(poorly_determined(name, values.tolist(), errors.tolist(), df))
-    return _scored(
-        cloud, program.value([cloud.x], values), program.value([cloud.along], values), count, is_vague=is_vague
-    )
+    doubt = ""
+    if poorly_determined(name, values.tolist(), errors.tolist(), df):
+        doubt = "These rows hardly fix its parameters."
+    elif not shows_its_shape(name, dict(zip(program.formula.parameters, values, strict=True)), cloud.x):
+        doubt = "These rows do not show its whole shape."
+    return _scored(cloud, program.value([cloud.x], values), program.value([cloud.along], values), count, doubt)
 
 
-def _scored(cloud: Cloud, fitted: Floats, heights: Floats, count: int, *, is_vague: bool) -> Sketch:
+def _scored(cloud: Cloud, fitted: Floats, heights: Floats, count: int, doubt: str = "") -> Sketch:
     n, size = len(fitted), np.abs(cloud.y).max()
     squares = ((cloud.y - fitted) / size) ** 2
     mean_square = max(float(np.average(squares, weights=cloud.weights)), _ROUNDING)
     penalty = 2 * count * n / (n - count - 1) if n > count + 1 else math.inf
     miss = float(size * np.sqrt(squares.sum() / (n - count))) if mean_square > _ROUNDING else 0.0
-    return Sketch(heights, miss, n * math.log(mean_square) + penalty, is_vague)
+    return Sketch(heights, miss, n * math.log(mean_square) + penalty, doubt)

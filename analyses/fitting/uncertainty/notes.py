@@ -27,12 +27,10 @@ def _weighting(spec: ModelSpec) -> Iterator[Note]:
     ordinary = Option("Show the ordinary line", ORDINARY_FIT.fields) if spec.is_straight else ORDINARY_FIT
     source = "Each ± comes from the error bars, not from the scatter."
     if len(spec.weighed) > 1:
-        message = (
-            f"This is York's line: each row is weighted by 1/σ², where σ combines its error bars in {xs[0]} and {y}."
-        )
+        message = "This is York's line: each row is weighted by 1/σ², where σ combines its two error bars."
         yield Note("york", f"{message} {source}", options=(ordinary,))
     elif spec.weighed:
-        message = f"Each row is weighted by 1/σ², where σ is its error bar in {y}."
+        message = "Each row is weighted by 1/σ², where σ is its vertical error bar."
         yield Note("weighted_by_uncertainty", f"{message} {source}", options=(ordinary,))
         if xs:
             message = f"The uncertainty of {listed(xs, 4)} is only drawn. No model but a straight line allows for it."

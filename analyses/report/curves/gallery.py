@@ -62,17 +62,18 @@ def gallery_of(fit: Fit) -> Gallery | None:
         return None
     tried = {name: preview(cloud, name) for name in SHAPES}
     fitting = {name: each for name, each in tried.items() if isinstance(each, Sketch)}
-    order = sorted(fitting, key=lambda name: (fitting[name].is_vague, fitting[name].score))
+    order = sorted(fitting, key=lambda name: (bool(fitting[name].doubt), fitting[name].score))
     cards = []
     for name in order:
         each = fitting[name]
-        is_close = not each.is_vague and each.score <= fitting[order[0]].score + _AS_GOOD < math.inf
-        remark = f"A typical row misses it by {with_unit(figure(each.miss, 2), fit.response.unit)}."
+        is_close = not each.doubt and each.score <= fitting[order[0]].score + _AS_GOOD < math.inf
+        # Under weights, the shape with the least plain miss need not be the closest.
+        miss = f"A typical row misses it by {with_unit(figure(each.miss, 2), fit.response.unit)}."
         cards.append(
             ShapeCard(
                 *SHAPES[name],
                 _options(cloud, name),
-                f"{remark} These rows hardly fix its parameters." if each.is_vague else remark,
+                f"{miss} {each.doubt}".strip() if cloud.weights is None else each.doubt,
                 "M" + "L".join(_points(cloud, cloud.along, each.heights)),
                 ("Closest" if name == order[0] else "About as close") if is_close else "",
             )

@@ -19,7 +19,6 @@ _WITH_UNIT = re.compile(r"(.+?) ?(?:\((.+)\)|\[(.+)\]| / (.+))")
 class QuantityInWords:
     result: str
     formula: str
-    interval: str | None
     working: list[str]
 
 
@@ -71,16 +70,14 @@ def quantity_in_words(derived: Derived, confidence: float) -> QuantityInWords:
     name, unit = (found[1], found[2] or found[3] or found[4]) if found else (derived.name, None)
     formula = label_of(derived.tree)
     value = measured(derived.estimate, derived.std_error, unit)
-    interval = interval_text(derived.ci_low, derived.ci_high, digits_to_tell_apart(derived.ci_low, derived.ci_high))
     return QuantityInWords(
         f"{name or formula} = {value}",
         f"{name} = {formula}" if name else formula,
-        interval and f"{percent(confidence)} interval: {interval}.",
-        _working(derived),
+        _working(derived, confidence),
     )
 
 
-def _working(derived: Derived) -> list[str]:
+def _working(derived: Derived, confidence: float) -> list[str]:
     if derived.std_error is None:
         return []
     lines = [
@@ -92,6 +89,8 @@ def _working(derived: Derived) -> list[str]:
         coefficients = [each for each in derived.inputs if each.position is not None]
         linked = ", with the covariance of the coefficients" if len(coefficients) > 1 else ""
         lines.append(f"Added in squares{linked}, these come to {figure(derived.std_error)}.")
+    interval = interval_text(derived.ci_low, derived.ci_high, digits_to_tell_apart(derived.ci_low, derived.ci_high))
+    lines.append(f"{percent(confidence)} interval: {interval}.")
     if derived.std_error_scaled is not None:
         lines.append(f"Scaled to the scatter, the uncertainty would be {figure(derived.std_error_scaled, 2)}.")
     return lines
