@@ -15,6 +15,7 @@ from analyses.report.derivation.common import why_undefined
 from analyses.report.derivation.from_summary import equation_digits
 from analyses.report.derivation.line import line_steps, route_formulas
 from analyses.report.derivation.model import ModelSteps, prediction_values
+from analyses.report.derivation.robust import RobustSteps
 from analyses.report.derivation.steps import Derivation, Step
 from analyses.report.derivation.tables import shown_rows
 from analyses.report.derivation.working import LINE_DIGITS, Working
@@ -28,36 +29,40 @@ _PER_ROW = [name for name, each in QUANTITIES.items() if each.per_row]
 def derive(
     fit: Fit, *, route: Route, notation: Notation, confidence: float, prediction: Prediction | None
 ) -> Derivation:
-    # A line in one x that is worked out from several columns, such as Area/IS, has the steps of any line.
-    in_one_x = len(fit.spec.x) == 1 < len(fit.predictors)
     names = names_of(fit, confidence)
     given: dict[str, Any] = {"confidence": as_typed(confidence)}
-    of_model = given | (prediction_values(fit, prediction) if prediction else {})
-    if not (fit.is_textbook_line or (in_one_x and fit.spec.intercept and fit.spec.weights is None)):
-        model = ModelSteps(fit, notation, names, of_model)
-        steps = [*model.fitting(), *model.inference()]
-    else:
+
+    def model_steps() -> ModelSteps:
+        kind = RobustSteps if fit.spec.robust else ModelSteps
+        return kind(fit, notation, names, given | (prediction_values(fit, prediction) if prediction else {}))
+
+    if _has_a_lines_steps(fit):
         at = {"at": prediction.exact_x[0]} if prediction else {}
         steps = derive_line(fit.sums, route, notation, names, given | at, digits_needed(fit))
         if fit.spec.robust or fit.spec.is_curved or fit.predictors[0].kind == "date":
-            steps = _with_normal_equations(steps, ModelSteps(fit, notation, names, of_model))
+            steps = model_steps().within_a_line(steps)
+    else:
+        model = model_steps()
+        steps = [*model.fitting(), *model.inference()]
     return Derivation([finished(step, fit, prediction) for step in steps])
+
+
+def _has_a_lines_steps(fit: Fit) -> bool:
+    return fit.is_textbook_line or (_has_one_calculated_x(fit) and fit.sums.intercept and not fit.sums.weighted)
+
+
+def _has_one_calculated_x(fit: Fit) -> bool:
+    """Whether its only x is worked out from several columns, as Area/IS is."""
+    return len(fit.spec.x) == 1 and len(fit.predictors) > 1
 
 
 def names_of(fit: Fit, confidence: float) -> dict[str, str]:
     """What the explanations' {x}, {y} and {level} stand for."""
-    x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
-    x = x_label(fit, fit.spec.x[0]) if len(fit.spec.x) == 1 < len(fit.predictors) else x
+    if _has_one_calculated_x(fit):
+        x = x_label(fit, fit.spec.x[0])
+    else:
+        x = on_fitted_scale(fit.predictors[0]) if fit.has_one_numeric_x else predictor_names(fit)
     return {"x": x, "y": on_fitted_scale(fit.response), "level": percent(confidence)}
-
-
-def _with_normal_equations(line: list[Step], model: ModelSteps) -> list[Step]:
-    """A line's steps with the matrix route before its equation, and robust inference in place of the ordinary."""
-    keys = [step.key for step in line]
-    equation = keys.index("equation")
-    if not model.fit.spec.robust:
-        return [*line[:equation], *model.solving(), *line[equation:]]
-    return [*line[:equation], *model.solving(), *line[equation : keys.index("se")], *model.inference_after_a_line()]
 
 
 def derive_line(
@@ -84,6 +89,7 @@ def derive_line(
 
 
 def finished(step: Step, fit: Fit, prediction: Prediction | None) -> Step:
+    """A step without squares too many to draw, and with any prediction also given in y's own units."""
     if step.draws_squares and fit.sums.n > ALL_ROWS_UP_TO:
         return replace(step, draws_squares=False)
     if prediction is None or not fit.response.transform:

@@ -24,8 +24,8 @@ EXPLANATIONS = {
     "means": ("The means", "The best line always passes through the point of the two means, so we find that first."),
     "deviations": (
         "Deviations from the means",
-        "Take each column's mean from its values. A positive deviation is above average and a negative one is below. "
-        "Before any rounding, each column of deviations adds up to 0, which makes a useful check.",
+        "Subtract each column's mean from its values. A positive deviation is above average and a negative one is "
+        "below. Before any rounding, each column of deviations adds up to 0, which makes a useful check.",
     ),
     "products": (
         "Products of the deviations",
@@ -34,8 +34,8 @@ EXPLANATIONS = {
     ),
     "covariance": (
         "Covariance",
-        "The covariance is the average of those products. We divide by n − 1, not n, because once the mean is known "
-        "only n − 1 of the deviations are free to vary.",
+        "The covariance is the average of those products. We divide by n\N{NBSP}−\N{NBSP}1, not n, because "
+        "once the mean is known the last deviation is fixed by the others.",
     ),
     "variance": (
         "Variance of x",
@@ -52,8 +52,13 @@ EXPLANATIONS = {
     ),
     "slope": (
         "Slope",
-        "Divide how much {x} and {y} move together by how much {x} moves alone. No other slope misses by less. "
-        "It is the difference in predicted {y} between two rows whose {x} differs by 1.",
+        "The slope is how much predicted {y} changes when {x} goes up by 1. To get it, divide how much the two move "
+        "together by how much {x} moves alone. Of all slopes, this one leaves the smallest squared misses.",
+    ),
+    "slope_from_r": (
+        "Slope",
+        "The slope is how much predicted {y} changes when {x} goes up by 1. Measured in standard deviations, it is "
+        "simply r. Multiplying by the ratio of the two standard deviations puts it back in the columns' own units.",
     ),
     "intercept": (
         "Intercept",
@@ -92,8 +97,9 @@ EXPLANATIONS = {
     ),
     "squares": (
         "Sums of squares",
-        "The total variation in {y} splits into two parts: what the fit accounts for, and what it misses. "
-        "So the regression and residual sums of squares add up to the total, which makes a useful check.",
+        "Without the fit, our best guess of {y} would be the same for every row. The total sum of squares measures "
+        "how far that guess misses. It splits into two parts: the regression sum of squares, which the fit accounts "
+        "for, and RSS, which it still misses.",
     ),
     "r_squared": (
         "R²",
@@ -111,8 +117,9 @@ EXPLANATIONS = {
     ),
     "f": (
         "F statistic",
-        "F compares the variation accounted for by each term with the variation left in each degree of freedom. "
-        "With one term it is t², and gives the same p.",
+        "F asks whether the terms together account for more than chance would. It divides the variation accounted "
+        "for, per term, by the variation left, per degree of freedom. Chance alone tends to give an F near 1. With "
+        "one term, F is t² and gives the same p.",
     ),
     "critical": (
         "Critical value of t",
@@ -141,13 +148,14 @@ EXPLANATIONS = {
     "terms": ("The data", "Each row gives a value of {y} and a value of every term."),
     "normal": (
         "The normal equations",
-        "The sum of squares is smallest where no small change to any coefficient lowers it. That gives one linear "
-        "equation for each coefficient. Its numbers are sums over the rows, of one term times another.",
+        "At the best fit, no term could account for any more of the residuals: multiply each residual by that term, "
+        "and the products add up to 0. Written out, that is one equation for each coefficient. Its numbers are sums "
+        "over the rows, of one term times another.",
     ),
     "solution": (
         "Their solution",
-        "Eliminating one unknown after another solves the equations. The same work gives the diagonal of the "
-        "inverse matrix.",
+        "Solve them as any simultaneous equations, by eliminating one unknown after another. The same work gives c, "
+        "which says how loosely the data pin each coefficient down. The standard errors will need it.",
     ),
     "errors": (
         "Standard errors",

@@ -42,7 +42,7 @@ class Summary:
 
 
 def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: Notation) -> Summary:
-    """`given` holds the confidence level too. Raises a Refusal for figures that no data could have."""
+    """What the figures give, with the confidence level among them. Refuses figures that no data could have."""
     values, formulas = from_summary(given, route)
     names = {"x": "x", "y": "y", "level": percent(float(given["confidence"]))}
     reason = partial(why_undefined, values, "y")
@@ -65,6 +65,6 @@ def derive_from_summary(given: Mapping[str, Fraction], route: Route, notation: N
 
 
 def equation_digits(values: Mapping[str, Any]) -> int:
-    """Far from 0, as years are, a coefficient's rounding is magnified."""
+    """The digits for the equation's coefficients. Data far from 0, as years are, magnify rounding and need more."""
     pairs = [(values.get(f"mean_{axis}"), values.get(f"sd_{axis}")) for axis in "xy"]
     return SUMMARY_DIGITS + max([0, *(Figure(mean / sd).exponent for mean, sd in pairs if mean and sd)])

@@ -7,7 +7,7 @@ from typing import Any
 from analyses.by_hand.expressions import Apply, Expression, Ref, rewritten
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
-from analyses.report.derivation.common import equation_step, explained, model_step, p_step
+from analyses.report.derivation.common import equation_step, explained, heading, model_step, p_step
 from analyses.report.derivation.steps import Step
 from analyses.report.derivation.working import Working
 from analyses.report.maths import letter, symbol
@@ -60,18 +60,18 @@ def route_formulas(route: Route, values: Mapping[str, Any]) -> dict[str, Express
 
 
 def line_steps(working: Working, route: Route, names: Mapping[str, str], digits: Sequence[int]) -> Iterator[Step]:
-    """Leaves out any step that the values do not reach. `digits` are those of the intercept and the slope."""
+    """A line's steps, as far as the values reach. `digits` are those of the intercept and the slope."""
     signs = [symbol(name, working.notation) for name in ("intercept", "slope")]
     terms = [(signs[0], None), (signs[1], letter("x"))]
     meanings = [each.format_map(names) for each in _MEANINGS]
     legend = [(letter("y"), f"{names['y']}, the response"), (letter("x"), f"{names['x']}, the predictor")]
     legend += zip(signs, meanings, strict=True)
-    if working.notation.slope_first:
+    slope_first = working.notation.slope_first
+    if slope_first:
         turned = {name: _turned(working.formulas[name]) for name in _ON_THE_LINE if name in working.formulas}
         working.formulas = {**working.formulas, **turned}
-    slope_first, rise = working.notation.slope_first, f"slope × {names['x']}"
-    in_words = f"{names['y']} = {f'{rise} + intercept' if slope_first else f'intercept + {rise}'} + error"
-    yield model_step(terms, legend, names, slope_first, in_words)
+    right_side = "slope × {x} + intercept" if slope_first else "intercept + slope × {x}"
+    yield model_step(terms, legend, names, slope_first, f"{names['y']} = {right_side.format_map(names)} + error")
     if "x" in working.values:
         yield from _data_steps(working, route, names)
     for key in _order(route, working):
@@ -107,7 +107,6 @@ def _data_steps(working: Working, route: Route, names: Mapping[str, str]) -> Ite
 
 
 def _step(working: Working, key: str, reached: Sequence[str], route: Route, names: Mapping[str, str]) -> Step:
-    values = working.values
     if key == "p":
         return p_step(working, names)
     if key == "se":  # Textbooks write n − 2 here, and name it in the next step.
@@ -117,11 +116,18 @@ def _step(working: Working, key: str, reached: Sequence[str], route: Route, name
     if key == "products" and route is Route.SUMS:
         return replace(step, note=_SHORTCUT)
     if key == "rss":
-        return replace(step, draws_squares="x" in values)
-    if key == "slope" and route is Route.CORRELATION and values["r"] is None:
-        return replace(step, note="Since r does not exist, the slope comes from the covariance instead.")
-    if key == "slope" and route is not Route.CORRELATION and "variance_x" in values:
-        other = formula_for("slope", Route.COVARIANCE if route is Route.DEVIATIONS else Route.DEVIATIONS)
-        cancelled = "n" if route is Route.SUMS else "n − 1"
-        return replace(step, lines=(*step.lines, working.line("slope", other, f"the same, since {cancelled} cancels")))
-    return step
+        return replace(step, draws_squares="x" in working.values)
+    return _slope_step(step, working, route, names) if key == "slope" else step
+
+
+def _slope_step(step: Step, working: Working, route: Route, names: Mapping[str, str]) -> Step:
+    """The step with what its route calls for: its own reason, or a second line to show that another route agrees."""
+    if route is Route.CORRELATION:
+        if working.values["r"] is None:
+            return replace(step, note="Since r does not exist, the slope comes from the covariance instead.")
+        return replace(step, why=heading("slope_from_r", names)[1])
+    if "variance_x" not in working.values:
+        return step
+    other = formula_for("slope", Route.COVARIANCE if route is Route.DEVIATIONS else Route.DEVIATIONS)
+    cancelled = "n" if route is Route.SUMS else "n − 1"
+    return replace(step, lines=(*step.lines, working.line("slope", other, f"the same, since {cancelled} cancels")))

@@ -32,40 +32,37 @@ from analyses.text.digits import TYPED_DIGITS, count
 MOST_WRITTEN_OUT = 6  # a larger system is shown as a table
 POWERS = [letter("x"), *(raised(letter("x"), numeral(power)) for power in range(2, 2 * MAX_DEGREE + 1))]
 _MOST_ON_PAPER = 12  # a wider table is not offered as LaTeX, since no page would hold it
+_MOST_IN_SUMMARY = 3
 _EQUATION_DIGITS = 10
+_X_TRANSPOSED = Math('<msup><mi>X</mi><mi mathvariant="normal">T</mi></msup>', r"X^{\mathsf{T}}", Binding.PRODUCT)
 _SOLVED_IN_FULL = "Long sums are rounded here. The equations were solved with all their digits."
 _LEFT_SIDE = total(Ref("entry") * coefficient)
 
 
 def normal_steps(working: Working, sums: Sums, terms: Terms, names: Mapping[str, str]) -> Iterator[Step]:
-    """`working` has a row for each term."""
-    matrix, right = sums.normal_matrix, working.figure("right_side")
-    weight = "W" if sums.weighted else ""
-    statement = Line("in matrix form", _product(f"Xᵀ{weight}X", terms), (related("=", _product(f"Xᵀ{weight}y")),))
+    """The equations, and their solution. `working` has a row for each term."""
+    matrix, right, labels = sums.normal_matrix, working.figure("right_side"), working.rows.labels
     ones = " and one of 1s for the intercept" if sums.intercept else ""
     legend = [(letter("X"), f"the data, with a column for each term{ones}")]
-    if sums.weighted:
-        legend.append((letter("W"), "the weights w, on a diagonal"))
     title, why = heading("normal", names)
+    transposed = _X_TRANSPOSED
+    if sums.weighted:
+        why += " Throughout, each row is multiplied by its weight."
+        legend.append((letter("W"), "the weights w, on a diagonal"))
+        transposed = beside(transposed, letter("W"))
+    left = reduce(beside, (transposed, letter("X"), letter(working.notation.slope[0])))
+    statement = Line("all of them, in matrix form", left, (related("=", beside(transposed, letter("y"))),))
     step = Step("normal", title, count(len(terms), "equation"), why, (statement,), tuple(legend))
-    if len(terms) <= MOST_WRITTEN_OUT:
-        lines = [line for j, row in enumerate(matrix) for line in _equation(j, row, right[j], terms, sums)]
-        is_rounded = any("≈" in line.html for line in lines)
-        yield replace(step, lines=(statement, *lines), note=_SOLVED_IN_FULL if is_rounded else "")
-    else:
-        yield replace(step, table=_as_table(matrix, right, terms, working.rows.labels), lines_above_table=1)
-        matrix = []
-    yield _solution(working, matrix, terms, names)
-
-
-def _product(factors: str, terms: Terms = ()) -> Math:
-    mathml = "".join(f"<mi>{each}</mi>" for each in factors[2:])
-    product = Math(
-        f'<msup><mi>X</mi><mi mathvariant="normal">T</mi></msup>{mathml}',
-        rf"X^{{\mathsf{{T}}}}{factors[2:]}",
-        Binding.PRODUCT,
-    )
-    return beside(product, letter("β" if "β" in terms[-1][0].mathml else terms[-1][0].latex[0])) if terms else product
+    if len(terms) > MOST_WRITTEN_OUT:
+        yield replace(step, table=_as_table(matrix, right, terms, labels))
+        yield _solution(working, [], terms, names)
+        return
+    lines = []
+    for (_, own), label, row, side in zip(terms, labels, matrix, right, strict=True):
+        lines += [_in_symbols(own, label, terms, sums), _in_numbers(row, side, terms)]
+    is_rounded = any("≈" in line.html for line in lines)
+    yield replace(step, lines=(*lines, statement), note=_SOLVED_IN_FULL if is_rounded else "")
+    yield _solution(working, list(_checks(working, sums)), terms, names)
 
 
 def _sum_of(left: Math | None, right: Math | None, sums: Sums) -> Math:
@@ -80,15 +77,17 @@ def _sum_of(left: Math | None, right: Math | None, sums: Sums) -> Math:
     return sigma(reduce(beside, factors)) if factors else letter("n")
 
 
-def _equation(j: int, row: Sequence[Fraction], right: Figure, terms: Terms, sums: Sums) -> Iterator[Line]:
-    own = terms[j][1]
-    in_symbols = added([beside(sign, _sum_of(own, of, sums)) for sign, of in terms])
-    yield Line(f"equation {j + 1}", in_symbols, (related("=", _sum_of(own, letter("y"), sums)),))
+def _in_symbols(own: Math | None, label: str, terms: Terms, sums: Sums) -> Line:
+    left = added([beside(sign, _sum_of(own, of, sums)) for sign, of in terms])
+    return Line(f"equation for {label}", left, (related("=", _sum_of(own, letter("y"), sums)),))
+
+
+def _in_numbers(row: Sequence[Fraction], right: Figure, terms: Terms) -> Line:
     figures = (*map(Figure, row), right)
     *entries, side = (each.in_full() if each.length <= TYPED_DIGITS else each.to(_EQUATION_DIGITS) for each in figures)
     left = added([term_with(entry, sign) for entry, (sign, _) in zip(entries, terms, strict=True) if entry.number])
     exact = side.exact and all(entry.exact for entry in entries)
-    yield Line("", left, (related("=" if exact else "≈", numeral(side.number)),))
+    return Line("", left, (related("=" if exact else "≈", numeral(side.number)),))
 
 
 def _as_table(
@@ -111,21 +110,28 @@ def _as_table(
     return WorkedTable(content, latex_array(headings, latex) if len(terms) <= _MOST_ON_PAPER else "", footnote)
 
 
-def _solution(working: Working, matrix: Sequence[Sequence[Fraction]], terms: Terms, names: Mapping[str, str]) -> Step:
+def _checks(working: Working, sums: Sums) -> Iterator[Line]:
+    """Each equation, with the solution put into it."""
     solved, right = working.figure("coefficient"), working.figure("right_side")
-    lines = []
-    for j, row in enumerate(matrix):
+    first_number = 0 if sums.intercept else 1
+    for j, row in enumerate(sums.normal_matrix):
         figures = {"right_side": right[j], "entry": list(map(Figure, row)), "coefficient": solved}
         links = working.worked("right_side", _LEFT_SIDE, figures)
-        lines.append(Line(f"check of equation {j + 1}", letter("g", str(j + (terms[0][1] is not None))), tuple(links)))
+        words = f"check of the equation for {working.rows.labels[j]}"
+        yield Line(words, letter("g", str(first_number + j)), tuple(links))
+
+
+def _solution(working: Working, checks: Sequence[Line], terms: Terms, names: Mapping[str, str]) -> Step:
     results = [
         chained(sign, equals(figure.to(SUMMARY_DIGITS))).inline
-        for (sign, _), figure in zip(terms[:3], solved, strict=False)
+        for (sign, _), figure in zip(terms[:_MOST_IN_SUMMARY], working.figure("coefficient"), strict=False)
     ]
-    result = "".join(f"<span>{each}</span>" for each in results) + ("<span>…</span>" if len(terms) > 3 else "")
+    if len(terms) > _MOST_IN_SUMMARY:
+        results.append("…")
+    result = "".join(f"<span>{each}</span>" for each in results)
     title, why = heading("solution", names)
     columns = ("coefficient", "inverse_diagonal")
     legend = tuple((working.symbol(name), working.words(name)) for name in ("right_side", *columns))
-    if lines:
+    if checks:
         why += " As a check, put the solution back into the equations."
-    return Step("solution", title, result, why, tuple(lines), legend, working.table(columns, {}))
+    return Step("solution", title, result, why, tuple(checks), legend, working.table(columns, {}))

@@ -8,7 +8,8 @@ import numpy as np
 from analyses.text.digits import MINUS, count, figure
 
 _HALF_WIDTH, _BASELINE, _HEIGHT = 170, 100, 92  # in the template's viewBox, which is centred on t = 0
-_NARROWEST, _WIDEST = 4.0, 7.0
+_NARROWEST, _WIDEST = 4.0, 7.0  # how far along t the picture reaches
+_LEAST_LABELLED = 0.6  # a smaller t would have its label on top of the 0
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,6 @@ def t_curve(t: Fraction, df: int) -> TCurve:
         description += f"The tails beyond ±{text} are shaded. Their area together is p."
     else:
         description += "With t at 0, the whole of it is shaded."
-    labels = (MINUS + text, text) if 0.6 < size < _WIDEST else ("", "")
+    labels = (MINUS + text, text) if _LEAST_LABELLED < size < _WIDEST else ("", "")
     tail = f"M{cut},{_BASELINE} {points(size, 24)} V{_BASELINE}Z"
     return TCurve(f"M{points(0, 45)}", tail, cut, labels, description)

@@ -64,7 +64,7 @@ def head_html(first: str, headings_html: Sequence[str]) -> str:
 
 
 def row_html(label: str, cells: Sequence[str], blanks: int = 0) -> str:
-    """HTML needs no end tags here, and with 50 terms they would be a tenth of the derivation."""
+    """One row, without end tags: HTML needs none here, and with 50 terms they would be a tenth of the derivation."""
     gap = f"<td colspan={blanks}>" if blanks else ""
     return f'<tr><th scope="row">{escape(label)}{gap}<td>{"<td>".join(cells)}'
 

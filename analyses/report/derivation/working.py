@@ -57,7 +57,7 @@ class Working:
     _figures: dict[str, Any] = field(default_factory=dict)
 
     def step(self, key: str, title: str, why: str, names: Sequence[str], **extras: Any) -> Step:
-        """As on paper: one row worked, then the table of them all, then what follows from its totals."""
+        """The step that reaches `names`. It has one row worked, then the table, then what follows from its totals."""
         fresh = sorted(self._unwritten(names), key=lambda name: (not self._is_list(name), name in names))
         lines = [self.line(name) for name in fresh if self._has_line(name)]
         if len(lines) == 1 and lines[0].words.lower() == title.lower():
@@ -83,7 +83,7 @@ class Working:
         return "".join(f"<span>{self._headline(name)}</span>" for name in names)
 
     def line(self, name: str, formula: Expression | None = None, words: str = "") -> Line:
-        """A quantity with a value for each row is worked for the first row."""
+        """A quantity's formula, numbers and result. One with a value for each row is worked for the first row."""
         formula, words = formula or self.formulas[name], words or self.words(name)
         subject, in_symbols = self.symbol(name), self._in_symbols(formula)
         links = [related("=", in_symbols)] if in_symbols != subject else []
@@ -144,7 +144,7 @@ class Working:
                 yield name
 
     def _has_line(self, name: str) -> bool:
-        """A long sum is left to the foot of its table, unless it has a symbol to be introduced."""
+        """Whether it is worked in a line. A long sum is left to the foot of its table, unless it has a symbol."""
         long = self.rows.skipped or len(self.rows.labels) > _MOST_TERMS_WRITTEN
         return has_letter(name) or not (long and _is_total(self.formulas[name]))
 
@@ -169,6 +169,7 @@ class Working:
         return chained(sign, *fraction, equals(figure.to(self._digits(name, SUMMARY_DIGITS)))).inline
 
     def _digits(self, name: str, digits: int, figures: Any = None) -> int:
+        """`digits`, or more to keep a given value whole, a share from reading as 1, and a spread in view."""
         figures = figures or self.figure(name)
         cells = figures if isinstance(figures, list) else [figures]
         if name not in self.formulas and (longest := max(cell.length for cell in cells)) <= TYPED_DIGITS:
@@ -182,7 +183,7 @@ class Working:
 
     @staticmethod
     def _as_fractions(formula: Expression, figures: Mapping[str, Any]) -> dict[str, float]:
-        """25/13 stays a fraction where that keeps a line exact without putting one fraction inside another."""
+        """The operands to write as fractions: those that keep a line exact without one fraction inside another."""
         single = {name: figures[name] for name in formula.inputs if isinstance(figures[name], Figure)}
         fractions = [name for name, figure in single.items() if figure.length > TYPED_DIGITS]
         if not fractions or not all(single[name].is_short_fraction for name in fractions):

@@ -174,7 +174,7 @@ def test_a_parabola_shows_its_normal_equations_and_their_solution():
 
 def test_weights_and_the_origin_enter_the_normal_equations():
     steps = steps_of({"x": [1, 2, 4], "y": [2, 5, 7]}, weights="1/x", intercept=False)
-    assert chains_of(steps["normal"])[1:] == ["β1∑wx2=∑wxy", "7β1=14"]
+    assert chains_of(steps["normal"]) == ["β1∑wx2=∑wxy", "7β1=14", "XTWXβ=XTWy"]
 
 
 def test_a_transformed_line_keeps_its_steps_and_undoes_the_transform():
@@ -203,3 +203,16 @@ def test_fifty_terms_with_a_category_recompute_and_fit_the_page():
     html = page_of(fit_of(columns, x=[*numbers, "group"]))
     assert check_everything(html) > 150
     assert len(html.encode()) < 105_000
+
+
+def test_with_several_predictors_each_x_and_each_equation_is_named():
+    steps = steps_of(HOURS | {"sleep": [6, 8, 9, 5, 7]}, x=["x", "sleep"])
+    for key in ("terms", "equation"):
+        assert "x2sleep" in next(steps[key].find("dl", "legend")).text
+    assert "equation for sleep" in steps["normal"].text
+    assert "check of the equation for sleep" in steps["solution"].text
+
+
+def test_the_slopes_reason_is_that_of_its_route():
+    assert "ratio of the two standard deviations" in steps_of(HOURS, Route.CORRELATION)["slope"].text
+    assert "move together" in steps_of(HOURS, Route.DEVIATIONS)["slope"].text
