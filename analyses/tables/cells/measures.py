@@ -62,6 +62,7 @@ _NAMED = {  # without case or a plural s; each is exact by definition
     for name in names.split()
 }
 _ALSO = {"K": Meaning("K", 1), "m": Meaning("s", 60), "T": Meaning(COUNT, 1e12), "G": Meaning(COUNT, 1e9)}
+_SHORT_DISTANCES = {"k": Meaning("m", 1000), "m": Meaning("m", 1)}
 _CENTS = ("¢", "c", "ct", "p")
 _POWERS = {"²": 2, "³": 3, "2": 2, "3": 3, "^2": 2, "^3": 3}
 _CURRENCY_CODES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "Rs": "INR", "円": "¥", "JPY": "¥"}
@@ -89,6 +90,13 @@ def meanings(suffix: str, *, of_money: bool = False) -> tuple[Meaning, ...]:
     if of_money:
         return tuple(meaning for meaning in found if meaning.quantity == COUNT)
     return tuple(found) or ((Meaning(suffix.lower().removesuffix("s"), 1),) if _is_unit(suffix) else ())
+
+
+def meanings_in_company(suffix: str, *, of_money: bool) -> tuple[Meaning, ...]:
+    """For a suffix that has others in its column. Beside 800m, 5k may be five kilometres."""
+    own = meanings(suffix, of_money=of_money)
+    distance = None if of_money else _SHORT_DISTANCES.get(suffix.lower())
+    return (*own, distance) if distance else own
 
 
 def units_to_offer(suffix: str, quantity: str) -> tuple[str, ...]:

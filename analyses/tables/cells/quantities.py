@@ -49,5 +49,5 @@ def _scaled(name: str, unit: str | None, numerals: Numerals, values: np.ndarray,
         return Scaled(column.values, question=mixed_units(name, column, currencies))
     if only is not None:
         column = replace(column, values=np.where(column.rows(only) if only in column.suffixes else 0, values, np.nan))
-    scaled = on_one_scale(name, unit, column, way.only if way.only == "written" else way.plain)
+    scaled = on_one_scale(name, unit, column, way)
     return replace(scaled, notes=column.notes + scaled.notes)

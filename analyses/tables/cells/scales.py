@@ -7,16 +7,18 @@ from itertools import islice, product
 
 import numpy as np
 
-from analyses.tables.cells.measures import COUNT, PREFIX, SHARE, Meaning, meanings, units_to_offer
+from analyses.tables.cells.measures import COUNT, PREFIX, SHARE, Meaning, meanings, meanings_in_company, units_to_offer
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.cells.suffixes import Suffixed, lies_among
-from analyses.tables.cells.ways import question
+from analyses.tables.cells.ways import Way, question
 from analyses.tables.table import Question
+from analyses.text.digits import figure
 from analyses.text.notices import Note
 
 _MOST_READINGS = 16
 _MOST_UNITS_OFFERED = 4
 _FARTHEST_OFFERED = 3.5  # powers of ten from the other cells
+_JUMP = 2.7  # powers of ten: nearly a thousandfold
 _UNSCALED = "1"
 
 Factors = dict[str, Meaning]  # for each suffix of a column, all of one quantity
@@ -30,11 +32,11 @@ class Scaled:
     question: Question | None = None
 
 
-def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, answer: str) -> Scaled:
-    """`answer` is the user's: see `plain` and `only` in Way."""
+def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, way: Way) -> Scaled:
+    """The column's values in one unit, or the question that would settle it."""
     values, units = column.values, [suffix for suffix in column.counts if suffix]
     has_plain = bool(np.nan_to_num(values[column.rows("")]).any())  # 0 is 0 in any unit
-    if answer == "written" or not units:
+    if way.only == "written" or not units:
         return Scaled(values, column.currency or None)
     readings = _readings(column, units)
     if len(units) == 1 and not has_plain and not (len(readings) == 1 and _quantity(readings[0]) == COUNT):
@@ -45,7 +47,17 @@ def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, answer: 
         return Scaled(values, question=mixed_units(name, column, {unit: column.rows(unit) for unit in units}))
 
     named = [unit for unit in (heading_unit, *_units_named_in(name)) if unit]
-    told = answer.removeprefix("plain:") if answer.startswith("plain:") else None
+    by_letters = {
+        "factors": [factors for factors in readings if _quantity(factors) == COUNT],
+        "units": [factors for factors in readings if _quantity(factors) != COUNT],
+    }
+    if len(units) > 1 and all(by_letters.values()):
+        as_factors, as_units = by_letters["factors"][0], by_letters["units"][0]
+        letters = way.letters or _what_letters_are(column, as_factors, as_units)
+        if not letters:
+            return Scaled(values, question=_letters_question(name, column, as_factors, as_units))
+        readings = by_letters[letters]
+    told = way.plain.removeprefix("plain:")
     for factors in readings:
         if not has_plain:
             return _converted(column, factors, named, "")
@@ -67,7 +79,8 @@ def mixed_units(name: str, column: Suffixed, rows: dict[str, np.ndarray]) -> Que
 
 def _readings(column: Suffixed, units: list[str]) -> list[Factors]:
     """Every way in which all the suffixes measure one quantity, the likeliest first."""
-    senses = [meanings(unit, of_money=bool(column.currency)) for unit in units]
+    meanings_of = meanings_in_company if len(units) > 1 else meanings
+    senses = [meanings_of(unit, of_money=bool(column.currency)) for unit in units]
     quantities = dict.fromkeys(meaning.quantity for meaning in senses[0])
     # A bare m is milli only beside such as µ or n, which can be nothing else.
     if all(any(meaning.quantity != PREFIX for meaning in sense) for sense in senses):
@@ -79,6 +92,31 @@ def _readings(column: Suffixed, units: list[str]) -> list[Factors]:
         # Mil is a thousand in Spanish and a million in Czech: the one that keeps the column together goes first.
         readings += sorted(found, key=lambda factors: _spread(column, factors)) if len(found) > 1 else found
     return readings
+
+
+def _what_letters_are(column: Suffixed, as_factors: Factors, as_units: Factors) -> str | None:
+    """Factors, unless that tears apart a column that units would hold together."""
+    jump, jump_in_units = (_widest_gap(column, factors) for factors in (as_factors, as_units))
+    return None if jump > max(_JUMP, jump_in_units) else "factors"
+
+
+def _widest_gap(column: Suffixed, factors: Factors) -> float:
+    """Between neighbouring sizes, in powers of ten."""
+    return float(np.diff(np.sort(_logs(_sizes(column, factors)))).max(initial=0))
+
+
+def _letters_question(name: str, column: Suffixed, as_factors: Factors, as_units: Factors) -> Question:
+    suffixes = list(as_factors)[:2]
+    cells = [column.example(column.rows(suffix)) for suffix in suffixes]
+
+    def spelt(factors: Factors, unit: str) -> str:
+        sizes = np.nan_to_num(_sizes(column, factors))
+        firsts = (sizes[column.rows(suffix) & ~np.isnan(column.values)][0] for suffix in suffixes)
+        return " and ".join(f"{cell} is {figure(size)}{unit}" for cell, size in zip(cells, firsts, strict=True))
+
+    labels = {"units": spelt(as_units, f" {_quantity(as_units)}"), "factors": spelt(as_factors, "")}
+    message = f"the letters in {quoted(cells[0])} and {quoted(cells[1])} could be units, or factors such as a million."
+    return question("mixed_scales", name, message, labels)
 
 
 def _quantity(factors: Factors) -> str:

@@ -25,6 +25,7 @@ class Way:
     order: str = ""  # dmy, mdy or ymd
     plain: str = ""  # plain:g, the unit of the numbers that have none
     only: str = ""  # of units that cannot be converted: only:$, leaving the rest unread; or written, ignoring them
+    letters: str = ""  # whether such as the k and m of 5k and 800m are factors or units
     cycle: str = ""  # how hours or months go on past the end of a day or year: restart, wrap or run
     years: str = ""  # from:1930, the first of the hundred years that two digits stand for
     digits: str = ""  # of numbers too long for a double: rounded, or offset from the smallest
@@ -35,6 +36,7 @@ _ANSWERS = {
     "order": "dmy|mdy|ymd",
     "plain": "plain:.{1,50}",
     "only": "only:.{0,50}|written",
+    "letters": "factors|units",
     "cycle": "restart|wrap|run",
     "years": "from:[1-9][0-9]{3}",
     "digits": "rounded|offset",
