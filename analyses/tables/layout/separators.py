@@ -2,8 +2,11 @@
 
 import re
 from collections import Counter
+from string import ascii_letters
 
-from analyses.tables.cells.patterns import Cell
+from analyses.tables.cells.measures import meanings
+from analyses.tables.cells.numerals import amount_in
+from analyses.tables.cells.patterns import LONGEST_VALUE, VALUES, Cell, classify, shape_of
 from analyses.tables.layout.rows import Row, split_at_spaces, split_rows
 from analyses.tables.layout.sampling import first_lines, later_lines
 
@@ -17,6 +20,7 @@ _is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").ful
 _FORMULA_CELL = re.compile(rb'(?<![^,;\t\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?=[,;\t\n])')
 _SEARCHED = 2**16
 _has_digit = re.compile(r"\d").search
+_has_number = re.compile(r"(?<![\w^])\d").search  # not the 2 of CO2
 
 
 def find_separator(text: bytes) -> str:
@@ -24,8 +28,8 @@ def find_separator(text: bytes) -> str:
     present = [mark for mark in SEPARATORS.values() if any(mark in line for line in lines)]
     if "\t" in present and " " not in present:
         present.append(" ")
-    if "\t" in present and _are_tabs_even(lines):
-        present = [mark for mark in present if mark != " "]
+    if " " in present and (_are_tabs_even(lines) if "\t" in present else _are_lone_values(lines)):
+        present.remove(" ")
     if len(present) < 2:
         return present[0] if present else ","
     top = first_lines(text, 100)
@@ -38,6 +42,20 @@ def _are_tabs_even(lines: list[str]) -> bool:
     counts = {line.count("\t") for line in lines if line.strip()}
     cells = (split_at_spaces(cell) for line in lines for cell in line.split("\t"))
     return len(counts) == 1 and 0 not in counts and all(cell and len(Row(cell[:4]).values) < 2 for cell in cells)
+
+
+def _are_lone_values(lines: list[str]) -> bool:
+    """Whether each line with a number is one value, such as 5 kg or 5 Jan 2024, whose spaces are inside it."""
+    numbered = [line.strip() for line in lines if _has_number(line)]
+    return bool(numbered) and all(map(_is_one_value, numbered))
+
+
+def _is_one_value(line: str) -> bool:
+    if len(line) > LONGEST_VALUE or re.search(r"\d +[-+−(]?\d", line):  # 1 250 is as likely to be an x and a y
+        return False
+    amount = amount_in(shape_of(line))
+    # One letter that only might be a unit is more often a label, as in 23 F.
+    return classify(line) in VALUES or (amount.suffix not in ascii_letters and bool(meanings(amount.suffix)))
 
 
 def unwrapped(text: bytes) -> bytes:
