@@ -1,5 +1,6 @@
 """Summaries that only their figures give away, and ordinary rows that come near them by chance."""
 
+import contextlib
 import random
 
 import pytest
@@ -58,6 +59,34 @@ def test_classroom_tables_lose_no_row():
         except Refusal:
             asked += 1
     assert asked < 150 / 20
+
+
+RATINGS = "{},2,3\n{},4,1\n{},3,3\n{},5,5\n{},1,2\n{},1,4\n{},5,4\n"  # means 3 and 3.1; SDs 1.7 and 1.3
+
+
+@pytest.mark.parametrize("figures", ["3,3", "2,1"])
+def test_one_digit_figures_under_a_label_that_ends_a_series_are_asked_about(figures):
+    text = f"name,a,b\n{RATINGS.format(*(f'S{n}' for n in range(1, 8)))}Keskiarvo,{figures}\n"
+    assert refusal(text).code == "summary_row"
+
+
+@pytest.mark.parametrize("figures", ["3,3", "2,1"])
+def test_one_digit_figures_under_one_more_name_are_pointed_out(figures):
+    rows = RATINGS.format("Aino", "Eero", "Ilta", "Jussi", "Kaisa", "Lauri", "Mikko")
+    (note,) = read(f"name,a,b\n{rows}Keskiarvo,{figures}\n").reading.notes
+    assert (note.warning, note.options[0].fields) == (True, (("exclude", "8"),))
+
+
+def test_an_outlier_does_not_make_a_median_unlikely():
+    assert read("a,b,c\n0.00,0.01,0.00\n0.00,0.00,-2966.89\n0.00,0.01,0.00\n0.00,3027.16,0.01\n").row_count == 4
+
+
+def test_a_run_of_weak_matches_costs_no_row():
+    figures = ["5,6", "1,1", "6,5", "1,1", "6,5", "1,1", "5,4", "4,3", "6,6", "6,5", "5,4", "2,2"]
+    names = ["Kara", "Papu", "Depi", "Lobi", "Pobi", "Pebo", "Dapu", "Geba", "Patu", "Gemi", "Gado", "Lebo"]
+    text = "name,a,b\n" + "".join(f"{name},{pair}\n" for name, pair in zip(names, figures, strict=True))
+    with contextlib.suppress(Refusal):
+        assert read(text).row_count == 12
 
 
 def test_a_category_that_recurs_is_not_the_label_of_means():

@@ -13,6 +13,7 @@ import pyarrow as pa
 _SAMPLE = 200
 _ROWS_FOR_DIGITS = 8
 _ROWS_OF_A_LONG_SUM = 4  # It lies too far beyond its rows to be one more of them.
+_QUARTERS = 4  # Half of an even spread lies within a quarter of its range from the middle.
 FLOAT_ERROR = 1e-9
 # How much likelier chance is for each figure that is not the statistic: a rate among sums, or anything else.
 _RATE, _CLASH = 1.5, 30.0
@@ -40,6 +41,7 @@ class Statistic(StrEnum):
 class Agreement:
     statistic: Statistic
     chance: float  # roughly, that a row of data would come as close
+    columns: int  # in which it holds
     finer: bool  # written to more digits than the data
 
 
@@ -141,7 +143,7 @@ class Figures:
             clashes = int((filled & ~hit & ~rates).sum())
             chance = self._chance(row, cover, statistic, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
             if (not clashes or chance < _DESPITE_A_CLASH) and (best is None or chance < best.chance):
-                best = Agreement(statistic, chance, bool((unit < self.data_unit / 2)[hit].any()))
+                best = Agreement(statistic, chance, int(hit.sum()), bool((unit < self.data_unit / 2)[hit].any()))
         return best
 
     def _rounding(self, statistic: Statistic, cover: Cover) -> np.ndarray | float:
@@ -160,6 +162,9 @@ class Figures:
         steps = np.nan_to_num(np.column_stack([sample, own]) / unit[:, None]).clip(-(2**53), 2**53)
         step = unit * np.gcd.reduce(steps.round().astype(np.int64), axis=1).clip(1)
         spread = np.maximum((cover.greatest - cover.least)[hit] + step, np.abs(own - cover.mean[hit]))
+        if statistic is Statistic.MEDIAN:
+            # Rows crowd around the median however far an outlier stretches their range.
+            spread = np.fmin(spread, _QUARTERS * np.nanmedian(np.abs(sample - own[:, None]), axis=1) + step)
         alike = np.abs(sample - own[:, None]) <= reach[:, None]
         # One of the rows is the median whatever this one is, so it is no sign that such figures are common.
         itself = 1 if statistic is Statistic.MEDIAN else 0

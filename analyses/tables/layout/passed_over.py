@@ -83,11 +83,13 @@ def question(body: Body, doubtful: dict[int, str]) -> Refusal:
     return Refusal("summary_row", message, field="totals", options=tuple(options))
 
 
-def point_out(rows: np.ndarray, remarks: Remarks) -> None:
-    """Rows of the table, from 0, that are labelled like totals but look like data in every other way."""
-    if len(rows):
-        numbers = [str(row + 1) for row in rows[:_ROWS_OFFERED].tolist()]
-        others = f" The same goes for {count(len(rows) - 1, 'other row')}." if len(rows) > 1 else ""
-        option = Option(f"Leave out {count(len(numbers), 'row')}", tuple(("exclude", number) for number in numbers))
-        message = f"Row {numbers[0]} is labelled like a summary but does not add up. It is kept as data.{others}"
-        remarks.notes.append(Note("possible_total", message, warning=True, options=(option,)))
+def point_out(suspect: dict[int, str], remarks: Remarks) -> None:
+    """Warn of the table's rows, from 0, that look like summaries in one way and like data in the others."""
+    if not suspect:
+        return
+    rows = sorted(suspect)
+    numbers = [str(row + 1) for row in rows[:_ROWS_OFFERED]]
+    others = f" The same doubt holds for {count(len(rows) - 1, 'other row')}." if len(rows) > 1 else ""
+    option = Option(f"Leave out {count(len(numbers), 'row')}", tuple(("exclude", number) for number in numbers))
+    message = f"Row {numbers[0]} is {suspect[rows[0]]}. It is kept as data.{others}"
+    remarks.notes.append(Note("possible_total", message, warning=True, options=(option,)))

@@ -46,15 +46,15 @@ class Records:
             panel.why[unwanted[panel.why[unwanted] == Why.DATA]] = Why.ASKED
             panel.why[wanted[~panel.body.blank[wanted]]] = Why.DATA
         draft = self._draft(panels)
-        suspect: list[int] = []
+        suspect: dict[int, str] = {}
         if self.options.totals != "keep":
             found = self._summaries(panels, draft)
-            suspect = sorted({row for summaries in found for row in summaries.suspect} - set(wanted.tolist()))
+            suspect = {row: why for each in found for row, why in each.suspect.items() if row not in wanted}
             if self._settle(panels, found, set(wanted.tolist())):
                 draft = self._without_summaries(panels, draft)
         report([(panel.body, panel.why, panel.reasons) for panel in panels], remarks)
         rows = places(draft.keep)
-        point_out(np.searchsorted(rows, [row for row in suspect if draft.keep[row]]), remarks)
+        point_out({int(rows.searchsorted(row)): why for row, why in suspect.items() if draft.keep[row]}, remarks)
         remarks.notes += draft.notes
         remarks.lines = self.body.lines if len(rows) == len(self.body) else self.body.lines[rows]
         return _with_runs(draft.columns, panels, rows, remarks), draft.options
@@ -104,8 +104,7 @@ class Records:
         starts = starts[(starts > 0) & (starts < len(rows))]
         alongside = np.searchsorted(rows, [row for row in beside or () if own[row]])
         found = find_summaries(columns, raw, starts, alongside, native=self.native)
-        proven, doubtful = ({int(rows[at]): why for at, why in some.items()} for some in (found.proven, found.doubtful))
-        return Summaries(proven, doubtful, rows[found.suspect].tolist())
+        return found.renumbered(rows)
 
     def _settle(self, panels: list[Panel], found: list[Summaries], wanted: set[int]) -> bool:
         """Mark the summaries, and say whether there were any. Those in doubt are the user's to settle."""

@@ -98,6 +98,8 @@ class Standings:
 
     def breaks_a_series(self, row: int, among: range) -> bool:
         """Whether the others are numbered or lettered, and this row is not: Q1 after A, B and C."""
+        if not self.has_labels:
+            return False
         first, *others = (label or "" for label in self._labels[0][among.start : among.stop].to_pylist())
         is_a_series = first not in others and is_one_of(first, others)
         return is_a_series and not is_one_of(self.name(row) or "", others)

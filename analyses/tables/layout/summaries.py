@@ -25,6 +25,8 @@ _OPENING = tuple(Statistic)[:6]  # The others are looked for only under their la
 _OF_ONE_ROW = (Statistic.MEDIAN, Statistic.LEAST, Statistic.GREATEST)
 # A row goes if the chance of its figures is under the first number, and is asked about if it is under the second.
 _CHANCES = {Standing.SET_OFF: (0.1, 0.15), Standing.OWN_LABEL: (0.01, 0.03), Standing.LIKE_THE_REST: (1e-5, 0.015)}
+_USUAL_AT_THE_FOOT = (Statistic.MEAN, Statistic.SD, Statistic.MEDIAN)
+_DOES_NOT_ADD_UP = "labelled like a summary, but its figures do not add up"
 _CHANCES_OF_GROUPS = (1e-3, 0.01)  # of all their summaries together
 
 Block = dict[int, Agreement | None]  # summary rows that stand together; None for one with only a label to show it
@@ -36,7 +38,13 @@ class Summaries:
 
     proven: dict[int, str] = field(default_factory=dict)  # with the reason
     doubtful: dict[int, str] = field(default_factory=dict)
-    suspect: list[int] = field(default_factory=list)  # kept, and pointed out
+    suspect: dict[int, str] = field(default_factory=dict)  # kept, and pointed out
+
+    def renumbered(self, numbers: np.ndarray) -> "Summaries":
+        def moved(reasons: dict[int, str]) -> dict[int, str]:
+            return {int(numbers[row]): why for row, why in reasons.items()}
+
+        return Summaries(moved(self.proven), moved(self.doubtful), moved(self.suspect))
 
 
 def find_summaries(
@@ -173,6 +181,8 @@ class _Search:
                 if verdict is self.found.proven:
                     self._doubt_what_follows(block)
                     return
+            elif where == "above" and max(block) == self.size - 1:
+                self._doubt_the_foot(row, block, cover)
 
     def _record(self, block: Block, verdict: dict[int, str], where: str) -> None:
         for row, match in block.items():
@@ -233,19 +243,25 @@ class _Search:
     def _verdict(self, block: Block, covered: np.ndarray | slice, where: str) -> dict[int, str] | None:
         matches = {row: match for row, match in block.items() if match}
         rows = range(self.size)[covered] if isinstance(covered, slice) else covered
-        labelled = [(label.hint, match) for row, match in matches.items() if (label := self.rows.label(row))]
-        start, first = next(iter(matches.items()))
+        hints = [label.hint for row in matches if (label := self.rows.label(row))]
+        start = min(matches)
         standing, chance = self.rows.standing(start, rows), _together(block)
         if self.rows.label(start):
-            hint = labelled[0][0]
+            hint = hints[0]
             enough = 0.1 if hint is Hint.SHORT and standing is not Standing.SET_OFF else 0.5
-            if len(labelled) > 1 or chance < enough or (len(rows) == 1 and hint is not Hint.SHORT):
+            if len(hints) > 1 or chance < enough or (len(rows) == 1 and hint is not Hint.SHORT):
                 return self.found.proven
             return self.found.doubtful if hint is not Hint.SHORT or len(rows) > 3 > self.size - start else None
         if len(rows) < 3 and standing is not Standing.SET_OFF:
             return None
+        return self._by_chance(block, len(rows), standing, where)
+
+    def _by_chance(self, block: Block, covered: int, standing: Standing, where: str) -> dict[int, str] | None:
+        """The verdict on rows whose labels say nothing."""
+        matches = {row: match for row, match in block.items() if match}
+        (start, first), chance = next(iter(matches.items())), _together(block)
         if where == "above" and not self.rows.ends_a_part(max(block)) and not self.rows.lacks_its_label(start):
-            chance *= len(rows)
+            chance *= covered
         elif where == "around it":
             chance *= 10
         to_go, to_ask = _CHANCES[standing]
@@ -259,6 +275,20 @@ class _Search:
             to_go /= 10
             to_ask /= 30 if where == "below" else 1
         return self.found.proven if chance < to_go else self.found.doubtful if chance < to_ask else None
+
+    def _doubt_the_foot(self, row: int, block: Block, cover: Cover) -> None:
+        """Last rows with a label of their own, and a mean, SD or median in every column, never pass in silence.
+
+        A label that ends a series is asked about. One more name is only pointed out, since among one-digit figures
+        the last row of data matches as well in one table of eight.
+        """
+        above = range(max(0, row - cover.size), row)
+        if cover.size < 3 or any(map(self.rows.label, block)):
+            return
+        match = self.figures.match(row, cover, _USUAL_AT_THE_FOOT)
+        if match and match.columns > 1 and self.rows.standing(row, above) is not Standing.LIKE_THE_REST:
+            stands_out = self.rows.breaks_a_series(row, above) and not self.rows.lacks_its_label(row)
+            self._record(block | {row: match}, self.found.doubtful if stands_out else self.found.suspect, "above")
 
     def _doubt_what_follows(self, block: Block) -> None:
         """Rows between several summaries and the foot are probably figures of another kind."""
@@ -285,10 +315,10 @@ class _Search:
                 if all(np.isnan(column[row]) for column in self.figures.columns):  # uncalculated formulas, say
                     found.proven[row] = "labelled like a summary, and has no figures"
                 else:
-                    found.doubtful.setdefault(row, "labelled like a summary, but its figures do not add up")
+                    found.doubtful.setdefault(row, _DOES_NOT_ADD_UP)
             elif label.hint is Hint.PLAIN:
-                found.suspect.append(row)
-        found.suspect += self.rows.repeated_totals
+                found.suspect[row] = _DOES_NOT_ADD_UP
+        found.suspect |= dict.fromkeys(self.rows.repeated_totals, _DOES_NOT_ADD_UP)
         for row in self.rows.beside.tolist():
             if row not in found.proven:
                 found.doubtful.setdefault(row, "a summary in some columns, but does not add up in the others")
@@ -314,6 +344,6 @@ def _is_sum(block: Block) -> bool:
 
 
 def _together(block: Block) -> float:
-    """The chance of all the rows. Each after the first had several statistics to meet."""
+    """The chance of all the rows. Each after the first had all the other statistics to meet."""
     chances = [match.chance for match in block.values() if match]
-    return chances[0] * math.prod(min(1, 5 * chance) for chance in chances[1:])
+    return chances[0] * math.prod(min(1, (len(Statistic) - 1) * chance) for chance in chances[1:])
