@@ -11,6 +11,7 @@ from analyses.tables.table import Kind
 
 _FIRST_COLUMNS = 20
 _COMPARED = 6
+_FEWEST_IN_A_REGISTER = 3
 _FAR_FROM_CHANCE = 4.6  # a t that chance gives once in a hundred times with six rows, and less often with more
 
 IDENTIFIER_HEADING = re.compile(
@@ -21,10 +22,11 @@ IDENTIFIER_HEADING = re.compile(
     r"|\b((tele|cell)?phone( no| number)?$|telefon|identif|matri[ck][uoe]l)|(user|student|patient|subject)id$"
     r"|学号|學號|编号|編號|工号|身份证|电话|電話|手机|학번|전화|телефон"
 )
-# Also the word for a count or an atomic number, so it needs values of one length beside it.
+# Also the word for a count or an atomic number, so the values must bear it out.
 _NUMBER = re.compile(
     r"(\b(no|num|number)|nr|nummer|numarası)$|^(no?|nr|num|numero|numer|cislo) (?!of )|номер|番号|번호|رقم"
 )
+_IN_A_SEQUENCE = re.compile(r"\b(atomic|trial|run|attempt|day|week|month|year)\b|原子")
 _BIRTH = re.compile(
     r"\b(dob|born|birth|geb|naissance|nacimiento|nascimento|nascita|urodzenia|dogum|fodelse)|рожден|出生|生年|생년|ميلاد"
 )
@@ -38,6 +40,7 @@ class _Company:
         self.width = len(table)
         self.leader = next((each for each in first if not each.counts_rows), None)
         self.has_names = any(each.labels_rows for each in first)
+        self.before_names = table[0] if len(table) > 1 and table[1].labels_rows else None
         self.values = [
             each for each in first if each.kind is not Kind.TEXT and not (each.counts_rows and self.width > 2)
         ]
@@ -59,13 +62,27 @@ def _is_identifier(column: ColumnSample, company: Callable[[], _Company]) -> boo
     digits = len(f"{high:.0f}")
     fewest_digits = digits - 1 if digits > 8 else digits  # A long number may have lost a leading zero.
     if low < 100 or digits > 20 or len(f"{low:.0f}") < fewest_digits:
-        return False
+        return low >= 0 and high < 1000 and _is_a_short_number(column, company)
     if _NUMBER.search(column.words):
         return True
     is_round = (column.values % 10 == 0).mean() > 0.5
     if column.is_named_as_measured or is_round or _tells_the_time(column, digits):
         return False
     return _looks_issued(column, digits, company()) and not _looks_measured(column, company())
+
+
+def _is_a_short_number(column: ColumnSample, company: Callable[[], _Company]) -> bool:
+    """Numbers in a register look like any count, so all else must speak for it.
+
+    They are the table's first numbers, come once each, follow no column, and are named so or stand before the names.
+    """
+    if column.is_named_as_measured or not _FEWEST_IN_A_REGISTER <= column.distinct == len(column.values):
+        return False
+    is_named = bool(_NUMBER.search(column.words)) and not _IN_A_SEQUENCE.search(column.words)
+    if not is_named and (column.counts_rows or column is not company().before_names):
+        return False
+    values = company().values
+    return values[:1] == [column] and not any(_follows(column, each) for each in values[1:_COMPARED])
 
 
 def _looks_measured(column: ColumnSample, company: _Company) -> bool:
