@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import pyarrow as pa
 
+from analyses.tables.cells.clocks import clocks_in
 from analyses.tables.cells.dates import read_dates
 from analyses.tables.cells.numerals import typed_readings
 from analyses.text.digits import as_typed, number_text
@@ -14,9 +15,6 @@ from analyses.text.notices import Refusal
 EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)
 MICROSECONDS_A_DAY = 86_400 * 10**6
-_CLOCK = re.compile(
-    r"(?P<hours>\d{1,5}):(?P<minutes>[0-5]\d)(:(?P<seconds>[0-5]\d(\.\d{1,6})?))? ?((?P<half>[ap])\.?m\.?)?", re.I
-)
 _NEAR_YEARS = 200
 
 _is_plain = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?").fullmatch
@@ -103,14 +101,12 @@ def clock_text(moment: datetime) -> str:
 
 def typed_time(text: str, name: str, field: str, near: datetime) -> datetime:
     """A time of day, on whichever day puts it nearest: among bedtimes, 1:00 comes after 23:00. 25:00 says so itself."""
-    clock = _CLOCK.fullmatch(text.strip())
-    if not clock or (clock["half"] and int(clock["hours"]) > 12):
+    (seconds,) = clocks_in(pa.array([text.strip()])).seconds
+    if not seconds >= 0:
         raise Refusal("not_a_date", f"“{name}” needs a time, such as 14:30, not “{text}”.", field=field)
-    hours = int(clock["hours"])
-    if clock["half"]:
-        hours = hours % 12 + (12 if clock["half"].lower() == "p" else 0)
-    moment = EPOCH + timedelta(hours=hours, minutes=int(clock["minutes"]), seconds=float(clock["seconds"] or 0))
-    return moment if hours >= 24 else moment + timedelta(days=max(0, round((near - moment) / timedelta(days=1))))
+    day, since_midnight = timedelta(days=1), timedelta(seconds=seconds)
+    moment = EPOCH + since_midnight
+    return moment if since_midnight >= day else moment + max(0, round((near - moment) / day)) * day
 
 
 def microseconds(moment: datetime) -> int:

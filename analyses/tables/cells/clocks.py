@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -35,33 +36,47 @@ _LABELS = {
 }
 
 
-def read_clocks(name: str, cells: pa.Array, way: Way, previous: Column | None) -> tuple[ColumnInfo, pa.Array]:
+class Clocks(NamedTuple):
+    seconds: np.ndarray  # as if each cell began with its hours; NaN for one that is no time
+    has_am_or_pm: bool
+    is_padded: bool  # every hour has two digits
+    has_seconds: np.ndarray
+
+
+def clocks_in(cells: pa.Array) -> Clocks:
+    """What the cells say, before it is known whether they are times of day or durations."""
     shapes = Shapes(plain_characters(cells))
     forms = [_clock_form(text) if len(text) <= LONGEST_VALUE else None for text in shapes.texts]
     hour, minute, second = shapes.weighed([form and form[0] for form in forms], 3)
     half = shapes.per_cell([form[1] if form else 0 for form in forms], np.int8)
     signs = [(-1 if text[0] == "-" else 1) if form else np.nan for form, text in zip(forms, shapes.texts, strict=True)]
     seconds = seconds_of_day(hour, minute, second, half) * shapes.per_cell(signs, float)
+    is_padded = all(text[:2] == "11" for form, text in zip(forms, shapes.texts, strict=True) if form)
+    has_seconds = shapes.per_cell([text.count(":") > 1 for text in shapes.texts], bool)
+    return Clocks(seconds, bool(half.any()), is_padded, has_seconds)
+
+
+def read_clocks(name: str, cells: pa.Array, way: Way, previous: Column | None) -> tuple[ColumnInfo, pa.Array]:
+    seconds, has_am_or_pm, is_padded, has_seconds = clocks_in(cells)
     known = ~np.isnan(seconds)
     times = seconds[known]
 
     is_told = way.type == "time" or bool(way.cycle)
     fits_a_day = len(times) > 0 and times.min() >= 0 and times.max() <= _DAY
-    if is_told or (not way.type and fits_a_day and (half.any() or not _DURATION.search(name))):
+    if is_told or (not way.type and fits_a_day and (has_am_or_pm or not _DURATION.search(name))):
         counts = likely_counts(times, _DAY, longest_step=4 * _HOUR) if fits_a_day else ["restart"]
         if not is_told and previous and _dates_them(previous, name, seconds, counts):
             moments = pc.add(previous.values.view(pa.int64()), moments_after(seconds).view(pa.int64()))
             notes = (Note("date_and_time", "Each time is joined to the date in the column before it."),)
             return replace(previous.info, name=name, unit=None, notes=notes), in_range(moments.cast(TIMESTAMP))
-        padded = all(text[:2] == "11" for form, text in zip(forms, shapes.texts, strict=True) if form)
-        is_certain = is_told or bool(half.any())
-        if is_certain or counts != ["restart"] or (is_log(times, _DAY) and times[0] >= (1 if padded else 6) * _HOUR):
+        is_certain = is_told or has_am_or_pm
+        earliest_log = (1 if is_padded else 6) * _HOUR  # Times that rise from before it are a stopwatch's.
+        if is_certain or counts != ["restart"] or (is_log(times, _DAY) and times[0] >= earliest_log):
             how = way.cycle or counts[0]
             asked = None if way.cycle or len(counts) == 1 else _question(name, cells, seconds, counts, is_certain)
             info = ColumnInfo(name, Kind.DATE, TIME_OF_DAY, (Note("time_of_day", _NOTES[how]),), asked)
             return info, moments_after(counted(seconds, _DAY, how))
 
-    has_seconds = shapes.per_cell([text.count(":") > 1 for text in shapes.texts], bool)
     if (has_seconds & known).any():
         # Beside 1:02:03, 59:30 is minutes and seconds.
         seconds = np.where(has_seconds, seconds, np.round(seconds / 60, 6))
