@@ -77,6 +77,11 @@ def test_the_only_accent_may_come_late_in_a_long_file(encoding):
     assert contents(("x,shop\n" + "1,bar\n" * 60_000 + "2,café\n").encode(encoding))["shop"][-1] == "café"
 
 
+def test_an_end_of_file_mark_is_no_sign_of_another_code_page():
+    table = read(b"x,y\r\n" + b"1.5,2\r\n3,4.5\r\n" * 1000 + b"\x1a")
+    assert (table.row_count, table.reading.notes) == (2000, ())
+
+
 def test_pounds_saved_by_excel_are_numbers():
     assert contents("price,qty\r\n£5.50,3\r\n£7.25,2\r\n".encode("cp1252"))["price"] == [5.5, 7.25]
     assert contents("a;b\n£5;£6\n£7;£9\n£8;£9\n".encode("cp1252"))["a"] == [5, 7, 8]

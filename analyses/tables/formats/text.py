@@ -8,28 +8,24 @@ import numpy as np
 from analyses.text.notices import Refusal
 
 _OPENING_BYTES = 4096
-# chardet knows languages, and a table's figures are in none.
+# chardet tells code pages apart by their languages. Left among a table's figures, it takes °C for Thai.
 _FIGURES_AS_SPACES = bytes.maketrans(b"0123456789.,;-\t\r\n", b" " * 17)
+_IN_USE = chardet.EncodingEra.MODERN_WEB
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it was in."""
-    encoding = encoding or _detected(data)
+    """The text as UTF-8, and the encoding that it was in. All of it is judged, since its one accent may come last."""
+    encoding = encoding or chardet.detect(
+        data.translate(_FIGURES_AS_SPACES), encoding_era=_IN_USE, max_bytes=len(data)
+    ).get("encoding")
     if encoding is None:
         message = "This file is not text, a workbook, or a Stata, SPSS or Parquet file. Save the table as CSV or XLSX."
         raise Refusal("unsupported_format", message, field="file")
     try:
-        is_utf8_already = encoding == "ascii" and data.isascii()
-        return data if is_utf8_already else data.decode(known_encoding(encoding)).encode(), encoding
+        return data.decode(known_encoding(encoding)).encode(), encoding
     except ValueError as error:
         message = f"The file is not valid {encoding}. Choose another encoding, or save it again as UTF-8."
         raise Refusal("wrong_encoding", message, field="encoding") from error
-
-
-def _detected(data: bytes) -> str | None:
-    telling = data[:_OPENING_BYTES] if data.isascii() else data  # More ASCII would tell chardet nothing more.
-    words = telling.translate(_FIGURES_AS_SPACES)
-    return chardet.detect(words, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=len(words))["encoding"]
 
 
 def known_encoding(name: str) -> str:
