@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from analyses.fitting.arrays import Floats, Positions
 
 PINNED_LEVERAGE = 1 - 1e-10  # above it, the fit must pass through the row
@@ -20,3 +22,7 @@ class FittedRows:
     fitted: Floats  # on the fitted scale
     residuals: Floats  # observed − fitted on the fitted scale; all exactly 0 for a perfect fit
     leverage: Floats  # from the whitened design
+
+    def whitened(self, values: Floats, rows: slice | Positions = slice(None)) -> Floats:
+        """The values of some rows, each times the root of its row's weight."""
+        return values if self.weights is None else values * np.sqrt(self.weights[rows])

@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from analyses.fitting.result import Fit
 from analyses.model.choices import Choices
+from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
 from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Call, Tree, call, names_in
 from analyses.model.expressions.writing import name_of, typed_among, typed_interaction
@@ -16,6 +17,7 @@ from analyses.options import Fields, edited_choices, grouped, one, several
 from analyses.services.access import Opened
 from analyses.services.sharing import visible_columns
 from analyses.tables.table import ColumnInfo, Kind
+from analyses.text import wording
 from analyses.text.digits import digits_to_resolve, rounded
 from analyses.text.notices import Refusal
 
@@ -54,6 +56,7 @@ def predictors_context(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any
         ],
         "ways": range(1, MAX_WAYS + 1),
         "has_pairs_left": len(listed.with_every_pair().interactions) > len(listed.interactions),
+        "functions": wording.listed([*NAMED_FUNCTIONS, *CONSTANTS]),
         "response_text": typed_among(columns, y),
     }
 

@@ -8,6 +8,7 @@ import pytest
 
 from analyses.api.schemas import SpecificationOut
 from analyses.model.choices import Choices
+from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
 from analyses.model.spec import Exclusion, Filter, Transform
 from analyses.options import OPTIONS, REPEATING, edited_choices, fields_of_choices, require_within_limits
 from analyses.tables import ColumnInfo, Kind
@@ -56,6 +57,11 @@ def test_the_docs_name_every_option_and_each_limit():
     stated = re.findall(r"^\| (`.*`) \| ([\d,]+)\b", API_DOCS.partition("### Limits")[2].partition("\n## ")[0], re.M)
     limits = {name: int(most.replace(",", "")) for names, most in stated for name in re.findall(r"`(\w+)`", names)}
     assert limits == {name: OPTIONS[name].most for name in REPEATING}
+
+
+def test_the_docs_name_every_function():
+    page = (Path(__file__).parents[2] / "docs" / "terms.md").read_text()
+    assert [name for name in (*NAMED_FUNCTIONS, *CONSTANTS) if not re.search(f"`{name}[`(]", page)] == []
 
 
 def test_the_answer_gives_back_every_choice():

@@ -102,8 +102,7 @@ def _inputs(data: ModelData) -> tuple[Floats, ...]:
 
 
 def _squares(data: ModelData) -> Squares:
-    weights = data.weights.floats if data.weights else None
-    return Squares.of(program_of(data.spec.formula), _inputs(data), data.response.floats, weights)
+    return Squares.of(program_of(data.spec.formula), _inputs(data), data.response.floats, data.weight_floats)
 
 
 def _require_variation(data: ModelData) -> None:
@@ -154,7 +153,7 @@ def _rows(data: ModelData, squares: Squares, here: Tangent, *, is_exact: bool) -
         parts = [squares.program.value_and_slopes(block.inputs, here.values) for block in in_blocks(squares)]
     fitted = squares.y if is_exact else np.concatenate([value for value, _ in parts])
     design = np.concatenate([turn @ slopes for _, slopes in parts], axis=1)
-    weights = data.weights.floats if data.weights else None
+    weights = data.weight_floats
     leverage = np.einsum("ij,ij->j", design, design) * (1 if weights is None else weights)
     return FittedRows(
         rows=data.rows,

@@ -81,7 +81,7 @@ class Case:
             numeric=tuple(j for j, term in enumerate(self.slopes) if len(term.factors) == 1 and not term.has_level),
             degree=self.spec.degree,
             intercept=self.spec.intercept,
-            root_weights=np.ones(len(positions)) if rows.weights is None else np.sqrt(rows.weights[positions]),
+            root_weights=rows.whitened(np.ones(len(positions)), positions),
             response=rows.residuals[positions] / self.scale,
             trend=rows.fitted[positions] / self.scale,
         )

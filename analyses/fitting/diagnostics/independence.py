@@ -59,7 +59,7 @@ def _ordering_columns(case: Case) -> list[int]:
 def _breusch_godfrey(case: Case, residuals: Floats) -> float:
     """n R² of the residuals on the terms and the lagged residuals. They are already free of the terms."""
     rows, lagged = case.rows, residuals[:-1]
-    along_terms = (lagged if rows.weights is None else lagged * np.sqrt(rows.weights[1:])) @ rows.design[1:]
+    along_terms = rows.whitened(lagged, slice(1, None)) @ rows.design[1:]
     new = lagged @ lagged - along_terms @ rows.inverse_gram @ along_terms
     if new <= 1e-12 * (residuals @ residuals):
         return 0.0

@@ -23,7 +23,7 @@ class RowMeasures:
 
 
 def measure_rows(rows: FittedRows, residual_sd: float | None) -> RowMeasures:
-    whitened = rows.residuals if rows.weights is None else rows.residuals * np.sqrt(rows.weights)
+    whitened = rows.whitened(rows.residuals)
     pinned = np.flatnonzero(rows.leverage > PINNED_LEVERAGE)
     freedom = 1 - rows.leverage
     freedom[pinned] = np.inf

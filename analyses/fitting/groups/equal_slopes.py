@@ -91,9 +91,8 @@ def _robust(test: EqualSlopes, design: Design, codes: Positions, groups: int) ->
     estimates, roots, first = [], [], design.first_slope
     for position in range(groups):
         own = np.flatnonzero(codes == position)
-        weights = 1 if design.root_weights is None else design.root_weights[own]
-        basis, triangle = np.linalg.qr((design.columns[:, own] * weights).T)
-        y = design.response[own] * weights
+        basis, triangle = np.linalg.qr(design.whitened(design.columns[:, own], own).T)
+        y = design.whitened(design.response[own], own)
         with np.errstate(all="ignore"):
             inflated = (y - basis @ (basis.T @ y)) / (1 - (basis**2).sum(axis=1))
         estimates.append(np.linalg.solve(triangle, basis.T @ y)[first:])

@@ -15,12 +15,12 @@ from analyses.model.expressions.tree import Tree, names_in
 from analyses.model.expressions.values import floats_of
 from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
+from analyses.text.numerals import PLAIN_NUMBER
 from analyses.text.wording import listed, shortened
 
 FIELD = "quantity"
 _NAMED = re.compile(r"\s*([^=`]{1,40}?)\s*=(.*)", re.DOTALL)
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_MEASURED = re.compile(rf"`[^`]*`|\(\s*(-?{_NUMBER})\s*(?:±|\+/-)\s*({_NUMBER})\s*\)")
+_MEASURED = re.compile(rf"`[^`]*`|\(\s*(-?{PLAIN_NUMBER})\s*(?:±|\+/-)\s*({PLAIN_NUMBER})\s*\)")
 _NEARLY_STRAIGHT = 0.1  # of the uncertainty: how far a move of one standard error may depart from first order
 
 

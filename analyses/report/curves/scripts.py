@@ -74,7 +74,7 @@ def r_steps(recipe: Recipe) -> str:
         f"{_START}\nstart <- list({starts})",
         paragraphs(_R_FIT, report).format(
             curve=_curve(recipe, "r"),
-            weights=", weights = w" if recipe.fit.spec.weights else "",
+            weights=r.weighting_of(recipe).argument,
             confidence=recipe.confidence,
             labels=wrapped((r.literal(term.name) for term in recipe.fit.terms), "  "),
         ),

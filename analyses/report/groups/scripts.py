@@ -137,8 +137,9 @@ def r_script(table: Table, fit: Fit, confidence: float, report_of: Reports) -> s
         steps = ['cat("\\nAll rows\\n")\ndata <- every_row', bodies[0], _R_CURVES]
     elif test.f is not None:
         options = {"columns": "-1" if spec.intercept else "", "intercepts": "group + " if spec.intercept else "0 + "}
-        options["weights"] = ", weights = w" if spec.weights else ""
-        options["f"] = _R_ROBUST.format(weights="w * " if spec.weights else "") if spec.robust else _R_ORDINARY
+        weighting = r.weighting_of(whole)
+        options["weights"] = weighting.argument
+        options["f"] = _R_ROBUST.format(weights=weighting.factor) if spec.robust else _R_ORDINARY
         steps = ["data <- every_row", r.design(_hardest(members)), _R_SLOPES.format(by=by, **options)]
     if steps:
         steps.append(f'cat(sprintf("\\nEqual {test.of}: f = %.10g, df = %g, p = %.10g\\n", f, df, p))')

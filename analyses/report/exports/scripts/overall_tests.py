@@ -45,13 +45,13 @@ print("", effects.to_string(), sep="\\n")
 '''
 
 
-def overall_tests_in_r(recipe: Recipe, literal: Callable[[str], str]) -> str:
+def overall_tests_in_r(recipe: Recipe, covariance: str, literal: Callable[[str], str]) -> str:
     def vector(positions: Sequence[int]) -> str:
         return f"c({', '.join(str(position + 1) for position in positions)})"
 
     tests = ""
     if effects := _effects(recipe.fit):
-        root = "t(chol(covariance))" if recipe.fit.spec.robust else "t(chol(vcov(fit)))"
+        root = f"t(chol({covariance}))"
         tests = _R_EFFECTS.format(
             root=f"back %*% {root}" if recipe.needs_centring else root,
             rows=",\n".join(f"  effect({vector(each.tested)}, {vector(each.absent)})" for each in effects),
@@ -60,10 +60,9 @@ def overall_tests_in_r(recipe: Recipe, literal: Callable[[str], str]) -> str:
     return paragraphs("" if why_no_criteria(recipe.fit) else _R_CRITERIA, tests)
 
 
-def overall_tests_in_python(recipe: Recipe) -> str:
+def overall_tests_in_python(recipe: Recipe, covariance: str) -> str:
     tests = ""
     if effects := _effects(recipe.fit):
-        covariance = "fit.cov_params()" if recipe.fit.spec.robust else "fit.normalized_cov_params * fit.mse_resid"
         root = f"np.linalg.cholesky({covariance})"
         tests = _PYTHON_EFFECTS.format(
             root=f"back @ {root}" if recipe.needs_centring else root,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from typing import NamedTuple
 
 from analyses.fitting.result import Term
 from analyses.model.expressions.functions import Grip
@@ -9,7 +10,7 @@ from analyses.model.expressions.tree import Tree
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.report.exports.scripts import uncertainty
 from analyses.report.exports.scripts.overall_tests import overall_tests_in_python
-from analyses.report.exports.scripts.recipe import Cell, Recipe, origin_as_written, paragraphs, wrapped
+from analyses.report.exports.scripts.recipe import Cell, Errors, Recipe, origin_as_written, paragraphs, wrapped
 from analyses.text.digits import number_text
 
 ROBUST = ', cov_type="HC3", use_t=True'
@@ -55,8 +56,26 @@ print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
 """
 
 
+class ErrorsInPython(NamedTuple):
+    arguments: str  # of statsmodels' `fit`
+    statistic: str  # the line that tests the whole model
+    report: str
+    covariance: str  # for the overall tests, which take known uncertainties only as weights
+
+
+_BY_THE_SCATTER = "fit.normalized_cov_params * fit.mse_resid"
+_ERRORS = {
+    Errors.ORDINARY: ErrorsInPython("", "f = float(fit.fvalue)", _REPORT, _BY_THE_SCATTER),
+    Errors.ROBUST: ErrorsInPython(ROBUST, "f = float(fit.fvalue)", _REPORT, "fit.cov_params()"),
+    Errors.KNOWN: ErrorsInPython(
+        ', cov_type="fixed scale"', "chi_squared = fit.ssr", uncertainty.PYTHON.report, _BY_THE_SCATTER
+    ),
+}
+
+
 def python_script(recipe: Recipe) -> str:
-    return paragraphs(head(recipe), data(recipe), steps(recipe), overall_tests_in_python(recipe))
+    tests = overall_tests_in_python(recipe, _ERRORS[recipe.errors].covariance)
+    return paragraphs(head(recipe), data(recipe), steps(recipe), tests)
 
 
 def head(recipe: Recipe) -> str:
@@ -70,7 +89,7 @@ def head(recipe: Recipe) -> str:
 
 def steps(recipe: Recipe) -> str:
     """From `data` to the printed tables `coefficients` and `model`."""
-    report = uncertainty.PYTHON.report if recipe.fit.spec.errors_are_known else _REPORT
+    report = _ERRORS[recipe.errors].report
     return paragraphs(design(recipe), _fit(recipe), report.format(confidence=recipe.confidence))
 
 
@@ -155,12 +174,12 @@ def _fit(recipe: Recipe) -> str:
     spec, shifted = recipe.fit.spec, recipe.needs_centring and recipe.fit.spec.intercept
     y = "y.to_numpy() - shift" if shifted else "y.to_numpy()"
     model = f"WLS({y}, design, weights=weights" if spec.weights else f"OLS({y}, design"
-    errors = ROBUST if spec.robust else ', cov_type="fixed scale"' if spec.errors_are_known else ""
-    lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{errors})']
+    errors = _ERRORS[recipe.errors]
+    lines = [f'fit = sm.{model}, hasconst={spec.intercept}).fit(method="qr"{errors.arguments})']
     if recipe.needs_centring:
         lines.append("estimate, std_error = back @ fit.params, np.sqrt(np.diag(back @ fit.cov_params() @ back.T))")
     else:
         lines.append("estimate, std_error = fit.params, fit.bse")
     if shifted:
         lines.append("estimate[0] += shift")
-    return "\n".join([*lines, "chi_squared = fit.ssr" if spec.errors_are_known else "f = float(fit.fvalue)"])
+    return "\n".join([*lines, errors.statistic])

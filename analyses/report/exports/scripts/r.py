@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from functools import partial
 from itertools import starmap
+from typing import NamedTuple
 
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Tree
@@ -11,7 +12,7 @@ from analyses.model.expressions.writing import Piece, spelt
 from analyses.model.terms import Factor
 from analyses.report.exports.scripts import uncertainty
 from analyses.report.exports.scripts.overall_tests import overall_tests_in_r
-from analyses.report.exports.scripts.recipe import Cell, Recipe, origin_as_written, paragraphs, wrapped
+from analyses.report.exports.scripts.recipe import Cell, Errors, Recipe, origin_as_written, paragraphs, wrapped
 from analyses.text.digits import number_text
 
 HEAD = "# Reproduces a Showfit regression. Needs no package."
@@ -88,8 +89,46 @@ print(model, digits = 10, row.names = FALSE)
 """
 
 
+class ErrorsInR(NamedTuple):
+    lines: str  # from `fit` to `covariance` and the test of the whole model
+    report: str
+    covariance: str  # for the overall tests, which take known uncertainties only as weights
+
+
+class ConstantInR(NamedTuple):
+    """How a model with or without an intercept is written. All but `formula` are for centred columns."""
+
+    formula: str  # up to its first slope
+    centring: str
+    centred_formula: str
+    unshift: str
+
+
+class WeightingInR(NamedTuple):
+    argument: str  # of `lm` or `nls`
+    factor: str  # before a residual
+
+
+_ERRORS = {
+    Errors.ORDINARY: ErrorsInR(_ORDINARY_ERRORS, _REPORT, "vcov(fit)"),
+    Errors.ROBUST: ErrorsInR(_ROBUST_ERRORS, _REPORT, "covariance"),
+    Errors.KNOWN: ErrorsInR(_KNOWN_ERRORS, uncertainty.R.report, "vcov(fit)"),
+}
+
+
+def _constant_of(recipe: Recipe) -> ConstantInR:
+    if recipe.fit.spec.intercept:
+        return ConstantInR("y ~ ", _WITH_INTERCEPT, "y - shift ~ design[, -1]", "estimate[1] <- estimate[1] + shift\n")
+    return ConstantInR("y ~ 0 + ", _THROUGH_ORIGIN, "y ~ 0 + design", "")
+
+
+def weighting_of(recipe: Recipe) -> WeightingInR:
+    return WeightingInR(", weights = w", "w * ") if recipe.fit.spec.weights else WeightingInR("", "")
+
+
 def r_script(recipe: Recipe) -> str:
-    return paragraphs(HEAD, data(recipe), steps(recipe), overall_tests_in_r(recipe, literal))
+    tests = overall_tests_in_r(recipe, _ERRORS[recipe.errors].covariance, literal)
+    return paragraphs(HEAD, data(recipe), steps(recipe), tests)
 
 
 def steps(recipe: Recipe) -> str:
@@ -100,9 +139,7 @@ def steps(recipe: Recipe) -> str:
         variables(recipe),
         _centring(recipe) if recipe.needs_centring else "",
         _fit(recipe),
-        (uncertainty.R.report if fit.spec.errors_are_known else _REPORT).format(
-            confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model
-        ),
+        _ERRORS[recipe.errors].report.format(confidence=recipe.confidence, labels=labels, df_model=fit.model.df_model),
     )
 
 
@@ -192,23 +229,20 @@ def _columns(recipe: Recipe) -> list[str]:
 
 def _centring(recipe: Recipe) -> str:
     start = _CENTRED.format(columns=wrapped(_columns(recipe), _INDENT), powers=", ".join(map(str, recipe.powers)))
-    return start + (_WITH_INTERCEPT if recipe.fit.spec.intercept else _THROUGH_ORIGIN)
+    return start + _constant_of(recipe).centring
 
 
 def _fit(recipe: Recipe) -> str:
-    spec = recipe.fit.spec
+    spec, constant, weighting = recipe.fit.spec, _constant_of(recipe), weighting_of(recipe)
     if recipe.needs_centring:
-        call = ("y - shift ~ design[, -1]" if spec.intercept else "y ~ 0 + design") + ", tol = 1e-14"
-        estimates = "estimate <- drop(back %*% coef(fit))\n"
-        if spec.intercept:
-            estimates += "estimate[1] <- estimate[1] + shift\n"
+        call = f"{constant.centred_formula}, tol = 1e-14"
+        estimates = f"estimate <- drop(back %*% coef(fit))\n{constant.unshift}"
         estimates += "std_error <- sqrt(diag(back %*% covariance %*% t(back)))"
     else:
         slopes = [each if each.isidentifier() else f"I({each})" for each in _columns(recipe)[spec.first_slope :]]
-        call = "y ~ " + " + ".join(slopes if spec.intercept else ["0", *slopes])
+        call = constant.formula + " + ".join(slopes)
         estimates = "estimate <- coef(fit)\nstd_error <- sqrt(diag(covariance))"
-    errors = _KNOWN_ERRORS if spec.errors_are_known else _ORDINARY_ERRORS
-    if spec.robust:
-        weights = "w * " if spec.weights else ""
-        errors = _ROBUST_ERRORS.format(weights=weights, first=1 + spec.first_slope, last=len(recipe.fit.terms))
-    return f"fit <- lm({call}{', weights = w' if spec.weights else ''}){errors}{estimates}"
+    errors = _ERRORS[recipe.errors].lines.format(
+        weights=weighting.factor, first=1 + spec.first_slope, last=len(recipe.fit.terms)
+    )
+    return f"fit <- lm({call}{weighting.argument}){errors}{estimates}"

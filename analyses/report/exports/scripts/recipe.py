@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 from fractions import Fraction
 from functools import cached_property
 
@@ -26,6 +27,14 @@ _SAFE_SIZE = 10**6
 _SAFE_VIF = 1e6
 
 Cell = float | str
+
+
+class Errors(Enum):
+    """Where the standard errors come from. Each language has a table of what it writes for each."""
+
+    ORDINARY = auto()
+    ROBUST = auto()
+    KNOWN = auto()
 
 
 @dataclass(frozen=True)
@@ -52,6 +61,12 @@ class Recipe:
     @property
     def embeds_data(self) -> bool:
         return sum(map(len, self.columns.values())) <= EMBEDDED_CELLS
+
+    @property
+    def errors(self) -> Errors:
+        if self.fit.spec.errors_are_known:
+            return Errors.KNOWN
+        return Errors.ROBUST if self.fit.spec.robust else Errors.ORDINARY
 
     def is_text(self, name: str) -> bool:
         return bool(pa.types.is_string(self.columns[name].type))
