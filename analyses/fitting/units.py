@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from analyses.fitting.result import Variable
 from analyses.model.expressions.tree import Call, Tree
+from analyses.tables.headings import CURRENCY_SIGNS
 from analyses.text.digits import superscript
 
 
@@ -43,4 +44,4 @@ def per(above: str, below: str) -> str | None:
 
 
 def _grouped(unit: str) -> str:
-    return unit if re.fullmatch(r"°?[^\W\d²³]+|[%$€£]", unit) else f"({unit})"
+    return unit if unit in CURRENCY_SIGNS or re.fullmatch(r"°?[^\W\d²³]+|%", unit) else f"({unit})"

@@ -9,7 +9,8 @@ _BRACKETED = re.compile(r"(.{1,200}?\S|\S(?= )) ?(?:\((?:in )?([^()]{1,30})\)|\[
 _SLASHED = re.compile(r"([^/]{0,200}[^/\s])(\s+/\s*|/)(\S.{0,29})")
 _RATE = re.compile(r"[mgL]/(s|min|h|d|day)|g/.*")
 _POWER = re.compile(r"(\^?[-−]?[1-4]|⁻?[¹²³⁴])$")
-_NOT_CONVERTED = ("%", "‰", "°", "°C", "°F", "℃", "K", "rad", "deg", "dB", "ppm", "ppb", "AU", "$", "€", "£", "¥", "₹")
+CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
+_NOT_CONVERTED = ("%", "‰", "°", "°C", "°F", "℃", "K", "rad", "deg", "dB", "ppm", "ppb", "AU", *CURRENCY_SIGNS)
 
 
 def name_and_unit(heading: str) -> tuple[str, str] | None:

@@ -4,12 +4,11 @@ import re
 
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.units import per, unit_of
-
-_CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
+from analyses.tables.headings import CURRENCY_SIGNS
 
 
 def with_unit(number: str, unit: str | None) -> str:
-    if unit in _CURRENCY_SIGNS:
+    if unit in CURRENCY_SIGNS:
         return re.sub(r"^−?", lambda sign: sign[0] + unit, number)
     return number if not unit else f"{number}%" if unit == "%" else f"{number} {unit}"
 
