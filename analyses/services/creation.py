@@ -1,5 +1,6 @@
 """Fitting data and saving the analysis. All slow work is done before the transaction opens."""
 
+import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
@@ -29,7 +30,9 @@ from analyses.services.space import require_room
 from analyses.services.weighting import require_uncertainties_used, require_weights_meant
 from analyses.stored import FORMAT_VERSION, fit_to_json
 from analyses.tables import Table, cell_texts, column_to_bytes
+from analyses.tables.headings import name_and_unit
 from analyses.text.notices import Note
+from analyses.text.searching import folded
 from analyses.text.wording import shortened
 
 UNREAD_CELLS_KEPT = 50
@@ -51,8 +54,16 @@ class Start:
     title: str = ""
 
     def title_for(self, fit: Fit) -> str:
-        """A title lasts for as long as the y and x that it was given to."""
-        return self.title if (fit.choices.y, fit.choices.x) == (self.choices.y, self.choices.x) else ""
+        """The title, unless it names a column that was in y, or in x, and no longer is. That would be false."""
+        old, new = self.choices, fit.choices
+        moved = set(names_in(*old.x)) - set(names_in(*new.x))
+        moved |= set(names_in(old.y or "")) - set(names_in(new.y or ""))
+        return "" if any(_mentions(self.title, column) for column in moved) else self.title
+
+
+def _mentions(title: str, column: str) -> bool:
+    name, _ = name_and_unit(column) or (column, "")
+    return bool(name and re.search(rf"(?<![\w']){re.escape(folded(name))}(?!\w)", folded(title)))
 
 
 _FROM_NOTHING = Start()
