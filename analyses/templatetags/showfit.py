@@ -25,6 +25,8 @@ register.filter("count", digits.count)
 register.filter("axis_title", labels.axis_title)
 register.filter("on_fitted_scale", labels.on_fitted_scale)
 register.filter("quantity", labels.quantity)
+register.filter("shown_name", labels.shown_name)
+register.filter("equation_pieces", equations.equation_pieces)
 register.filter("growth_form", equations.growth_form)
 register.filter("slope_unit", units.slope_unit)
 

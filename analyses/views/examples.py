@@ -45,16 +45,16 @@ EXAMPLES = {
         _csv("hours", "2 3 5 7 8", "score", "70 85 95 80 90"),
         goals=("", "work"),
     ),
+    "engel": Example(
+        "Income and food",
+        "Food spending and income of Belgian households (Engel, 1857)",
+        engel.load_pandas().data.round(2).to_csv(index=False, header=["income", "food spending"]),
+    ),
     "test": Example(
         "Test scores",
         "Study hours and test score",
         _csv("hours", "1 2 3 4 5", "score", "2 3 5 4 6"),
         goals=("", "work"),
-    ),
-    "engel": Example(
-        "Income and food",
-        "Food spending and income of Belgian households (Engel, 1857)",
-        engel.load_pandas().data.round(2).to_csv(index=False, header=["income", "food spending"]),
     ),
     "anscombe1": _anscombe("I", "8.04 6.95 7.58 8.81 8.33 9.96 7.24 4.26 10.84 4.82 5.68"),
     "anscombe2": _anscombe("II", "9.14 8.14 8.74 8.77 9.26 8.10 6.13 3.10 9.13 7.26 4.74"),
@@ -69,7 +69,7 @@ EXAMPLES = {
     ),
     "pendulum": Example(
         "g from a pendulum (made-up data)",
-        "A pendulum: the square of its period against its length",
+        "A pendulum's period and length",
         TIMINGS,
         fields={
             "y": ["mean(T1, T2, T3)^2"],

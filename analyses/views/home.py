@@ -23,6 +23,8 @@ from analyses.views.common import asked_fields, fields_for, goal_of, open_new
 from analyses.views.examples import EXAMPLES
 from analyses.web.problems import refusal_page
 
+LEADING_EXAMPLES = 2  # on the first screen of the plain home page; the others are at its foot
+
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def home(request: HttpRequest) -> HttpResponse:
@@ -115,9 +117,12 @@ def _editing_context(opened: Opened | None) -> dict[str, object]:
 
 def _home_context(request: HttpRequest) -> dict[str, object]:
     goal = goal_of(request)
+    examples = [(key, example) for key, example in EXAMPLES.items() if goal in example.goals]
+    leading = len(examples) if goal else LEADING_EXAMPLES
     return {
         "next": goal,
-        "examples": {key: example for key, example in EXAMPLES.items() if goal in example.goals},
+        "examples": examples[:leading],
+        "more_examples": examples[leading:],
         "text": request.POST.get("text", ""),
         "grid_text": request.POST.get("grid", ""),
         "max_bytes": settings.SHOWFIT_TABLE_LIMITS["max_bytes"],

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.evidence import Verdict
@@ -24,6 +25,7 @@ from analyses.report.charts import CHECK_CHARTS, added_variable_charts, chart
 from analyses.report.charts.interactions import interaction_names, shows_whole_model
 from analyses.report.families import report_of
 from analyses.report.prose import listings
+from analyses.report.prose.labels import on_fitted_scale, shown_name, x_label
 from analyses.report.prose.simple_slopes import WordedCrossing, interactions_in_words
 from analyses.report.scene import scene_of
 from analyses.services.access import Opened
@@ -81,6 +83,7 @@ def _common(request: HttpRequest, opened: Opened, fit: Fit) -> dict[str, Any]:
         "view": view,
         "look": look,
         **chart_links(request, opened, fit, look),
+        "comparison_url": reverse("comparison", query=[("m", opened.analysis.pk), *_given(request, ("as",))]),
         "table_leads": len(fit.predictors) > 1 and not fit.groups,
         **_prediction(fit, view),
         **quantity(fit, view),
@@ -105,6 +108,8 @@ def _answer(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dic
         "slope_shifts": listings.slope_shifts(fit),
         "undoings": _undoings(fit.spec),
         "problems": [check for check in fit.checks if check.verdict is Verdict.PROBLEM],
+        "has_verdicts": any(check.verdict is not Verdict.UNKNOWN for check in fit.checks),
+        "offers_more_predictors": _offers_more_predictors(fit, names),
         **groups_context(fit, view),
         **measurements(fit, request.GET, common["look"], common["outline"]),
         "interactions": _interactions(fit, view),
@@ -146,13 +151,23 @@ def _rest(request: HttpRequest, opened: Opened, common: dict[str, Any]) -> dict[
 
 
 def _chosen_columns(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any]:
-    """y and x as a form sends them, and those of them that are not columns."""
-    y, *x = trees = (fit.choices.y or "", *fit.choices.x)
+    """y and x as a form sends them, and the label of each that is calculated, which is as the equation has it."""
+    y, xs = fit.choices.y or "", fit.choices.x
+    labels = {tree: x_label(fit, tree) for tree in xs if isinstance(tree, Call)}
+    if isinstance(y, Call):
+        labels[y] = on_fitted_scale(fit.response) if y == fit.spec.y else shown_name(fit.response)
     return {
         "chosen_y": typed_among(columns, y),
-        "chosen_x": [typed_among(columns, tree) for tree in x],
-        "calculated": [typed_among(columns, tree) for tree in trees if isinstance(tree, Call)],
+        "chosen_x": [typed_among(columns, tree) for tree in xs],
+        "x_labels": [labels[tree] if isinstance(tree, Call) else tree for tree in xs],
+        "calculated": {typed_among(columns, tree): label for tree, label in labels.items()},
     }
+
+
+def _offers_more_predictors(fit: Fit, column_names: Sequence[str]) -> bool:
+    """Whether the answer leads on to a larger model. A line through error bars is a measurement, and does not."""
+    has_others = len(fit.predictors) > 1 or len(column_names) > len(fit.spec.columns)
+    return has_others and fit.exact is not None and not fit.error_bars
 
 
 def _interactions(fit: Fit, view: View) -> list[tuple[list[WordedCrossing], str]]:

@@ -28,7 +28,7 @@
     return loading;
   }
 
-  function colour(plot, css, theme = ".chart-downloads") {
+  function colour(plot, css, theme = ".as-shown") {
     const probe = part(plot, theme);
     probe.style.color = css;
     return getComputedStyle(probe).color;

@@ -58,6 +58,7 @@ def test_names_stay_text_on_axes_in_hover_and_in_downloads(page, names):
     assert [page.locator(f"{SCATTER} .{axis}title").text_content() for axis in "xy"] == list(names)
     page.mouse.move(*middle_of_point(page, 2))
     expect(page.locator(".hovertext")).to_have_text(f"Row 3{names[0]}: 5{names[1]}: 95")
+    page.locator(".chart-downloads summary").first.click()
     with page.expect_download() as saved:
         page.locator(SCATTER).get_by_role("button", name="SVG").click()
     title = page.evaluate(
@@ -69,6 +70,7 @@ def test_names_stay_text_on_axes_in_hover_and_in_downloads(page, names):
 
 def test_a_chart_downloads_as_png_and_a_click_names_the_row(page):
     open_result(page)
+    page.locator(".chart-downloads summary").first.click()
     with page.expect_download() as saved:
         page.locator(SCATTER).get_by_role("button", name="PNG").click()
     assert saved.value.suggested_filename == "scatter.png"

@@ -181,6 +181,7 @@ def test_every_page_is_accessible_and_fits_a_phone(new_page, assert_accessible):
 
 def test_back_to_a_deleted_analysis_says_so(page, browser_faults):
     choose(page)
+    page.get_by_text("Delete it, or").click()
     page.get_by_role("link", name="Delete", exact=True).click()
     page.get_by_role("button", name="Delete this analysis").click()
     page.wait_for_url("**/mine/")

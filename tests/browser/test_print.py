@@ -28,6 +28,19 @@ def test_a_result_prints_as_one_page(page, label):
     assert sheets(page, "A4") == sheets(page, "Letter") == 1
 
 
+def test_a_fit_by_three_groups_prints_as_one_page(page):
+    rows = [
+        f"{name},{dose},{5 + slope * dose + dose**2 / 9 + dose * 7 % 5}\n"
+        for slope, name in enumerate(("Iris setosa", "Iris versicolor", "Iris virginica"), 1)
+        for dose in range(1, 21)
+    ]
+    text = "species,fertiliser (mg),height of stem (cm)\n" + "".join(rows)
+    fields = {"text": text, "x": "fertiliser (mg)", "y": "height of stem (cm)", "by": "species"}
+    page.goto(page.request.post("/api/analyses/", form=fields).json()["url"])
+    assert page.locator("#result .warning").count() == 1
+    assert sheets(page, "A4") == sheets(page, "Letter") == 1
+
+
 def test_what_is_open_or_ticked_is_printed_too(page):
     parts = ("#coefficients", "#step-slope .lines", "#step-intercept .lines", "#anova", "#data-table", ".name-line")
     open_example(page)

@@ -22,6 +22,7 @@ def test_names_are_shared_only_on_request_and_an_edit_link_can_be_revoked(new_pa
     page.get_by_role("button", name="Fit, and let the link show this column").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Score against Students")
 
+    page.get_by_text("take it to another device").click()
     page.get_by_role("button", name="Get a private edit link").click()
     link = page.get_by_label("Private edit link").input_value()
     page.get_by_role("link", name="revoke it").click()

@@ -69,7 +69,7 @@ def test_a_calculated_column_takes_either_side(client, start, use, y, x):
     url = made(press(client, options(client, url), "Use it", calculated="T²", use=use))
     assert (figures(client, url)["y"], figures(client, url)["x"]) == (y, x)
     assert form_of(options(client, url), "Fit this model")[1]["x"] == x
-    assert "<option selected>T^2</option>" in client.get(url).text
+    assert '<option selected value="T^2">' in client.get(url).text
 
 
 @pytest.mark.parametrize(

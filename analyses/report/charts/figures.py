@@ -20,7 +20,7 @@ from analyses.report.charts.framing import FONT_SIZE, frame
 from analyses.report.charts.key import Key, key_of
 from analyses.report.charts.scales import CLOCK_FORMAT, Json
 from analyses.report.charts.svg import svg
-from analyses.report.prose.labels import axis_title
+from analyses.report.prose.labels import axis_title, shown_name
 from analyses.tables.typed import MICROSECONDS_A_DAY
 from analyses.text.digits import digits_to_resolve
 from analyses.text.wording import shortened
@@ -108,7 +108,7 @@ class Axis:
         if variable.kind == "category":
             return cls(shortened(variable.name), digits=4, levels=variable.levels)
         axis = cls.spanning(axis_title(variable), (variable.low, variable.high), _DIGITS_OF_DATA)
-        return replace(axis, whole_title=axis_title(variable, variable.name))
+        return replace(axis, whole_title=axis_title(variable, shown_name(variable)))
 
     def data(self, values: Values) -> list[Any]:
         """Values as a trace holds them, without the digits that no screen could show, which halves the page."""

@@ -13,12 +13,18 @@ class KeyEntry:
     role: str
     label: str
     swatch: str = ""  # a group's, as SVG; a role's is in charts.css
+    is_out_of_sight: bool = False  # listed only once the chart is zoomed out
 
 
 @dataclass(frozen=True)
 class Key:
     entries: list[KeyEntry]  # any groups in order, then the other layers from the topmost
     is_cropped: bool
+
+    @property
+    def out_of_sight(self) -> str:
+        """The name of any layer that lies wholly beyond the frame."""
+        return next((entry.label for entry in self.entries if entry.is_out_of_sight), "")
 
 
 def key_of(figure: Json) -> Key:
@@ -33,9 +39,8 @@ def key_of(figure: Json) -> Key:
         label = _label(trace)
         if beyond and trace["mode"] == "markers":
             label += f" ({beyond:,} off the chart)"
-        elif beyond and not inside and role(trace) == "prediction":  # The others cross the chart all the same.
-            label += " (off the chart)"
-        entries.append(KeyEntry(trace["uid"], role(trace), label))
+        is_out_of_sight = role(trace) == "prediction" and beyond > 0 and not inside  # Other lines cross the frame.
+        entries.append(KeyEntry(trace["uid"], role(trace), label, is_out_of_sight=is_out_of_sight))
     return Key(entries, is_cropped)
 
 

@@ -1,6 +1,5 @@
 """Lines of text inside a chart's axes, in the corner where they hide the least."""
 
-import re
 import textwrap
 from collections.abc import Sequence
 
@@ -11,6 +10,7 @@ from analyses.report.charts.figures import INK, plain_text
 from analyses.report.charts.framing import FONT_SIZE, role
 from analyses.report.charts.scales import Json, shares
 from analyses.report.families import report_of
+from analyses.report.prose.equations import equation_pieces
 from analyses.text.digits import share
 
 _LETTERS_ACROSS = 38  # on a phone
@@ -43,12 +43,11 @@ def write_on(figure: Json, lines: Sequence[str]) -> None:
 
 
 def _wrapped(line: str) -> list[str]:
-    """Broken before a sign that is outside all brackets, where that is enough."""
-    terms: list[str] = []
-    for part in re.split(r"(?= [=+−] )", line):
-        is_in_brackets = terms and terms[-1].count("(") > terms[-1].count(")")
-        terms.append(terms.pop() + part if is_in_brackets else part)
-    lines = terms[:1]
-    for term in terms[1:]:
-        lines.append(lines.pop() + term if len(lines[-1] + term) <= _LETTERS_ACROSS else term)
-    return [part for each in lines for part in textwrap.wrap(each.strip(), _LETTERS_ACROSS)]
+    """Broken between its terms, where that is enough."""
+    lines: list[str] = []
+    for piece in equation_pieces(line):
+        if lines and len(f"{lines[-1]} {piece}") <= _LETTERS_ACROSS:
+            lines[-1] += f" {piece}"
+        else:
+            lines.append(piece)
+    return [part for each in lines for part in textwrap.wrap(each, _LETTERS_ACROSS)]

@@ -18,7 +18,7 @@ from analyses.report.charts.placing import Placing, axes_of
 from analyses.report.charts.scales import Json
 from analyses.report.charts.styling import typed_ends
 from analyses.report.families import report_of
-from analyses.report.prose.labels import extent, on_fitted_scale, plain_name, x_label
+from analyses.report.prose.labels import extent, on_fitted_scale, plain_name, shown_name, x_label
 from analyses.report.prose.sentences import default_title
 from analyses.text.digits import count, percent
 from analyses.text.wording import shortened
@@ -82,7 +82,8 @@ def scatter(fit: Fit, confidence: float, look: ChartLook) -> Chart:
 def _keep_whole_title(figure: Json, placing: Placing) -> None:
     """Where the title has cut a long name short, `meta` gets it whole, for a saved image."""
     fit = placing.fit
-    whole = f"{fit.response.name} against {placing.column.name}" + (f", for each {fit.spec.by}" if fit.spec.by else "")
+    each = f", for each {fit.spec.by}" if fit.spec.by else ""
+    whole = f"{shown_name(fit.response)} against {placing.column.name}{each}"
     if title_of(placing).count("…") > whole.count("…"):
         figure["layout"].setdefault("meta", {})["title"] = plain_text(whole)
 

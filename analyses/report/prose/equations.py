@@ -60,6 +60,17 @@ def growth_form(fit: Fit) -> str | None:
     return f"{start}e^({MINUS if slope.estimate < 0 else ''}{rate})"
 
 
+def equation_pieces(text: str) -> list[str]:
+    """An equation cut where it may wrap: its left side with the equals sign, and then each term with its sign."""
+    pieces: list[str] = []
+    for part in re.split(r"(?<= =) | (?=[+−] )", text):
+        if pieces and pieces[-1].count("(") > pieces[-1].count(")"):
+            pieces[-1] += f" {part}"
+        else:
+            pieces.append(part)
+    return pieces
+
+
 def _written(fit: Fit, left: str, right: str, whole: bool, slope_first: bool) -> str:
     parts = _signed_terms(fit, grouped=not whole)
     if slope_first and fit.has_one_numeric_x:

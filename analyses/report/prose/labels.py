@@ -28,6 +28,12 @@ def plain_name(variable: Variable) -> str:
     return shortened(variable.symbol or variable.name)
 
 
+def shown_name(variable: Variable) -> str:
+    """A column's whole name. A y worked out from columns goes without their units, as it does in the equation."""
+    name_alone, _ = name_and_unit(variable.name) or ("", "")
+    return variable.symbol if variable.symbol not in ("", name_alone) else variable.name
+
+
 def quantity(variable: Variable) -> str:
     """What the model counts, before any transform: the column, or for a date its days since the origin."""
     name = plain_name(variable)
@@ -90,9 +96,7 @@ def _factor_label(fit: Fit, factor: Factor, power: int) -> str:
 
 def axis_title(variable: Variable, name: str | None = None) -> str:
     """The column's name, or a phrase about it, with its unit unless the name already carries that."""
-    if name is None and variable.symbol and (name_and_unit(variable.name) or ("",))[0] != variable.symbol:
-        name = plain_name(variable)  # It was worked out from columns, whose units clutter its name.
-    name, unit = name or shortened(variable.name), None if variable.kind == "date" else variable.unit
+    name, unit = name or shortened(shown_name(variable)), None if variable.kind == "date" else variable.unit
     carried = name_and_unit(name)
     return name if not unit or f"({unit})" in name or (carried and carried[1] == unit) else f"{name} ({unit})"
 
@@ -121,4 +125,4 @@ def shape_name(fit: Fit) -> str:
 
 def extent(variable: Variable) -> str:
     low, high = value_text(variable, variable.low), value_text(variable, variable.high)
-    return f"{shortened(variable.name)}, from {low} to {high}"
+    return f"{shortened(shown_name(variable))}, from {low} to {high}"

@@ -4,7 +4,15 @@ from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import CUSTOMARY_P, is_significant
 from analyses.fitting.result import Fit
 from analyses.report.prose.associations import association
-from analyses.report.prose.labels import in_prose, on_fitted_scale, plain_name, predictor_names, shape_name, value_text
+from analyses.report.prose.labels import (
+    in_prose,
+    on_fitted_scale,
+    plain_name,
+    predictor_names,
+    shape_name,
+    shown_name,
+    value_text,
+)
 from analyses.text.digits import MOST_NINES, count, p_statement, percent
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
@@ -14,7 +22,7 @@ _FEW_RESIDUAL_DF = 8
 def default_title(fit: Fit) -> str:
     xs = predictor_names(fit.groups[0].fit if fit.groups else fit)
     each = f", for each {shortened(fit.spec.by)}" if fit.spec.by else ""
-    return shortened(f"{shortened(fit.response.name)} against {xs}{each}", MAX_TITLE_LENGTH)
+    return shortened(f"{shortened(shown_name(fit.response))} against {xs}{each}", MAX_TITLE_LENGTH)
 
 
 def reading(fit: Fit, confidence: float) -> tuple[str, ...]:

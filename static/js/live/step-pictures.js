@@ -6,7 +6,7 @@ const SIZE = { width: 304, height: 236, em: 12 };
 
 // Each gives its caption, its marks beneath the points, and any places beyond the points that it must show.
 const pictures = {
-  data: () => ["Each row is a point.", () => []],
+  data: () => ["The data, before any line is drawn.", () => []],
   means: (view) => ["The two means cross at the balance point of the data. The line will go through it.", (chart) => [cross(chart, view)]],
   deviations: (view) => ["How far each point lies from the means: across in blue, and up or down in orange.", (chart) =>
     [cross(chart, view), runs(chart, view), chart.gaps(view.points, view.level, "gap")]],

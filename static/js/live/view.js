@@ -263,6 +263,7 @@ byId("fit").form.addEventListener("submit", ({ target }) => {
   target.elements.text.value = [target.dataset.heading, ...points.map((point) => point.join("\t"))].join("\n");
 });
 addEventListener("pageshow", () => (byId("modes").elements.mode.value = mode));
+document.addEventListener("fullscreenchange", () => write({ screen: document.fullscreenElement ? "Exit full screen" : "Full screen" }));
 
 byId("screen").hidden = !document.fullscreenEnabled;
 byId("modes").elements.mode.value = mode;

@@ -77,9 +77,8 @@ def test_bands_and_left_out_rows_leave_the_data_two_fifths_of_the_height():
     drawn = scatter_of({"x": [*x, 600], "y": [*y, 9000]}, exclude=(6,))
     assert (np.ptp(dots(drawn), axis=0) > 400).all()
     assert drawn.key.is_cropped
-    assert {"Left out (1 off the chart)", "95% prediction band (off the chart)"} < {
-        entry.label for entry in drawn.key.entries
-    }
+    assert "Left out (1 off the chart)" in {entry.label for entry in drawn.key.entries}
+    assert drawn.key.out_of_sight == "95% prediction band"
 
 
 def test_a_left_out_row_near_the_data_is_in_view():
