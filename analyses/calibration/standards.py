@@ -1,4 +1,4 @@
-"""Each standard read back through the curve, and the weighting that would read the low ones better."""
+"""Each standard read back through the curve, and the weights or the curve that would read them better."""
 
 from dataclasses import dataclass
 from decimal import Decimal
@@ -7,9 +7,10 @@ from fractions import Fraction
 import numpy as np
 
 from analyses.calibration.curve import Calibration
-from analyses.calibration.curve_choices import WEIGHTS
+from analyses.calibration.curve_choices import CURVES, WEIGHTS, curve_of
 from analyses.calibration.monotone import MonotoneCurve, PolynomialCurve
 from analyses.fitting.doubles import FARTHEST
+from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.model.scales import transformed
 from analyses.model.spec import RECIPROCAL_WEIGHTS
@@ -17,6 +18,7 @@ from analyses.text.digits import as_typed, figure
 from analyses.text.notices import Option
 
 _ROUNDING_PERCENT = 1e-10
+_BENDING_MORE = {"line": ("quadratic", "logistic4"), "origin": ("quadratic", "logistic4"), "quadratic": ("logistic4",)}
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,26 @@ def weighting_offers(calibration: Calibration, standards: list[Standard]) -> tup
     aside = f", without the blank{'s' if len(blanks) > 1 else ''}" if blanks else ""
     offers = []
     for weights, power in RECIPROCAL_WEIGHTS.items():
-        worst = _worst(back_calculate(fit, _weighted_curve(fit, power), 0))
+        worst = _worst_if_weighted(fit, power)
         if weights != fit.spec.weights_shorthand and worst < _worst(standards):
             label = f"Weight by {WEIGHTS[weights]}{aside} (worst error {figure(worst, 2)}%)"
             offers.append((worst, Option(label, (("weights", weights), *blanks))))
     return tuple(option for _, option in sorted(offers, key=lambda offer: offer[0]))
+
+
+def curves_for_a_bend(
+    calibration: Calibration, standards: list[Standard], limit_percent: float
+) -> list[tuple[str, str]]:
+    """The label and key of each curve to try, when standards fail by a clear bend that weights would not cure."""
+    fit = calibration.fit
+    is_bent = any(check.code == "linearity" and check.verdict is Verdict.PROBLEM for check in fit.checks)
+    if not is_bent or all(standard.within_limit is not False for standard in standards):
+        return []
+    if _may_gain_by_weights(calibration, standards) and any(
+        _worst_if_weighted(fit, power) <= limit_percent for power in RECIPROCAL_WEIGHTS.values()
+    ):
+        return []
+    return [(CURVES[key].label, key) for key in _BENDING_MORE.get(curve_of(fit), ())]
 
 
 def _may_gain_by_weights(calibration: Calibration, standards: list[Standard]) -> bool:
@@ -83,6 +100,10 @@ def error_percent(found: float | None, x: float) -> float | None:
 
 def _worst(standards: list[Standard]) -> float:
     return max(np.inf if one.error_percent is None else abs(one.error_percent) for one in standards if one.x)
+
+
+def _worst_if_weighted(fit: Fit, power: float) -> float:
+    return _worst(back_calculate(fit, _weighted_curve(fit, power), 0))
 
 
 def _weighted_curve(fit: Fit, power: float) -> PolynomialCurve:

@@ -183,8 +183,8 @@ def _pairs(table: Table, asked: Fields, present: tuple[tuple[Tree, Tree], ...]) 
         xs = list(dict.fromkeys(x for x, _ in present))
     if not any(ys):
         ys = [y for _, y in present]
-    if len(xs) == 1:
-        xs *= len(ys)
+    if len(given := [x for x in xs if x is not None]) == 1:
+        xs = [given[0]] * len(ys)
     if xs and any(y is not None and x is None for x, y in zip_longest(xs, ys)):
         raise Refusal("bad_option", "Give one column of known amounts for each signal, or one for them all.", field="x")
     pairs = tuple(dict.fromkeys((x, y) for x, y in zip(xs, ys, strict=False) if x is not None and y is not None))

@@ -10,7 +10,7 @@ from analyses.calibration import curve_choices, listings
 from analyses.calibration.criteria import Criteria, Particulars
 from analyses.calibration.curve import Calibration
 from analyses.calibration.download import results_csv
-from analyses.calibration.standards import back_calculate, weighting_offers
+from analyses.calibration.standards import back_calculate, curves_for_a_bend, weighting_offers
 from analyses.calibration.unknowns import Flag, Measured
 from analyses.fitting.result import Fit, LeftOut
 from analyses.report.charts import chart
@@ -80,6 +80,7 @@ def _standards(calibration: Calibration, criteria: Criteria) -> dict[str, Any]:
         "all_pass": all(one.within_limit is not False for one in standards),
         "verdict": listings.standards_verdict(fit, standards, limit),
         "offers": [(offer.label, dict(offer.fields)["weights"]) for offer in offers],
+        "curves_for_a_bend": curves_for_a_bend(calibration, standards, limit),
         "limits": calibration.limits,
         "why_no_limits": calibration.why_no_limits,
         "lack_of_fit": listings.lack_of_fit_verdict(fit),

@@ -25,6 +25,7 @@ from analyses.views.calibration_report import criteria_context, curve_report, pa
 from analyses.web.looking import CalibrationForm
 
 _NOT_CHOICES = ("csrfmiddlewaretoken", "action")
+_MOST_BLANK_PAIRS = 4
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -131,14 +132,16 @@ def _columns_context(opened: Opened, plan: RunPlan | None, asked: Fields) -> dic
         taken = (columns.kind, columns.analyte, columns.name, columns.dilution)
         chosen = {name: column or NO_COLUMN for name, column in zip(chosen, taken, strict=True)}
         pairs, kinds = [(str(x), typed_form(y)) for x, y in columns.pairs], dict(plan.kinds)
+    numbers = {info.name: typed_form(info.name) for info in infos if info.kind is Kind.NUMBER}
+    spare = [(pairs[-1][0], "")] if pairs else [("", "")] * min(max(len(numbers) - 1, 1), _MOST_BLANK_PAIRS)
     return {
         "plan": plan,
         "chosen": chosen,
-        "pairs": [*pairs, (pairs[-1][0] if pairs else "", "")],
+        "pairs": [*pairs, *spare],
         "marks": kinds,
         "sample_kinds": {kind: "Not used" if kind is SampleKind.UNUSED else kind.capitalize() for kind in SampleKind},
         "names": [info.name for info in infos],
         "texts": [info.name for info in infos if info.kind is Kind.TEXT],
-        "numbers": {info.name: typed_form(info.name) for info in infos if info.kind is Kind.NUMBER},
+        "numbers": numbers,
         "no_column": NO_COLUMN,
     }

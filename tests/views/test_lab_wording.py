@@ -5,7 +5,8 @@ import math
 import pytest
 from pytest import approx
 
-from tests.fitting.diagnostics.data import MASSART
+from analyses.calibration.examples import ELISA
+from tests.fitting.diagnostics.data import MASSART, WIDE_RANGE
 from tests.report.fits import csv_of
 from tests.web.site import create, figures, made, upload, words_of
 
@@ -57,3 +58,22 @@ def test_a_report_leads_back_to_its_fit_and_leaves_out_what_says_nothing(client)
     words = words_of(client.post(f"{url}calibration/", {"unknowns": "Rain,5"}))
     assert f"Made with Showfit: http://testserver{url}" in words
     assert "Below LOD" in words and "Below LOQ" not in words and "Lack of fit" not in words
+
+
+def test_bent_standards_are_offered_a_curve_and_straight_ones_weights(client):
+    run = upload(client, ELISA, next="calibration")
+    words = words_of(client.get(run))
+    assert "bend away from this fit" in words and "Weight by" not in words
+    chosen = client.post(run, {"curve.IL-6 (pg/mL)": ["line", "logistic4"]}, follow=True)
+    assert "All 14 standards read back" in words_of(chosen)
+
+    words = words_of(client.get(upload(client, csv_of(WIDE_RANGE), next="calibration")))
+    assert "Weight by 1/x²" in words and "bend away" not in words
+
+
+def test_a_run_with_a_column_for_each_analyte_is_set_up_in_one_go(client):
+    text = "Type,Pb,Cd,Level\nStd,1020,410,1\nStd,5100,2030,5\nStd,10100,4120,10\nSample,2300,55,\n"
+    run = upload(client, text, next="calibration")
+    assert len(client.get(run).context["pairs"]) == 2
+    reports = client.post(run, {"x": ["Level", ""], "y": ["Pb", "Cd"]}, follow=True).context["reports"]
+    assert [(each["name"], each["all_pass"]) for each in reports] == [("Pb", True), ("Cd", True)]
