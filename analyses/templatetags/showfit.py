@@ -10,7 +10,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from analyses.report.derivation.steps import Step
-from analyses.report.prose import apa, equations, labels, units
+from analyses.report.prose import apa, equations, labels, units, vocabulary
 from analyses.text import digits
 from analyses.text.wording import shortened
 
@@ -28,6 +28,9 @@ register.filter("quantity", labels.quantity)
 register.filter("shown_name", labels.shown_name)
 register.filter("equation_pieces", equations.equation_pieces)
 register.filter("growth_form", equations.growth_form)
+register.filter("r_squared_caveat", vocabulary.r_squared_caveat)
+register.filter("average_word", vocabulary.average_word)
+register.filter("statistic_letter", vocabulary.statistic_letter)
 register.filter("slope_unit", units.slope_unit)
 
 

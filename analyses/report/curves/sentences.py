@@ -6,6 +6,7 @@ from analyses.report.curves.equation import curve_name, in_letters
 from analyses.report.curves.meanings import meanings
 from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names, x_label
 from analyses.report.prose.units import fitted_unit, with_unit
+from analyses.report.prose.vocabulary import weighted_or_plain
 from analyses.text.digits import count, figure, percent, share
 from analyses.text.wording import shortened
 
@@ -79,7 +80,7 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
         + (f", {percent(confidence)} CI [{figure(each.ci_low)}, {figure(each.ci_high)}]" if each.is_bounded else "")
         for each in meanings(fit, confidence)
     ]
-    method = f"{'weighted ' if fit.spec.weights else ''}nonlinear least squares (N = {fit.model.n:,})"
+    method = weighted_or_plain(fit.spec, f"nonlinear least squares (N = {fit.model.n:,})")
     return (
         f"The {curve_name(fit)} {formula(fit)} was fitted to {predictor_names(fit)} by {method}: "
         f"{'; '.join(estimates)}; "

@@ -5,6 +5,7 @@ import math
 from analyses.fitting.inference import is_significant, term_interval
 from analyses.fitting.result import Fit, Term
 from analyses.report.prose.labels import on_fitted_scale, predictor_names, term_label, x_label
+from analyses.report.prose.vocabulary import weighted_or_plain
 from analyses.text.digits import MINUS, MOST_NINES, digits_to_resolve, figure, percent, share
 
 _MOST_PLACES = 6
@@ -48,7 +49,7 @@ def _method(fit: Fit) -> str:
         kind = "linear" if fit.predictors[0].levels else "simple linear"
     origin = "" if spec.intercept else " through the origin"
     robust = " with HC3 robust standard errors" if spec.robust else ""
-    return f"{'weighted ' if spec.weights else ''}{kind} regression{origin}{robust}"
+    return weighted_or_plain(spec, f"{kind} regression{origin}{robust}")
 
 
 def two_places(value: float) -> str:

@@ -46,8 +46,8 @@ def _word_or_phrase(text: str) -> Piece:
 
 
 def _labelled(tree: Tree, variables: Sequence[Variable]) -> Piece:
-    quantities = {variable.name: quantity(variable) for variable in variables}
-    return spelt(tree, "label", lambda name: _word_or_phrase(quantities[name]))
+    by_name = {variable.name: variable for variable in variables}
+    return spelt(tree, "label", lambda name: _word_or_phrase(quantity(by_name[name])))
 
 
 def on_fitted_scale(variable: Variable) -> str:

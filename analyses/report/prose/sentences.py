@@ -13,6 +13,7 @@ from analyses.report.prose.labels import (
     shown_name,
     value_text,
 )
+from analyses.report.prose.vocabulary import weighted_or_plain
 from analyses.text.digits import MOST_NINES, count, p_statement, percent
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
@@ -58,7 +59,7 @@ def _closeness(fit: Fit) -> str:
         part = "less than 0.1%" if r_squared else "none"
     else:
         part = "almost all" if r_squared > 1 - 10**-MOST_NINES else percent(r_squared, 2)
-    variation = "weighted variation" if fit.spec.weights else "variation"
+    variation = weighted_or_plain(fit.spec, "variation")
     return f"The {shape} accounts for {part} of the {variation} in {in_prose(fit.response)}{_bend(fit)}."
 
 
