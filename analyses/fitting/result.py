@@ -8,10 +8,14 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
+
 from analyses.by_hand.exact import Solution, Sums
+from analyses.fitting.arrays import Floats
 from analyses.fitting.evidence import Check, ErrorBars, LackOfFit, Observations
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.values import floats_of
 from analyses.model.spec import ModelSpec
 from analyses.model.terms import Slot
 from analyses.tables import TIME_OF_DAY
@@ -265,6 +269,10 @@ class Fit:
     def predictor(self, name: Tree) -> Variable:
         return next(variable for variable in self.predictors if variable.name == name)
 
+    def observed(self, tree: Tree) -> Floats:
+        """An expression over the predictors' columns, in each row of `observations`."""
+        return floats_of(tree, dict(zip(self.spec.x_columns, map(np.array, self.observations.x), strict=True)))
+
     @property
     def rows_left_out(self) -> int:
         return sum(group.count for group in self.left_out)
@@ -273,6 +281,11 @@ class Fit:
     def has_one_numeric_x(self) -> bool:
         """Whether the fit can be drawn as a line or curve through a scatter."""
         return is_one_numeric_x(self.predictors)
+
+    @property
+    def is_straight_line(self) -> bool:
+        """Whether the fit is one straight line on its fitted scale."""
+        return self.spec.is_straight and all(each.kind != "category" for each in self.predictors)
 
     @property
     def is_textbook_line(self) -> bool:

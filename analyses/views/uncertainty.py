@@ -28,7 +28,7 @@ def measurements(fit: Fit, query: QueryDict, look: ChartLook, outline: Outline |
     """The answer's part on error bars. Only the owner, who has the outline, is told of unused columns."""
     used = [ColumnInfo(each.name, Kind.NUMBER) for each in fit.predictors if each.kind == "number"]
     context: dict[str, Any] = {"uncertainty_offers": uncertainty_offers(fit.spec, outline.columns if outline else used)}
-    if fit.error_bars and headline.is_line(fit):
+    if fit.error_bars and fit.is_straight_line:
         context["measured"] = headline.gradient_and_intercept(fit)
     if has_extremes(fit):
         others = [(name, value) for name, values in query.lists() if name != "extremes" for value in values]

@@ -13,7 +13,6 @@ from analyses.fitting.curves.program import program_of
 from analyses.fitting.least_squares.floating import standard_errors
 from analyses.fitting.result import Fit
 from analyses.model.curves import CURVES, X
-from analyses.model.expressions.values import floats_of
 from analyses.model.scales import transformed
 from analyses.model.spec import ModelSpec
 from analyses.text.notices import Refusal
@@ -58,7 +57,7 @@ def cloud_of(fit: Fit) -> Cloud | None:
         return None
     seen = fit.observations
     kept = np.setdiff1d(np.arange(len(seen.rows)), seen.extreme)
-    x = floats_of(fit.choices.x[0], dict(zip(fit.spec.x_columns, map(np.array, seen.x), strict=True)))[kept]
+    x = fit.observed(fit.choices.x[0])[kept]
     y = transformed(None if fit.choices.y_transform else fit.response.transform, np.array(seen.y))[kept]
     weights = None if seen.weights is None else np.array(seen.weights)[kept]
     return Cloud(x, y, weights) if len(kept) and np.ptp(x) and np.ptp(y) else None

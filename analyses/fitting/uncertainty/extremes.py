@@ -6,7 +6,6 @@ import numpy as np
 
 from analyses.fitting.arrays import Floats
 from analyses.fitting.result import Fit
-from analyses.model.expressions.values import floats_of
 
 _ROUNDING = 1e-9  # of a gradient: a line that just grazes a bar passes through it
 
@@ -66,19 +65,18 @@ class _Boxes:
 
 def has_extremes(fit: Fit) -> bool:
     """Whether the fit is a straight line that holds all its rows, with bars on at least one axis."""
-    is_line = fit.spec.is_straight and not any(each.levels for each in fit.predictors)
-    return is_line and fit.error_bars is not None and len(fit.observations.rows) == fit.model.n
+    return fit.is_straight_line and fit.error_bars is not None and len(fit.observations.rows) == fit.model.n
 
 
 def extremes_of(fit: Fit) -> Extremes | None:
     """The two lines, on the fitted scale. None where the bars set no limit to the slope."""
     assert fit.error_bars is not None
     spec, seen = fit.spec, fit.observations
-    x = floats_of(spec.x[0], dict(zip(spec.x_columns, map(np.array, seen.x), strict=True)))
+    x = fit.observed(spec.x[0])
     y = np.add(seen.fitted, seen.residuals)
     across, up = (np.nan_to_num(fit.error_bars.in_rows(tree, seen.rows)) for tree in (spec.x[0], spec.y))
     order = np.argsort(x, kind="stable")
-    ends = order[[0, -1]] if spec.intercept else np.abs(x).argmax(keepdims=True)
+    ends = order[[0, -1]] if spec.intercept else np.array([np.abs(x).argmax()])
     for rows in (order, ends):
         sides = (x - across, x + across, y - up, y + up)
         boxes = _Boxes(*(side[rows] if spec.intercept else np.append(side[rows], 0) for side in sides))

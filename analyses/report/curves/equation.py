@@ -10,7 +10,6 @@ from analyses.fitting.result import Fit
 from analyses.model.curves import CURVES
 from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Call, Tree, call, substituted
-from analyses.model.expressions.values import floats_of
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.report.prose.labels import x_piece
 from analyses.text.digits import TYPED_DIGITS, figure
@@ -45,8 +44,7 @@ def digits_needed(fit: Fit) -> list[int]:
     """The digits of each parameter with which the printed equation predicts as the fit does."""
     seen, family = fit.observations, family_of(fit.spec)
     assert isinstance(family, IteratedFamily)
-    columns = dict(zip(fit.spec.x_columns, map(np.array, seen.x), strict=True))
-    slopes = family.mean_and_gradient(fit, {tree: floats_of(tree, columns) for tree in fit.spec.x})[1]
+    slopes = family.mean_and_gradient(fit, {tree: fit.observed(tree) for tree in fit.spec.x})[1]
     allowed = _ROUNDING_ALLOWED * np.ptp(np.add(seen.fitted, seen.residuals)) / 4 / len(fit.terms)
     effects = np.abs(slopes).mean(axis=1) * [abs(term.estimate) for term in fit.terms] / (allowed or math.inf)
     return [min(TYPED_DIGITS, max(_FEWEST_DIGITS, math.ceil(math.log10(1 + 5 * each)))) for each in effects]

@@ -10,7 +10,6 @@ import numpy as np
 from analyses.fitting.result import Fit
 from analyses.model.expressions.calculus import inverse
 from analyses.model.expressions.functions import Grip
-from analyses.model.expressions.values import floats_of
 from analyses.model.expressions.writing import spelt
 from analyses.model.scales import log_of_base
 from analyses.model.spec import Transform, peeled
@@ -126,7 +125,7 @@ def _moments(fit: Fit) -> tuple[Fraction, list[Fraction]]:
         variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2
         return variance, [row[j] / sums.total_weight for j, row in enumerate(sums.xx)]
     seen = fit.observations
-    x = floats_of(fit.spec.x[0], dict(zip(fit.spec.x_columns, map(np.array, seen.x), strict=True)))
+    x = fit.observed(fit.spec.x[0])
     return Fraction(np.ptp(np.add(seen.fitted, seen.residuals)) / 3) ** 2, [Fraction(np.abs(x).max()) ** 2]
 
 

@@ -37,10 +37,6 @@ def unit_of_inverse(unit: str) -> str:
     return f"{word}⁻¹" if word == unit else word
 
 
-def is_line(fit: Fit) -> bool:
-    return fit.spec.is_straight and all(each.kind != "category" for each in fit.predictors)
-
-
 def gradient_and_intercept(fit: Fit) -> list[tuple[str, str]]:
     """A straight line's coefficients as value ± uncertainty, each with its name."""
     parts = zip(("Gradient", "Intercept"), fit.terms[::-1], line_units(fit), strict=False)

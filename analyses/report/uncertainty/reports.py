@@ -17,7 +17,7 @@ from analyses.report.iterated import UNMOVED, IteratedReport
 from analyses.report.least_squares import LeastSquaresReport
 from analyses.report.prose.associations import association
 from analyses.report.prose.labels import on_fitted_scale, predictor_names, term_label, x_label
-from analyses.report.uncertainty.headline import gradient_and_intercept, is_line
+from analyses.report.uncertainty.headline import gradient_and_intercept
 from analyses.report.uncertainty.steps import known_inference, weights_step
 from analyses.report.uncertainty.york_steps import york_steps
 from analyses.text.digits import count, figure, p_statement, percent
@@ -53,7 +53,7 @@ class KnownErrorsReport(LeastSquaresReport):
         fit, model = self.fit, self.fit.model
         x = x_label(fit, fit.spec.bases[0]) if len(fit.spec.bases) == 1 else predictor_names(fit)
         degrees = count(model.df_residual, "degree")
-        if is_line(fit):
+        if fit.is_straight_line:
             results = " and ".join(f"{name.lower()} {value}" for name, value in gradient_and_intercept(fit))
         else:
             results = "; ".join(

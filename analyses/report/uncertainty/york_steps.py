@@ -11,7 +11,6 @@ from analyses.by_hand.notation import Notation
 from analyses.by_hand.precision import Figure
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
-from analyses.model.expressions.values import floats_of
 from analyses.model.uncertainty import sensitivities
 from analyses.report.derivation.common import equation_step, explained, model_step
 from analyses.report.derivation.steps import Step
@@ -71,7 +70,7 @@ def _rows(fit: Fit, notation: Notation, prediction: Prediction | None) -> Workin
     spec, seen, iteration = fit.spec, fit.observations, fit.iteration
     assert iteration and iteration.covariance_root and seen.weights
     shown, labels = listed_rows(fit)
-    x = floats_of(spec.x[0], dict(zip(spec.x_columns, map(np.array, seen.x), strict=True)))
+    x = fit.observed(spec.x[0])
     y = np.add(seen.fitted, seen.residuals)
     across, up = sigmas(fit, spec.x[0], shown), sigmas(fit, spec.y, shown)
     slope, errors = fit.coefficients[-1], iteration.covariance_root

@@ -120,10 +120,9 @@ class JudgingSteps(StepWriter):
     def _rows(self, square: Math) -> WorkedTable:
         fit, seen = self.fit, self.fit.observations
         first = slice(0, _ROWS_SHOWN if fit.model.n <= _ROWS_SHOWN else _ROWS_SHOWN // 2)
-        columns = dict(zip(fit.spec.x_columns, (np.array(x[first]) for x in seen.x), strict=True))
         fitted, residuals = np.array(seen.fitted[first]), np.array(seen.residuals[first])
         headings = [*self.inputs.values(), _Y]
-        figures = [*(floats_of(tree, columns) for tree in fit.spec.x), fitted + residuals]
+        figures = [*(fit.observed(tree)[first] for tree in fit.spec.x), fitted + residuals]
         squares = residuals**2
         if seen.weights:
             headings.append(letter("w"))
