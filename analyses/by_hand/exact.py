@@ -1,5 +1,6 @@
 """What the by-hand path starts from and what it arrives at."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -36,6 +37,10 @@ class Sums:
     def first_slope(self) -> int:
         """The position, among the coefficients, of the first that is not the intercept."""
         return 1 if self.intercept else 0
+
+    def with_constant(self, values: Sequence[Fraction]) -> list[Fraction]:
+        """A row's terms, after the intercept's 1 where there is one."""
+        return [Fraction(1), *values] if self.intercept else list(values)
 
     @property
     def normal_matrix(self) -> list[list[Fraction]]:

@@ -171,4 +171,4 @@ def _terms(fit: Fit, notation: Notation) -> Terms:
 def prediction_values(fit: Fit, prediction: Prediction) -> dict[str, Any]:
     errors = {"se_mean": prediction.se_mean, "se_prediction": prediction.se_prediction}
     given = {name: None if error is None else as_typed(error) for name, error in errors.items()}
-    return {**given, "term_value": [Fraction(1)] * fit.sums.first_slope + list(prediction.exact_x)}
+    return {**given, "term_value": fit.sums.with_constant(prediction.exact_x)}

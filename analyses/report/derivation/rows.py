@@ -66,7 +66,7 @@ def _fitted(fit: Fit, rows: Sequence[ExactRow]) -> list[Fraction]:
     whole = [value.numerator * (common // value.denominator) for value in coefficients]
     fitted = []
     for row in rows:
-        x = [Fraction(1)] * fit.sums.first_slope + list(row.x)
+        x = fit.sums.with_constant(row.x)
         scale = math.lcm(*(value.denominator for value in x))
         top = sum(b * value.numerator * (scale // value.denominator) for b, value in zip(whole, x, strict=True))
         fitted.append(Fraction(top, common * scale))
