@@ -20,9 +20,11 @@ from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_
 from analyses.services.sharing import visible_columns
 from analyses.services.using import for_blank_rows, for_rows_sent
 from analyses.tables import find_column
-from analyses.text.notices import Refusal
+from analyses.text.notices import Refusal, TooLarge
 from analyses.web.downloads import download_in_parts, in_parts
 from analyses.web.looking import ViewForm
+
+MOST_OF_SEVERAL_Y_AS_JSON = 20_000  # Each row comes once for each y, so a short list could ask for a vast answer.
 
 _AT_X = (
     RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
@@ -120,6 +122,9 @@ def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase
     if form == "csv":
         parts = predictions_csv(done.table, opened.fit, done.predictions, view.confidence)
         return download_in_parts(parts, "predictions.csv")
+    if opened.fit.spec.also_y and (total := len(done.predictions.positions)) > MOST_OF_SEVERAL_Y_AS_JSON:
+        message = f"That is {total:,} predictions. With several y, the most as JSON is {MOST_OF_SEVERAL_Y_AS_JSON:,}."
+        raise TooLarge("too_large", f"{message} Send fewer rows at a time, or ask for format=csv.", field="format")
     parts = predictions_json(opened.fit, done.predictions, {"confidence": view.confidence, "notes": done.notes})
     return in_parts(parts, {"Content-Type": "application/json"})
 

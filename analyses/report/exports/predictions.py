@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pydantic import TypeAdapter
 
 from analyses.fitting.arrays import Positions
@@ -26,7 +27,7 @@ _Columns = list[tuple[str, Any]]
 def predictions_csv(table: Table, fit: Fit, predictions: Predictions, confidence: float) -> Iterator[bytes]:
     flags = [("extrapolated", predictions.extrapolated), ("unusual combination", predictions.unusual)]
     added = [*_figures(fit, predictions, "predicted", confidence), *flags, ("remark", predictions.remarks)]
-    return _beside(table, predictions.positions, added)
+    return _beside(table, *_a_line_for_each_row(fit, predictions, added))
 
 
 def full_csv(table: Table, fit: Fit, confidence: float, *, only_kept: bool) -> Iterator[bytes]:
@@ -49,38 +50,59 @@ def full_csv(table: Table, fit: Fit, confidence: float, *, only_kept: bool) -> I
     ]
     if not (used.all() or fit.spec.also_y):
         added.append(("left out because", _reasons(table, fit).filter(kept)))
-    return _beside(table, predictions.positions, added)
+    return _beside(table, *_a_line_for_each_row(fit, predictions, added))
 
 
 def predictions_json(fit: Fit, predictions: Predictions, rest: dict[str, Any]) -> Iterator[bytes]:
     """An object with `rest` and `predictions`, a part at a time."""
-    named = {"row": predictions.positions + 1, **dict(zip(FIGURES, predictions.figures, strict=True))}
-    named |= {"extrapolated": predictions.extrapolated, "unusual_combination": predictions.unusual}
-    columns = {name: pa.array(values, from_pandas=True) for name, values in named.items()}
+    opening, total = _to_json(rest)[:-1] + b',"predictions":[', len(predictions.positions)
+    for start in range(0, total or 1, _ROWS_A_PART):
+        objects = _json_objects(_json_values(fit, predictions, slice(start, start + _ROWS_A_PART)))
+        yield (b"," if start else opening) + objects + (b"]}" if start + _ROWS_A_PART >= total else b"")
+
+
+def _json_values(fit: Fit, predictions: Predictions, part: slice) -> dict[str, pa.Array]:
+    """Each field of some predictions, as an array whose text is JSON."""
+    values = {"row": predictions.positions[part] + 1, **dict(zip(FIGURES, predictions.figures[:, part], strict=True))}
+    values |= {"extrapolated": predictions.extrapolated[part], "unusual_combination": predictions.unusual[part]}
+    fields = {name: pa.array(each, from_pandas=True) for name, each in values.items()}
     if fit.groups:
-        columns["group"] = _group_names(fit, predictions)
-    rows = pa.table(columns)
-    remarks = [*([sentence] for sentence in predictions.remarks.dictionary.to_pylist()), []]
-    codes = predictions.remarks.indices.fill_null(-1)
-    for start in range(0, len(rows) or 1, _ROWS_A_PART):
-        part = rows.slice(start, _ROWS_A_PART).to_pylist()
-        for row, code in zip(part, codes.slice(start, _ROWS_A_PART).to_pylist(), strict=True):
-            row["remarks"] = remarks[code]
-        opening = b"," if start else _to_json(rest)[:-1] + b',"predictions":['
-        yield opening + _to_json(part)[1:-1] + (b"]}" if start + _ROWS_A_PART >= len(rows) else b"")
+        names, codes = [_to_json(group.name) for group in fit.groups], predictions.groups[part]
+        fields["group"] = pa.array(names, pa.string()).take(pa.array(codes, mask=codes < 0))
+    remarks = [_to_json([sentence]) for sentence in predictions.remarks.dictionary.to_pylist()]
+    fields["remarks"] = pa.array(remarks, pa.string()).take(predictions.remarks.indices[part]).fill_null("[]")
+    return fields
 
 
-def _group_names(fit: Fit, predictions: Predictions) -> pa.Array:
-    codes = pa.array(predictions.groups, mask=predictions.groups < 0)
-    return pa.array([group.name for group in fit.groups]).take(codes)
+def _json_objects(fields: dict[str, pa.Array]) -> bytes:
+    """An object for each row, with commas between. Arrow writes them, which is far quicker than a dict for each."""
+    pieces = []
+    for name, values in fields.items():
+        pieces += [f',"{name}":' if pieces else f'{{"{name}":', values.cast(pa.string()).fill_null("null")]
+    objects = pc.binary_join_element_wise(*pieces, "}", "")
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(objects)], objects), ",")[0].as_buffer().to_pybytes()
 
 
 def _figures(fit: Fit, predictions: Predictions, estimate: str, confidence: float) -> _Columns:
     if fit.response.kind == "date":
         estimate += f" (days since {fit.response.origin_text})"
     ends = (f"{percent(confidence)} {interval} {end}" for interval in ("CI", "PI") for end in ("low", "high"))
-    which = [(f"{estimate} column", _group_names(fit, predictions))] if fit.spec.also_y else []
-    return [*which, *zip((estimate, *ends), predictions.figures, strict=True)]
+    return list(zip((estimate, *ends), predictions.figures, strict=True))
+
+
+def _a_line_for_each_row(fit: Fit, predictions: Predictions, added: _Columns) -> tuple[Positions, _Columns]:
+    """The rows, and what is added to them. Several y stand side by side, so that no row's own cells are repeated."""
+    if not fit.spec.also_y:
+        return predictions.positions, added
+    rows, lines = np.unique(predictions.positions, return_inverse=True)
+    entries = np.full((len(fit.groups), len(rows)), -1)
+    entries[predictions.groups, lines] = np.arange(len(lines))
+    arrays = [(heading, pa.array(values, from_pandas=True)) for heading, values in added]
+    return rows, [
+        (f"{group.name}: {heading}", values.take(pa.array(own, mask=own < 0)))
+        for group, own in zip(fit.groups, entries, strict=True)
+        for heading, values in arrays
+    ]
 
 
 def _reasons(table: Table, fit: Fit) -> pa.Array:

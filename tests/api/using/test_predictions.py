@@ -162,7 +162,16 @@ def test_several_y_give_each_row_once_for_each(client):
     rows = predict(client, made, text="x\n5")["predictions"]
     assert [(row["group"], round(row["estimate"], 9)) for row in rows] == [("y", 11), ("z", 5)]
     assert [(row["row"], row["group"]) for row in predict(client, made, blank="true")["predictions"]] == [(3, "z")]
-    assert [row["used"] for row in in_full(client, made)].count("false") == 1
+    assert [(row["y: used"], row["z: used"]) for row in in_full(client, made)][1:3] == [("true", "true"), ("true", "false")]
+
+
+def test_several_y_stand_side_by_side_in_a_download_and_their_json_has_a_limit(client):
+    made = create(client, "x,y,z\n1,3,1\n2,5,2\n3,7,\n4,9,4\n", x="x", y=["y", "z"])
+    sent = client.post(f"/api/analyses/{made['id']}/predict/", {"text": "x,note\n5,a\n6,b", "format": "csv"})
+    rows = list(csv.DictReader(sent.text.splitlines()))
+    assert [row["note"] for row in rows] == ["a", "b"]
+    assert [float(row[f"{y}: predicted"]) for row in rows for y in "yz"] == pytest.approx([11, 5, 13, 6])
+    assert "format=csv" in predict(client, made, 413, text="x\n" + "5\n" * 10_001)["error"]["message"]
 
 
 SHEET = "who,x,y,site,day\n=Ann,1,3,A,01/02/2024\nBo,2,5,A,\nCy,3,,A,\nDi,4,9,A,\nEd,777,,B,\n"
