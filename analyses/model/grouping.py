@@ -11,6 +11,13 @@ from analyses.text.wording import shortened
 
 MAX_GROUPS = 50
 MAX_COEFFICIENTS = 300  # of all the groups together
+_COLUMN_LENGTH = 24
+
+
+def group_in_words(spec: ModelSpec, name: str) -> str:
+    """What a sentence calls a group. A bare code says nothing by itself, so it follows its column: “origin 2”."""
+    is_bare = not any(map(str.isalpha, name))
+    return f"{shortened(spec.by, _COLUMN_LENGTH)} {name}" if spec.by and is_bare else name
 
 
 def y_columns(spec: ModelSpec) -> tuple[str, ...]:

@@ -37,8 +37,9 @@ def check_linearity(case: Case) -> Check:
     if verdicts.strays_explain(case, measure_bend):
         return verdicts.apart_from_strays(case, check, Verdict.FINE, f"{y} shows no clear bend")
     share = "nearly all" if finding.size > 0.95 else f"{finding.size:.0%}"
-    message = f"{_describe(case)} The bend accounts for {share} of the scatter left around the {case.shape}."
-    return replace(check, message=message, remedies=_remedies(case, finding))
+    products = [] if case.spec.is_polynomial else list(further_terms.products(case))
+    message = f"{_describe(case, products)} The bend accounts for {share} of the scatter left around the {case.shape}."
+    return replace(check, message=message, remedies=_remedies(case, finding, products))
 
 
 def allow_for_drift(case: Case, check: Check) -> Check:
@@ -79,7 +80,7 @@ def _bends(sample: Sample) -> Floats:
     return np.column_stack([sample.powers(values, 2, 1) for values in squared])
 
 
-def _describe(case: Case) -> str:
+def _describe(case: Case, products: list[remedies.Trial]) -> str:
     y, sample = case.response.name, case.sample
     if len(case.spec.bases) == 1 and not case.has_one_numeric_x:
         return f"{y} follows a curve in {case.name_of(0)} that this model misses."
@@ -89,25 +90,29 @@ def _describe(case: Case) -> str:
     bends = sample.beyond_model(_bends(sample))
     *of_squares, of_fitted = (sample.residuals @ bends) ** 2 / ((bends**2).sum(axis=0) + 1e-12)
     # A bend along one predictor shows in the fitted values too, so they are blamed only if it falls well short.
-    if not of_squares or max(of_squares) < _SHARE_OF_ONE_PREDICTOR * of_fitted:
+    of_products = [(_scatter(sample) - _scatter(wider)) / max(1, sample.df - wider.df) for _, wider in products]
+    if not of_squares or max(of_squares) < max([_SHARE_OF_ONE_PREDICTOR * of_fitted, *of_products]):
         return f"{y} bends away from the fit. The predictors' effects may not simply add up."
     column = sample.numeric[int(np.argmax(of_squares))]
     return f"{y} bends away from the fit, most of all along {case.name_of(column)}."
 
 
-def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
+def _scatter(sample: Sample) -> float:
+    return float(sample.residuals @ sample.residuals)
+
+
+def _remedies(case: Case, finding: Finding, products: list[remedies.Trial]) -> tuple[Option, ...]:
     """The changes to offer.
 
     The lowest degree that takes up most of the bend is offered, and a higher one only if it ends the alarm.
     """
-    scatter = case.sample.residuals @ case.sample.residuals
     others = (*remedies.free_intercept(case), *remedies.logs(case, of_x_alone=True))
     if not case.spec.is_polynomial:
-        return _remedies_among_several(case, finding, others)
+        return _remedies_among_several(case, finding, products, others)
     raised = [
         (verdicts.alarms(measure_bend(sample)), option)
         for option, sample in remedies.higher_degrees(case)
-        if sample.residuals @ sample.residuals <= scatter * (1 - finding.size / 2)
+        if _scatter(sample) <= _scatter(case.sample) * (1 - finding.size / 2)
     ]
     cures = [option for alarms, option in raised if not alarms]
     degrees = dict.fromkeys([*(option for _, option in raised[:1]), *cures[:1]])
@@ -115,15 +120,17 @@ def _remedies(case: Case, finding: Finding) -> tuple[Option, ...]:
     return (*degrees, *working) if cures else (*working, *degrees)
 
 
-def _remedies_among_several(case: Case, finding: Finding, others: Iterable[remedies.Trial]) -> tuple[Option, ...]:
-    """Those that work. Several predictors may bend at once, so the best power is offered for a part of the bend too."""
-    scatter = case.sample.residuals @ case.sample.residuals
-    powers, rest = further_terms.powers(case), (*further_terms.logs_of_one(case), *further_terms.products(case))
+def _remedies_among_several(case: Case, finding: Finding, products: list[remedies.Trial], others: Iterable[remedies.Trial]) -> tuple[Option, ...]:
+    """The changes that work.
+
+    A bend may have several causes, so the best power and the best interaction are offered for a part of it too.
+    """
+    powers, rest = further_terms.powers(case), (*further_terms.logs_of_one(case), *products)
     trials = {option.label: (option, sample) for option, sample in (*powers, *rest, *others)}
     working = remedies.that_work(case, trials.values(), measure_bend, finding)
     helps = [
         option
-        for option, sample in powers[:1]
-        if case.can_refit(sample) and sample.residuals @ sample.residuals <= scatter * (1 - finding.size / 4)
+        for option, sample in sorted((*powers[:1], *products[:1]), key=lambda trial: _scatter(trial[1]))
+        if case.can_refit(sample) and _scatter(sample) <= _scatter(case.sample) * (1 - finding.size / 4)
     ]
     return tuple(dict.fromkeys((*helps, *working[:_MOST_REMEDIES])))

@@ -18,7 +18,7 @@ from analyses.fitting.least_squares.cross_check import verdict_on
 from analyses.fitting.result import Comparison, CrossCheck, EqualSlopes, Fit, Group, ModelRow, Variable
 from analyses.fitting.selection import select_rows
 from analyses.model.expressions.tree import substituted
-from analyses.model.grouping import MAX_COEFFICIENTS
+from analyses.model.grouping import MAX_COEFFICIENTS, group_in_words
 from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import ModelSpec
 from analyses.tables.table import Kind, Table
@@ -40,6 +40,7 @@ def fit_groups(table: Table, spec: ModelSpec, fit_table: Fitter) -> Fit:
         Group(name, replace(fit, observations=seen, error_bars=_bars_of(fit, seen.rows)))
         for name, fit, seen in zip(names, fits, merging.thinned(fits), strict=True)
     ]
+    in_words = [replace(group, name=group_in_words(spec, group.name)) for group in groups]
     model, of_each_x = _model_row(spec, fits), zip(*(fit.predictors for fit in fits), strict=True)
     before = [value for fit in fits for value in fit.estimates_with_excluded or [None] * len(fit.terms)]
     return Fit(
@@ -53,14 +54,14 @@ def fit_groups(table: Table, spec: ModelSpec, fit_table: Fitter) -> Fit:
         },
         cross_check=_cross_check(groups, checked),
         observations=merging.merged_observations(groups),
-        checks=merging.merged_checks(groups),
+        checks=merging.merged_checks(in_words),
         lack_of_fit=None,
         left_out=parts.selection.left_out(_LEFT_OUT_ROWS_KEPT),
         excluded=tuple(
             replace(point, x=(*point.x, float(position))) for position, fit in enumerate(fits) for point in fit.excluded
         ),
         estimates_with_excluded=tuple(before) if any(fit.estimates_with_excluded for fit in fits) else None,
-        notes=(*merging.merged_notes(groups), *_notes(parts, fits), *_on_unequal_scatter(spec, fits, test)),
+        notes=(*merging.merged_notes(in_words), *_notes(parts, fits), *_on_unequal_scatter(spec, fits, test)),
         groups=tuple(map(_without_repeats, groups)),
         equal_slopes=test,
     )

@@ -93,8 +93,9 @@ def _term_rows(entries: Sequence[PaperColumn], beneath: Beneath, confidence: flo
             written = _to_the_digits_of(errors, [term.estimate for term in present])
             cells = (PaperCell(written(term.estimate), _stars(term.p)) if term else PaperCell() for _, term in row)
             yield PaperRow(label, tuple(cells))
-            under = (_under(fit, term, beneath, confidence, written) if term else "" for fit, term in row)
-            yield PaperRow("", tuple(map(PaperCell, under)))
+            under = [_under(fit, term, beneath, confidence, written) if term else "" for fit, term in row]
+            if any(under):
+                yield PaperRow("", tuple(map(PaperCell, under)))
 
 
 def _key(fit: Fit, term: Term) -> Hashable:

@@ -7,7 +7,7 @@ from analyses.fitting.groups.fit import only_levels
 from analyses.fitting.inference import is_significant, term_interval
 from analyses.fitting.result import EqualSlopes, Fit, Group, Term
 from analyses.model.expressions.writing import typed_form
-from analyses.model.grouping import one_y
+from analyses.model.grouping import group_in_words, one_y
 from analyses.report.prose.apa import apa_p
 from analyses.report.prose.labels import shape_name
 from analyses.report.prose.units import slope_unit, with_unit
@@ -26,8 +26,8 @@ class GroupsTable:
     rows: list[tuple[str, list[tuple[str, str]], Option]]  # a name, cells under headings, and a way to open it
 
 
-def name_of_group(group: Group) -> str:
-    return shortened(group.name, NAME_LENGTH)
+def name_of_group(fit: Fit, group: Group) -> str:
+    return shortened(group_in_words(fit.spec, group.name), NAME_LENGTH)
 
 
 def has_one_slope(fit: Fit) -> bool:
@@ -63,7 +63,7 @@ def _slopes(fit: Fit) -> str:
 
     def of(group: Group) -> str:
         slope = with_unit(figure(group.fit.slopes[0].estimate, digits), slope_unit(group.fit))
-        return f"{slope} for {name_of_group(group)}"
+        return f"{slope} for {name_of_group(fit, group)}"
 
     if len(ordered) <= _MOST_SLOPES_READ:
         return f"The slope is {listed(list(map(of, fit.groups)))}."

@@ -29,7 +29,7 @@ class GroupsReport(Report):
 
     def equations(self, **form: bool) -> list[str]:
         """Each group's equation, after its name. The equations of several y name themselves."""
-        names = [f"{prose.name_of_group(group)}: " if self.fit.spec.by else "" for group in self.fit.groups]
+        names = [f"{prose.name_of_group(self.fit, group)}: " if self.fit.spec.by else "" for group in self.fit.groups]
         return [name + member.equation(**form) for name, member in zip(names, self.members, strict=True)]
 
     def equation(self, *, whole: bool = False, slope_first: bool = False) -> str:

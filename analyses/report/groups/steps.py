@@ -115,6 +115,6 @@ def _working(fit: Fit, notation: Notation, given: Mapping[str, Any], formulas: M
         lambda name: _SYMBOLS_AND_WORDS[name][1],
         notation,
         lambda _: reason,
-        RowLabels("Group", tuple(map(name_of_group, fit.groups)), same_units=False),
+        RowLabels("Group", tuple(name_of_group(fit, group) for group in fit.groups), same_units=False),
         {name: symbol for name, (symbol, _) in _SYMBOLS_AND_WORDS.items()},
     )
