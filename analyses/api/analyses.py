@@ -32,7 +32,7 @@ from analyses.services.access import digest_of, new_secret, open_for_api
 from analyses.services.comparing import criteria_of_stored
 from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, Start, analyse
-from analyses.services.data import Upload, from_analysis, from_upload, room_to_load
+from analyses.services.data import Upload, from_analysis, from_upload, room_to_describe, room_to_load
 from analyses.services.deletion import delete_analyses
 from analyses.services.weighting import PRESUMED
 from analyses.text.notices import Refusal
@@ -75,7 +75,8 @@ def create_analysis(request: HttpRequest) -> Status:
 )
 def read_analysis(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)
-    return _describe(request, opened.analysis, opened.fit, ViewForm(request.GET).view_or_refusal())
+    with room_to_describe(opened.fit):
+        return _describe(request, opened.analysis, opened.fit, ViewForm(request.GET).view_or_refusal())
 
 
 @router.delete("/{analysis_id}/", response={204: None, **REFUSALS})

@@ -8,6 +8,7 @@ import pyarrow as pa
 from django.conf import settings
 
 from analyses.fitting import family_of, fit_table
+from analyses.fitting.least_squares.family import cells_of_solving
 from analyses.fitting.result import Fit
 from analyses.model.spec import ModelSpec
 from analyses.models import Dataset, Original, Source
@@ -68,6 +69,12 @@ def fit_in_turn(table: Table, spec: ModelSpec) -> Fit:
     """Fits a model, taking a turn if it is heavy."""
     with heavy_work(cells=family_of(spec).cells_of_work(table, spec)):
         return fit_table(table, spec)
+
+
+def room_to_describe(fit: Fit) -> AbstractContextManager[None]:
+    """A turn for a result with very many interactions, whose tests and simple slopes are worked out on each reading."""
+    is_crossed = fit.exact is not None and bool(fit.spec.interactions)
+    return heavy_work(cells=cells_of_solving(len(fit.slopes), fit.spec) if is_crossed else 0)
 
 
 def from_upload(upload: Upload, fields: Fields) -> Data:

@@ -13,6 +13,7 @@ from analyses.options.exclusions import runs_typed
 from analyses.report.charts import chart_names
 from analyses.report.prose import listings
 from analyses.services.access import Opened, browser_digest, not_found, open_analysis
+from analyses.services.data import room_to_describe
 from analyses.services.revision import revise
 from analyses.text.notices import Denied, Refusal
 from analyses.views.charts import chart_page
@@ -30,7 +31,8 @@ def permalink(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if request.GET.get("practice"):
         return worksheet(request, analysis_id)
     opened = open_analysis(request, analysis_id)
-    return results_response(request, opened, opened.fit)
+    with room_to_describe(opened.fit):
+        return results_response(request, opened, opened.fit)
 
 
 @require_safe

@@ -120,7 +120,9 @@ def _remedies(case: Case, finding: Finding, products: list[remedies.Trial]) -> t
     return (*degrees, *working) if cures else (*working, *degrees)
 
 
-def _remedies_among_several(case: Case, finding: Finding, products: list[remedies.Trial], others: Iterable[remedies.Trial]) -> tuple[Option, ...]:
+def _remedies_among_several(
+    case: Case, finding: Finding, products: list[remedies.Trial], others: Iterable[remedies.Trial]
+) -> tuple[Option, ...]:
     """The changes that work.
 
     A bend may have several causes, so the best power and the best interaction are offered for a part of it too.

@@ -17,6 +17,14 @@ from analyses.model.terms import effects_of
 from analyses.tables.table import Kind, Table
 
 
+def cells_of_solving(terms: int, spec: ModelSpec) -> int:
+    """The work of exact elimination, as so many cells of data. It is the same for any number of rows.
+
+    It grows with the cube of the terms, and with the length of their sums, which interactions multiply.
+    """
+    return 2 * terms**3 * max(map(len, spec.interactions), default=1)
+
+
 class LeastSquaresFamily(Family):
     def fit(self, table: Table, spec: ModelSpec) -> Fit:
         return fit_table(table, spec)
@@ -31,7 +39,8 @@ class LeastSquaresFamily(Family):
 
         widths = {tree: width(tree) for tree in spec.x}
         terms = sum(math.prod(widths.get(tree, 1) for tree in members) for members in effects_of(spec))
-        return table.row_count * min(terms, MAX_TERMS)
+        terms = min(terms, MAX_TERMS)
+        return table.row_count * terms + cells_of_solving(terms, spec)
 
     def rows(self, table: Table, fit: Fit) -> FittedRows:
         return fitted_rows(table, fit)

@@ -76,7 +76,7 @@ def _json_values(fit: Fit, predictions: Predictions, part: slice) -> dict[str, p
 
 def _json_objects(fields: dict[str, pa.Array]) -> bytes:
     """An object for each row, with commas between. Arrow writes them, which is far quicker than a dict for each."""
-    pieces = []
+    pieces: list[str | pa.Array] = []
     for name, values in fields.items():
         pieces += [f',"{name}":' if pieces else f'{{"{name}":', values.cast(pa.string()).fill_null("null")]
     objects = pc.binary_join_element_wise(*pieces, "}", "")

@@ -162,7 +162,10 @@ def test_several_y_give_each_row_once_for_each(client):
     rows = predict(client, made, text="x\n5")["predictions"]
     assert [(row["group"], round(row["estimate"], 9)) for row in rows] == [("y", 11), ("z", 5)]
     assert [(row["row"], row["group"]) for row in predict(client, made, blank="true")["predictions"]] == [(3, "z")]
-    assert [(row["y: used"], row["z: used"]) for row in in_full(client, made)][1:3] == [("true", "true"), ("true", "false")]
+    assert [(row["y: used"], row["z: used"]) for row in in_full(client, made)][1:3] == [
+        ("true", "true"),
+        ("true", "false"),
+    ]
 
 
 def test_several_y_stand_side_by_side_in_a_download_and_their_json_has_a_limit(client):
