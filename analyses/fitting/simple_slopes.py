@@ -1,6 +1,5 @@
 """What an interaction means: the effect of one of its members, at chosen values of the others."""
 
-import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -128,11 +127,8 @@ def simple_slopes(fit: Fit, crossing: Crossing) -> list[SimpleSlope]:
         return []
     every_row = {tree: np.concatenate([bases[tree] for _, _, bases, _ in pairs]) for tree in fit.spec.bases}
     errors, slopes = errors_of_differences(fit.basis, fit.terms, every_row), []
-    # The coefficients' long denominators are taken out, since adding such fractions is slow.
-    denominator = math.lcm(*(each.denominator for each in fit.coefficients))
-    numerators = [each.numerator * (denominator // each.denominator) for each in fit.coefficients]
     for (where, between, bases, run), error in zip(pairs, errors, strict=True):
-        rise = _exact_rise(fit, numerators, bases) / run / denominator
+        rise = _exact_rise(fit, bases) / run
         if abs(rise) < FARTHEST and (error is None or error < FARTHEST):
             std_error = None if error is None else error / float(run)
             slopes.append(SimpleSlope(where, between, float(rise), std_error, fit.model.df_errors))
@@ -157,13 +153,13 @@ def _pairs_of_rows(
         yield (first, other), bases, Fraction(1)
 
 
-def _exact_rise(fit: Fit, numerators: list[int], bases: Mapping[Tree, Floats]) -> Fraction:
-    """The mean at the second row, less that at the first, with these in place of the coefficients."""
+def _exact_rise(fit: Fit, bases: Mapping[Tree, Floats]) -> Fraction:
+    """The mean at the second row, less that at the first. Terms that are the same in both are passed over."""
     first, second = ({tree: as_typed(values[row]) for tree, values in bases.items()} for row in (0, 1))
     moved = {tree for tree, (start, end) in bases.items() if start != end}
     rises = (
-        numerator * (term.at(second) - term.at(first))
-        for numerator, term in zip(numerators, fit.terms, strict=True)
+        coefficient * (term.at(second) - term.at(first))
+        for coefficient, term in zip(fit.coefficients, fit.terms, strict=True)
         if any(factor.tree in moved for factor in term.factors)
     )
     return sum(rises, Fraction(0))

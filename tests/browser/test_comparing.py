@@ -36,7 +36,7 @@ def test_three_steps_and_the_table_for_word(new_page, assert_accessible, width):
     page.get_by_role("button", name="Copy for Word").click()
     rows = page.evaluate(PASTED)
     assert rows[0] == ["", "Model 1", "Model 2", "Model 3"] and ["N", "30", "30", "30"] in rows
-    assert rows[4][:2] == ["", "(0.825)"]  # R: cor(attitude$rating, attitude$complaints)
+    assert rows[3][:2] == ["", "(0.825)"]  # R: cor(attitude$rating, attitude$complaints)
     page.get_by_role("button", name="Expand all").click()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert_accessible(page)
