@@ -92,9 +92,11 @@
     shown = address();
     main.inert = false;
     if (isTravel(source) && scrolls.has(shown)) scrollTo(0, scrolls.get(shown));
-    const error = main.querySelector(".notice.error[tabindex]:not([hidden])");
-    if (error && !("typing" in main.dataset)) error.focus();
-    else if (document.activeElement === document.body) main.focus({ preventScroll: true });
+    const error = main.querySelector(".notice.error[tabindex]:not([hidden]), #refusal");
+    if (error && !("typing" in main.dataset)) {
+      error.focus();
+      requestAnimationFrame(() => error.scrollIntoView({ block: "nearest" })); // htmx has yet to scroll to the top.
+    } else if (document.activeElement === document.body) main.focus({ preventScroll: true });
     const news = [...main.querySelectorAll(source.matches("[data-in-place]") ? "[data-announce-in-place]" : "[data-announce]")];
     byId("announcer").textContent = news.map((each) => each.textContent).join(" ") || document.title;
     if (restText) placeRest(byId("rest-pending"), restText);

@@ -40,3 +40,17 @@ def test_three_steps_and_the_table_for_word(new_page, assert_accessible, width):
     page.get_by_role("button", name="Expand all").click()
     assert page.evaluate("document.documentElement.scrollWidth") <= width
     assert_accessible(page)
+
+
+def test_a_question_about_a_block_comes_into_view_on_a_phone(new_page):
+    page = new_page(viewport={"width": 360, "height": 400})
+    rows = "x,y,tutor\n" + "".join(f"{at},{at * at % 7},{('Anna', 'Ben')[at % 2]}\n" for at in range(8))
+    page.goto("/")
+    page.set_input_files("#file", {"name": "tutors.csv", "mimeType": "text/csv", "buffer": rows.encode()})
+    page.locator("#result").get_by_role("link", name="Add predictors and compare").click()
+    page.get_by_role("group", name="Columns").get_by_label("tutor").check()
+    page.get_by_role("button", name="Add and compare").click()
+    expect(page.locator("#refusal")).to_be_focused()
+    expect(page.locator("#refusal")).to_be_in_viewport()
+    page.get_by_role("button", name="Fit, and let the link show this column").click()
+    expect(page.locator(".compared li").last).to_contain_text("y against x and tutor")
