@@ -111,7 +111,7 @@ def digits_needed(fit: Fit) -> list[int]:
     if variance <= 0:
         return [TYPED_DIGITS if fit.spec.intercept else _FEWEST_DIGITS] * len(coefficients)
     allowed = _ROUNDING_ALLOWED * _root(variance) / len(coefficients)
-    sizes = [Decimal(1)] * fit.spec.first_slope + list(map(_root, mean_squares))
+    sizes = list(map(_root, mean_squares))
     return [
         max(_FEWEST_DIGITS, rounded(value, 6).adjusted() - (2 * allowed / size).adjusted() + 1)
         for value, size in zip(coefficients, sizes, strict=True)
@@ -123,10 +123,11 @@ def _moments(fit: Fit) -> tuple[Fraction, list[Fraction]]:
     if fit.exact:
         sums = fit.sums
         variance = sums.yy / sums.total_weight - (sums.y / sums.total_weight) ** 2
-        return variance, [row[j] / sums.total_weight for j, row in enumerate(sums.xx)]
+        return variance, [row[j] / sums.total_weight for j, row in enumerate(sums.normal_matrix)]
     seen = fit.observations
-    x = fit.observed(fit.spec.x[0])
-    return Fraction(np.ptp(np.add(seen.fitted, seen.residuals)) / 3) ** 2, [Fraction(np.abs(x).max()) ** 2]
+    largest = {fit.spec.x[0]: Fraction(np.abs(fit.observed(fit.spec.x[0])).max())}
+    variance = Fraction(np.ptp(np.add(seen.fitted, seen.residuals)) / 3) ** 2
+    return variance, [Fraction(term.at(largest)) ** 2 for term in fit.terms]
 
 
 def _root(value: Fraction) -> Decimal:
