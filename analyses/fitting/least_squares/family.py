@@ -9,7 +9,7 @@ from analyses.fitting.family import AtRow, Family
 from analyses.fitting.fitted_rows import FittedRows
 from analyses.fitting.inference import AnovaRow, anova
 from analyses.fitting.least_squares.basis import mean_and_error
-from analyses.fitting.least_squares.fit import fit_table, fitted_rows
+from analyses.fitting.least_squares.fit import fit_by_least_squares, rows_beside
 from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Tree, subtrees
 from analyses.model.spec import MAX_TERMS, ModelSpec
@@ -27,7 +27,7 @@ def cells_of_solving(terms: int, spec: ModelSpec) -> int:
 
 class LeastSquaresFamily(Family):
     def fit(self, table: Table, spec: ModelSpec) -> Fit:
-        return fit_table(table, spec)
+        return fit_by_least_squares(table, spec)
 
     def cells_of_work(self, table: Table, spec: ModelSpec) -> int:
         """The rows times the terms, since a small table can make a large model."""
@@ -43,7 +43,7 @@ class LeastSquaresFamily(Family):
         return table.row_count * terms + cells_of_solving(terms, spec)
 
     def rows(self, table: Table, fit: Fit) -> FittedRows:
-        return fitted_rows(table, fit)
+        return rows_beside(table, fit)
 
     def mean_and_error(self, fit: Fit, bases: Mapping[Tree, Floats]) -> tuple[Floats, Floats | None]:
         return mean_and_error(fit.basis, fit.terms, bases)

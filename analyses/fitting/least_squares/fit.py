@@ -35,7 +35,7 @@ _FAINT_SCATTER = Fraction(1, 10**16)  # of the total sum of squares: below it, d
 _HIGHEST_VIF = 10**17  # beyond it, doubles cannot confirm six digits
 
 
-def fit_table(table: Table, spec: ModelSpec) -> Fit:
+def fit_by_least_squares(table: Table, spec: ModelSpec) -> Fit:
     require_sensible(table, spec)
     selection = select_rows(table, spec)
     data = model_data(table, spec, selection)
@@ -74,7 +74,7 @@ def fit_table(table: Table, spec: ModelSpec) -> Fit:
     return fit(observations=observations, checks=checks, lack_of_fit=lack_of_fit)
 
 
-def fitted_rows(table: Table, fit: Fit) -> FittedRows:
+def rows_beside(table: Table, fit: Fit) -> FittedRows:
     """Every used row beside a stored fit of this table."""
     data = model_data(table, fit.spec, select_rows(table, fit.spec))
     design = design_of(data)
