@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 NO_TEXT = pa.scalar(None, pa.string())
 _PROBE = 10_000
-_FEW_CELLS = 64
+_FEW_CELLS = 200
 _SHORT_CELL = 32
 
 
@@ -71,36 +71,29 @@ def shapes_of(cells: pa.Array) -> pa.Array:
     return translated(cells, b"023456789", b"1" * 9)
 
 
-def cut_at(cells: pa.Array, lengths: np.ndarray) -> tuple[pa.Array, pa.Array]:
-    """The first so many bytes of each cell, and the rest."""
-    offsets = np.repeat(raw_bytes(cells)[0], 2)[:-1]
-    offsets[1::2] += lengths
-    halves = pa.Array.from_buffers(cells.type, 2 * len(cells), [None, pa.py_buffer(offsets), cells.buffers()[2]])
-    firsts = np.arange(0, len(halves), 2, dtype=np.int32)
-    return halves.take(firsts), halves.take(firsts + 1)
-
-
 def repeats(cells: pa.Array) -> bool:
     """Whether a long column has so many equal cells that working on the different ones pays."""
     return len(cells) >= _PROBE and len(cells[:_PROBE].unique()) <= 0.95 * _PROBE
 
 
-def by_distinct(cells: pa.Array, function: Callable[[pa.Array], pa.Array]) -> pa.Array:
-    """Apply a costly function, once for each different cell where cells repeat."""
+def matches_by_distinct(cells: pa.Array, pattern: str) -> np.ndarray:
+    """Try a costly pattern, once for each different cell where cells repeat."""
     if not repeats(cells):
-        return function(cells)
+        return matches(cells, pattern)
     encoded = cells.dictionary_encode()
-    return function(encoded.dictionary).take(encoded.indices)
+    return flags(pa.array(matches(encoded.dictionary, pattern)).take(encoded.indices))
 
 
 def matches(cells: pa.Array, pattern: str) -> np.ndarray:
+    """Which cells the pattern is found in."""
     if cells.null_count == len(cells):
         return np.zeros(len(cells), bool)
     # Arrow compiles its pattern at every call, which is most of the time that a wide, short table takes.
     if len(cells) - cells.null_count <= _FEW_CELLS and cells.type == pa.string() and (search := _compiled(pattern)):
-        texts = cells.drop_null().to_pylist()
-        if all(len(text) <= _SHORT_CELL and text.isascii() and text.isprintable() for text in texts):
-            found = flags(cells.is_valid()).copy()
+        texts = cells.drop_null().to_pylist() if cells.null_count else cells.to_pylist()
+        together = "".join(texts)
+        if together.isascii() and together.isprintable() and max(map(len, texts)) <= _SHORT_CELL:
+            found = flags(cells.is_valid()).copy() if cells.null_count else np.ones(len(cells), bool)
             found[found] = [search(text) is not None for text in texts]
             return found
     return flags(pc.match_substring_regex(cells, pattern))
@@ -127,19 +120,13 @@ def joined(*parts: pa.Array | str, separator: str = "") -> pa.Array:
     return pc.binary_join_element_wise(*parts, separator)
 
 
-def commonest(cells: pa.Array) -> tuple[str, int]:
-    """The most frequent cell and how often it comes."""
-    counts = cells.drop_null().value_counts()
-    if not len(counts):
-        return "", 0
-    top = counts[int(counts.field("counts").to_numpy().argmax())]
-    return top["values"].as_py(), top["counts"].as_py()
-
-
 def spread(cells: pa.Array, size: int) -> list[str]:
     """Some filled cells from all along a column."""
-    filled = cells.drop_null()
-    if len(filled) > size:
-        # Steps of the golden ratio never fall in with a pattern that repeats every few rows.
-        filled = filled.take((np.arange(size) * 0.6180339887 % 1 * len(filled)).astype(np.int64))
-    return filled.to_pylist()
+    filled = cells.drop_null() if cells.null_count else cells
+    return (filled.take(_scattered(size, len(filled))) if len(filled) > size else filled).to_pylist()
+
+
+@lru_cache(maxsize=16)
+def _scattered(count: int, length: int) -> pa.Array:
+    """Places by steps of the golden ratio, which never fall in with a pattern that repeats every few rows."""
+    return pa.array((np.arange(count) * 0.6180339887 % 1 * length).astype(np.int64))

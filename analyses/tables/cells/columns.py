@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import blanked, by_distinct, first_bytes, flags, matches, raw_bytes, spread
+from analyses.tables.arrays import blanked, first_bytes, flags, matches, matches_by_distinct, raw_bytes, spread
 from analyses.tables.cells import calendars, worded
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.ambiguity import DateOrders, DecimalMarks, with_doubt
@@ -19,7 +19,7 @@ from analyses.tables.cells.clocks import read_clocks
 from analyses.tables.cells.date_forms import date_form
 from analyses.tables.cells.dates import USUAL_FIRST_YEAR, Dates, dates_from_numbers, read_dates
 from analyses.tables.cells.numerals import Numerals, amount_in, read_numerals
-from analyses.tables.cells.patterns import Cell, classify
+from analyses.tables.cells.patterns import Cell, classify_all
 from analyses.tables.cells.quantities import read_numbers
 from analyses.tables.cells.shapes import LONGEST_VALUE
 from analyses.tables.cells.uncertain import margins_of
@@ -63,7 +63,7 @@ class Sampled:
 
     def _look(self) -> None:
         self.sample = spread(self.cells, _SAMPLE)
-        self.kinds = Counter(map(classify, self.sample))
+        self.kinds = Counter(classify_all(self.sample))
         self.numbers = self.kinds[Cell.NUMBER] + self.kinds[Cell.MEASURE]
 
     @cached_property
@@ -219,7 +219,7 @@ def _from_words(column: Sampled, as_labels: Column, is_short: bool) -> Column:
 
 
 def _is_missing(cells: pa.Array) -> np.ndarray:
-    return flags(by_distinct(cells, lambda some: pa.array(matches(some, look.whole(look.MISSING)))))
+    return matches_by_distinct(cells, look.whole(look.MISSING))
 
 
 def _with_unread(info: ColumnInfo, values: pa.Array, column: Sampled) -> Column | None:

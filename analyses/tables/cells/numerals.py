@@ -26,8 +26,8 @@ from analyses.text.numerals import (
     with_exponent,
 )
 
-PLAIN = rf"^[-+]?{PLAIN_NUMBER}$"
-
+_PLAIN = rf"(?>[-+]?{PLAIN_NUMBER})"
+_CELLS_FOR_A_COMMA = 20  # One decimal comma in so many cells makes it the column's mark.
 _LONGEST_NUMBER = 400
 _LETTERS = r"[^\d\s()\[\]*#†‡§±+<>=~,;:?!\-'\".¹²³⁰⁴-⁹ᵃᵇᶜᵈᵉᵖʳ]{1,20}"
 _AMOUNT = re.compile(
@@ -36,7 +36,8 @@ _AMOUNT = re.compile(
     rf"(?P<after>{look.UNIT}|[mck]?m\d|{look.OUT_OF}|{_LETTERS}\.?(?: {_LETTERS}\.?|(?<=\.)(?:{look.CURRENCY}))?)?"
     rf"(?P<close>\)?%?-?) *(?P<mark>{look.FOOTNOTE_MARK})?"
 )
-_is_plain = re.compile(PLAIN).match
+_is_plain = re.compile(_PLAIN).fullmatch
+_are_plain = re.compile(rf"{_PLAIN}(?:\n{_PLAIN})*+").fullmatch
 _is_two_way = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}").fullmatch
 _ends_in_currency = re.compile(rf"(.*?) ?({look.CURRENCY})").fullmatch
 _ENGLISH_CURRENCIES = ("$", "US$", "£", "¥", "₹", "USD", "GBP")
@@ -192,17 +193,16 @@ def other_mark(mark: str) -> str:
 
 
 def finite(values: pa.Array) -> pa.Array:
-    return blanked(values, flags(pc.invert(pc.is_finite(values))))
+    numbers = values.to_numpy(zero_copy_only=False)
+    usable = np.isfinite(numbers)
+    return values if len(values) - np.count_nonzero(usable) == values.null_count else blanked(values, ~usable)
 
 
 def read_numerals(cells: pa.Array, sample: list[str], *, native: bool, fractions: bool) -> Numerals:
     if plain := _cast(cells, sample):
         return Numerals(cells, plain, native, has_other_decimals=any("." in c and not _is_two_way(c) for c in sample))
-    cells, notes = plain_characters(cells), []
+    cells, notes = with_exponents(plain_characters(cells)), []
     content = raw_bytes(cells)[1].tobytes()
-    if (b"^" in content or not content.isascii()) and any(sign in content for sign in _SIGNS_OF_A_POWER):
-        powers = matches(cells, r"10 ?[\^⁺⁻⁰¹²³⁴-⁹]")
-        cells = rewritten(cells, powers, lambda some: pa.array(list(map(with_exponent, some.to_pylist()))))
     # Looking for a slash, or the bytes that start ½ and ⅓, is cheaper than a pattern.
     has_fractions = any(sign in content for sign in (b"/", b"\xc2\xbc", b"\xc2\xbd", b"\xc2\xbe", b"\xe2\x85"))
     if fractions and has_fractions and (divided := without_fractions(cells)):
@@ -213,6 +213,15 @@ def read_numerals(cells: pa.Array, sample: list[str], *, native: bool, fractions
         notes.append(Note("trailing_minus", "A minus after a number is read as its sign: 5- is −5.", warning=True))
     numerals.notes = tuple(notes)
     return numerals
+
+
+def with_exponents(cells: pa.Array) -> pa.Array:
+    """With 1.5×10³ as 1.5e3. Looking for the bytes of a power first is cheaper than a pattern."""
+    content = raw_bytes(cells)[1].tobytes()
+    if not any(sign[-1] in content and sign in content for sign in _SIGNS_OF_A_POWER):
+        return cells
+    powers = matches(cells, r"10 ?[\^⁺⁻⁰¹²³⁴-⁹]")
+    return rewritten(cells, powers, lambda some: pa.array(list(map(with_exponent, some.to_pylist()))))
 
 
 def typed_readings(text: str) -> list[float]:
@@ -227,9 +236,10 @@ def typed_readings(text: str) -> list[float]:
 
 def _cast(cells: pa.Array, sample: list[str]) -> tuple[str, pa.Array] | None:
     """The cheap way, for a column as a program would write it, with either mark."""
-    commas = sum("," in cell and not _is_two_way(cell) for cell in sample)
-    mark = COMMA if 20 * commas >= max(1, len(sample)) else POINT
-    if not all(_is_plain(cell.replace(",", ".") if mark == COMMA else cell) for cell in sample):
+    text = "\n".join(sample)
+    commas = sum("," in cell and not _is_two_way(cell) for cell in sample) if "," in text else 0
+    mark = COMMA if _CELLS_FOR_A_COMMA * commas >= max(1, len(sample)) else POINT
+    if sample and not _are_plain(text.replace(",", ".") if mark == COMMA else text):
         return None
     try:
         return mark, finite((translated(cells, b",.", b".,") if mark == COMMA else cells).cast(pa.float64()))

@@ -1,6 +1,7 @@
 """What one cell can look like. Patterns are written so that both `re` and Arrow's RE2 take them."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -96,6 +97,7 @@ names_a_date = re.compile(DATE_NAME, re.IGNORECASE).search
 _RATING = r"\d\d?(?: - | ?= ?)[^\W\d_][^\d\s?]*(?: [^\d\s?]+){0,4}"  # 1 - Strongly disagree
 _AS_ONES = str.maketrans("023456789", "1" * 9)
 _is_plain = re.compile(r"-?\d+\.?\d*").fullmatch
+_are_plain = re.compile(r"(?:-?[0-9]{1,30}+\.?+[0-9]{0,30}+(?:\0(?!$)|$))++").fullmatch
 _has_telling_digits = re.compile(r"^[^/]*/[^/]*$|[\^x×*·]").search  # as in 1/2 and 10^3; elsewhere the shape is enough
 _has_digit = re.compile(r"[\d¼-¾⅓-⅞]").search
 _is_missing = re.compile(MISSING).fullmatch
@@ -117,6 +119,12 @@ def classify(cell: str) -> Cell:
     if _is_plain(cell):
         return Cell.NUMBER
     return _classified(cell if _has_telling_digits(cell) else cell.translate(_AS_ONES))
+
+
+def classify_all(cells: Sequence[str]) -> list[Cell]:
+    """Most rows and columns hold only plain numbers, which one match shows."""
+    text = "\0".join(cells)
+    return [Cell.NUMBER] * len(cells) if _are_plain(text) else list(map(classify, cells))
 
 
 @lru_cache(maxsize=8192)

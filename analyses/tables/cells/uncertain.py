@@ -13,13 +13,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import joined, matches, rewritten
+from analyses.tables.arrays import joined, matches
 from analyses.tables.cells import patterns as look
-from analyses.tables.cells.numerals import Numerals, amount_in, other_mark
+from analyses.tables.cells.numerals import Numerals, amount_in, other_mark, with_exponents
 from analyses.tables.cells.shapes import LONGEST_VALUE, Shapes, plain_characters
 from analyses.tables.table import Column
 from analyses.text.notices import Note
-from analyses.text.numerals import DIGITS, EXPONENT, with_exponent
+from analyses.text.numerals import DIGITS, EXPONENT
 
 _VALUE = rf"(?P<value>[-+]?(?:{look.CURRENCY})?(?P<digits>{DIGITS})(?P<power>{EXPONENT})?)"
 _MARGIN = rf"(?:{look.CURRENCY})?(?P<margin>(?P<margin_digits>{DIGITS})(?P<own_power>{EXPONENT})?)"
@@ -76,8 +76,10 @@ class Margins:
     def put_on(self, column: Column, numerals: Numerals, mark: str) -> Column:
         """The column that was read from `values`, with each margin in the unit that its value now has."""
         own, values = Numerals(self.cells), column.values.to_numpy(zero_copy_only=False)
-        typed = np.where(own.valid[mark], own.values(mark), own.values(other_mark(mark)))
-        sizes = typed / 10.0**self.places
+        typed = own.values(mark)
+        if np.count_nonzero(np.isnan(typed)) > self.cells.null_count:
+            typed = np.where(own.valid[mark], typed, own.values(other_mark(mark)))
+        sizes = typed / 10.0**self.places if self.places.any() else typed.copy()
         with np.errstate(all="ignore"):
             if any(note.code == "converted" for note in column.info.notes):
                 written = numerals.values(mark)
@@ -98,25 +100,23 @@ def margins_of(heading: str, cells: pa.Array, sample: list[str]) -> Margins | No
     are_concise = "(" in text and 2 * sum(bool(_has_bracket(cell)) for cell in sample) > len(sample)
     if not (are_concise or _has_sign(text)):
         return None
-    plain = plain_characters(cells)
-    plain = rewritten(plain, matches(plain, r"10 ?[\^⁺⁻⁰¹²³⁴-⁹]"), _with_exponents)
-    shapes = Shapes(plain)
+    shapes = Shapes(with_exponents(plain_characters(cells)))
     parts = [_parts_of(shape, are_concise, "%" in heading) for shape in shapes.texts]
     meanings = shapes.per_cell([each.meaning for each in parts], np.int8)
     if not (found := meanings != _Meaning.NONE).any():
         return None
 
-    def cut(name: str) -> pa.Array:
-        starts, stops = shapes.per_cell([getattr(each, name) for each in parts], np.int32).T
+    def cut(spans: list[Span]) -> pa.Array:
+        starts, stops = (shapes.per_cell(ends, np.int32) for ends in zip(*spans, strict=True))
         return shapes.cut(starts, stops, found)
 
-    values = pc.coalesce(joined(cut("value"), cut("after")), cells)
+    def with_tail(spans: list[Span], tails: list[Span]) -> pa.Array:
+        return joined(cut(spans), cut(tails)) if any(stop for _, stop in tails) else cut(spans)
+
+    values = with_tail([each.value for each in parts], [each.after for each in parts])
+    margins = with_tail([each.margin for each in parts], [each.shared for each in parts])
     places = shapes.per_cell([each.places for each in parts], np.int8)
-    return Margins(values, joined(cut("margin"), cut("shared")), meanings, places)
-
-
-def _with_exponents(cells: pa.Array) -> pa.Array:
-    return pa.array(list(map(with_exponent, cells.to_pylist())), pa.string())
+    return Margins(pc.coalesce(values, cells), margins, meanings, places)
 
 
 @lru_cache(maxsize=4096)
@@ -143,7 +143,7 @@ def _parts_of(shape: str, are_concise: bool, are_percentages: bool) -> _Parts:
     if is_ambiguous or (text["concise"] and not are_concise) or not amount_in(text["value"] + text[after]).marks:
         return _Parts()
     meaning = _Meaning.PERCENT if is_percent else _Meaning.CONCISE if text["concise"].isdigit() else _Meaning.ABSOLUTE
-    moves = places * (meaning is _Meaning.CONCISE)
+    moves = places if meaning is _Meaning.CONCISE else 0
     return _Parts(meaning, span("value"), span(after), span("margin"), span("shared"), moves)
 
 

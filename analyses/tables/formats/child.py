@@ -25,8 +25,9 @@ _LIGHT_SECONDS = 3
 _LIGHT_OUTPUT_BYTES = 8 * 2**20
 
 _CALAMINE_BYTES_A_CELL = 32
-# The child is handed its path, since working that out again would take longer than reading a small sheet.
-_START = "import sys; sys.path[:] = sys.argv[1:-1]; from unpacking.main import main; main()"
+# The child is handed its path, since working that out again would take longer than reading a small sheet. It ends
+# too soon to gain by collecting garbage.
+_START = "import gc, sys; gc.disable(); sys.path[:] = sys.argv[1:-1]; from unpacking.main import main; main()"
 # Thread pools and pooled allocators reserve memory that would count against the cap.
 _LEAN = {
     "OPENBLAS_NUM_THREADS": "1",

@@ -11,6 +11,7 @@ from analyses.tables.cells.dates import in_range
 from analyses.tables.cells.numerals import finite
 from analyses.tables.cells.ways import ways_by_column
 from analyses.tables.formats.stored_dates import are_times_of_day, as_moments, as_seconds
+from analyses.tables.formats.unpacking.columns import widened
 from analyses.tables.formats.unpacking.job import Facts
 from analyses.tables.formats.value_labels import labelled, notes_on_labels
 from analyses.tables.layout.naming import unique_names
@@ -32,7 +33,7 @@ def typed_columns(
     names = unique_names(table.column_names)
     ways = ways_by_column(options.read_as, [ColumnInfo(name, Kind.NUMBER) for name in names])
     asked = [ways[name].type if name in ways else None for name in names]
-    stored = [column.combine_chunks() for column in table.columns]
+    stored = [widened(column.combine_chunks()) for column in table.columns]
     raw = list(map(_raw, names, stored, facts["columns"], asked))
     options = replace(options, sheet=None, header_row=None, separator=None, hidden=None)
     columns, found = type_columns(raw, options, native=False)

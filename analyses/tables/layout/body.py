@@ -1,6 +1,7 @@
 """The rows under the header, as columns of text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,6 +18,7 @@ from analyses.tables.table import Limits
 from analyses.text.notices import Refusal
 
 _MANY_CELLS = 2**23
+_ROWS_PICKED = 8  # So few are quicker to fetch a cell at a time.
 _CELLS_STUDIED = 20_000
 _SHEET_WIDTH = 16_384  # A spreadsheet may save every one of its empty columns.
 
@@ -58,8 +60,12 @@ class Body:
         return first_bytes(self.columns[0])
 
     def rows(self, indices: np.ndarray) -> list[Row]:
-        taken = pa.array(indices)
-        cells = zip(*(column.take(taken).fill_null("").to_pylist() for column in self.columns), strict=True)
+        cells: Sequence[Sequence[str]]
+        if len(indices) <= _ROWS_PICKED:
+            cells = [[column[at].as_py() or "" for column in self.columns] for at in indices.tolist()]
+        else:
+            taken = pa.array(indices)
+            cells = list(zip(*(column.take(taken).fill_null("").to_pylist() for column in self.columns), strict=True))
         return [
             Row(row[: self.lengths[at]], self.separator.join(row).rstrip(self.separator), at)
             for at, row in zip(indices.tolist(), cells, strict=True)

@@ -14,6 +14,7 @@ _SAMPLE = 200
 _ROWS_FOR_DIGITS = 8
 _ROWS_OF_A_LONG_SUM = 4  # It lies too far beyond its rows to be one more of them.
 _QUARTERS = 4  # Half of an even spread lies within a quarter of its range from the middle.
+_TWO_SDS_OF_ROUNDING = 0.6  # in units of the last digit
 FLOAT_ERROR = 1e-9
 # How much likelier chance is for each figure that is not the statistic: a rate among sums, or anything else.
 _RATE, _CLASH = 1.5, 30.0
@@ -52,14 +53,16 @@ class Cover:
         self.values, self.size = values, values.shape[1]
         self.sample = values[:, :: 1 + self.size // _SAMPLE]
         gaps = np.isnan(values)
-        self.count = self.size - np.count_nonzero(gaps, axis=1)
-        self.sum = values.sum(axis=1, where=~gaps if gaps.any() else True)
+        self._filled = ~gaps if gaps.any() else True
+        self.count = self.size - gaps.sum(axis=1)
+        self.sum = values.sum(axis=1, where=self._filled)
         self.mean = self.sum / self.count
         self.least, self.greatest = np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1)
 
     @cached_property
     def sd(self) -> np.ndarray:
-        return np.sqrt(np.nansum((self.values - self.mean[:, None]) ** 2, axis=1) / (self.count - 1))
+        squares = (self.values - self.mean[:, None]) ** 2
+        return np.sqrt(squares.sum(axis=1, where=self._filled) / (self.count - 1))
 
     @cached_property
     def median(self) -> np.ndarray:
@@ -103,56 +106,69 @@ class Figures:
     @cached_property
     def data_unit(self) -> np.ndarray:
         """The place of each column's last digit."""
-        rows = range(1, min(_ROWS_FOR_DIGITS, len(self.columns[0]) // 2 + 1))  # The first and last may be summaries.
-        units = np.sort([self._shown(row) for row in rows], axis=0)
-        usual = units[len(units) // 3]  # not the finest, which may be a subtotal's
-        return np.nan_to_num(np.where(np.isnan(usual), units[0], usual), nan=1)
+        stop = min(_ROWS_FOR_DIGITS, len(self.columns[0]) // 2 + 1)  # The first and last rows may be summaries.
+        usual = []
+        for column in range(len(self.columns)):
+            units = sorted(unit for unit in self._shown(column, 1, stop) if not math.isnan(unit))
+            # Not the finest, which may be a subtotal's.
+            place = (stop - 1) // 3
+            usual.append(units[place if place < len(units) else 0] if units else 1.0)
+        return np.array(usual)
 
     def unit(self, row: int) -> np.ndarray:
-        return np.where(np.isnan(shown := self._shown(row)), self.data_unit, shown)
-
-    def _shown(self, row: int) -> np.ndarray:
+        """The place of the last digit in each of a row's figures."""
         if row not in self._units:
-            texts = (None if self._native else cells[row].as_py() for cells in self._cells)
-            self._units[row] = np.array(list(map(_last_place, (float(c[row]) for c in self.columns), texts)))
+            shown = np.array([self._shown(column, row, row + 1)[0] for column in range(len(self.columns))])
+            self._units[row] = np.where(np.isnan(shown), self.data_unit, shown)
         return self._units[row]
 
+    def _shown(self, column: int, start: int, stop: int) -> list[float]:
+        values = self.columns[column][start:stop].tolist()
+        texts = [None] * len(values) if self._native else self._cells[column][start:stop].to_pylist()
+        return list(map(_last_place, values, texts))
+
     def sums_above(self, row: int) -> tuple[np.ndarray, np.ndarray]:
-        """Each column's sum and count, without a copy of a long table."""
-        heads = [column[:row] for column in self._numbers]
-        return np.array([head.sum().as_py() or 0.0 for head in heads]), np.array([row - h.null_count for h in heads])
+        """Each column's sum and count."""
+        heads = [column[:row] for column in self.columns]
+        counts = [row - column[:row].null_count for column in self._numbers]
+        sums = [head.sum() if count == row else np.nansum(head) for head, count in zip(heads, counts, strict=True)]
+        return np.array(sums), np.array(counts)
 
     def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Agreement | None:
         """The statistic of those rows that this row is least likely to equal by chance."""
         own, unit = self.values[:, row], self.unit(row)
         filled = ~np.isnan(own) & (cover.count > 0)
         tight = unit / 2 + FLOAT_ERROR * np.abs(own)
+        statistics = list(statistics)
+        if not statistics:
+            return None
+        offs = np.abs(own - np.array([cover.figure(statistic) for statistic in statistics]))
+        reaches = np.where(offs <= tight, tight, tight + self._rounding(statistics, cover))
+        hits = filled & (offs <= reaches)
         best = None
-        for statistic in statistics:
-            off = np.abs(own - cover.figure(statistic))
-            reach = np.where(off <= tight, tight, tight + self._rounding(statistic, cover))
-            hit = filled & (off <= reach)
-            if not hit.any():
-                continue
+        for at in np.flatnonzero(hits.any(axis=1)):
+            statistic, hit = statistics[at], hits[at]
             rates = np.zeros(len(own), bool)
             if statistic is Statistic.SUM:
                 hit |= filled & (np.abs(own - cover.mean) <= tight)
                 # A sum may also count cells that have since become blank or unreadable.
-                fuller = (own > cover.sum) & (off <= 2 * (cover.size - cover.count) * cover.greatest)
+                fuller = (own > cover.sum) & (offs[at] <= 2 * (cover.size - cover.count) * cover.greatest)
                 rates = ~hit & (fuller | (own >= cover.least) & (own <= cover.greatest))
-            clashes = int((filled & ~hit & ~rates).sum())
-            chance = self._chance(row, cover, statistic, hit, reach) * _RATE ** int(rates.sum()) * _CLASH**clashes
+            clashes = np.count_nonzero(filled & ~hit & ~rates)
+            chance = self._chance(row, cover, statistic, hit, reaches[at])
+            chance *= _RATE ** np.count_nonzero(rates) * _CLASH**clashes
             if (not clashes or chance < _DESPITE_A_CLASH) and (best is None or chance < best.chance):
-                best = Agreement(statistic, chance, int(hit.sum()), bool((unit < self.data_unit / 2)[hit].any()))
+                is_finer = bool((unit < self.data_unit / 2)[hit].any())
+                best = Agreement(statistic, chance, int(np.count_nonzero(hit)), is_finer)
         return best
 
-    def _rounding(self, statistic: Statistic, cover: Cover) -> np.ndarray | float:
-        """How far a figure may be from that of the rows as shown, if they were rounded after it was taken."""
-        slack = self.data_unit * np.sqrt(cover.count) * 0.6
-        if statistic is Statistic.SUM:
-            return np.where(slack < np.abs(cover.sum) / 8, slack, 0)
-        averaged = statistic in (Statistic.MEAN, Statistic.SD)
-        return np.where(self.data_unit < 1, slack / cover.count, 0) if averaged else 0.0
+    def _rounding(self, statistics: list[Statistic], cover: Cover) -> np.ndarray:
+        """How far each may be from that of the rows as shown, if they were rounded after it was taken."""
+        slack = self.data_unit * np.sqrt(cover.count) * _TWO_SDS_OF_ROUNDING
+        of_a_sum = np.where(slack < np.abs(cover.sum) / 8, slack, 0)
+        of_a_mean = np.where(self.data_unit < 1, slack / cover.count, 0)
+        allowed, none = {Statistic.SUM: of_a_sum, Statistic.MEAN: of_a_mean, Statistic.SD: of_a_mean}, 0 * slack
+        return np.array([allowed.get(statistic, none) for statistic in statistics])
 
     def _chance(self, row: int, cover: Cover, statistic: Statistic, hit: np.ndarray, reach: np.ndarray) -> float:
         """The share of the column's spread that would have passed, or of the rows that do, whichever is more."""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 
-from analyses.tables.cells.patterns import COMMENT_MARKS, PLUS_MINUS, VALUES, Cell, classify
+from analyses.tables.cells.patterns import COMMENT_MARKS, PLUS_MINUS, VALUES, Cell, classify_all
 
 _MOST_LINES_IN_A_ROW = 200
 _spaced_sign = re.compile(rf"(?<=\d) ?({PLUS_MINUS}) ?(?=[\d.])")
@@ -17,7 +17,7 @@ _spaced_sign = re.compile(rf"(?<=\d) ?({PLUS_MINUS}) ?(?=[\d.])")
 class Row:
     def __init__(self, cells: Iterable[str], text: str = "", line: int = 0) -> None:
         self.cells = [cell.strip() for cell in cells]
-        self.kinds = list(map(classify, self.cells))
+        self.kinds = classify_all(self.cells)
         self.text = text
         self.line = line  # where it starts, from 0
         self.filled = [place for place, cell in enumerate(self.cells) if cell]

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from analyses.tables.arrays import by_distinct, flags, matches
+from analyses.tables.arrays import flags, matches_by_distinct
 from analyses.tables.cells.columns import RawColumn
 from analyses.tables.layout.figures import Statistic
 from analyses.tables.layout.labels import ANY_LABEL, Hint, Label, is_one_of, read_label
@@ -50,7 +50,7 @@ class Standings:
 
     def _find_words(self, columns: list[pa.Array]) -> None:
         for cells in columns:
-            rows = np.flatnonzero(flags(by_distinct(cells, lambda some: pa.array(matches(some, ANY_LABEL)))))
+            rows = np.flatnonzero(matches_by_distinct(cells, ANY_LABEL))
             if len(rows):
                 encoded = cells.take(rows).dictionary_encode()
                 codes, words = encoded.indices.to_numpy(), encoded.dictionary.to_pylist()

@@ -17,14 +17,15 @@ def as_stream(names: list[str], columns: list[pa.Array]) -> pa.Buffer:
 def plain(column: pa.Array) -> pa.Array | None:
     """None for lists, blobs and the like. Durations become seconds."""
     kind = column.type
-    if kind in (pa.float64(), pa.timestamp("us")):
-        return column  # A cast would import pyarrow.compute, which is slow.
+    # A cast would import pyarrow.compute, which is slow, so those that cannot fail are left to `widened`.
+    if kind in (pa.float64(), pa.timestamp("us")) or pa.types.is_integer(kind):
+        return column
     if pa.types.is_dictionary(kind):
         return plain(column.cast(kind.value_type))
     if pa.types.is_float32(kind) or pa.types.is_decimal(kind):
         # By way of its shortest decimal, a single-precision 3.58 stays 3.58.
         return column.cast(pa.string()).cast(pa.float64())
-    if pa.types.is_floating(kind) or pa.types.is_integer(kind) or pa.types.is_null(kind):
+    if pa.types.is_floating(kind) or pa.types.is_null(kind):
         return column.cast(pa.float64(), safe=False)
     if pa.types.is_date(kind):
         return _on_its_own_clock(column.cast(pa.timestamp("ms")))
@@ -35,6 +36,13 @@ def plain(column: pa.Array) -> pa.Array | None:
 
         return pc.divide(column.cast(pa.int64()).cast(pa.float64(), safe=False), _TICKS_A_SECOND[kind.unit])
     return _text(column)
+
+
+def widened(column: pa.Array) -> pa.Array:
+    """The rest of `plain`, for the process that has pyarrow.compute at hand."""
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.float64(), safe=False)
+    return column.cast(pa.string()) if pa.types.is_large_string(column.type) else column
 
 
 def _on_its_own_clock(column: pa.Array) -> pa.Array:
@@ -57,7 +65,7 @@ def _on_its_own_clock(column: pa.Array) -> pa.Array:
 def _text(column: pa.Array) -> pa.Array | None:
     is_text = pa.types.is_string(column.type) or pa.types.is_large_string(column.type)
     try:
-        text = column.cast(pa.string())
+        text = column if is_text else column.cast(pa.string())
         text.validate(full=True)
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
         if not is_text:

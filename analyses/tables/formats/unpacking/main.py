@@ -3,13 +3,16 @@
 import json
 import os
 import sys
+from types import ModuleType
 from typing import Any
 
 from .job import Facts, Job, Stop
 
+_REMOTE_FILE_SYSTEMS = ("pyarrow._azurefs", "pyarrow._gcsfs", "pyarrow._hdfs", "pyarrow._s3fs")
+
 
 class Without:
-    """pyarrow imports pandas and NumPy if it can, which takes longer than reading most files."""
+    """Hides modules that a library imports if it can, since that takes longer than reading most files."""
 
     def __init__(self, *modules: str) -> None:
         self.modules = modules
@@ -56,7 +59,7 @@ def _cap_resources(job: Job) -> None:
 
 def _unpack(data: bytes, job: Job) -> tuple[Facts, Any]:
     if job.format == "parquet":
-        sys.meta_path.insert(0, Without("pandas", "numpy"))
+        sys.meta_path.insert(0, Without("pandas", "numpy", *_REMOTE_FILE_SYSTEMS))
         from .parquet import read_parquet
 
         return read_parquet(data, job)
@@ -65,7 +68,19 @@ def _unpack(data: bytes, job: Job) -> tuple[Facts, Any]:
         from .statistical import read_statistical
 
         return read_statistical(data, job)
-    sys.meta_path.insert(0, Without("bz2", "lzma"))  # zipfile would load them, and no workbook uses them.
+    if data.startswith(b"PK"):
+        _import_zipfile_alone()
     from .workbook import read_workbook
 
     return read_workbook(data, job)
+
+
+def _import_zipfile_alone() -> None:
+    """Imports zipfile without what it needs only for files on disk and rare packings, a fifth of a small job."""
+    unused = {name: ModuleType(name) for name in ("pathlib", "shutil") if name not in sys.modules}
+    sys.meta_path.insert(0, Without("bz2", "lzma"))
+    sys.modules.update(unused)
+    import zipfile  # noqa: F401
+
+    for name in unused:
+        del sys.modules[name]
