@@ -16,6 +16,9 @@ window.showfitCells = (() => {
     return NUMBER.test(text.replace(ORNAMENT, "").trim()) || DATE.test(text) || NAMED_DATE.test(text);
   }
   const isWord = (cell) => !MISSING.test(cell.trim()) && !isValue(cell);
+  // 5 kg and 800m are numbers to the server, but 4o and 1l are more likely slips for 40 and 11.
+  const UNIT = /(?<=\d)(?: ?(?:[kcmµμn]?(?:m|g|s|L|mol|Hz|Pa)|min|°[CF]?|[kKMh])| [\p{L}/²³]{1,5})$/u;
+  const isSlip = (cell) => isWord(cell) && !isValue(cell.trim().replace(UNIT, ""));
   const isFilled = (row) => row.some((cell) => cell.trim());
   const untilLastFilled = (rows) => rows.slice(0, Math.max(rows.findLastIndex(isFilled), 0) + 1);
   const widthOf = (rows) => rows.reduce((most, row) => Math.max(most, row.length), 0);
@@ -54,5 +57,5 @@ window.showfitCells = (() => {
     return !runsAlongRows && !first.some((cell, column) => isWord(cell) && holdsValues(column));
   }
 
-  return { isValue, isWord, isFilled, untilLastFilled, widthOf, split, join, cellsOf, startsPlainly };
+  return { isValue, isSlip, isFilled, untilLastFilled, widthOf, split, join, cellsOf, startsPlainly };
 })();

@@ -1,7 +1,7 @@
 // The typing grid. `rows` holds the text of every cell, names first; the textarea carries it to the server as
 // tab-separated text.
 (() => {
-  const { isValue, isWord, isFilled, untilLastFilled, widthOf, split, join, cellsOf, startsPlainly } = showfitCells;
+  const { isValue, isSlip, isFilled, untilLastFilled, widthOf, split, join, cellsOf, startsPlainly } = showfitCells;
   const MAX_ROWS = 500, MAX_COLUMNS = 20, FRESH_ROWS = 6;
   const MAX_TEXT = 500_000; // characters; showing or splitting more would stall the page
   const TOO_LARGE = `The grid holds ${MAX_ROWS} rows and ${MAX_COLUMNS} columns.`;
@@ -91,7 +91,7 @@
 
     function check(column, typingIn) {
       const cells = rows.map((row, each) => (each === typingIn ? "" : row[column]));
-      const words = cells.flatMap((cell, row) => (row && !isList && isWord(cell) ? [row] : []));
+      const words = cells.flatMap((cell, row) => (row && !isList && isSlip(cell) ? [row] : []));
       const bad = cells.slice(1).filter(isValue).length >= words.length ? words : [];
       inputs.forEach((line, row) => mark(line[column], bad.includes(row)));
       const fault = (row) => `${labelOf(row, column)}: “${cells[row].slice(0, 30)}” is not a number or a date.`;

@@ -190,6 +190,7 @@ def test_only_real_slips_are_marked(page):
         "5*",
     ]
     others = ["2024-03-01", "1/3/24", "3 March 2024", "2024-03-01T10:30", "10:30", "NA", "#DIV/0!", "-", ""]
+    others += ["5 kg", "800m", "20 °C"]
     slips = ["1.2.3", "7..5", "12x", "l0", "--3", "1e", "ten", "3 market"]
     paste(
         page,
