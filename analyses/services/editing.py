@@ -83,7 +83,7 @@ class _Edit:
             except Refusal:  # The column was erased.
                 continue
             if old in self.columns and self.cells.names[self.columns[old]]:
-                place = sum(map(bool, self.cells.names[: self.columns[old] + 1]))
+                place = len([name for name in self.cells.names[: self.columns[old] + 1] if name])
                 yield f"#{place}={way}"
 
     def with_rows_kept(self, cells: Cells, fields: Fields) -> GridReading:
@@ -166,7 +166,7 @@ class _Edit:
         if not any(units):
             return trial
         kept = ["", *(str(int(line) + 1) for line in trial.fields.get("keep_line", ()))]
-        row = [unit or _NO_UNIT * bool(name) for unit, name in zip(units, self.cells.names, strict=True)]
+        row = [unit or (_NO_UNIT if name else "") for unit, name in zip(units, self.cells.names, strict=True)]
         with_units = trial.again({"keep_line": kept}, units=row)
         is_harmless = self.match(with_units) == self.match(trial) and self._moved(with_units) <= self._moved(trial)
         return with_units if is_harmless else trial

@@ -63,10 +63,9 @@ def cells_from(text: str, origins: str = "") -> Cells | None:
     if len(lines) > GRID_ROWS + 1 or width > GRID_COLUMNS:
         return None
     names, *rows = ([cell.strip() for cell in line] + [""] * (width - len(line)) for line in lines)
-    names = [
-        name or f"Column {place + 1}" * any(row[place] for row in rows)  # a blank column needs no name
-        for place, name in enumerate(names)
-    ]
+    for place, name in enumerate(names):
+        if not name and any(row[place] for row in rows):  # A blank column needs no name.
+            names[place] = f"Column {place + 1}"
     try:
         return Cells(names, rows, _ORIGINS.validate_json(origins))
     except ValidationError:

@@ -29,8 +29,10 @@ def blanked(array: pa.Array, where: np.ndarray) -> pa.Array:
 
 
 def kept(array: pa.Array, keep: np.ndarray) -> pa.Array:
-    """Without a copy, where only the end is cut off."""
+    """The cells that a mask keeps; without a copy, where only the end is cut off."""
     size = np.count_nonzero(keep)
+    if size == len(array):
+        return array
     return array[:size] if keep[:size].all() else array.filter(keep)
 
 

@@ -38,7 +38,7 @@ def read_table(
     limits: Limits = Limits(),  # noqa: B008
     room: Room = any_room,
 ) -> Table:
-    """Raises nothing but Refusal. Its field is "file" where no reading option could help."""
+    """The table in a file or text. It raises only Refusal, whose field is "file" where no option could help."""
     options, remarks = _checked(options), Remarks()
     content = data.encode(errors="replace") if isinstance(data, str) else data
     if len(content) > limits.max_bytes:
@@ -73,7 +73,7 @@ def on_other_sheets(missing: UnknownColumn, data: bytes, reading: Reading, limit
         return missing  # Another sheet's faults are beside the point.
     if not sheets:
         return missing
-    where = f"sheet{'s' * (len(sheets) > 1)} {listed_in_quotes(sheets)}"
+    where = f"{'sheets' if len(sheets) > 1 else 'sheet'} {listed_in_quotes(sheets)}"
     message = f"There is no column “{name}” on sheet “{sheet}”, but there is one on {where}."
     return Refusal(missing.code, message, field=missing.field, options=sheet_options(sheets))
 
@@ -111,10 +111,8 @@ def _read_text(
 
 def _read_sheet(data: bytes, kind: str, options: ReadOptions, limits: Limits, room: Room, remarks: Remarks) -> Table:
     sheet = options.sheet and options.sheet[:_LONGEST_NAME]
-    with unpacked(data, kind, limits, room, sheet=sheet, compact_date=COMPACT_DATE, date_name=DATE_NAME) as (
-        facts,
-        text,
-    ):
+    unpacking = unpacked(data, kind, limits, room, sheet=sheet, compact_date=COMPACT_DATE, date_name=DATE_NAME)
+    with unpacking as (facts, text):
         # With one column, the sheet may be a text file that was opened without being split.
         unsplit = b"\t" not in text
         asked = replace(for_the_sheet(options, facts), separator=options.separator if unsplit else "tab")

@@ -21,8 +21,8 @@ class Remarks:
     lines: np.ndarray | None = None  # of the rows that were read
 
     def not_used(self, number: int, text: str, why: str, *, spare: bool = False) -> None:
-        """With `spare`, half of the list is left for lines that are still to come."""
-        if len(self.unused) < MOST_UNUSED // (1 + spare):
+        """List a line with numbers. With `spare`, half of the list is left for lines that are still to come."""
+        if len(self.unused) < (MOST_UNUSED // 2 if spare else MOST_UNUSED):
             self.unused.append(UnusedLine(number, text[:_LONGEST_TEXT], why))
         else:
             self.more_unused += 1

@@ -12,6 +12,7 @@ from analyses.tables.cells.columns import RawColumn, type_columns
 from analyses.tables.cells.patterns import RULE, Cell, classify
 from analyses.tables.formats.text import plain_lines
 from analyses.tables.layout.rows import Row, split_rows
+from analyses.tables.layout.separators import list_separator
 from analyses.tables.table import Kind, ReadOptions
 
 # Spaces that do not part two cells: "Sample 3", "Rep 2", "dilution factor".
@@ -40,13 +41,10 @@ def list_rows(text: str) -> tuple[list[Row], str]:
     """The lines that hold anything, and the separator."""
     lines = plain_lines(text.replace(_HELD, "").encode(errors="replace")).decode().split("\n")
     lines = ["" if re.fullmatch(RULE, line.strip()) else line for line in lines]
-    words = [_INNER_SPACE.sub(rf"\1\2{_HELD}", line).split() for line in lines]
-    # A comma within a number is a decimal or thousands mark, unless some other comma shows that it parts cells.
-    commas = any("," in word and (word[-1] == "," or not is_number(word)) for line in words for word in line)
-    inner = "".join(line.rstrip() for line in lines)  # Tabs that only end a line part nothing.
-    separator = next((mark for mark in "\t;|" if mark in inner), "," if commas else " ")
+    held = [_INNER_SPACE.sub(rf"\1\2{_HELD}", line) for line in lines]
+    separator = list_separator(held)
     if separator == " ":
-        rows = [Row(_with_label_joined(line), line=at) for at, line in enumerate(words)]
+        rows = [Row(_with_label_joined(line.split()), line=at) for at, line in enumerate(held)]
     else:
         rows = split_rows([line.strip("| ") for line in lines], separator)
     return [row for row in rows if row.filled], separator
@@ -70,4 +68,5 @@ def list_numbers(
     columns = [RawColumn("cells", pa.array(group)) for group in (distinct, others) if group]
     column = type_columns(columns, options, native=False)[0][0]
     values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
-    return {c: v for c, v in zip(distinct, values, strict=False) if v is not None}, bool(column.info.question)
+    known = {cell: value for cell, value in zip(distinct, values, strict=False) if value is not None}
+    return known, bool(column.info.question)

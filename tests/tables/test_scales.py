@@ -106,5 +106,9 @@ def test_plain_ages_beside_months_may_be_years():
     assert column_of(["3 months", "6", "9", "12"]).values.to_pylist() == [3, 6, 9, 12]
 
 
+def test_a_race_of_5k_is_in_kilometres():
+    assert column_of(["5k", "800m", "10k"], read_as=("v=units",)).info.unit == "km"
+
+
 def test_bil_is_a_thousand_mil():
     assert column_of(["900 mil", "1.1 bil", "750 mil"]).values.to_pylist() == [9e8, 1.1e9, 7.5e8]

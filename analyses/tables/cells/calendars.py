@@ -27,12 +27,12 @@ _DAY_FORMS = (re.compile(f"{_DAY}(?:[- ]| de | of ){_NAME}"), re.compile(f"{_NAM
 def read_months(name: str, cells: pa.Array, sample: list[str], way: Way, *, is_needed: bool) -> Typed | None:
     """Month names alone. `is_needed` says that the table is short of numbers, or that the user asked for them."""
     seen = {folded(cell) for cell in sample}
-    if not _FEWEST_MONTHS - is_needed <= len(seen) <= 3 * 12 or max(map(len, seen)) > 20:
+    fewest = _FEWEST_MONTHS - 1 if is_needed else _FEWEST_MONTHS
+    if not fewest <= len(seen) <= 3 * 12 or max(map(len, seen)) > 20:
         return None
     is_english = 2 * len(seen & ENGLISH_MONTHS.keys()) > len(seen)
-    if not is_english and (
-        len(seen) < _FEWEST_MONTHS + (not is_needed) or 4 * len(month_numbers(seen)) < 3 * len(seen)
-    ):
+    # Some language has a month for many a short word, so those need one more.
+    if not is_english and (len(seen) <= fewest or 4 * len(month_numbers(seen)) < 3 * len(seen)):
         return None
     encoded = plain_characters(cells).dictionary_encode()
     words = [folded(word) for word in encoded.dictionary[:_MOST_SPELLINGS].to_pylist()]
@@ -80,6 +80,7 @@ def _within_years(name: str, positions: np.ndarray, period: int, way: Way, messa
     if len(counts) > 1 and not way.cycle:
         labels = {count: _LABELS[count] for count in counts} | {"text": "They are categories"}
         asked = question("ambiguous_months", name, "the months could be counted in more than one way.", labels)
-    note = counted_note(name, "months", message + f" The next year goes on from {period + 1}." * (how != "restart"))
-    info = ColumnInfo(name, Kind.NUMBER, None, (note,), asked)
+    if how != "restart":
+        message += f" The next year goes on from {period + 1}."
+    info = ColumnInfo(name, Kind.NUMBER, None, (counted_note(name, "months", message),), asked)
     return info, pa.array(counted(positions, period, how), from_pandas=True)

@@ -34,10 +34,13 @@ def century_question(name: str, column: Dates, moments: pa.Array) -> Question | 
     if not (is_split or is_unlikely):
         return None
 
-    after_gap = distinct[int(gaps.argmax())]
-    in_the_past = today.year - 99 - int(days[years == today.year].max(initial=today) > np.datetime64(today))
+    is_later_this_year = days[years == today.year].max(initial=today) > np.datetime64(today)
+    all_in_the_past = today.year - (100 if is_later_this_year else 99)
+    first_years = [all_in_the_past, 1900, USUAL_FIRST_YEAR, 2000]
+    if is_split:
+        first_years.insert(0, distinct[int(gaps.argmax())] - 100)
     spans: dict[str, str] = {}
-    for first in (*[after_gap - 100] * bool(is_split), in_the_past, 1900, USUAL_FIRST_YEAR, 2000):
+    for first in first_years:
         read = [first + (year - first) % 100 for year in distinct]
         span = f"run from {min(read)} to {max(read)}" if len(read) > 1 else f"are all {read[0]}"
         spans.setdefault(f"The years {span}", f"from:{first}")

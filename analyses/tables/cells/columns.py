@@ -102,9 +102,12 @@ def type_columns(
 
     columns: list[Column] = []
     for source, column, draft in zip(raw, sampled, drafts, strict=True):
-        typed = column and _settled(source, column, draft, marks, orders, columns[-1] if columns else None)
-        read = (typed and column and _with_unread(*typed, column)) or _as_it_is(source)
-        if column and column.margins and isinstance(draft, Numerals) and read.info.kind is Kind.NUMBER:
+        if column is None:
+            columns.append(_as_it_is(source))
+            continue
+        typed = _settled(source, column, draft, marks, orders, columns[-1] if columns else None)
+        read = (typed and _with_unread(*typed, column)) or _as_it_is(source)
+        if column.margins and isinstance(draft, Numerals) and read.info.kind is Kind.NUMBER:
             read = column.margins.put_on(read, draft, marks.settle(column.name, draft, column.way.marks)[0])
         columns.append(read)
     is_short = sum(column.info.kind is not Kind.TEXT for column in columns) < 2
@@ -113,7 +116,9 @@ def type_columns(
             columns[place] = _from_words(column, columns[place], is_short)
 
     in_doubt = any(column.info.question and column.info.question.field == "decimal" for column in columns)
-    mark_used = options.decimal or (None if in_doubt or not numerals else COMMA if marks.uses_commas else POINT)
+    mark_used = options.decimal
+    if numerals and not (mark_used or in_doubt):
+        mark_used = COMMA if marks.uses_commas else POINT
     found = replace(options, decimal=mark_used, date_order=options.date_order or orders.used)
     return tuple(map(_with_source, columns, raw)), found
 
@@ -135,18 +140,15 @@ def _draft(column: Sampled) -> Draft:
         return dates_from_numbers(numerals.values(POINT)) if numerals else column.dates()
     if column.way.type == "time" or (column.way.type == "duration" and not column.numbers):
         return column
-    tests = (
-        (_as_clocks, _as_rating, _as_numerals) if column.way.type else (_as_dates, _as_clocks, _as_rating, _as_numerals)
-    )
-    return next((draft for test in tests if (draft := test(column)) is not None), None)
+    if not column.way.type and (dates := _as_dates(column)):
+        return dates
+    return _as_clocks(column) or _as_rating(column) or _as_numerals(column)
 
 
 def _as_dates(column: Sampled) -> Dates | None:
     moments = max(column.kinds[Cell.MOMENT], sum(date_form(shape) is not None for shape in column.worded_shapes))
-    are_dates = moments > max(column.numbers, column.kinds[Cell.CLOCK]) or _are_compact_dates(
-        column.name, column.sample
-    )
-    return column.dates() if are_dates else None
+    are_most = moments > max(column.numbers, column.kinds[Cell.CLOCK])
+    return column.dates() if are_most or _are_compact_dates(column.name, column.sample) else None
 
 
 def _as_clocks(column: Sampled) -> Sampled | None:

@@ -26,7 +26,7 @@ def likely_counts(positions: np.ndarray, period: float, *, longest_step: float) 
             return ["run"]
     widest, across_the_turn = _widest_gap(positions)[1], period - np.ptp(positions)
     straddles = widest > max(2 * across_the_turn, period / 3)
-    return ["wrap"] * bool(straddles) + ["run"] * bool(runs_on) + ["restart"]
+    return [how for how, is_possible in (("wrap", straddles), ("run", runs_on), ("restart", True)) if is_possible]
 
 
 def counted(positions: np.ndarray, period: float, how: str) -> np.ndarray:

@@ -97,7 +97,7 @@ def date_form(shape: str) -> DateForm | None:
             weigh_digits(weights[Part[part]], time, part)
     zone = (time and time["zone"]) or ""
     if offset := re.search(r"([-+])(\d\d?):?(\d\d)?", zone):
-        sizes = [600, 60][-len(offset[2]) :] + [10, 1] * bool(offset[3])
+        sizes = [600, 60][-len(offset[2]) :] + ([10, 1] if offset[3] else [])
         first = shape.count("1", 0, time.start("zone") if time else 0)
         weights[Part.offset, first : first + len(sizes)] = np.array(sizes) * int(f"{offset[1]}1")
     half, has_day = (time and time["half"]) or "", bool(date.groupdict().get("day"))
@@ -135,13 +135,7 @@ def _outline(written: str) -> tuple[str, str]:
     is_english = all(word in _ENGLISH_WORDS for word in words)
     senses = [_sense_in_english(word) for word in words] if is_english else _senses(words)
     # Mar is March, or in Spanish a Tuesday if the month is given besides.
-    if (
-        senses
-        and senses[0][0] == "N"
-        and not is_english
-        and not written[0].isdigit()
-        and words[0] in vocabulary().weekdays
-    ):
+    if not is_english and senses[0][0] == "N" and not written[0].isdigit() and words[0] in vocabulary().weekdays:
         others = [name for sign, name in senses[1:] if sign == "N"]
         senses[0] = ("~", "") if others or len(re.findall(r"\d+", written)) == 3 else senses[0]
     signs = iter(sign for sign, _ in senses)
@@ -163,7 +157,10 @@ def _senses(words: list[str]) -> list[tuple[str, str]]:
         # Hebrew, Japanese and Thai attach a word such as "in" or "day" to its neighbour.
         forms = [word]
         for cut in range(1, len(word)) if word > _LAST_OF_EUROPE else ():
-            forms += [word[cut:]] * (word[:cut] in known.date_words) + [word[:cut]] * (word[cut:] in known.date_words)
+            if word[:cut] in known.date_words:
+                forms.append(word[cut:])
+            if word[cut:] in known.date_words:
+                forms.append(word[:cut])
         if name := next((pair for pair in pairs if pair in known.months), ""):
             senses += [("N", name), ("", "")]
         elif any(pair in known.weekdays or pair in known.date_words for pair in pairs):

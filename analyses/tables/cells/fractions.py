@@ -30,4 +30,5 @@ def _as_number(cell: str) -> str | None:
     if math.gcd(above, below) > 1:
         return None
     _, digits, exponent = Decimal(repr((sum(whole) * below + above) / below)).as_tuple()
-    return f"{'-' * (cell[0] in '-−')}{''.join(map(str, digits))}e{exponent}"
+    sign = "-" if cell[0] in "-−" else ""
+    return f"{sign}{''.join(map(str, digits))}e{exponent}"

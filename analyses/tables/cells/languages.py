@@ -113,8 +113,10 @@ def _add_month(known: Vocabulary, language: str, number: int, name: str) -> None
         known.date_words.update(re.sub(r"\d", "", name).split())  # as in 3월 and tháng 3
         return
     consonants = name[:1] + re.sub("[aeiou]", "", name[1:])
-    starts = [name[:length] for length in range(_SHORTEST_ABBREVIATION, len(name))]
-    for clipped in [*starts, *[consonants] * (len(consonants) == _SHORTEST_ABBREVIATION)]:
+    abbreviations = [name[:length] for length in range(_SHORTEST_ABBREVIATION, len(name))]
+    if len(consonants) == _SHORTEST_ABBREVIATION:
+        abbreviations.append(consonants)
+    for clipped in abbreviations:
         by_language = known.clipped_months[clipped]
         by_language[language] = number if by_language.get(language, number) == number else 0  # jui is neither
 

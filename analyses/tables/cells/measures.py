@@ -62,7 +62,7 @@ _NAMED = {  # without case or a plural s; each is exact by definition
     for name in names.split()
 }
 _ALSO = {"K": Meaning("K", 1), "m": Meaning("s", 60), "T": Meaning(COUNT, 1e12), "G": Meaning(COUNT, 1e9)}
-_SHORT_DISTANCES = {"k": Meaning("m", 1000), "m": Meaning("m", 1)}
+_SHORT_DISTANCES = {"k": "km", "m": "m"}
 _CENTS = ("¢", "c", "ct", "p")
 _POWERS = {"²": 2, "³": 3, "2": 2, "3": 3, "^2": 2, "^3": 3}
 _CURRENCY_CODES = {"$": "USD", "US$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "Rs": "INR", "円": "¥", "JPY": "¥"}
@@ -84,7 +84,7 @@ def meanings(suffix: str, *, of_money: bool = False) -> tuple[Meaning, ...]:
     if of_money and suffix in _CENTS:
         return (Meaning(COUNT, 0.01),)
     # Some language has a word for every pair of letters, so only money is trusted with those.
-    is_a_word = not suffix.isascii() or (len(suffix) > 2 - of_money and not _is_unit(suffix))
+    is_a_word = not suffix.isascii() or (len(suffix) > (1 if of_money else 2) and not _is_unit(suffix))
     found = _in_symbols(suffix) or _compound(suffix) or _compound(suffix.lower())
     found = found or (_in_other_languages(suffix) if is_a_word else [])
     if of_money:
@@ -96,7 +96,12 @@ def meanings_in_company(suffix: str, *, of_money: bool) -> tuple[Meaning, ...]:
     """For a suffix that has others in its column. Beside 800m, 5k may be five kilometres."""
     own = meanings(suffix, of_money=of_money)
     distance = None if of_money else _SHORT_DISTANCES.get(suffix.lower())
-    return (*own, distance) if distance else own
+    return (*own, meanings(distance)[0]) if distance else own
+
+
+def unit_in_full(suffix: str, quantity: str) -> str:
+    """km for the k of a race."""
+    return _SHORT_DISTANCES.get(suffix.lower(), suffix) if quantity == "m" else suffix
 
 
 def units_to_offer(suffix: str, quantity: str) -> tuple[str, ...]:
@@ -118,10 +123,9 @@ def _in_symbols(suffix: str) -> list[Meaning]:
     elif suffix[:1] in _PREFIXES and (unit := _TAKE_PREFIXES.get(suffix[1:])) and suffix != "ppm":
         found.append(Meaning(unit.quantity, unit.factor * float(f"1e{_PREFIXES[suffix[0]]}")))
     name = suffix.lower().replace(" ", "").removesuffix(".")
-    if suffix not in ("T", "H") and (
-        named := _NAMED.get(name) or (len(name) > 2 and _NAMED.get(name.removesuffix("s")))
-    ):
-        found += [named] * (named not in found)
+    named = _NAMED.get(name) or (_NAMED.get(name.removesuffix("s")) if len(name) > 2 else None)
+    if named and named not in found and suffix not in ("T", "H"):  # no tonne or hour, in capitals
+        found.append(named)
     if suffix in _ALSO:
         found.append(_ALSO[suffix])
     if suffix in _PREFIXES and suffix not in "cdh":
@@ -136,7 +140,7 @@ def _compound(suffix: str) -> list[Meaning]:
         unit, power = next(((part.removesuffix(end), n) for end, n in _POWERS.items() if part.endswith(end)), (part, 1))
         if not (found := _in_symbols(unit)) or found[0].offset or found[0].quantity in (COUNT, PREFIX):
             return []
-        quantities.append(found[0].quantity + f"^{power}" * (power > 1))
+        quantities.append(f"{found[0].quantity}^{power}" if power > 1 else found[0].quantity)
         factor *= found[0].factor ** (-power if place else power)
     return [Meaning("/".join(quantities), factor)]
 

@@ -69,7 +69,9 @@ def amount_in(shape: str) -> Amount:
     signs = found and "".join(found.group("open", "sign", "inner", "close")).replace("%", "")
     if not found or signs not in ("", "+", "-", "()", "(-)"):
         return Amount()
-    digits, currency, suffix = found["digits"], found["before"] or "", found["after"] or "%" * ("%" in found["close"])
+    digits, currency, suffix = found["digits"], found["before"] or "", found["after"] or ""
+    if not suffix and "%" in found["close"]:
+        suffix = "%"
     if not currency and (money := _ends_in_currency(suffix)):
         suffix, currency = money.groups()
     marks, after_zero = (

@@ -18,11 +18,11 @@ def why_not_numbers(columns: Iterable[Column]) -> tuple[str, tuple[Option, ...]]
     """
     texts = [column for column in columns if column.info.kind is Kind.TEXT][:_COLUMNS_SEARCHED]
     samples = {column.info.name: column.values.drop_null()[:_CELLS_SEARCHED].to_pylist() for column in texts}
-    name, cell, has_digits = nearest_to_numbers(samples)
+    name, cell, has_numbers = nearest_to_numbers(samples)
     if not name:
         return "", ()
     options = (answer(name, "number", f"Read “{name}” as numbers, leaving out the cells that are not"),)
-    return stopped_by(name, cell), options * has_digits
+    return stopped_by(name, cell), options if has_numbers else ()
 
 
 def nearest_to_numbers(samples: dict[str, list[str]]) -> tuple[str, str, bool]:

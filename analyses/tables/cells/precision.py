@@ -9,9 +9,9 @@ from analyses.tables.arrays import flags, raw_bytes
 from analyses.tables.cells.numerals import Numerals
 from analyses.tables.cells.ways import answer, question
 from analyses.tables.table import Question
+from analyses.text.digits import TYPED_DIGITS
 from analyses.text.notices import Note
 
-_DIGITS_KEPT = 15
 _CELLS_COMPARED = 500
 _SHOWS = 1e-7  # as a share of the spread: the last of the digits that a result is given to
 _MISLEADS = 1e-2
@@ -19,7 +19,9 @@ _OFFSET = "Keep every digit, by counting from the smallest value"
 
 
 def lost_digits(name: str, numerals: Numerals, mark: str, values: np.ndarray) -> Question | Note | None:
-    if np.diff(raw_bytes(numerals.cells)[0]).max(initial=0) <= _DIGITS_KEPT:
+    """A question or a note, if rounding to doubles moves the values enough to show."""
+    starts = raw_bytes(numerals.cells)[0]
+    if (starts[1:] - starts[:-1]).max(initial=0) <= TYPED_DIGITS:
         return None
     rows = np.flatnonzero(~np.isnan(values))
     rows = rows[:: len(rows) // _CELLS_COMPARED + 1]
@@ -54,5 +56,6 @@ def from_smallest(numerals: Numerals, mark: str, values: np.ndarray) -> tuple[np
 def _typed(numerals: Numerals, mark: str, wanted: np.ndarray) -> list[Decimal]:
     spelt: pa.Array = numerals.spelt(mark, wanted & numerals.valid[mark])
     negative = numerals.signs[flags(spelt.is_valid())] < 0
-    texts = ["-" * minus + text for minus, text in zip(negative.tolist(), spelt.drop_null().to_pylist(), strict=True)]
+    unsigned = spelt.drop_null().to_pylist()
+    texts = [f"-{text}" if minus else text for minus, text in zip(negative.tolist(), unsigned, strict=True)]
     return [Decimal(text) if float(text) else Decimal(0) for text in texts]

@@ -7,7 +7,16 @@ from itertools import islice, product
 
 import numpy as np
 
-from analyses.tables.cells.measures import COUNT, PREFIX, SHARE, Meaning, meanings, meanings_in_company, units_to_offer
+from analyses.tables.cells.measures import (
+    COUNT,
+    PREFIX,
+    SHARE,
+    Meaning,
+    meanings,
+    meanings_in_company,
+    unit_in_full,
+    units_to_offer,
+)
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.cells.suffixes import Suffixed, lies_among
 from analyses.tables.cells.ways import Way, question
@@ -147,11 +156,8 @@ def _presumed(column: Suffixed, factors: Factors, named: list[str]) -> list[str]
         return []  # Ages in years lie among ages in months. Only a count that rises throughout is safe.
     # A sheet may show its unit on the first row only.
     heads_the_column = column.counts[unit] == 1 and column.rows(unit)[np.isfinite(column.values).argmax()]
-    return (
-        [unit]
-        if not others and (unit == "%" or column.counts[unit] > column.counts.get("", 0) or heads_the_column)
-        else []
-    )
+    is_on_most = column.counts[unit] > column.counts.get("", 0)
+    return [unit] if not others and (unit == "%" or is_on_most or heads_the_column) else []
 
 
 def _sizes(column: Suffixed, factors: Factors) -> np.ndarray:
@@ -192,9 +198,10 @@ def _converted(column: Suffixed, factors: Factors, named: list[str], plain: str)
         unit, target = column.currency, Meaning(quantity, 1)
     else:
         uses = Counter({unit: count for unit, count in column.counts.items() if unit})
-        uses[plain] += column.counts.get("", 0) * (plain not in ("", _UNSCALED))
+        if plain not in ("", _UNSCALED):
+            uses[plain] += column.counts.get("", 0)
         unit = next((unit for unit in named if _meaning(unit, factors)), uses.most_common(1)[0][0])
-        target = _meaning(unit, factors) or factors[unit]
+        unit, target = unit_in_full(unit, quantity), _meaning(unit, factors) or factors[unit]
     factors = {"": target} | factors
     changed = [suffix for suffix, meaning in factors.items() if meaning != target and suffix in column.counts]
     is_changed = np.isin(column.index, [column.suffixes.index(suffix) for suffix in changed])
@@ -209,9 +216,8 @@ def _converted(column: Suffixed, factors: Factors, named: list[str], plain: str)
         notes += (Note("unit_assumed", f"Numbers with no unit are taken to be in {plain}."),)
     if changed:
         how = f"converted to {unit}" if quantity not in (COUNT, PREFIX) else "multiplied out"
-        given = ", ".join(
-            suffix or ("no unit" if plain == _UNSCALED else plain) for suffix in changed[:_MOST_UNITS_OFFERED]
-        )
+        unmarked = "no unit" if plain == _UNSCALED else plain
+        given = ", ".join(suffix or unmarked for suffix in changed[:_MOST_UNITS_OFFERED])
         notes += (Note("converted", f"Numbers with {given} are {how}."),)
     return Scaled(values, unit or None, notes)
 
@@ -224,13 +230,13 @@ def _to_fifteen_digits(values: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def _percent_notes(unit: str, *, mixed: bool) -> tuple[Note, ...]:
-    message = "Percentages are read as written: 42% is 42." + " Some cells have no % sign." * mixed
+    message = "Percentages are read as written: 42% is 42." + (" Some cells have no % sign." if mixed else "")
     return (Note("percentages", message, warning=mixed),) if unit == "%" else ()
 
 
-def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Question:
-    is_plain = column.rows("")
-    others, plain_logs = ~is_plain & np.isfinite(column.values), _logs(column.values[is_plain])
+def _units_for_plain(column: Suffixed, readings: list[Factors]) -> list[str]:
+    """The column's own units, and a few others, by how near each would put the plain numbers to the rest."""
+    plain_logs = _logs(column.values[column.rows("")])
     distances: dict[str, float] = {}
     always: set[str] = set()
     for factors in sorted(readings, key=lambda factors: _quantity(factors) != COUNT):
@@ -244,13 +250,17 @@ def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Que
         always.update(own)
     ranked = sorted(distances, key=distances.__getitem__)
     near = [unit for unit in ranked if unit not in always and distances[unit] < _FARTHEST_OFFERED]
-    offered = [unit for unit in ranked if unit in always or unit in near[: _MOST_UNITS_OFFERED - 1]]
+    return [unit for unit in ranked if unit in always or unit in near[: _MOST_UNITS_OFFERED - 1]]
 
-    far = np.where(is_plain, np.nan_to_num(column.values), 0)
-    cell = column.example(far != 0)
+
+def _plain_question(name: str, column: Suffixed, readings: list[Factors]) -> Question:
+    offered, is_plain = _units_for_plain(column, readings), column.rows("")
+    cell = column.example(is_plain & (column.values != 0))
     unscaled = f"{cell} is a fraction of 1" if _quantity(readings[0]) == SHARE else f"{cell} is just {cell}"
     labels = {f"plain:{unit}": unscaled if unit == _UNSCALED else f"{cell} is {cell} {unit}" for unit in offered}
     labels |= {f"plain:{unit}": f"{cell} is in the same unit, {unit}" for unit in offered if unit in column.suffixes}
     labels["only:"] = "Leave out the cells that have a unit"
-    message = f"{quoted(cell)} has no unit beside {quoted(column.example(others))}, so they may be on different scales."
+    message = (
+        f"{quoted(cell)} has no unit beside {quoted(column.example(~is_plain))}, so they may be on different scales."
+    )
     return question("mixed_scales", name, message, labels)

@@ -63,7 +63,7 @@ def read_counted(name: str, cells: pa.Array, word: str, way: Way) -> Typed | Non
         if form and folded(form["word"] + " " + (form["end"] or "")) == word:
             spans.append([len(text[:place].encode()) for place in form.span("number")])
         else:
-            spans.append([0, len(text) * bool(re.fullmatch(r"-?1{1,15}", text))])
+            spans.append([0, len(text) if re.fullmatch(r"-?1{1,15}", text) else 0])
     starts, stops = shapes.per_cell(spans, np.int32).T
     values = translated(shapes.cut(starts, stops, stops > 0), b",", b".").cast(pa.float64())
     rows = np.flatnonzero(stops)

@@ -44,8 +44,8 @@ def about_the_sheet(refusal: Refusal, facts: Facts) -> Refusal:
 
 
 def with_sheet_facts(table: Table, facts: Facts, asked: ReadOptions) -> Table:
-    columns = (c if f"{c.info.name}=number" in asked.read_as else _with_dates_offered(c) for c in table.columns)
-    table = replace(table, columns=tuple(columns))
+    """The table with the notes and questions that its sheet calls for."""
+    table = replace(table, columns=tuple(_with_dates_offered(column, asked) for column in table.columns))
     if not facts["searched"]:
         message = (
             "Hidden rows, uncalculated formulas and times past 24 hours could not be looked for in this workbook. "
@@ -94,12 +94,13 @@ def _with_formulas(table: Table, facts: Facts) -> Table:
         table = _noted(table, Note("doubtful_formulas", message, True, private_detail=_cells(facts["doubtful_zeros"])))
     if not (total := facts["uncalculated"]["count"]):
         return table
-    counts = [_formulas_in(column) for column in table.columns]
-    columns = [_naming_formulas(c, n) if n else c for c, n in zip(table.columns, counts, strict=True)]
-    if sum(not n or column.info.kind is not Kind.TEXT for column, n in zip(columns, counts, strict=True)) < 2:
+    counted = [(column, _formulas_in(column)) for column in table.columns]
+    usable = [column for column, formulas in counted if not formulas or column.info.kind is not Kind.TEXT]
+    if len(usable) < 2:
         raise _no_results(facts, [name for name in facts["sheets"] if name != facts["sheet"]])
+    columns = (_naming_formulas(column, formulas) if formulas else column for column, formulas in counted)
     table = replace(table, columns=tuple(columns))
-    if elsewhere := max(total - sum(counts), 0):
+    if elsewhere := max(total - sum(formulas for _, formulas in counted), 0):
         message = f"Below or beside the data, the sheet has {count(elsewhere, 'formula')} with no result. {_CALCULATE}"
         detail = _cells(facts["uncalculated"])
         table = _noted(table, Note("uncalculated_formulas", message, True, private_detail=detail))
@@ -131,9 +132,9 @@ def _cells(described: Facts) -> str:
     return f"See {listed([*described['first'], *([f'{more:,} more'] if more else [])])}."
 
 
-def _with_dates_offered(column: Column) -> Column:
+def _with_dates_offered(column: Column, asked: ReadOptions) -> Column:
     """A sheet's 20240314 is a number unless its heading says otherwise, and the heading may be in any language."""
-    if column.info.kind is not Kind.NUMBER:
+    if column.info.kind is not Kind.NUMBER or f"{column.info.name}=number" in asked.read_as:
         return column
     sample = column.values[:_SAMPLE].drop_null().to_pylist()
     if len(sample) < 2 or not all(re.fullmatch(rf"{COMPACT_DATE}\.0", repr(value)) for value in sample):

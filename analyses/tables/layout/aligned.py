@@ -32,6 +32,8 @@ _NAMES = (_TOKEN, _PHRASE, r"[^ ]+(?: [(\[][^)\]]{0,80}[)\]])?", r"[^ ]+(?: [^ A
 _LINE_LABEL = re.compile(r"^ *(?:#+|%+ |//|[A-Za-z]+: )")
 _SAMPLE = 60
 _WIDEST_GAP = 40
+# What a way of cutting gains if it gives a cell for each name, and if its cells stand in line.
+_FOR_NAMES, _FOR_ALIGNMENT = 0.2, 0.05
 
 Span = tuple[int, int]
 
@@ -85,7 +87,8 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
     names |= {len(_spans(_TOKEN, line)) + 1 for line in headings if line.startswith('"')}
     labels_repeat = 2 * len({label[0] for label in labels}) <= len(labels)
     quoted = any(line.startswith('"') for line in headings[-1:]) and all(line.startswith('"') for line in body)
-    for cell in _CELLS[:2] if quoted else (*_CELLS, *[_NUMBERED_LABEL] * labels_repeat):
+    ways = (*_CELLS, _NUMBERED_LABEL) if labels_repeat else _CELLS
+    for cell in ways[:2] if quoted else ways:
         cuts = [_spans(cell, line) for line in body]
         rows = [Row(line[start:end].strip('"') for start, end in cut) for line, cut in zip(body, cuts, strict=True)]
         shapes = [tuple(kind is not look.Cell.WORD for kind in row.kinds) for row in rows]
@@ -98,10 +101,10 @@ def _plan(body: list[str], headings: list[str], *, aligned: bool) -> _Plan:
         in_line = aligned and all(left[1] < right[0] for left, right in pairwise(columns))
         needed = len(usual) - usual[::-1].index(True) if any(usual) else 0
         share = sum(len(shape) == len(usual) for shape in shapes) / len(body)
-        score = share * (1 + 0.2 * (len(usual) in names) + 0.05 * (in_line and len(full) > 2))
+        bonus = (_FOR_NAMES if len(usual) in names else 0) + (_FOR_ALIGNMENT if in_line and len(full) > 2 else 0)
         spans = columns if in_line else []
         gaps = [_clearest(left[1], right[0], body) for left, right in pairwise(spans)]
-        scored.append((score, _Plan(cell, len(usual), needed, spans, gaps)))
+        scored.append((share * (1 + bonus), _Plan(cell, len(usual), needed, spans, gaps)))
         if share == 1 and (len(usual) in names or not names):
             break
     return max(scored, key=lambda pair: pair[0])[1]
@@ -174,27 +177,21 @@ def _heading(line: str, plan: _Plan) -> str:
         return _by_overlap(bare, plan.spans)
     if len(words) == plan.count - 1 or "  " in bare.strip():
         return "\t".join(words)
-    return (
-        "\t".join(" ".join(words[at : at + 2]) for at in range(0, len(words), 2))
-        if len(words) == 2 * plan.count
-        else line
-    )
+    if len(words) == 2 * plan.count:
+        return "\t".join(" ".join(words[at : at + 2]) for at in range(0, len(words), 2))
+    return line
 
 
 def _by_overlap(line: str, columns: list[Span]) -> str:
     starts, ends = np.array(columns).T
     cells = [""] * len(columns)
-    cut = _spans(_PHRASE, line)
-    # Names may be one space apart, where they are as wide as their columns.
-    cut = [
-        piece
-        for start, end in cut
-        for piece in (
-            [(start + a, start + b) for a, b in _spans(_TOKEN, line[start:end])]
-            if ((starts < end) & (ends > start)).sum() > 1
-            else [(start, end)]
-        )
-    ]
+    cut: list[Span] = []
+    for start, end in _spans(_PHRASE, line):
+        if np.count_nonzero((starts < end) & (ends > start)) > 1:
+            # Names may be one space apart, where they are as wide as their columns.
+            cut += [(start + left, start + right) for left, right in _spans(_TOKEN, line[start:end])]
+        else:
+            cut.append((start, end))
     for start, end in cut:
         place = int((np.minimum(ends, end) - np.maximum(starts, start)).argmax())
         if cells[-1] and start > ends[-1]:

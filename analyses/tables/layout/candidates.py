@@ -76,5 +76,5 @@ def _enough_columns(columns: int) -> int:
 
 def _in_most_columns(close: np.ndarray, own: np.ndarray) -> np.ndarray:
     """Half of the filled columns are enough, unless there are only two."""
-    share = close.sum(axis=0) / (~np.isnan(own)).sum(axis=0).clip(1)
+    share = close.sum(axis=0) / np.maximum((~np.isnan(own)).sum(axis=0), 1)
     return share >= 0.5 if len(own) > 2 else share > 0.5

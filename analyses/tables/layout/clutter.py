@@ -20,11 +20,12 @@ _GAPS_EXAMINED = 10
 
 def sift(body: Body, header: Header, profile: Profile, headers: np.ndarray, *, keep_totals: bool) -> np.ndarray:
     """The `Why` of each row. One that might be data stays, to be named if a fit cannot use it."""
-    keep, why = ~body.blank, np.where(body.blank, np.uint8(Why.BLANK), np.uint8(Why.DATA))
+    keep, why = ~body.blank, np.where(body.blank, np.uint8(Why.BLANK.value), np.uint8(Why.DATA.value))
 
     def drop(rows: np.ndarray, reason: Why) -> None:
-        rows = rows[keep[rows]]
-        keep[rows], why[rows] = False, reason
+        if len(rows):
+            rows = rows[keep[rows]]
+            keep[rows], why[rows] = False, reason
 
     initials = body.initials if 0 in profile.values else first_bytes(body.columns[min(profile.values)])
     wordy = np.flatnonzero(keep & ((initials < ord("0")) | (initials > ord("9"))))
@@ -38,7 +39,7 @@ def sift(body: Body, header: Header, profile: Profile, headers: np.ndarray, *, k
     if second := commented or _another_table(body, profile, keep, valueless[keep[valueless]]):
         drop(np.arange(second, len(body)), Why.OTHER_TABLE)
     if min(profile.columns) in profile.values and len(wordy) and not keep_totals:
-        drop(_labels_for_numbers(body, profile, wordy), Why.SUMMARY)
+        drop(_labels_for_numbers(body, profile, wordy[initials[wordy] != ord("-")]), Why.SUMMARY)
     if not len(headers):
         drop(_trailer(body, profile, keep), Why.FOOTNOTE)
     drop(_footnotes(body, profile, keep), Why.FOOTNOTE)
@@ -47,6 +48,8 @@ def sift(body: Body, header: Header, profile: Profile, headers: np.ndarray, *, k
 
 def _labels_for_numbers(body: Body, profile: Profile, rows: np.ndarray) -> np.ndarray:
     """Where the other rows have a number or a date, Total can mean nothing else."""
+    if not len(rows):
+        return rows
     lead = body.columns[min(profile.columns)]
     rows = rows[matches(lead.take(rows), ANY_LABEL)]
     words = lead.take(rows).to_pylist()

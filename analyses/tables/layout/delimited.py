@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -47,12 +48,7 @@ def read_delimited(
 
     if any(f'{delimiter} "' in row.text for row in profile.block):
         text = re.sub(rb'(?<=[%b]) ++(?="[^"])' % delimiter.encode(), b"", text)
-    start = sum(len(line.encode()) + 1 for line in first_lines(text, 0, after=header.start))
-    rest, numbers = memoryview(text)[start:], np.arange(header.start + 1, lines + 1, dtype=np.int32)
-    if put_back:
-        rest = memoryview("".join(f"{row.text}\n" for row in put_back).encode() + rest)
-        above = [row.line + 1 + more for row in put_back for more in range(row.text.count("\n") + 1)]
-        numbers = np.concatenate([above, numbers])
+    rest, numbers = _lines_of_the_body(text, header.start, lines, put_back)
     if not len(rest):
         raise no_rows("header_row")
     width = max(len(row.cells) for row in (*profile.block, *header.repeatable))
@@ -66,6 +62,17 @@ def read_delimited(
         remarks.unused = [replace(line, text=" ".join(line.text.split())) for line in remarks.unused]
     remarks.unused.sort(key=lambda line: line.number)
     return columns, options
+
+
+def _lines_of_the_body(text: bytes, first: int, lines: int, put_back: list[Row]) -> tuple[memoryview, np.ndarray]:
+    """The text from line `first` on, under any rows put back from above it, and each line's number in the file."""
+    start = sum(len(line.encode()) + 1 for line in first_lines(text, 0, after=first))
+    rest, numbers = memoryview(text)[start:], np.arange(first + 1, lines + 1, dtype=np.int32)
+    if not put_back:
+        return rest, numbers
+    above = "".join(f"{row.text}\n" for row in put_back).encode()
+    numbers_above = [row.line + 1 + more for row in put_back for more in range(row.text.count("\n") + 1)]
+    return memoryview(above + rest), np.concatenate([numbers_above, numbers])
 
 
 def _header(top: list[Row], profile: Profile, options: ReadOptions, remarks: Remarks) -> Header:
@@ -85,14 +92,16 @@ def _header(top: list[Row], profile: Profile, options: ReadOptions, remarks: Rem
 def _list_lines_above(top: list[Row], header: Header, options: ReadOptions, remarks: Remarks) -> list[Row]:
     """List those with numbers that stand above the data, and return those that the user puts back."""
     wanted, put_back = set(options.keep_line), []
-    for row in top:
-        if row.line >= header.start or row is header.row or not row.filled:
+    for row in takewhile(lambda row: row.line < header.start, top):
+        if row is header.row or not row.filled:
             continue
         if row.line + 1 in wanted:
             put_back.append(row)
         elif row.values and row not in header.stacked:
-            under_names = header.row and row.line > header.row.line
-            why = "describes the columns" if under_names else "above the header" if header.row else "above the data"
+            if header.row is None:
+                why = "above the data"
+            else:
+                why = "describes the columns" if row.line > header.row.line else "above the header"
             remarks.not_used(row.line + 1, row.text, why, spare=True)
     return put_back
 
@@ -116,11 +125,9 @@ def _survey(text: bytes, separator: str, options: ReadOptions, lines: int) -> tu
     if not rows and not (_wants_text(options) and options.header_row == 0 and names.filled):
         raise no_rows("file")
     # Cells such as “Week 1” and “January” show themselves as numbers only when a whole column is read.
-    if (
-        separator == " "
-        or len(names.filled) < (1 if _wants_text(options) else 2)
-        or any(len(row.cells) != len(names.cells) for row in rows)
-    ):
+    fewest_names = 1 if _wants_text(options) else 2
+    is_ragged = any(len(row.cells) != len(names.cells) for row in rows)
+    if separator == " " or len(names.filled) < fewest_names or is_ragged:
         raise _no_numbers(names.cells, rows)
     return top, Profile([names, *rows] if options.header_row == 0 else rows)
 
@@ -133,14 +140,13 @@ def _wants_text(options: ReadOptions) -> bool:
 def _no_numbers(names: list[str], rows: list[Row]) -> Refusal:
     names = unique_names(names[:100] or [""])
     cells = {name: [row.cell(place) for row in rows if row.cell(place)] for place, name in enumerate(names)}
-    name, cell, _ = nearest_to_numbers(
-        {name: some for name, some in cells.items() if some} or {names[0]: [rows[0].first]}
-    )
+    name, cell, _ = nearest_to_numbers(cells if any(cells.values()) else {names[0]: [rows[0].first]})
     message = f"No numbers were found, and a regression needs two columns of them. {stopped_by(name, cell)}"
     return Refusal("no_numbers", message, field="read_as" if len(names) > 1 else "separator")
 
 
 def _goes_on(profile: Profile, text: bytes, separator: str) -> bool:
-    known = {place for row in profile.block for place in row.values}
+    """Whether the later part of the file has rows like the profile's."""
+    known = set().union(*(row.values for row in profile.block))
     later = split_rows(later_lines(text, 3), separator)
     return len(profile.block) > 10 and any(profile.fits(row) and row.values[0] in known for row in later)

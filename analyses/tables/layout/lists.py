@@ -6,6 +6,7 @@ import re
 
 from analyses.tables.cells.patterns import LONGEST_VALUE, VALUES, Cell, classify, names_a_label, quoted
 from analyses.tables.layout.rows import Row, split_rows
+from analyses.tables.layout.separators import NEVER_IN_A_NUMBER
 from analyses.text.notices import Refusal
 
 _LONGEST = 2**21
@@ -48,7 +49,7 @@ def _tabbed(rows: list) -> bytes:
 def _items(text: str) -> list[str]:
     """Split on the first separator that is there. A comma with no space after it may then be part of a number."""
     text = text.strip(" |").rstrip(",; ")
-    for separator in ("\t", ";", "|"):
+    for separator in NEVER_IN_A_NUMBER:
         if separator in text:
             return split_rows([text], separator)[0].cells
     if '"' in text:
@@ -66,10 +67,9 @@ def _is_one_item(text: str) -> bool:
 
 
 def _are_values(items: list[str]) -> bool:
-    """Mostly, so that a slip in a list is named like any other stray word."""
-    return (
-        bool(items) and 3 * sum(classify(item) in VALUES for item in items[:50]) >= 2 * sum(map(bool, items[:50])) > 0
-    )
+    """Whether most are, so that a slip in a list is named like any other stray word."""
+    filled = [item for item in items[:50] if item]
+    return bool(filled) and 3 * sum(classify(item) in VALUES for item in filled) >= 2 * len(filled)
 
 
 def _pairs(text: str) -> list[list[str]] | None:

@@ -59,11 +59,13 @@ def named_columns(
     separator = SEPARATORS[options.separator or ""]
     columns = [kept(column, keep) for column in body.columns]
     names, units = header.names, header.units
-    aliases = list(zip_longest(*(row.cells for row in header.stacked), fillvalue="")) * (len(header.stacked) > 1)
+    stacked = header.stacked if len(header.stacked) > 1 else []
+    aliases = list(zip_longest(*(row.cells for row in stacked), fillvalue=""))
     if header.row and _has_row_names(columns, header, profile, separator):
         names, units, aliases = ["", *names], ["", *units], [(), *aliases]
         remarks.note("row_names", "The header is one name short, as R writes it, so the first column is row names.")
-    width = len(names) or max(profile.usual_length, len(columns) * (separator != ","))
+    # With no names to go by, a longer row is suspect only between commas, which may be inside its numbers.
+    width = len(names) or (profile.usual_length if separator == "," else max(profile.usual_length, len(columns)))
     _check_overflow(body, np.flatnonzero(keep), columns, width, separator, remarks)
 
     names, units = ([*texts, *[""] * width][:width] for texts in (names, units))

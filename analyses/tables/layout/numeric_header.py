@@ -17,10 +17,7 @@ def numeric_header(rows: list[Row], profile: Profile) -> Row | None:
     last = block[max(0, min(_ROWS_TRIED, len(block) - 2) - 1)]
     rows = rows[: rows.index(last) + 1]
     for at, row in enumerate(rows):
-        below = (
-            [other for other in block[: _ROWS_TRIED + _ROWS_COMPARED] if other.line > row.line] if row.values else []
-        )
-        if len(below) > 1 and _heads(row, below, profile):
+        if row.values and _heads(row, profile):
             near = [other for other in rows[:at] if other.filled][-1:] + rows[at + 1 :]
             years = _is_year(row.cells[row.values[-1]])
             named = profile.columns if years else profile.values.keys()
@@ -38,16 +35,21 @@ def continues_in_years(row: Row, names: Row, profile: Profile) -> bool:
     return spanned and min(profile.columns) not in row.filled and len(cells) > 1 and all(map(_is_year, cells))
 
 
-def _heads(row: Row, below: list[Row], profile: Profile) -> bool:
+def _heads(row: Row, profile: Profile) -> bool:
+    """Whether a row's values are of another kind than those under it, or run in a series that they do not."""
     places = [place for place in row.values if place in profile.values]
     if not places or len(profile.columns.difference(row.filled)) > 1:
         return False
     cells = [row.cells[place] for place in places]
-    if all(row.kinds[place] is not profile.values[place] is Cell.NUMBER for place in places):
+    over_numbers = all(profile.values[place] is Cell.NUMBER and row.kinds[place] is not Cell.NUMBER for place in places)
+    if not (over_numbers or _step(cells) or "%" in cells[0] or _is_year(cells[0])):
+        return False
+    below = [other for other in profile.block[: _ROWS_TRIED + _ROWS_COMPARED] if other.line > row.line]
+    if len(below) < 2:
+        return False
+    if over_numbers:
         return len(places) > 1
     labelled = row.values[0] > min(profile.columns)
-    if not (_step(cells) or "%" in cells[0] or _is_year(cells[0])):
-        return False
     under = [other.cell(place) for other in below for place in places]
     if labelled and len(cells) > 1 and all("%" in cell for cell in cells) and not any("%" in cell for cell in under):
         return _step([cell[:-1] for cell in cells]) > 0

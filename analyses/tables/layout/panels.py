@@ -8,6 +8,7 @@ import numpy as np
 from analyses.tables.layout.body import Body
 from analyses.tables.layout.clutter import sift
 from analyses.tables.layout.header import Header
+from analyses.tables.layout.passed_over import Why
 from analyses.tables.layout.rows import Profile, Row
 from analyses.tables.layout.runs import Runs, find_runs
 
@@ -22,6 +23,13 @@ class Panel:
     runs: Runs
     why: np.ndarray  # a `Why` for each row
     reasons: dict[int, str] = field(default_factory=dict)
+
+    def marked(self, first: Why, *others: Why) -> np.ndarray:
+        """Which rows are of one of these kinds. NumPy compares with a plain int many times faster than with an enum."""
+        found = self.why == first.value
+        for other in others:
+            found |= self.why == other.value
+        return found
 
     def is_apart_from(self, other: "Panel") -> bool:
         """Whether it is plainly another table, and not more columns of the same one after a spacer."""

@@ -42,16 +42,14 @@ _WORDING = {  # the reason, and the note's code and message
 
 
 def report(parts: list[tuple[Body, np.ndarray, dict[int, str]]], remarks: Remarks) -> None:
-    """For each table across the page: its body, the `Why` of each row, and any fuller reasons."""
-    counts = sum(
-        (np.bincount(why[why > Why.BLANK], minlength=len(Why)) for _, why, _ in parts), np.zeros(len(Why), int)
-    )
+    """Say what was skipped. `parts` has, for each table across the page, its body, each row's `Why` and any reasons."""
+    counts = np.bincount(np.concatenate([why[why > Why.BLANK.value] for _, why, _ in parts]), minlength=len(Why))
     for kind, (reason, code, message) in _WORDING.items():
         if not (total := int(counts[kind])):
             continue
         first = 0
         for body, why, reasons in parts:
-            if len(at := np.flatnonzero(why == kind)):
+            if len(at := np.flatnonzero(why == kind.value)):
                 first = first or body.line_of(at[0])
                 rows = body.rows(at[: min(2 * MOST_UNUSED, body.affordable_rows)])
                 remarks.skip([row.text for row in rows], reason, len(at))
@@ -70,7 +68,7 @@ def question(body: Body, doubtful: dict[int, str]) -> Refusal:
     if len(lines) == 1:
         message, labels = f"{message} Is it a row of data?", ("It is data: keep it", "It is a summary: leave it out")
     else:
-        others = ", ".join(lines[1:_ROWS_OFFERED]) + "…" * (len(lines) > _ROWS_OFFERED)
+        others = ", ".join(lines[1:_ROWS_OFFERED]) + ("…" if len(lines) > _ROWS_OFFERED else "")
         message += f" The same doubt holds for {'lines' if len(lines) > 2 else 'line'} {others}. Are they data?"
         labels = ("They are data: keep them", "They are summaries: leave them out")
     ways = {labels[0]: lines, labels[1]: []}

@@ -1,6 +1,7 @@
 """The body's lines become typed columns, without the lines that are not data."""
 
 import contextlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,6 +24,8 @@ _ROWS_TYPED_AGAIN = 20_000
 
 @dataclass
 class _Draft:
+    """The columns as they read with some of the body's rows."""
+
     keep: np.ndarray  # a mask of the body's rows
     raw: dict[int, RawColumn]  # by place in the body
     columns: tuple[Column, ...]
@@ -32,6 +35,8 @@ class _Draft:
 
 @dataclass
 class Records:
+    """Reads a body: sifts its lines, types its columns, then drops the rows that sum up others."""
+
     body: Body
     header: Header
     profile: Profile
@@ -41,8 +46,8 @@ class Records:
 
     def read(self, remarks: Remarks) -> tuple[tuple[Column, ...], ReadOptions]:
         panels = find_panels(self.body, self.header, self.profile, keep_totals=self.options.totals == "keep")
-        wanted, unwanted = (self._on(lines) for lines in (self.options.keep_line, self.options.skip_line))
-        for panel in panels:
+        wanted, unwanted = self._rows_on(self.options.keep_line), self._rows_on(self.options.skip_line)
+        for panel in panels if len(wanted) or len(unwanted) else ():
             panel.why[unwanted[panel.why[unwanted] == Why.DATA]] = Why.ASKED
             panel.why[wanted[~panel.body.blank[wanted]]] = Why.DATA
         draft = self._draft(panels)
@@ -59,11 +64,11 @@ class Records:
         remarks.lines = self.body.lines if len(rows) == len(self.body) else self.body.lines[rows]
         return _with_runs(draft.columns, panels, rows, remarks), draft.options
 
-    def _on(self, lines: tuple[int, ...]) -> np.ndarray:
+    def _rows_on(self, lines: tuple[int, ...]) -> np.ndarray:
         return np.flatnonzero(np.isin(self.body.lines, lines)) if lines else np.zeros(0, int)
 
-    def _draft(self, panels: list[Panel], also: Why = Why.DATA) -> _Draft:
-        keeps = [(panel.why == Why.DATA) | (panel.why == also) for panel in panels]
+    def _draft(self, panels: list[Panel], *also: Why) -> _Draft:
+        keeps = [panel.marked(Why.DATA, *also) for panel in panels]
         keep, body, remarks = np.logical_or.reduce(keeps), self.body, Remarks()
         if len(panels) > 1:
             parts = zip(panels, keeps, strict=True)
@@ -77,32 +82,35 @@ class Records:
     def _summaries(self, panels: list[Panel], draft: _Draft) -> list[Summaries]:
         """For each panel, by the body's rows."""
         found = [self._search(panel, draft) for panel in panels]
-        if any((panel.why == Why.ASKED).any() for panel in panels):
+        if self.options.skip_line and any(panel.marked(Why.ASKED).any() for panel in panels):
             # A total may well count the lines that are skipped.
             with contextlib.suppress(Refusal):
-                fuller = self._draft(panels, also=Why.ASKED)
+                fuller = self._draft(panels, Why.ASKED)
                 for panel, summaries in zip(panels, found, strict=True):
-                    summaries.proven |= self._search(panel, fuller, also=Why.ASKED).proven
+                    summaries.proven |= self._search(panel, fuller, Why.ASKED).proven
         if len(panels) > 1:
-            gone = [{*np.flatnonzero(p.why == Why.SUMMARY), *s.proven} for p, s in zip(panels, found, strict=True)]
+            gone = [
+                {*np.flatnonzero(panel.marked(Why.SUMMARY)), *summaries.proven}
+                for panel, summaries in zip(panels, found, strict=True)
+            ]
             for at, panel in enumerate(panels):
                 others = (rows for other, rows in zip(panels, gone, strict=True) if not panel.is_apart_from(other))
                 if beside := set().union(*others) - gone[at]:
                     found[at] = self._search(panel, draft, beside=sorted(beside))
         return found
 
-    def _search(self, panel: Panel, draft: _Draft, also: Why = Why.DATA, beside: list[int] | None = None) -> Summaries:
-        own = (panel.why == Why.DATA) | (panel.why == also)
+    def _search(self, panel: Panel, draft: _Draft, *also: Why, beside: Sequence[int] = ()) -> Summaries:
+        own = panel.marked(Why.DATA, *also)
         rows, among = places(own), own if draft.keep.all() else own[draft.keep]
         placed = [(at, column) for at, column in zip(draft.raw, draft.columns, strict=True) if at in panel.places]
         if not placed or not len(rows):
             return Summaries()
         columns = [_cut(column, among) for _, column in placed]
         raw = [replace(draft.raw[at], cells=kept(draft.raw[at].cells, among)) for at, _ in placed]
-        breaks = np.flatnonzero(panel.body.after_gap | (panel.why == Why.HEADER) | (panel.why == Why.SUMMARY))
-        starts = np.unique(np.searchsorted(rows, breaks))
+        breaks = np.flatnonzero(panel.body.after_gap | panel.marked(Why.HEADER, Why.SUMMARY))
+        starts = np.unique(rows.searchsorted(breaks)) if len(breaks) else breaks
         starts = starts[(starts > 0) & (starts < len(rows))]
-        alongside = np.searchsorted(rows, [row for row in beside or () if own[row]])
+        alongside = np.searchsorted(rows, [row for row in beside if own[row]])
         found = find_summaries(columns, raw, starts, alongside, native=self.native)
         return found.renumbered(rows)
 
@@ -123,7 +131,7 @@ class Records:
         unsettled = any(column.unread is not None or column.info.question for column in draft.columns)
         if unsettled or len(panels) > 1 or len(self.body) < _ROWS_TYPED_AGAIN:
             return self._draft(panels)
-        keep = panels[0].why == Why.DATA
+        keep = panels[0].marked(Why.DATA)
         among = keep[draft.keep]
         return replace(draft, keep=keep, columns=tuple(_cut(column, among) for column in draft.columns))
 
@@ -140,6 +148,8 @@ def _with_runs(
 ) -> tuple[Column, ...]:
     """The run comes last, so that the other columns keep their numbers."""
     runs = panels[0].runs
+    if not len(runs.starts):
+        return columns
     names = replace(runs, starts=runs.starts[panels[0].why[runs.starts] != Why.DATA]).names(rows)
     if names is None:
         return columns

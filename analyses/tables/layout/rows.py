@@ -6,22 +6,25 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import compress, count, groupby
 
 from analyses.tables.cells.patterns import COMMENT_MARKS, PLUS_MINUS, VALUES, Cell, classify_all
 
 _MOST_LINES_IN_A_ROW = 200
+_is_value = frozenset(VALUES).__contains__
 _spaced_sign = re.compile(rf"(?<=\d) ?({PLUS_MINUS}) ?(?=[\d.])")
 
 
 class Row:
+    """One line's cells, with what each looks like. `filled` and `values` are places among them."""
+
     def __init__(self, cells: Iterable[str], text: str = "", line: int = 0) -> None:
-        self.cells = [cell.strip() for cell in cells]
+        self.cells = list(map(str.strip, cells))
         self.kinds = classify_all(self.cells)
         self.text = text
         self.line = line  # where it starts, from 0
-        self.filled = [place for place, cell in enumerate(self.cells) if cell]
-        self.values = [place for place, kind in enumerate(self.kinds) if kind in VALUES]
+        self.filled = list(compress(count(), self.cells))
+        self.values = list(compress(count(), map(_is_value, self.kinds)))
 
     @property
     def first(self) -> str:
@@ -79,10 +82,10 @@ class Profile:
     @cached_property
     def _tallies(self) -> dict[int, Counter[Cell]]:
         tallies: dict[int, Counter[Cell]] = {}
-        for kinds, count in Counter(tuple(row.kinds) for row in self.block).items():
+        for kinds, rows in Counter(tuple(row.kinds) for row in self.block).items():
             for place, kind in enumerate(kinds):
                 if kind is not Cell.BLANK:
-                    tallies.setdefault(place, Counter())[kind] += count
+                    tallies.setdefault(place, Counter())[kind] += rows
         return dict(sorted(tallies.items()))
 
     @cached_property
@@ -140,7 +143,9 @@ def find_profile(rows: list[Row], *, first_run: bool = False) -> Profile | None:
 def _weight(block: list[Row]) -> float:
     """Rows of several values that are alike count for most; settings such as `Rate, 15, mm/min` for little."""
     shapes = Counter((len(row.values), len(row.filled), row.values[0]) for row in block)
-    return sum(
-        count * (1 if count > 1 else 0.5) * (min(values, 3) if values > 1 else 0.2) * (1 + values / filled)
-        for (values, filled, _), count in shapes.items()
-    )
+    weight = 0.0
+    for (values, filled, _), rows in shapes.items():
+        for_number = rows if rows > 1 else 0.5
+        for_width = min(values, 3) if values > 1 else 0.2
+        weight += for_number * for_width * (1 + values / filled)
+    return weight

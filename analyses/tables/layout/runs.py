@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import flags
+from analyses.tables.arrays import first_bytes, flags
 from analyses.tables.layout.body import Body
 from analyses.tables.layout.header import Header
 from analyses.tables.layout.rows import Profile, Row
@@ -25,8 +25,6 @@ class Runs:
 
     def names(self, rows: np.ndarray) -> pa.Array | None:
         """Each row's run, by the nearest title line that tells the runs apart or else by number. None for one run."""
-        if not len(self.starts):
-            return None
         used, run = np.unique(np.searchsorted(self.starts, rows), return_inverse=True)
         if len(used) < 2:
             return None
@@ -76,9 +74,11 @@ def _first_word(row: Row) -> str:
 
 
 def _copies(body: Body, row: Row) -> np.ndarray:
-    first, *others = row.filled
-    rows = np.flatnonzero(flags(pc.equal(body.columns[first], row.cells[first])))
-    for place in others:
+    """The body's rows that have all of this row's cells."""
+    first = row.filled[0]
+    initials = body.initials if first == 0 else first_bytes(body.columns[first])
+    rows = np.flatnonzero(initials == row.first.encode()[0])
+    for place in row.filled:
         if len(rows):
             rows = rows[flags(pc.equal(body.columns[place].take(rows), row.cells[place]))]
     return rows

@@ -11,6 +11,7 @@ from analyses.tables.layout.rows import Row, split_at_spaces, split_rows
 from analyses.tables.layout.sampling import first_lines, later_lines
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
+NEVER_IN_A_NUMBER = "\t;|"
 # Commas and spaces also turn up inside cells, so they must earn more.
 _TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
 _HEADER_BONUS = 1.5
@@ -58,6 +59,16 @@ def _is_one_value(line: str) -> bool:
     return classify(line) in VALUES or (amount.suffix not in ascii_letters and bool(meanings(amount.suffix)))
 
 
+def list_separator(lines: list[str]) -> str:
+    """The separator of a list whose lines need not be alike, so that only the marks themselves can speak."""
+    inner = "".join(line.strip(" ").rstrip() for line in lines)  # Tabs that only end a line part nothing.
+    if mark := next((mark for mark in NEVER_IN_A_NUMBER if mark in inner), None):
+        return mark
+    # A comma within a number is a decimal or thousands mark, unless some other comma shows that it parts cells.
+    words = (word for line in lines for word in line.split() if "," in word)
+    return "," if any(word[-1] == "," or classify(word) not in (Cell.NUMBER, Cell.MEASURE) for word in words) else " "
+
+
 def unwrapped(text: bytes) -> bytes:
     """Without what some programs put around each line or cell, and with quotes escaped in the usual way."""
     # A spreadsheet that opened a text file into one column saves each line as one quoted cell.
@@ -75,6 +86,7 @@ def unwrapped(text: bytes) -> bytes:
 
 
 def _score(rows: list[Row], top: list[str], mark: str) -> float:
+    """How well a mark parts the rows: by the share of their numbers that it leaves whole, and how alike they are."""
     rows = [row for row in rows if row.values and len(row.cells) > 1]
     if not rows:
         return 0
@@ -85,13 +97,14 @@ def _score(rows: list[Row], top: list[str], mark: str) -> float:
         words = [cell for cell, kind in zip(row.cells, row.kinds, strict=True) if kind is Cell.WORD]
         broken = length - len(row.values) if mark == " " else sum(1 for word in words if _has_digit(word))
         # Tabs that only line columns up leave gaps, in rows of different lengths.
-        alike = 1 if length == usual else 0.3 if mark == " " or len(row.filled) < row.width else 0.8
+        has_gaps = mark == " " or len(row.filled) < row.width
+        alike = 1 if length == usual else 0.3 if has_gaps else 0.8
         total += alike * len(row.values) / (len(row.values) + broken) * (1 if len(row.values) > 1 else 0.5)
     return total * _TRUST[mark] * (_HEADER_BONUS if _has_header(top, mark, usual) else 1)
 
 
 def _length(row: Row, mark: str) -> int:
-    """Between spaces, the words of a label count as one cell."""
+    """How many cells a row has. Between spaces, the words of a label count as one."""
     if mark != " ":
         return len(row.cells)
     return len(row.kinds) - sum(a is b is Cell.WORD for a, b in zip(row.kinds, row.kinds[1:], strict=False))

@@ -43,7 +43,9 @@ def gives_units(row: Row) -> bool:
     cells = [row.cells[place].lstrip("# ") for place in row.filled if row.kinds[place] is not Cell.MISSING]
     units = [cell for cell in cells if len(cell) <= look.LONGEST_VALUE and _is_unit(cell)]
     # Single letters make good names too: F, s and m, V.
-    return bool(units) and 2 * len(units) >= len(cells) + (max(map(len, units)) < 2)
+    if all(len(unit) == 1 for unit in units):
+        return 2 * len(units) > len(cells)
+    return 2 * len(units) >= len(cells)
 
 
 def describes(row: Row) -> bool:
