@@ -30,6 +30,7 @@ def test_g_from_a_pendulum_s_repeated_timings(new_page, device, assert_accessibl
     expect(page.locator("#result")).to_contain_text("weighted by 1/σ²")
     page.locator("#more-options summary").first.click()
     page.get_by_label("L (m) ±").fill("0.002")
+    page.evaluate("scrollTo(0, 0)")  # axe takes a control that is passing under the pinned bar for a cramped one.
     assert_accessible(page)
     page.get_by_role("button", name="Use these uncertainties").click()
     expect(page.locator("#result")).to_contain_text("York's line")
