@@ -31,6 +31,7 @@ register.filter("growth_form", equations.growth_form)
 register.filter("r_squared_caveat", vocabulary.r_squared_caveat)
 register.filter("average_word", vocabulary.average_word)
 register.filter("statistic_letter", vocabulary.statistic_letter)
+register.filter("with_unit", units.with_unit)
 register.filter("slope_unit", units.slope_unit)
 
 

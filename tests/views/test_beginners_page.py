@@ -51,6 +51,17 @@ def test_more_predictors_are_offered_only_where_there_are_some(client, text, mod
     assert "Put other models beside this" in words
 
 
+def test_the_table_names_a_term_as_the_equation_does(client):
+    url = upload(client, PLANTS, y="height (cm)", x=["water^2", "light", "age"], interact="light:age")
+    table = client.get(url).context["coefficients"]
+    assert [row.name for row in table] == ["Intercept", "water²", "light", "age", "light × age"]
+
+
+def test_a_predicted_price_has_its_sign_in_front(client):
+    url = upload(client, "days,cost ($)\n1,10\n2,21\n3,29\n4,40\n", y="cost ($)", x="days")
+    assert "Predicted cost: $25" in words_of(client.get(f"{url}?at=2.5"))
+
+
 def test_an_equation_is_cut_between_terms_and_never_inside_brackets():
     pieces = ["(a − b)² =", "−12", "− 4000 × (1 / (T + 273.15))", "+ 2 × 10⁻⁹ × dose"]
     assert equation_pieces(" ".join(pieces)) == pieces

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from analyses.fitting.inference import Alternative, SlopeTest, slope_test, term_interval
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import CrossCheck, Fit, Term, Variable
+from analyses.model.expressions.tree import Call
 from analyses.model.spec import Filter
 from analyses.model.terms import Factor
 from analyses.report.prose.labels import term_label
@@ -22,6 +23,7 @@ _SHIFTS_NAMED = 2
 
 @dataclass(frozen=True)
 class CoefficientRow:
+    name: str
     term: Term
     estimate: str
     interval: str | None
@@ -40,8 +42,15 @@ def coefficient_rows(fit: Fit, confidence: float, null_value: float, alternative
         low, high = term_interval(fit, term, confidence) or (None, None)
         digits = digits_to_tell_apart(low, high)
         test = None if term.is_intercept else slope_test(fit, term, null_value, alternative)
-        rows.append(CoefficientRow(term, figure(term.estimate, digits), interval_text(low, high, digits), test))
+        estimate, interval = figure(term.estimate, digits), interval_text(low, high, digits)
+        rows.append(CoefficientRow(_term_name(fit, term), term, estimate, interval, test))
     return rows
+
+
+def _term_name(fit: Fit, term: Term) -> str:
+    """A column or level goes by its own name, and whatever is worked out from them as the equation has it."""
+    is_worked_out = len(term.factors) > 1 or any(isinstance(factor.tree, Call) for factor in term.factors)
+    return term_label(fit, term) if is_worked_out and not fit.groups else term.name
 
 
 def compared_with_baselines(fit: Fit) -> list[Variable]:
