@@ -10,7 +10,7 @@ from analyses.tables.formats.room import Room, any_room, cells_in
 from analyses.tables.formats.sheets import about_the_sheet, for_the_sheet, sheet_options, with_sheet_facts
 from analyses.tables.formats.signatures import FORMAT_NAMES, WITH_SHEETS, markup_format, packed_format
 from analyses.tables.formats.text import decode, known_encoding, plain_lines
-from analyses.tables.formats.typed import typed_columns
+from analyses.tables.formats.typed_columns import typed_columns
 from analyses.tables.layout.delimited import read_delimited
 from analyses.tables.layout.lists import lists_to_tabs
 from analyses.tables.layout.separators import SEPARATORS, unwrapped

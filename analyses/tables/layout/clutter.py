@@ -9,9 +9,9 @@ from analyses.tables.arrays import first_bytes, flags, matches, places
 from analyses.tables.cells import patterns as look
 from analyses.tables.layout.body import Body
 from analyses.tables.layout.header import Header, starts_another_table
-from analyses.tables.layout.labels import ANY_LABEL, Hint, read_label
 from analyses.tables.layout.passed_over import Why
 from analyses.tables.layout.rows import Profile, Row
+from analyses.tables.layout.summaries.labels import ANY_LABEL, Hint, read_label
 
 _STARTS_LIKE_A_NUMBER = r"^[-+$(.]*\d"
 _MOST_EXAMINED = 500

@@ -14,7 +14,8 @@ from analyses.tables.layout.naming import named_columns, unique_names
 from analyses.tables.layout.panels import Panel, find_panels
 from analyses.tables.layout.passed_over import Why, point_out, question, report
 from analyses.tables.layout.rows import Profile
-from analyses.tables.layout.summaries import Summaries, find_summaries
+from analyses.tables.layout.summaries.search import find_summaries
+from analyses.tables.layout.summaries.verdicts import Summaries
 from analyses.tables.remarks import Remarks, check_size, no_rows
 from analyses.tables.table import Column, ColumnInfo, Kind, Limits, ReadOptions
 from analyses.text.notices import Note, Refusal

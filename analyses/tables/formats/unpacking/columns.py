@@ -3,7 +3,7 @@
 import pyarrow as pa
 
 _TICKS_A_SECOND = {"s": 1, "ms": 10**3, "us": 10**6, "ns": 10**9}
-_MOST_SECONDS = 10**12  # past the year 9999, and short of where microseconds overflow
+MOST_SECONDS = 10**12  # past the year 9999, and short of where microseconds overflow
 
 
 def as_stream(names: list[str], columns: list[pa.Array]) -> pa.Buffer:
@@ -50,7 +50,7 @@ def _on_its_own_clock(column: pa.Array) -> pa.Array:
 
     kind = column.type
     if kind.unit != "ns":
-        ticks, most = column.cast(pa.int64()), _MOST_SECONDS * _TICKS_A_SECOND[kind.unit]
+        ticks, most = column.cast(pa.int64()), MOST_SECONDS * _TICKS_A_SECOND[kind.unit]
         column = pc.min_element_wise(pc.max_element_wise(ticks, -most, skip_nulls=False), most, skip_nulls=False)
         column = column.cast(kind)
     if kind.tz:

@@ -6,11 +6,11 @@ from zipfile import ZipFile
 
 from .job import Job
 from .ods import unfolded_cells
+from .sheet import LAST_DATE
 
 _ODS_PARTS = {"mimetype": b"application/vnd.oasis.opendocument.spreadsheet"}
 _ODS_DEFAULTS = {"META-INF/manifest.xml": b"<manifest/>"}
 _REPLACEMENT = "\ufffd".encode()
-_LAST_DATE = 2_958_465
 _STRAY_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#0*[1-9]\d{0,4}|#x0*[1-9a-fA-F][0-9a-fA-F]{0,4});)")
 _XLSX_CELL = re.compile(rb"(<(?:\w+:)?c)((?:\s[^>/]*)?)(>(?:<(?:\w+:)?f\b[^<]*(?:</(?:\w+:)?f>)?)?<(?:\w+:)?v>)([^<]+)")
 _ODS_NUMBER = re.compile(rb'<table:table-cell\s[^>]*?office:value="([^"]*)"[^>]*>')
@@ -54,7 +54,7 @@ def _xlsx_cell(cell: re.Match[bytes], strings: int) -> bytes:
     start, attributes, between, value = cell.groups()
     kind = b"".join(re.findall(rb'\st="([^"]*)"', attributes)) or b"n"
     if kind == b"n" and _is_number(value):
-        if abs(float(value)) > _LAST_DATE:
+        if abs(float(value)) > LAST_DATE:
             attributes = re.sub(rb'\ss="\d+"', b"", attributes)
     elif kind == b"s" and not (value.isdigit() and int(value) < strings):
         attributes, value = attributes.replace(b't="s"', b't="str"'), _REPLACEMENT

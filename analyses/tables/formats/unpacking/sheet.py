@@ -7,6 +7,8 @@ from typing import Any
 Rows = list[list[Any]]  # from cell A1, all of one length, with "" for a blank
 Place = tuple[int, int]  # row and column, from 0
 
+LAST_DATE = 2_958_465  # 31 December 9999, in a spreadsheet's days
+
 _looks_like_a_value = re.compile(r"\W{0,3}\d[\d .,:/-]*\W{0,2}").fullmatch
 _has_digit = re.compile(r"\d").search
 

@@ -7,13 +7,12 @@ from struct import Struct, pack, unpack, unpack_from
 
 from olefile import OleFileIO
 
-from .sheet import Marks
+from .sheet import LAST_DATE, Marks
 
 _FORMULA, _END, _UNCALCULATED, _SHEET, _PACKED_NUMBERS = 0x06, 0x0A, 0x5E, 0x85, 0xBD
 _NUMBER, _ROW, _PACKED_NUMBER, _BEGINNING = 0x203, 0x208, 0x27E, 0x809
 _HIDDEN, _CALCULATE_ON_LOAD = 0x20, 0x02
 _NOT_A_NUMBER, _EMPTY_TEXT = b"\xff\xff", 3
-_LAST_DATE = 2_958_465
 _heading = Struct("<HH").unpack_from
 _may_hide_a_row = re.compile(rb"(?s)\x08\x02\x10\0.{12}[\x20-\x3f\x60-\x7f\xa0-\xbf\xe0-\xff]").search
 _may_lack_a_result = re.compile(rb"(?s)\x06\0.[\0-\x20]...\0..(?:\0{8}|\x03.{5}\xff\xff)").search
@@ -57,7 +56,7 @@ def without_impossible_times(data: bytes) -> bytes:
     stream = bytearray(file.openstream(_stream_name(file)).read())
     for _, sheet, _ in _records(stream, 0, {_SHEET}):
         for _, at, _ in _records(stream, unpack_from("<I", stream, sheet)[0], {_NUMBER, _FORMULA}):
-            if abs(unpack_from("<d", stream, at + 6)[0]) > _LAST_DATE:
+            if abs(unpack_from("<d", stream, at + 6)[0]) > LAST_DATE:
                 stream[at + 4 : at + 6] = bytes(2)
     file.write_stream(_stream_name(file), bytes(stream))
     return buffer.getvalue()

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from analyses.tables.layout.figures import Statistic
+from analyses.tables.layout.summaries.figures import Statistic
 
 _SUM = (
     r"total(?:e?s?|t|i)|totaa?u?[lx]|sum(?:s|me|m?a)?|som(?:me|a)?|(?:ins)?gesamt|razem|итого|всего|合計|合计|总计|Σ|∑"

@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from analyses.tables.arrays import flags, matches_by_distinct
 from analyses.tables.cells.columns import RawColumn
-from analyses.tables.layout.figures import Statistic
-from analyses.tables.layout.labels import ANY_LABEL, Hint, Label, is_one_of, read_label
+from analyses.tables.layout.summaries.figures import Statistic
+from analyses.tables.layout.summaries.labels import ANY_LABEL, Hint, Label, is_one_of, read_label
 from analyses.tables.table import Column, Kind
 
 _LABEL_COLUMNS = 3
@@ -68,7 +68,8 @@ class Standings:
     def take_for_categories(self, words: Collection[str | None]) -> None:
         labels = {word: label for word, label in self._meanings.items() if label and word in words}
         certain = {word for word, label in labels.items() if label.hint is Hint.CERTAIN}
-        totals = {w for w, label in labels.items() if label.hint is Hint.PLAIN and Statistic.SUM in label.statistics}
+        plain = {word: label for word, label in labels.items() if label.hint is Hint.PLAIN}
+        totals = {word for word, label in plain.items() if Statistic.SUM in label.statistics}
         self.repeated_totals = [row for row, word in self.words.items() if word in totals]
         self._keep({row: word for row, word in self.words.items() if word not in words or word in certain})
 

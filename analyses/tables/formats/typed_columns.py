@@ -11,15 +11,13 @@ from analyses.tables.cells.dates import in_range
 from analyses.tables.cells.numerals import finite
 from analyses.tables.cells.ways import ways_by_column
 from analyses.tables.formats.stored_dates import are_times_of_day, as_moments, as_seconds
-from analyses.tables.formats.unpacking.columns import widened
+from analyses.tables.formats.unpacking.columns import MOST_SECONDS, widened
 from analyses.tables.formats.unpacking.job import Facts
 from analyses.tables.formats.value_labels import labelled, notes_on_labels
 from analyses.tables.layout.naming import unique_names
 from analyses.tables.remarks import Remarks, no_rows
 from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 from analyses.text.digits import count
-
-_MOST_SECONDS = 1e12  # past the year 9999, and short of where microseconds overflow
 
 
 def typed_columns(
@@ -57,7 +55,7 @@ def _raw(name: str, cells: pa.Array, about: Facts, asked: str | None) -> RawColu
 
 def _microseconds(seconds: np.ndarray) -> pa.Array:
     """A double that counts from 1582 is good to about ten of them."""
-    known = np.nan_to_num(seconds).clip(-_MOST_SECONDS, _MOST_SECONDS)
+    known = np.nan_to_num(seconds).clip(-MOST_SECONDS, MOST_SECONDS)
     return pa.array(np.rint(known * 1e5).astype(np.int64) * 10, mask=np.isnan(seconds))
 
 

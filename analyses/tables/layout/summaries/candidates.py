@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analyses.tables.layout.figures import FLOAT_ERROR, Figures
+from analyses.tables.layout.summaries.figures import FLOAT_ERROR, Figures
 
 TALLEST_BLOCK = 12  # of summary rows that stand together
 _LARGEST_GROUP = 400

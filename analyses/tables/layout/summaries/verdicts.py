@@ -1,0 +1,113 @@
+"""Whether the evidence is enough for rows to go, to be asked about, or only to be pointed out."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+import numpy as np
+
+from analyses.tables.layout.summaries.blocks import Block, chance_of
+from analyses.tables.layout.summaries.figures import Cover, Figures, Statistic
+from analyses.tables.layout.summaries.labels import Hint
+from analyses.tables.layout.summaries.standing import Standing, Standings
+
+OF_ONE_ROW = (Statistic.MEDIAN, Statistic.LEAST, Statistic.GREATEST)  # They may be a row of data's own figures.
+_USUAL_AT_THE_FOOT = (Statistic.MEAN, Statistic.SD, Statistic.MEDIAN)
+# A row goes if the chance of its figures is under the first number, and is asked about if it is under the second.
+_CHANCES = {Standing.SET_OFF: (0.1, 0.15), Standing.OWN_LABEL: (0.01, 0.03), Standing.LIKE_THE_REST: (1e-5, 0.015)}
+_CHANCES_OF_GROUPS = (1e-3, 0.01)  # of all their summaries together
+
+
+class Verdict(Enum):
+    PROVEN = auto()
+    DOUBTFUL = auto()
+    SUSPECT = auto()
+
+
+@dataclass
+class Summaries:
+    """Rows, counted from 0, each with the reason."""
+
+    proven: dict[int, str] = field(default_factory=dict)
+    doubtful: dict[int, str] = field(default_factory=dict)
+    suspect: dict[int, str] = field(default_factory=dict)  # kept, and pointed out
+
+    def add(self, block: Block, verdict: Verdict, where: str) -> None:
+        reasons = {Verdict.PROVEN: self.proven, Verdict.DOUBTFUL: self.doubtful, Verdict.SUSPECT: self.suspect}[verdict]
+        for row, match in block.items():
+            reasons[row] = f"the {match.statistic} of the rows {where}" if match else "among summary rows"
+
+    def renumbered(self, numbers: np.ndarray) -> "Summaries":
+        def moved(reasons: dict[int, str]) -> dict[int, str]:
+            return {int(numbers[row]): why for row, why in reasons.items()}
+
+        return Summaries(moved(self.proven), moved(self.doubtful), moved(self.suspect))
+
+
+def on_groups(chance: float) -> Verdict | None:
+    return _by_limits(chance, *_CHANCES_OF_GROUPS)
+
+
+def on_block(
+    figures: Figures, rows: Standings, block: Block, covered: range | np.ndarray, where: str
+) -> Verdict | None:
+    """The verdict on rows that match those `covered`, which lie "above", "below" or "around it". None for data."""
+    start = min(block)
+    standing = rows.standing(start, covered)
+    if label := rows.label(start):
+        return _on_labelled(rows, block, len(covered), standing, label.hint)
+    if len(covered) < 3 and standing is not Standing.SET_OFF:
+        return None
+    matches, chance = [match for match in block.values() if match], chance_of(block)
+    to_go, to_ask = _CHANCES[standing]
+    # The more rows might have matched, the likelier it is that one did.
+    if where == "above" and not rows.ends_a_part(max(block)) and not rows.lacks_its_label(start):
+        chance *= len(covered)
+    elif where == "around it":
+        chance *= 10
+    first = matches[0]
+    if {match.statistic for match in matches} == {Statistic.LEAST, Statistic.GREATEST}:
+        to_ask = 0.3 if standing is Standing.OWN_LABEL else to_ask
+    elif len(matches) == 1 and first.statistic in OF_ONE_ROW and not first.finer:
+        # Rows of data often repeat an extreme, and in a lone column a median too.
+        of_a_median = 3 if len(figures.columns) > 1 else 100
+        chance *= of_a_median if first.statistic is Statistic.MEDIAN else 1000
+    if not any(match.statistic is Statistic.SUM or match.finer for match in matches):
+        # A row near the middle of its table is far more usual than one beyond it.
+        chance *= 100 if standing is Standing.LIKE_THE_REST else 1
+        to_go /= 10
+        to_ask /= 30 if where == "below" else 1
+    return _by_limits(chance, to_go, to_ask)
+
+
+def on_last_rows(figures: Figures, rows: Standings, block: Block, cover: Cover) -> tuple[Block, Verdict] | None:
+    """Last rows with a label of their own, and a mean, SD or median in every column, never pass in silence.
+
+    A label that ends a series is asked about. One more name is only pointed out, since among one-digit figures the
+    last row of data matches as well in one table of eight.
+    """
+    row = min(block)
+    above = range(max(0, row - cover.size), row)
+    if max(block) < rows.size - 1 or cover.size < 3 or any(map(rows.label, block)):
+        return None
+    match = figures.match(row, cover, _USUAL_AT_THE_FOOT)
+    if not match or match.columns < 2 or rows.standing(row, above) is Standing.LIKE_THE_REST:
+        return None
+    stands_out = rows.breaks_a_series(row, above) and not rows.lacks_its_label(row)
+    return block | {row: match}, Verdict.DOUBTFUL if stands_out else Verdict.SUSPECT
+
+
+def _on_labelled(rows: Standings, block: Block, covered: int, standing: Standing, hint: Hint) -> Verdict | None:
+    """A label leaves little to prove, unless it is as often a name, as Max is."""
+    may_be_a_name = hint is Hint.SHORT
+    labelled = [row for row, match in block.items() if match and rows.label(row)]
+    enough = 0.1 if may_be_a_name and standing is not Standing.SET_OFF else 0.5
+    if len(labelled) > 1 or chance_of(block) < enough or (covered == 1 and not may_be_a_name):
+        return Verdict.PROVEN
+    ends_the_table = covered > 3 and rows.size - min(block) < 3
+    return Verdict.DOUBTFUL if ends_the_table or not may_be_a_name else None
+
+
+def _by_limits(chance: float, to_go: float, to_ask: float) -> Verdict | None:
+    if chance < to_go:
+        return Verdict.PROVEN
+    return Verdict.DOUBTFUL if chance < to_ask else None
