@@ -21,7 +21,7 @@ _LABEL = re.compile(r"^[^\W\d][^=≈<>≤≥]{0,15}[=≈] ?")  # the “p =” o
 _EITHER_SIGN = re.compile(r"^(?:±|\+/?-) ?")
 _ROOT = re.compile(r"(?:√|sqrt) ?(.+)")
 _MIXED_NUMBER = re.compile(r"(\d+) (\d{1,2}) ?/ ?(\d+)", re.ASCII)
-_BOUNDS = re.compile(r"(?:([^<≤]+)[<≤]=? ?p ?|p ?)?[<≤]=?(.+)|(?:p ?)?[>≥]=?(.+)")
+_BOUNDS = re.compile(r"(?:(?P<above>[^<≤]+)[<≤]=? ?p ?|p ?)?[<≤]=?(?P<below>.+)|(?:p ?)?[>≥]=?(?P<only_above>.+)")
 
 
 class Unreadable(ValueError):
@@ -42,17 +42,18 @@ class Answer(NamedTuple):
 
 
 def read_answer(text: str, name: str, expected: float) -> Answer:
-    """`expected` only settles a spelling that reads two ways, such as 1,250, or 81 for an R² of 81%."""
+    """Reads one answer. `expected` only settles a spelling that reads two ways: 1,250, or 81 for an R² of 81%."""
     if len(text) > LONGEST_ANSWER:
         raise Unreadable(f"That is too long for a number. Use at most {LONGEST_ANSWER} characters.")
     plain = _plain(text)
     if plain in _NO_VALUE:
         return Answer(math.nan, math.nan, math.nan, 0)
     if name == "p" and (bounds := _BOUNDS.fullmatch(plain)):
-        return _between(*(_share(end, name)[0].value for end in (bounds[1] or bounds[3] or "0", bounds[2] or "1")))
+        low, high = bounds["above"] or bounds["only_above"] or "0", bounds["below"] or "1"
+        return _between(_readings(low, name)[0].value, _readings(high, name)[0].value)
     if name == "t_critical":
         plain = _EITHER_SIGN.sub("", plain)
-    likeliest, *others = _share(plain, name)
+    likeliest, *others = _readings(plain, name)
     if not math.isfinite(likeliest.high - likeliest.low):
         raise Unreadable("That number is too large. Check its exponent.")
     answer = next((other for other in others if expected and 1 / 2 < other.value / expected < 2), likeliest)
@@ -61,7 +62,7 @@ def read_answer(text: str, name: str, expected: float) -> Answer:
 
 
 def _between(low: float, high: float) -> Answer:
-    """A bound on p must say as much as a printed table of t would."""
+    """A bound on p, provided that it says as much as a printed table of t would."""
     is_telling = high <= 0.25 or low >= 0.05 or (low > 0 and high <= 0.5) or (low >= 0.01 and high == 1)
     if not (0 <= low < high <= 1 and is_telling):
         raise Unreadable("That bound says too little about p. Give its value, or a bound such as < 0.05 or > 0.1.")
@@ -75,7 +76,8 @@ def _plain(text: str) -> str:
     return _LABEL.sub("", text).lstrip("=≈~ ").removesuffix("...")
 
 
-def _share(text: str, name: str) -> list[Answer]:
+def _readings(text: str, name: str) -> list[Answer]:
+    """What the text can mean, the likeliest first. A share may be a percentage."""
     text = text.strip()
     if name not in _SHARES:
         return _signed(text)

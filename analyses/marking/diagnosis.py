@@ -13,7 +13,7 @@ from analyses.marking.floats import FLOATS, UNROUNDED, places_for, to_places
 from analyses.marking.slips import Slip, slips_in
 from analyses.marking.work import Written
 
-_TELLING_DIGITS = 3
+_TELLING_DIGITS = 2
 _SIGNED_COLUMNS = ("products", "squares_x", "squares_y", "xy", "x2", "y2")
 _SHORTCUTS = ("ss_residual", "se_slope")  # books that teach raw sums tend to use the second formula for these
 _MOST_ROWS_SEARCHED = 30  # with more, some row's sign would explain almost any value
@@ -70,12 +70,16 @@ class _SlipSearch:
                 yield cause
 
     def _digits_to_tell(self, cause: Cause) -> int:
-        """A short answer is met by chance: more often by a slip in any row, or by one many steps above it."""
-        place = STEPS.index
-        is_far = place(cause.step) <= place("intercept") and place(self._target) > place("fitted")
-        return _TELLING_DIGITS - (cause.position is None) + is_far
+        """The digits that an answer needs before this slip is named, since a short one is met by chance."""
+        digits = _TELLING_DIGITS
+        if cause.position is not None:  # Any row's slip might have met it.
+            digits += 1
+        if STEPS.index(cause.step) <= STEPS.index("intercept") and STEPS.index(self._target) > STEPS.index("fitted"):
+            digits += 1  # So might one of the many steps between.
+        return digits
 
     def _above(self, name: str) -> set[str]:
+        """Every step that this one is worked from."""
         found: set[str] = set()
         waiting = [name]
         while waiting:
@@ -86,6 +90,7 @@ class _SlipSearch:
         return found
 
     def _suspects(self, right: Collection[str]) -> Iterator[tuple[Cause, Expression | None]]:
+        """Each slip that no other answer rules out, with its formula; that is None for a sign lost in one cell."""
         steps, truth = self._exercise.steps, self._exercise.truth
         earlier = [name for name in steps[: steps.index(self._target)] if name in self._work]
         cleared = set().union(*map(self._above, {*earlier, *right}))
@@ -102,6 +107,7 @@ class _SlipSearch:
                         yield Cause(slip, name), changed
 
     def _results(self, suspects: list[tuple[Cause, Expression | None]]) -> Values:
+        """The target's value after each slip, with a column for each way of rounding the steps between."""
         values, size = dict(self._exercise.truth), len(suspects) * _WAYS_TO_ROUND
         digits, path = np.resize(_DIGITS_KEPT, size), self._above(self._target)
         for name in filter(path.__contains__, self._exercise.steps):
@@ -116,8 +122,7 @@ class _SlipSearch:
                 elif cause.step == name and changed is not None:
                     worked[:, slots] = (evaluate(changed, values, FLOATS) * np.ones(size))[:, slots]
             if not QUANTITIES[name].per_row and not name.startswith("sum_"):
-                worked = to_places(
-                    worked, np.where(digits, places_for(worked, digits), np.maximum(2, places_for(worked, 2)))
-                )
+                two_places = np.maximum(2, places_for(worked, 2))
+                worked = to_places(worked, np.where(digits, places_for(worked, digits), two_places))
             values[name] = worked
         return evaluate(self._formulas[self._target], values, FLOATS) * np.ones(size)

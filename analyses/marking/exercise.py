@@ -74,7 +74,7 @@ class Exercise:
 
     @cached_property
     def exact(self) -> dict[str, Any]:
-        """Without the quantities that need rows, or an `at`, where there are none."""
+        """The right value of each quantity, leaving out those that need rows or an `at` where there are none."""
         given: dict[str, Any] = {**line_totals(self.sums), "confidence": self.confidence, "null_value": self.null_value}
         if self.at is not None:
             given["at"] = self.at
@@ -88,7 +88,7 @@ class Exercise:
 
     @cached_property
     def truth(self) -> dict[str, Values]:
-        """NaN where a value does not exist."""
+        """The same in doubles, with NaN where a value does not exist."""
         return {name: _doubles(value) for name, value in self.exact.items()}
 
     @cached_property
@@ -115,14 +115,15 @@ class Exercise:
         if self.alternative != "two-sided" and name == "p":
             totals = work_out(line_totals(self.sums), ("mean_x", "mean_y", "sxy", "sxx", "slope"))
             is_above = (totals["slope"] or 0) > self.null_value
-            return ONE_SIDED_PS[is_above != (self.alternative == "greater")]
+            on_the_side_tested, on_the_other = ONE_SIDED_PS
+            return on_the_side_tested if is_above == (self.alternative == "greater") else on_the_other
         return formula
 
     def can_work(self, formula: Expression) -> bool:
         return self.exact.keys() >= set(formula.inputs)
 
     def formulas(self, name: str) -> list[Expression]:
-        """The first suffers least from rounding. A sum over rows that are not kept is simply its right value."""
+        """A step's formulas, the steadiest first. A sum over rows that are not kept is its right value."""
         return [
             self.in_convention(name, formula) if self.can_work(formula) else Ref(name)
             for formula in QUANTITIES[name].formulas

@@ -31,7 +31,7 @@ class Feedback:
 
 
 def feedback_on(marking: Marking, notation: Notation, *, reveal: bool = False) -> Feedback:
-    """It holds no right value, unless `reveal`."""
+    """What to say of a marking. It holds no right value, unless `reveal`."""
     exercise, error, request, formula, value = marking.exercise, None, None, "", ""
 
     def pointer(name: str, position: int, message: str) -> Pointer:

@@ -12,7 +12,7 @@ HALF_UP, HALF_DOWN, CUT_OFF = 0.5 + 1e-7, 0.5 - 1e-7, 1e-7
 
 
 def _t_critical(confidence: Values, df: Values) -> Values:
-    """The quantile is slow, and nearly every working has the same degrees of freedom."""
+    """Worked once for each distinct df, since the quantile is slow and nearly every working has the same one."""
     distinct, which = np.unique(df, return_inverse=True)
     return -stdtrit(distinct, (1 - confidence[0, 0]) / 2)[which].reshape(df.shape)
 

@@ -40,7 +40,7 @@ _SLIPS = {
 }
 _OTHER_TAILS = ("the wrong tail, or both", "A one-sided test counts only the tail on the side that is tested for.")
 _WORK_AGAIN = "It is not what the values before it give. Check what you copied in, and work it again."
-_SHOW_MORE = "Enter the steps that led to it, and check again to narrow it down."
+_SHOW_MORE = "Look for the slip in the steps that led to it, or enter those too."
 
 
 def in_words(exercise: Exercise, name: str) -> str:
@@ -80,16 +80,16 @@ def request(doubt: Doubt, exercise: Exercise) -> str:
     name, position = doubt.seen_at
     answer = _noun(exercise, name, position)
     if doubt.needs == name:
-        return f"Your {answer} is not close enough to pass. Work it again with more digits, and check again."
+        return f"Your {answer} is not close enough to pass. Work it again with more digits."
     rows = " in each row" if QUANTITIES[doubt.needs].per_row else ""
     return (
         f"Your {answer} is not close enough to pass, but rounding in a step that you left blank could explain it. "
-        f"Enter the {_noun(exercise, doubt.needs, None)} that you used{rows}, and check again."
+        f"Enter the {_noun(exercise, doubt.needs, None)} that you used{rows}."
     )
 
 
 def tally(marking: Marking) -> str:
-    """`21 values checked: 15 right, 1 wrong and 5 following from an earlier error.`"""
+    """Counts the verdicts: `21 values checked: 15 right, 1 wrong and 5 following from an earlier error.`"""
     found = Counter(verdict for cells in marking.cells.values() for verdict in cells if verdict)
     words = {
         Judgement.RIGHT: "right",

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 import numpy as np
@@ -42,19 +42,21 @@ class Doubt:
 class Marking:
     exercise: Exercise  # in the student's own convention
     cells: dict[str, list[Judgement | None]]
-    first_error: Mistake | None
-    doubts: list[Doubt]  # in order, without answers that are unconfirmed only for being worked from these
-    errors_behind: dict[str, frozenset[str]]  # for each step, the wrong entries that it follows from, or itself
-    unread: dict[Place, str]
+    first_error: Mistake | None = None
+    # In order, without answers that are unconfirmed only for being worked from these.
+    doubts: list[Doubt] = field(default_factory=list)
+    # For each step, the wrong entries that it follows from, or itself.
+    errors_behind: dict[str, frozenset[str]] = field(default_factory=dict)
+    unread: dict[Place, str] = field(default_factory=dict)
 
     @property
     def verdicts(self) -> dict[str, Judgement]:
-        """A column gets the worst of its cells."""
+        """One for each step. A column gets the worst of its cells."""
         return {name: max(filter(None, cells), key=list(Judgement).index) for name, cells in self.cells.items()}
 
 
 def mark(exercise: Exercise, typed: Typed) -> Marking:
-    """Dividing by n throughout is right too, so work is marked in whichever convention finds less fault with it."""
+    """Marks the work, dividing by n or by n − 1, whichever finds less fault with it. Both are right."""
     work, unread = read_work(exercise, typed)
     with np.errstate(all="ignore"):
         by_n = replace(exercise, by_n=True)
@@ -62,8 +64,13 @@ def mark(exercise: Exercise, typed: Typed) -> Marking:
         return replace(_mark_steps(exercise, work), unread=unread)
 
 
+def unmarked(exercise: Exercise, typed: Typed) -> Marking:
+    """Gives no verdict, and says only which answers cannot be read."""
+    return Marking(exercise, {}, unread=read_work(exercise, typed)[1])
+
+
 def _has_fewer_faults(other: Exercise, usual: Exercise, work: Mapping[str, Written]) -> bool:
-    """Work that mixes the two conventions is at fault in both, and is then held to the usual one."""
+    """Whether the other convention suits the work better. Work that mixes the two is held to the usual one."""
     if all(work[name].is_right(usual.truth[name]).all() for name in SPREADS if name in work):
         return False
     last = max(usual.steps.index(name) for name in ("slope", "r"))
@@ -79,36 +86,52 @@ def _has_fewer_faults(other: Exercise, usual: Exercise, work: Mapping[str, Writt
 
 
 def _mark_steps(exercise: Exercise, work: Mapping[str, Written], *, diagnose: bool = True) -> Marking:
+    """Judges each step in order. Without `diagnose`, it finds no first error and no doubts."""
     cells = {name: _at_sight(name, work[name], exercise) for name in exercise.steps if name in work}
     right = [name for name, verdicts in cells.items() if set(verdicts) <= {Judgement.RIGHT, None}]
     if len(right) == len(cells):
-        return Marking(exercise, cells, None, [], {}, {})
+        return Marking(exercise, cells)
     marker, first_error, doubts = Marker(exercise, work), None, []
     errors: dict[str, frozenset[str]] = {}
     for name in cells:
         rulings = marker.judge(name, cells[name])
         verdicts = [ruling.verdict for ruling in rulings]
-        followed = (each.way.errors for each in rulings if each.way and each.verdict is Judgement.FOLLOWS)
-        errors[name] = frozenset([name] if Judgement.WRONG in verdicts else []).union(*followed)
+        errors[name] = _errors_behind(name, rulings)
         if first_error and first_error.slip is Slip.SWAPPED_XY and verdicts == [Judgement.WRONG]:
-            if Slip.SWAPPED_XY in marker.slips(name, 0):  # The whole line was worked the other way round.
+            if Slip.SWAPPED_XY in marker.slips.that_give(name, 0):  # The whole line was worked the other way round.
                 rulings, errors[name] = [Ruling(Judgement.FOLLOWS)], errors[first_error.seen_at[0]]
         elif diagnose and first_error is None and Judgement.WRONG in verdicts:
             position = verdicts.index(Judgement.WRONG)
             row = position if QUANTITIES[name].per_row else None
-            causes = [Cause(slip, name, row) for slip in marker.slips(name, position)]
+            causes = [Cause(slip, name, row) for slip in marker.slips.that_give(name, position)]
             first_error = _mistake((name, position), causes or causes_above(name, exercise, work, right), work)
-        for position, ruling in enumerate(rulings if diagnose else ()):
-            if ruling.verdict is Judgement.UNCONFIRMED and not ruling.is_own:
-                doubts.append(Doubt((name, position), (ruling.way and marker.value_to_ask(ruling.way)) or name))
-                break
+        if diagnose and (doubt := _first_doubt(name, rulings, marker)):
+            doubts.append(doubt)
         cells[name] = [ruling.verdict for ruling in rulings]
         marker.accept(name, rulings, errors[name])
-    return Marking(exercise, cells, first_error, doubts, errors, {})
+    return Marking(exercise, cells, first_error, doubts, errors)
+
+
+def _errors_behind(name: str, rulings: list[Ruling]) -> frozenset[str]:
+    errors = set()
+    for ruling in rulings:
+        if ruling.verdict is Judgement.WRONG:
+            errors.add(name)
+        elif ruling.verdict is Judgement.FOLLOWS and ruling.way:
+            errors |= ruling.way.errors
+    return frozenset(errors)
+
+
+def _first_doubt(name: str, rulings: list[Ruling], marker: Marker) -> Doubt | None:
+    for position, ruling in enumerate(rulings):
+        if ruling.verdict is Judgement.UNCONFIRMED and not ruling.is_own:
+            blank = marker.value_to_ask(ruling.way) if ruling.way else None
+            return Doubt((name, position), blank or name)
+    return None
 
 
 def _at_sight(name: str, written: Written, exercise: Exercise) -> list[Judgement | None]:
-    """Against the right answers alone: whatever this calls wrong may yet be excused."""
+    """Verdicts against the right answers alone. Whatever this calls wrong may yet be excused."""
     truth = exercise.truth[name]
     right = written.is_right(exercise.right_answers(name))
     # 0.1 is 0.135 to one place, but says too little to pass. Two places are customary, however few digits they hold.
@@ -116,14 +139,18 @@ def _at_sight(name: str, written: Written, exercise: Exercise) -> list[Judgement
     is_customary = has_two_places | written.is_bound | QUANTITIES[name].per_row
     lacks_digits = written.holds(truth) & (np.abs(written.value - truth) >= TOO_FAR * np.abs(truth)) & (truth != 0)
     lacks_digits &= ~is_customary
-    return [
-        None if not filled else Judgement.UNCONFIRMED if short else Judgement.RIGHT if is_right else Judgement.WRONG
-        for filled, short, is_right in np.hstack([written.filled, lacks_digits, right])
-    ]
+
+    def verdict(is_short: bool, is_right: bool) -> Judgement:
+        if is_short:
+            return Judgement.UNCONFIRMED
+        return Judgement.RIGHT if is_right else Judgement.WRONG
+
+    cells = np.hstack([written.filled, lacks_digits, right])
+    return [verdict(is_short, is_right) if is_filled else None for is_filled, is_short, is_right in cells]
 
 
 def _mistake(seen_at: Place, causes: list[Cause], work: Mapping[str, Written]) -> Mistake:
-    """A slip further up is placed there, unless the student wrote what this step is worked from: then it is in here."""
+    """Places a wrong answer's slip: further up if it was made there, unless this step's operands were written."""
     name, position = seen_at
     here = Mistake(name, position if QUANTITIES[name].per_row else None, seen_at, tuple(causes))
     begun = any(part in work for formula in QUANTITIES[name].formulas for part in formula.inputs)

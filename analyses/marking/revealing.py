@@ -22,12 +22,31 @@ def formula_mathml(exercise: Exercise, name: str, route: Route, notation: Notati
 
 
 def right_value(exercise: Exercise, name: str, position: int) -> str:
-    """To follow a name: `is 42`, `is 25/13, or about 1.92308`, `does not exist`."""
-    value = exercise.exact[name]
-    if value is None:
+    """A right value in words that can follow its name: `is 42`, `is 25/13, or about 1.92308`, `does not exist`."""
+    exact = _exact(exercise, name, position)
+    if exact is None:
         return "does not exist"
-    exact = Figure(value[position] if QUANTITIES[name].per_row else value)
-    if exact.length <= TYPED_DIGITS and name != "p":
+    if _is_short(exact, name):
         return f"is {figure_in_full(exact.value)}"
     fraction = f"{figure(exact.value.numerator)}/{exact.value.denominator}, or " if exact.is_short_fraction else ""
     return f"is {fraction}about {figure(exact.value, LINE_DIGITS)}"
+
+
+def right_figure(exercise: Exercise, name: str, position: int) -> str:
+    """The same for a table: `42`, `1.92308`, `none`."""
+    exact = _exact(exercise, name, position)
+    if exact is None:
+        return "none"
+    return figure_in_full(exact.value) if _is_short(exact, name) else figure(exact.value, LINE_DIGITS)
+
+
+def _exact(exercise: Exercise, name: str, position: int) -> Figure | None:
+    value = exercise.exact[name]
+    if value is None:
+        return None
+    return Figure(value[position] if QUANTITIES[name].per_row else value)
+
+
+def _is_short(exact: Figure, name: str) -> bool:
+    """Whether it can be written in full. A p-value is never exact, however short its double is."""
+    return exact.length <= TYPED_DIGITS and name != "p"

@@ -11,7 +11,7 @@ from analyses.by_hand import formulas as q
 from analyses.by_hand.expressions import Apply, Expression, evaluate
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
-from analyses.marking.exercise import Exercise, Values
+from analyses.marking.exercise import STEPS, Exercise, Values
 from analyses.marking.floats import FLOATS, places_for, to_places
 from analyses.marking.rounding import Rounding
 from analyses.marking.work import Written
@@ -24,31 +24,51 @@ _SHORT_DATA = 6  # digits; longer data, such as logarithms, is rounded like any 
 _COUNTS = frozenset(("n", "k", "df"))
 
 
-def _method(route: Route, **choices: int) -> dict[str, Expression]:
-    """The route's formulas, except for steps given the place of another among their own."""
-    chosen = {name: QUANTITIES[name].formulas[place] for name, place in choices.items()}
-    printed = {name: formula_for(name, route) for name, quantity in QUANTITIES.items() if quantity.formulas}
-    return printed | {"ss_total": q.syy} | chosen
+def _formula(name: str, place: int) -> dict[str, Expression]:
+    return {name: QUANTITIES[name].formulas[place]}
 
 
+def _method(route: Route, *other_formulas: dict[str, Expression]) -> dict[str, Expression]:
+    """A textbook's formula for each step: the route's own, except for these."""
+    method = {name: formula_for(name, route) for name in STEPS} | {"ss_total": q.syy}
+    for other in other_formulas:
+        method |= other
+    return method
+
+
+_SPREADS_FROM_MEANS = _formula("sxy", 2) | _formula("sxx", 2) | _formula("syy", 2)  # Σx² − n·x̄², and so on
+_SLOPE_FROM_SXY = _formula("slope", 0)  # Sxy/Sxx
+_LINE_FROM_SUMS = _formula("r", 2) | _formula("intercept", 1)
+_SE_FROM_S = _formula("se_slope", 1)  # s/√Sxx
+_EXPLAINED_FROM_SLOPE = _formula("ss_regression", 1)  # b·Sxy
+_EXPLAINED_FROM_SXY = _formula("ss_regression", 2)  # Sxy²/Sxx
+_EXPLAINED_AS_THE_REST = _formula("ss_regression", 4)  # total − RSS
+_RSS_FROM_SLOPE = _formula("ss_residual", 1)  # Syy − b·Sxy
+_RSS_FROM_SXY = _formula("ss_residual", 2)  # Syy − Sxy²/Sxx
+_RSS_FROM_SUMS = _formula("ss_residual", 3)  # Σy² − a·Σy − b·Σxy
+_RSS_FROM_R = _formula("ss_residual", 4)  # (1 − r²)·Syy
+_R2_FROM_RSS = _formula("r_squared", 1)
+_R2_FROM_R = _formula("r_squared", 2)
 _METHODS = (
     _method(Route.DEVIATIONS),
-    _method(Route.DEVIATIONS, se_slope=1, ss_regression=1),
-    _method(Route.DEVIATIONS, se_slope=1, ss_regression=1, ss_residual=1, r_squared=2),
-    _method(Route.COVARIANCE, se_slope=1, ss_regression=1),
-    _method(Route.COVARIANCE, ss_regression=4, ss_residual=2, r_squared=1),
-    _method(Route.CORRELATION, se_slope=1, ss_regression=1),
-    _method(Route.CORRELATION, se_slope=1, ss_regression=4, ss_residual=4, r_squared=2),
-    _method(Route.SUMS, slope=0, se_slope=1, ss_regression=1, ss_residual=1),
-    _method(Route.SUMS, r=2, intercept=1, se_slope=1, ss_regression=2, ss_residual=3, r_squared=2),
-    _method(Route.SUMS, sxy=2, sxx=2, syy=2, slope=0, se_slope=1, ss_regression=1, ss_residual=1),
+    _method(Route.DEVIATIONS, _SE_FROM_S, _EXPLAINED_FROM_SLOPE),
+    _method(Route.DEVIATIONS, _SE_FROM_S, _EXPLAINED_FROM_SLOPE, _RSS_FROM_SLOPE, _R2_FROM_R),
+    _method(Route.COVARIANCE, _SE_FROM_S, _EXPLAINED_FROM_SLOPE),
+    _method(Route.COVARIANCE, _EXPLAINED_AS_THE_REST, _RSS_FROM_SXY, _R2_FROM_RSS),
+    _method(Route.CORRELATION, _SE_FROM_S, _EXPLAINED_FROM_SLOPE),
+    _method(Route.CORRELATION, _SE_FROM_S, _EXPLAINED_AS_THE_REST, _RSS_FROM_R, _R2_FROM_R),
+    _method(Route.SUMS, _SLOPE_FROM_SXY, _SE_FROM_S, _EXPLAINED_FROM_SLOPE, _RSS_FROM_SLOPE),
+    _method(Route.SUMS, _LINE_FROM_SUMS, _SE_FROM_S, _EXPLAINED_FROM_SXY, _RSS_FROM_SUMS, _R2_FROM_R),
+    _method(Route.SUMS, _SPREADS_FROM_MEANS, _SLOPE_FROM_SXY, _SE_FROM_S, _EXPLAINED_FROM_SLOPE, _RSS_FROM_SLOPE),
 )
 # These multiply a rounded value by a large sum, so that at worst they give anything at all.
-_FRAGILE = {*(QUANTITIES[name].formulas[2] for name in ("sxy", "sxx", "syy")), QUANTITIES["ss_residual"].formulas[3]}
+_FRAGILE = {*_SPREADS_FROM_MEANS.values(), *_RSS_FROM_SUMS.values()}
 
 
 @dataclass(frozen=True, eq=False)
 class Entry:
+    """A step that the student wrote, once it has been judged."""
+
     written: Written
     longer: Values  # what the calculator showed; NaN where that is not known
     footing: Footing
@@ -135,7 +155,7 @@ class Calculator:
         self._carried: dict[Reworking, Values] = {}
 
     def result(self, way: Reworking) -> Values:
-        """Before it is rounded to be written down."""
+        """A way's value, before it is rounded to be written down."""
         if way not in self._results:
             formula = way.formula
             self._results[way] = self._truth[way.name] if formula is None else self._worked(formula, self.operands(way))
@@ -145,6 +165,7 @@ class Calculator:
         return {operand.name: self.carried(operand) for operand in way.operands}
 
     def carried(self, way: Reworking) -> Values:
+        """What later steps are worked from: the entry where there is one, and otherwise the result, rounded."""
         if way not in self._carried:
             values = self.result(way)
             if way.formula is not None or (way.entry is None and not self._is_short_data(way.name)):

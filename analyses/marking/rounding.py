@@ -39,11 +39,12 @@ _ROUGH_RULES = [(0, 1, HALF_UP), (2, 0, HALF_UP)]
 _RAW_RULES = [(digits, 0, HALF_UP) for digits in (3, 4, 5, 6)]
 # Beside single values, whether a rule is applied to the table's cells, and to parts of formulas.
 _REACHES = [(True, False), (False, False), (True, True)]
+# A row each: a rule, its reach, and whether raw sums are rounded too.
 _HABITS = np.array(
     [(*rule, *reach, False) for rule in (*_ORDINARY_RULES, *_ROUGH_RULES) for reach in _REACHES]
     + [(*rule, *reach, True) for rule in _RAW_RULES for reach in _REACHES]
 )
-_MIXES = 32
+_MIXES = 32  # ways of carrying on from some entries as written, and from others in full
 
 
 class Habits:
@@ -91,7 +92,7 @@ class Habits:
 def may_have_lost_the_spread(exercise: Exercise, work: Mapping[str, Written]) -> bool:
     """Whether Σx² cut to three digits would wipe out Sxx, as with years, and no entry shows that it survived."""
     truth = exercise.truth
-    shares = (truth[f"s{v}{v}"] / truth[f"sum_{v}2"] for v in "xy")
+    shares = (truth["sxx"] / truth["sum_x2"], truth["syy"] / truth["sum_y2"])
     is_at_risk = any(_BEYOND_A_CALCULATOR < share < _LOST_IN_THREE_DIGITS for share in shares)
     shown = (name for name in work if name not in RAW_SUMS and name not in _APART_FROM_THE_SPREAD)
     return is_at_risk and not any(work[name].holds(truth[name]).any() for name in shown)
@@ -163,7 +164,7 @@ class WorstCase:
         return slice(1 + 2 * _PLACE[name], 3 + 2 * _PLACE[name])
 
     def _most_moved(self, name: str, value: Values, is_settled: Values) -> Values:
-        """Half a unit in the last place kept. A value that nothing before it can move loses just what it has to."""
+        """How far rounding can move a value: half a unit in the last place kept, or, if settled, what it must."""
         places = places_for(value, 3)
         if name in RAW_SUMS and self._coarseness is not Coarseness.RAW_SUMS_TOO:
             places = np.maximum(places, 2)

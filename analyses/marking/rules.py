@@ -6,29 +6,34 @@
 4. Otherwise it is wrong. Where a formula's operands were all entered, far less unseen rounding is allowed for.
 
 A value that passes by way of a wrong entry follows from it, and one by way of an unconfirmed entry is unconfirmed.
+
+Ordinary rounding keeps three digits or two decimal places, or one place throughout, and keeps raw sums to two places.
+For rule 3, either one habit kept at every blank step gives the very digits, or the value lies within the most that
+rounding those steps to three digits could do. A common slip that gives the very digits outweighs rounding.
 """
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 
-from analyses.by_hand.expressions import Expression, evaluate
+from analyses.by_hand.expressions import evaluate
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.marking.exercise import Cells, Exercise, Values
 from analyses.marking.floats import FLOATS, places_for
+from analyses.marking.own_slips import SlipsInAStep
 from analyses.marking.reworking import IN_DOUBT, IN_ERROR, SOUND, Calculator, Entry, Reworking, Ways
 from analyses.marking.rounding import RAW_SUMS, Coarseness, Habits, WorstCase, may_have_lost_the_spread
-from analyses.marking.slips import Slip, slips_in
 from analyses.marking.work import Written
 
 CLOSE = 0.02
 TOO_FAR = 0.05  # Nothing this far off passes, unless the student's own entries give it.
 _FAR = 0.2  # Past this, the coarser kinds of rounding count only where a habit gives the very digits.
 _UNSPOILT_DIGITS = 3
-_TELLING_DIGITS = 3
-_NARROW = 0.04  # a slip whose result rounding moves by more than this share would explain too much
+# An answer that a slip gives to this many digits is that slip. Fewer outweigh the coarsest rounding.
+_TELLING_DIGITS, _TELLING_AGAINST_COARSE = 3, 2
+_TIPPED = 1.5  # units in the last place by which rounding can tip an answer, in more ways than any list of habits has
 
 
 class Judgement(StrEnum):
@@ -55,13 +60,13 @@ class Ruling:
 
 
 class Marker:
-    """For each written step in order, call `judge` and then `accept`."""
+    """Judges one student's work. For each written step in order, call `judge` and then `accept`."""
 
     def __init__(self, exercise: Exercise, work: Mapping[str, Written]) -> None:
         self._exercise, self._work, truth = exercise, work, exercise.truth
         self._ways, self._habits = Ways(exercise), Calculator(exercise, Habits())
         self._worst = {coarseness: Calculator(exercise, WorstCase(exercise, coarseness)) for coarseness in Coarseness}
-        self._slips: dict[str, list[tuple[Slip, Values]]] = {}
+        self.slips = SlipsInAStep(exercise, work, self._ways, self._habits)
         self._rounds_raw_sums = any(work[name].is_rough(truth[name]) for name in RAW_SUMS & work.keys())
         # A right value may have been had early, from a calculator, and a formula turned round to use it.
         for name, written in work.items():
@@ -69,7 +74,7 @@ class Marker:
                 self.accept(name, [Ruling(Judgement.RIGHT)], frozenset())
 
     def accept(self, name: str, rulings: list[Ruling], errors: frozenset[str]) -> None:
-        """Later steps are worked from this one as the student wrote it."""
+        """Records a judged step, so that later ones are worked from it as the student wrote it."""
         written, truth = self._work[name], self._exercise.truth[name]
         longer = np.where(written.holds(truth), truth, np.nan)
         for position, ruling in enumerate(rulings):
@@ -80,49 +85,52 @@ class Marker:
         self._ways.enter(name, Entry(written, longer, footing, errors))
 
     def judge(self, name: str, at_sight: list[Judgement | None]) -> list[Ruling]:
-        """Only cells that are wrong at sight are looked at again."""
+        """A ruling for each cell of a step. One that is wrong at sight gets the first excuse that fits it."""
         found = [None if each is Judgement.WRONG else Ruling(each) for each in at_sight]
         if all(found):
             return list(filter(None, found))
-        written, ways = self._work[name], self._ways_to(name)
-
-        def settle(verdict: Judgement, tests: Iterable[tuple[Reworking, Cells]], is_own: bool = False) -> None:
-            for way, passes in tests if not all(found) else ():
-                for position in np.flatnonzero(passes):
-                    found[position] = found[position] or Ruling(verdict, way, is_own)
-                if all(found):
-                    return
-
-        for footing, verdict in _PASSING.items():
-            tried = (way for way in ways if (way.footing == footing).any())
-            settle(verdict, ((way, self._own(way, written) & (way.footing == footing)) for way in tried), is_own=True)
-        if not all(found) and not self._is_a_slip(name, ways, _TELLING_DIGITS):
-            is_shown = self._is_shown(ways)
-            for footing in (SOUND, IN_ERROR):
-                tried = (way for way in ways if (way.footing == footing).any())
-                close = ((way, self._is_close(way, written, is_shown) & (way.footing == footing)) for way in tried)
-                settle(_PASSING[footing], close)
-            settle(Judgement.UNCONFIRMED, ((way, self._by_a_habit(way, written, is_shown)) for way in ways))
-            settle(
-                Judgement.UNCONFIRMED, ((way, self._at_worst(way, written, Coarseness.THREE_DIGITS)) for way in ways)
-            )
-            if not all(found) and (self._rounds_raw_sums or not is_shown) and not self._is_a_slip(name, ways, 2):
-                settle(Judgement.UNCONFIRMED, ((way, self._coarsely(way, written)) for way in ways))
+        for ruling, fits in self._excuses(name):
+            for position in np.flatnonzero(fits):
+                found[position] = found[position] or ruling
+            if all(found):
+                break
         return self._finished(name, found)
 
+    def _excuses(self, name: str) -> Iterator[tuple[Ruling, Cells]]:
+        """Each ruling but `wrong`, in the order of the rules, with the cells that it fits. Later ones cost more."""
+        written, ways = self._work[name], self._ways_to(name)
+        # Rule 1
+        for footing, verdict in _PASSING.items():
+            for way in _resting_on(footing, ways):
+                yield Ruling(verdict, way, is_own=True), self._own(way, written) & (way.footing == footing)
+        if self._is_a_slip(name, ways, _TELLING_DIGITS):
+            return
+        # Rule 2
+        is_shown = self._is_shown(ways)
+        for footing in (SOUND, IN_ERROR):
+            for way in _resting_on(footing, ways):
+                yield Ruling(_PASSING[footing], way), self._is_close(way, written, is_shown) & (way.footing == footing)
+        # Rule 3
+        for way in ways:
+            yield Ruling(Judgement.UNCONFIRMED, way), self._by_a_habit(way, written, is_shown)
+        for way in ways:
+            yield Ruling(Judgement.UNCONFIRMED, way), self._at_worst(way, written, Coarseness.THREE_DIGITS)
+        if (self._rounds_raw_sums or not is_shown) and not self._is_a_slip(name, ways, _TELLING_AGAINST_COARSE):
+            for way in ways:
+                yield Ruling(Judgement.UNCONFIRMED, way), self._coarsely(way, written)
+
     def _finished(self, name: str, found: list[Ruling | None]) -> list[Ruling]:
-        """Rounding that leaves three digits intact has done no harm."""
+        """Makes a cell with no excuse `wrong`, and a rounded one `right` if three digits are intact."""
         truth = self._exercise.truth[name]
         unspoilt = np.abs(self._work[name].value - truth) <= 10 ** -places_for(truth, _UNSPOILT_DIGITS) / 2
-        return [
-            Ruling(Judgement.RIGHT, each.way, each.is_own)
-            if each and each.verdict is Judgement.ROUNDED and is_unspoilt
-            else each or Ruling(Judgement.WRONG)
-            for each, is_unspoilt in zip(found, unspoilt[:, 0], strict=True)
-        ]
+        rulings = [each or Ruling(Judgement.WRONG) for each in found]
+        for position in np.flatnonzero(unspoilt):
+            if rulings[position].verdict is Judgement.ROUNDED:
+                rulings[position] = replace(rulings[position], verdict=Judgement.RIGHT)
+        return rulings
 
     def _ways_to(self, name: str) -> list[Reworking]:
-        """Those with every operand entered come first."""
+        """Every way to a step. Those with every operand entered come first."""
         formulas = (*self._exercise.formulas(name), *self._exercise.other_ways(name, self._ways.has))
         ways = (way for formula in formulas if name not in formula.inputs for way in self._ways.by(name, formula))
         return sorted(ways, key=lambda way: (bool(way.blanks), way.is_fragile))
@@ -149,6 +157,8 @@ class Marker:
         return written.meets(*WorstCase.limits(way.name, values))
 
     def _is_close(self, way: Reworking, written: Written, is_shown: bool) -> Cells:
+        """Whether each cell is within 2% of what this way gives, by no more than ordinary rounding explains."""
+
         def within(share: float, centre: Values) -> Cells:
             return np.abs(written.value - centre) <= share * np.abs(centre)
 
@@ -159,72 +169,38 @@ class Marker:
         close = (within(CLOSE, own) & is_vouched_for) | (within(CLOSE, truth) & (way.footing == SOUND))
         if not close.any():
             return close
-        habits = Habits.ALL if self._rounds_raw_sums else Habits.ORDINARY if is_shown else Habits.TO_ONE_PLACE
+        habits = Habits.ORDINARY if is_shown else Habits.TO_ONE_PLACE
         coarseness = Coarseness.THREE_DIGITS if is_shown else Coarseness.ORDINARY
-        values = self._by_habit(way)[:, habits]
+        values = self._by_habit(way)[:, Habits.ALL if self._rounds_raw_sums else habits]
         # With every operand entered, only parts of the formula are left to round, and some may be and others not.
         ends = (end.reduce(values, axis=1, keepdims=True) for end in (np.fmin, np.fmax))
         by_habit = written.holds(values) if way.blanks or way.is_fragile else written.meets(*ends)
         return close & (by_habit | self._at_worst(way, written, coarseness))
 
     def _coarsely(self, way: Reworking, written: Written) -> Cells:
-        """Raw sums cut to three digits can give anything, so a far miss is put down to that only with some cause."""
+        """Whether raw sums cut to three digits explain it. They can give anything, so a far miss needs some cause."""
         own = self._by_habit(way)[:, :1]
         is_near = (np.abs(written.value - own) <= _FAR * np.abs(own)) | self._rounds_raw_sums
         is_near |= may_have_lost_the_spread(self._exercise, self._work)
         return is_near & self._at_worst(way, written, Coarseness.RAW_SUMS_TOO) if is_near.any() else is_near
 
     def _is_a_slip(self, name: str, ways: list[Reworking], digits: int) -> bool:
-        """A common slip that gives the very digits is likelier than rounding which follows no habit that fits them."""
+        """Whether a common slip gives the very digits, and no habit of rounding that would write them does too."""
         written = self._work[name]
-        if QUANTITIES[name].per_row or not (results := self._slipped(name)):
+        if QUANTITIES[name].per_row or not (results := self.slips.results(name)):
             return False
         exactly = any(np.isclose(values[0, 0], written.value, rtol=1e-9, atol=0) for _, values in results)
-        if not (exactly or (written.digits >= digits and self.slips(name, 0, strictly=True))):
+        if not (exactly or (written.digits >= digits and self.slips.that_give(name, 0, strictly=True))):
             return False
         habits = Habits.that_would_write(written)
         if exactly or (self._is_shown(ways) and not self._rounds_raw_sums):
             habits[Habits.ORDINARY.stop :] = False
-        # Rounding can tip the last digit in more ways than any list of habits has.
-        is_near = np.abs(written.value - self._exercise.truth[name]) <= 1.5 * (written.high - written.low)
+        is_near = np.abs(written.value - self._exercise.truth[name]) <= _TIPPED * (written.high - written.low)
         return not any(
             written.holds(self._by_habit(way)[:, habits])
             or (is_near and self._at_worst(way, written, Coarseness.THREE_DIGITS))
             for way in ways
         )
-
-    def slips(self, name: str, position: int, *, strictly: bool = False) -> list[Slip]:
-        """The slips in the step itself that give this value: to the digit, or else, unless `strictly`, nearly."""
-        written = self._work[name]
-        results = self._slipped(name) if written.digits[position, 0] >= 1 else []
-        to_the_digit = ((slip, written.holds(values[:, Habits.UNROUNDED])) for slip, values in results)
-        nearly = ((slip, _nearly(written, values[:, Habits.ORDINARY])) for slip, values in results)
-        for fits in (to_the_digit, () if strictly else nearly):
-            # A sign is lost in one cell, but any other slip runs down the whole column.
-            cells = {Slip.SIGN: position}
-            if slips := [slip for slip, fit in fits if fit[cells.get(slip, written.filled[:, 0])].all()]:
-                return list(dict.fromkeys(slips))
-        return []
-
-    def _slipped(self, name: str) -> list[tuple[Slip, Values]]:
-        if name not in self._slips:
-            self._slips[name] = [
-                (slip, evaluate(changed, self._habits.operands(way), FLOATS) * np.ones(Habits.SIZE))
-                for formula in self._exercise.formulas(name)
-                for slip, changed in slips_in(name, formula)
-                if self._exercise.can_work(changed)
-                for way in self._distinct(name, changed)
-            ]
-        return self._slips[name]
-
-    def _distinct(self, name: str, formula: Expression) -> list[Reworking]:
-        """Of ways that agree until something is rounded, only the first."""
-        ways: dict[bytes, Reworking] = {}
-        for way in self._ways.by(name, formula):
-            starts = [values[0, 0] for values in self._habits.operands(way).values()]
-            if not way.is_fragile or not ways:
-                ways.setdefault(np.array(starts, np.float32).tobytes(), way)
-        return list(ways.values())
 
     def value_to_ask(self, way: Reworking) -> str | None:
         """The blank operand whose rounding matters most. Past a blank column, it looks on for a single value."""
@@ -244,6 +220,5 @@ class Marker:
         return self.value_to_ask(blank) or blank.name
 
 
-def _nearly(written: Written, values: Values) -> Cells:
-    near = np.where(np.abs(values - values[:, :1]) <= _NARROW / 2 * np.abs(values[:, :1]), values, values[:, :1])
-    return written.meets(near.min(axis=1, keepdims=True), near.max(axis=1, keepdims=True))
+def _resting_on(footing: int, ways: list[Reworking]) -> Iterator[Reworking]:
+    return (way for way in ways if (way.footing == footing).any())

@@ -29,7 +29,7 @@ class Score:
 
 
 def sums_of_lists(xs: Sequence[str], ys: Sequence[str]) -> Sums:
-    """For an Exercise, from plain decimals, taken exactly."""
+    """The sums that an Exercise needs, from plain decimals taken exactly."""
     pairs = [(Fraction(x), Fraction(y)) for x, y in zip(xs, ys, strict=True)]
 
     def total(x_power: int, y_power: int) -> Fraction:
@@ -50,7 +50,7 @@ def sums_of_lists(xs: Sequence[str], ys: Sequence[str]) -> Sums:
 
 
 def score(exercise: Exercise, questions: Collection[str], typed: Typed) -> Score:
-    """Each error costs the first question that it spoils, so made-up working cannot earn marks that follow from it."""
+    """Marks the questions. Each error costs the first one that it spoils, so made-up working earns nothing."""
     marking = mark(exercise, typed)
     verdicts, earned, paid_for = marking.verdicts, {}, set[str]()
     for name in sorted(questions, key=exercise.steps.index):

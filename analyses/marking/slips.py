@@ -27,7 +27,7 @@ from analyses.marking.floats import FLOATS
 
 
 class Slip(StrEnum):
-    """Where two are algebraically the same, the earlier name is used: Sxy/Syy is a swap, not a fraction inverted."""
+    """A kind of slip. Of two that are algebraically the same the earlier is named, so Sxy/Syy is a swap."""
 
     SIGN = "sign"
     SWAPPED_XY = "swapped_xy"
@@ -144,4 +144,5 @@ def _plain_values() -> dict[str, np.ndarray]:
 
 @cache
 def _fingerprint(formula: Expression) -> str:
+    """The same for formulas that are algebraically the same."""
     return f"{evaluate(formula, _plain_values(), FLOATS)[0, 0]:.9e}"

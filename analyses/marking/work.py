@@ -55,6 +55,7 @@ class Written:
         return bool(np.any(self.holds(truth) & inexact & (self.digits <= _FEW_DIGITS)))
 
     def is_right(self, right_answers: Values) -> Cells:
+        """Whether each cell is one of these, or rightly says that there is no value."""
         return self.holds(right_answers) | (self.filled & np.isnan(self.value) & np.isnan(right_answers[:, :1]))
 
 

@@ -18,7 +18,7 @@ _GROUPS = {
     "Raw sums": "xy x2 y2 sum_x sum_y sum_xy sum_x2 sum_y2",
     "The means": "mean_x mean_y dev_x dev_y",
     "Sums of squares and products": "products squares_x squares_y sxy sxx syy",
-    "The line and r": "covariance variance_x variance_y sd_x sd_y r slope intercept prediction",
+    "The line": "covariance variance_x variance_y sd_x sd_y r slope intercept prediction",
     "How well it fits": "fitted residuals squared_residuals explained ss_residual ss_total ss_regression df "
     "residual_sd r_squared adj_r_squared",
     "Testing the slope": "se_slope t p f",
@@ -78,7 +78,7 @@ def box_id(name: str, position: int) -> str:
 
 
 def headings(exercise: Exercise) -> list[str]:
-    """For the columns of x and y."""
+    """The headings of the columns of x and y."""
     pairs = zip(exercise.names, "xy", strict=True)
     return [name if name.lower() == letter else f"{name} ({letter})" for name, letter in pairs]
 
