@@ -77,6 +77,7 @@ DECISIONS = {
 
 
 class NoteForm(forms.Form):
+    use_required_attribute = False  # Its buttons share it, and only one needs a note.
     note = forms.CharField(
         max_length=NOTE_LENGTH,
         widget=forms.Textarea({"rows": 3}),
@@ -86,6 +87,8 @@ class NoteForm(forms.Form):
     def __init__(self, data: Any = None, decision: Decision | None = None) -> None:
         super().__init__(data)
         self.fields["note"].required = bool(decision and decision.needs_note)
+        if self.errors.get("note"):
+            self.fields["note"].widget.attrs["autofocus"] = True
 
 
 class ConfirmationForm(NoteForm):

@@ -5,18 +5,18 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
+from analyses.admin.base import Desk
 from analyses.admin.decisions import DECISIONS, NoteForm, bulk_action
 from analyses.admin.filters import AttentionFilter, LatestFilter
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
-from analyses.models import ID_PATTERN, Analysis
+from analyses.models import Analysis
 from analyses.report.charts import chart
 from analyses.services.data import room_to_load
 from analyses.services.loading import PREVIEW_ROWS, load_fit, text_rows
@@ -26,16 +26,12 @@ from analyses.services.verification import verify
 from analyses.tables.table import Column
 from analyses.text.digits import share
 from analyses.text.notices import Refusal
-from analyses.text.searching import folded
 
 
-class ReviewDesk(admin.ModelAdmin):
+class ReviewDesk(Desk):
     list_display = ("title", "equation", "rows", "r2", "cross_check", "warnings", "saved", "status")
     list_filter = (AttentionFilter, "review_status", LatestFilter, ("created_at", admin.DateFieldListFilter))
-    search_fields = ("search_text__contains",)
     search_help_text = "Words from the title or the equation, or an analysis’s link."
-    ordering = ("-created_at",)
-    list_per_page = 50
     # Each of these would count the whole table again.
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -68,25 +64,9 @@ class ReviewDesk(admin.ModelAdmin):
     def status(self, analysis: Analysis) -> str:
         return _badge(analysis.review_status, analysis.get_review_status_display())
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Analysis | None = None) -> bool:
-        return False
-
-    def has_review_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("analyses.review_analysis")
-
     def get_actions(self, request: HttpRequest) -> dict[str, Any]:
-        """Django's own delete action would leave the data behind, and no tombstone."""
+        """Only the decisions. Django's own delete action would leave the data behind, and no tombstone."""
         return {name: action for name, action in super().get_actions(request).items() if name in DECISIONS}
-
-    def get_search_results(
-        self, request: HttpRequest, queryset: QuerySet[Analysis], search_term: str
-    ) -> tuple[QuerySet[Analysis], bool]:
-        if ids := ID_PATTERN.findall(search_term):
-            return queryset.filter(pk__in=ids), False
-        return super().get_search_results(request, queryset, folded(search_term))
 
     def get_urls(self) -> list[URLPattern]:
         """Only the queue and the review page: Django's forms to add, edit and delete are not served."""
@@ -134,7 +114,7 @@ class ReviewDesk(admin.ModelAdmin):
 
 
 def _evidence(analysis: Analysis) -> dict[str, Any]:
-    """No more of the data than anyone with the link gets."""
+    """What the review page shows, which is no more of the data than anyone with the link gets."""
     fit = load_fit(analysis)
     with room_to_load(analysis.dataset):
         preview, kept = shared_table(analysis, fit), shared_rows(analysis, fit)

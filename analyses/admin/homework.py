@@ -6,29 +6,21 @@ from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 
-from analyses.models import ID_PATTERN, Homework
+from analyses.admin.base import Desk
+from analyses.models import Homework
 from analyses.services.homework import setting
 from analyses.text.digits import count
-from analyses.text.searching import folded
 
 
-class HomeworkDesk(admin.ModelAdmin):
+class HomeworkDesk(Desk):
     list_display = ("title", "context", "columns", "joined", "created_at", "status")
     fields = ("title", "context", "columns", "joined", "created_at", "status")
     list_filter = ("withdrawn", ("created_at", admin.DateFieldListFilter))
-    search_fields = ("search_text__contains",)
     search_help_text = "Words from the title or the context, or a homework’s link."
-    ordering = ("-created_at",)
-    list_per_page = 50
     actions = ["withdraw", "restore"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Homework]:
         return Homework.objects.annotate(joined=Count("students"))
-
-    def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
-        if ids := ID_PATTERN.findall(search_term):
-            return queryset.filter(pk__in=ids), False
-        return super().get_search_results(request, queryset, folded(search_term))
 
     def columns(self, homework: Homework) -> str:
         return f"{homework.task.y_name} against {homework.task.x_name}"
@@ -50,27 +42,17 @@ class HomeworkDesk(admin.ModelAdmin):
         self._decide(request, homeworks, withdrawn=False)
 
     def _decide(self, request: HttpRequest, homeworks: QuerySet[Homework], *, withdrawn: bool) -> None:
-        changed, done = (
-            setting.withdraw(homeworks=homeworks, withdrawn=withdrawn),
-            "Withdrew" if withdrawn else "Restored",
-        )
+        changed = setting.withdraw(homeworks=homeworks, withdrawn=withdrawn)
+        done = "Withdrew" if withdrawn else "Restored"
         for homework in changed:
             self.log_change(request, homework, f"{done} it.")
         messages.success(request, f"{done} {count(len(changed), 'homework')}.")
 
-    def has_review_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("analyses.review_analysis")
-
     def has_view_permission(self, request: HttpRequest, obj: Homework | None = None) -> bool:
         return request.user.has_perm("analyses.view_analysis")
 
-    def has_add_permission(self, request: HttpRequest, obj: Homework | None = None) -> bool:
-        return False
-
-    has_change_permission = has_add_permission
-
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> tuple[list, dict, set, list]:
-        """Django would list every student and attempt."""
+        """Only the titles. Django would list every student and attempt."""
         return [each.title for each in objs], {"Homework, with its students and their work": len(objs)}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: Homework) -> None:

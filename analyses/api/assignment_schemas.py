@@ -21,7 +21,7 @@ class StrictBody(Schema):
 class AssignmentChanges(StrictBody):
     title: str = ""
     context: str = Field("", description="A line that says what the numbers are")
-    questions: list[str] = Field(READY_SETS["line"][1].split(), description="Steps, named as `check/` names them")
+    questions: list[str] = Field(READY_SETS["line"].steps, description="Steps, named as `check/` names them")
     attempts: int = Field(1, description="1 to 20. The best counts.")
     closes_at: AwareDatetime | None = Field(None, description="With its offset, as in 2030-05-01T17:00+02:00")
     time_zone: str = Field("UTC", max_length=64, description="In which times are shown, such as Europe/Paris")

@@ -1,4 +1,4 @@
-"""A class list: names a line, a table with headings, or a Moodle or Canvas gradebook export.
+"""Reading a class list: a name on each line, a table with headings, or a Moodle or Canvas gradebook export.
 
 Of a gradebook, only the columns that say who a student is are kept, and the headings of the rest. No grade is.
 """
@@ -6,25 +6,18 @@ Of a gradebook, only the columns that say who a student is are kept, and the hea
 import csv
 import io
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import Literal
+from dataclasses import replace
 
+from analyses.homework.roster import LONGEST_NAME, MOST_STUDENTS, Roster, Rows, name_key
 from analyses.tables.formats.signatures import packed_format
 from analyses.tables.formats.text import decode
-from analyses.text.notices import Denied, Refusal, TooLarge
-from analyses.text.searching import folded
+from analyses.text.notices import Refusal, TooLarge
 
-MOST_STUDENTS = 2000
-LONGEST_NAME = 100
 LARGEST_LIST = 5 * 2**20
 _LONGEST_CELL = 300
 _MOST_COLUMNS = 20
 _MOST_ITEMS = 500
-_SEPARATORS = ",;\t:"  # Moodle offers all four.
+_COLUMNS_AN_ITEM = 4  # Moodle can give each as a number, a percentage and a letter, with feedback.
 
 _FIRST_NAME = re.compile(r"(first|given) ?name|forename")
 _LAST_NAME = re.compile(r"(last|family) ?name|surname")
@@ -32,102 +25,43 @@ _WHOLE_NAME = re.compile(r"((full|student) )?names?|students?|pupils?")
 _IDENTIFIER = re.compile(r"((student|sis user|sis login) )?(id|number|no\.?)|id number|username|e-?mail( address)?")
 _MOODLE_GRADE = re.compile(r".* \((real|percentage|letter|feedback)\)|course total|last downloaded from this course")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
+_STUDENT_NUMBER = re.compile(r"\S*\d\S*")
 _CANVAS_ITEM = re.compile(r".* \(\d+\)")
-
-Rows = list[list[str]]
-
-
-@dataclass(frozen=True)
-class Listed:
-    name: str
-    key: str  # what tells this student from every other
-    aliases: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Roster:
-    """Stored as JSON, so a new field needs a default."""
-
-    form: Literal["names", "moodle", "canvas"]
-    headings: list[str]
-    rows: Rows
-    name_columns: list[int]  # given name first
-    identifier_columns: list[int] = field(default_factory=list)
-    items: dict[str, float | None] = field(default_factory=dict)  # the gradebook's own columns, and their points
-    separator: str = ","
-    has_byte_order_mark: bool = False
-
-    @cached_property
-    def students(self) -> list[Listed]:
-        """One for each row."""
-        spellings = [self._spellings(row) for row in self.rows]
-        uses = Counter(key for _, keys in spellings for key in set(keys))
-        return [
-            Listed(name, next((key for key in keys if uses[key] == 1), ""), frozenset(keys)) for name, keys in spellings
-        ]
-
-    def _spellings(self, row: list[str]) -> tuple[str, list[str]]:
-        parts = [row[column].strip() for column in self.name_columns if row[column].strip()]
-        identifiers = [row[column] for column in self.identifier_columns]
-        name = " ".join(parts) or next(filter(None, identifiers), "")
-        turned = parts[::-1] if len(parts) > 1 else name.split(",", 1)[::-1]
-        spellings = (*identifiers, name, " ".join(turned), ", ".join(turned), name.replace(",", " "))
-        return name, [key for key in map(name_key, spellings) if key]
-
-    def matching(self, typed: str) -> list[Listed]:
-        """Accents count only where the list has the name just as it was typed."""
-        key = name_key(typed)
-        return self._by_alias.get(key) or self._by_folded_alias.get(folded(key), [])
-
-    @cached_property
-    def _by_alias(self) -> dict[str, list[Listed]]:
-        return self._index(str)
-
-    @cached_property
-    def _by_folded_alias(self) -> dict[str, list[Listed]]:
-        return self._index(folded)
-
-    def _index(self, plainer: Callable[[str], str]) -> dict[str, list[Listed]]:
-        index: dict[str, list[Listed]] = {}
-        for student in self.students:
-            for alias in set(map(plainer, student.aliases)):
-                index.setdefault(alias, []).append(student)
-        return index
-
-    def find(self, typed: str) -> Listed:
-        found = self.matching(typed)
-        if not found:
-            message = "That is not on the class list. Give your name, number or email as your teacher has it."
-            raise Denied(403, "not_on_the_list", message)
-        if len(found) > 1:
-            raise Refusal("ambiguous_name", "That could be more than one student. Give your number or email.")
-        return found[0]
-
-
-def name_key(name: str) -> str:
-    """Without case, extra spaces, or characters that cannot be seen."""
-    letters = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
-    return letters if letters.isprintable() else " ".join("".join(filter(str.isprintable, letters)).split())
 
 
 def read_class_list(content: bytes | str) -> Roster:
     if len(content) > LARGEST_LIST:
         raise TooLarge("too_large", f"A class list takes up to {LARGEST_LIST // 2**20} MB.", field="class_list")
     has_mark = content[:3] == "\ufeff".encode() or content[:1] == "\ufeff"
-    text = (content if isinstance(content, str) else _text_of(content)).removeprefix("\ufeff").replace("\0", "").strip()
+    text = content if isinstance(content, str) else _text_of(content)
+    text = text.removeprefix("\ufeff").replace("\0", "").strip()
     if text.count("\n") > 2 * MOST_STUDENTS:
         raise _too_many()
+    separator = _separator_of(text)
+    rows = _rows_of(text, separator)
+    roster = _canvas(rows) or _moodle(rows) or _with_headings(rows) or _a_name_a_line(text)
+    return _checked(replace(roster, separator=separator, has_byte_order_mark=has_mark))
+
+
+def _separator_of(text: str) -> str:
+    """The commonest in the first line. Moodle also offers a colon, but its headings hold colons whatever is chosen."""
     heading = next(iter(text.splitlines()), "")
-    separator = max(_SEPARATORS[:3] if set(heading) & set(_SEPARATORS[:3]) else _SEPARATORS, key=heading.count)
+    commonest = max(",;\t", key=heading.count)
+    return ":" if ":" in heading and commonest not in heading else commonest
+
+
+def _rows_of(text: str, separator: str) -> Rows:
+    """The rows that hold anything, each as wide as the first."""
     try:
         rows = [row for row in csv.reader(io.StringIO(text, newline=""), delimiter=separator) if "".join(row).strip()]
     except csv.Error:
         raise _unusable("It cannot be read as CSV. Look for a quotation mark that is never closed.") from None
     if not rows:
         raise _unusable("It holds no names.")
-    rows = [(row + [""] * len(rows[0]))[: len(rows[0])] for row in rows] if len(rows[0]) <= 4 * _MOST_ITEMS else [[""]]
-    roster = _canvas(rows) or _moodle(rows) or _with_headings(rows) or _a_name_a_line(text)
-    return _checked(replace(roster, separator=separator, has_byte_order_mark=has_mark))
+    width = len(rows[0])
+    if width > _COLUMNS_AN_ITEM * _MOST_ITEMS:
+        raise _too_wide()
+    return [row[:width] + [""] * (width - len(row)) for row in rows]
 
 
 def _text_of(content: bytes) -> str:
@@ -152,12 +86,13 @@ def _canvas(rows: Rows) -> Roster | None:
     students = [row[:width] for row in rows[1:] if row is not points and "".join(row[:width]).strip()]
     # Canvas's own ID could be another student's number, so it is used only where a student has no other.
     identifiers = _columns(headings[:width], _IDENTIFIER)
-    identifiers = identifiers[1:] if all(any(row[at] for at in identifiers[1:]) for row in students) else identifiers
+    if all(any(row[at] for at in identifiers[1:]) for row in students):
+        del identifiers[0]
     return Roster("canvas", headings[:width], students, [1, 0] if is_split else [0], identifiers[::-1], items)
 
 
 def _moodle(rows: Rows) -> Roster | None:
-    """In any language, an export has two names first, an email further on, and the time of export last."""
+    """A Moodle export. In any language, it has two names first, an email further on, and the time of export last."""
     headings, students = rows[0], rows[1:]
     if len(headings) < 3 or not students or any(map(_EMAIL.fullmatch, headings)):
         return None
@@ -187,13 +122,22 @@ def _with_headings(rows: Rows) -> Roster | None:
 
 
 def _a_name_a_line(text: str) -> Roster:
-    """A comma stays in its name, as in “Rivera, Ana”. Cells pasted from a spreadsheet are joined."""
-    names = [" ".join(line.replace('"', "").strip(",; ").split()) for line in text.splitlines()]
-    if any(name.count(",") > 2 or (_EMAIL.search(name) and re.search("[ ,;]", name)) for name in names):
+    """A list with no headings. A comma stays in its name, as in “Rivera, Ana”, and pasted cells are joined."""
+    lines = [line.replace('"', "").strip(",; \t") for line in text.splitlines()]
+    if any(map(_holds_more_than_a_name, lines)):
         raise _unusable("It has several columns. Give them headings such as Name, ID and Email, or keep only one.")
+    names = [" ".join(line.split()) for line in lines]
     if _columns(names[:1], _WHOLE_NAME) or _columns(names[:1], _IDENTIFIER):
         del names[0]
     return Roster("names", ["Name"], [[name] for name in names if name], [0])
+
+
+def _holds_more_than_a_name(line: str) -> bool:
+    """Whether a number or an email stands beside the name, so that a student would have to type both."""
+    if line.count(",") > 2 or (_EMAIL.search(line) and re.search(r"[\s,;]", line)):
+        return True
+    cells = re.split(r"[,;\t]", line)
+    return len(cells) > 1 and any(_STUDENT_NUMBER.fullmatch(cell.strip()) for cell in cells)
 
 
 def _checked(roster: Roster) -> Roster:
@@ -202,7 +146,7 @@ def _checked(roster: Roster) -> Roster:
     if len(roster.rows) > MOST_STUDENTS:
         raise _too_many()
     if len(roster.headings) > _MOST_COLUMNS or len(roster.items) > _MOST_ITEMS:
-        raise _unusable(f"It may have {_MOST_COLUMNS} columns about the students, and {_MOST_ITEMS} of grades.")
+        raise _too_wide()
     if any(len(cell) > _LONGEST_CELL for row in (roster.headings, roster.items, *roster.rows) for cell in row):
         raise _unusable(f"A cell has more than {_LONGEST_CELL} characters.")
     for student in roster.students:
@@ -218,11 +162,17 @@ def _columns(headings: list[str], pattern: re.Pattern[str]) -> list[int]:
 
 
 def _points(text: str) -> float | None:
-    return float(text.replace(",", ".")) or None if re.fullmatch(r"[0-9]{1,6}([.,][0-9]{1,2})?", text.strip()) else None
+    if not re.fullmatch(r"[0-9]{1,6}([.,][0-9]{1,2})?", text.strip()):
+        return None
+    return float(text.replace(",", ".")) or None
 
 
 def _unusable(why: str) -> Refusal:
     return Refusal("bad_class_list", f"The class list cannot be used. {why}", field="class_list")
+
+
+def _too_wide() -> Refusal:
+    return _unusable(f"It may have {_MOST_COLUMNS} columns about the students, and {_MOST_ITEMS} of grades.")
 
 
 def _too_many() -> Refusal:

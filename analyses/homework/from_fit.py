@@ -21,7 +21,7 @@ _DIGITS_BY_HAND = 4
 
 
 def task_from(fit: Fit, at: str | None, confidence: float, route: Route, notation: Notation) -> Task:
-    """With the first ready set of questions. Numbers are on the fitted scale, so a logarithm is already taken."""
+    """A task with the first ready set of questions. Its numbers are on the fitted scale, with any logarithm taken."""
     if not fit.is_textbook_line:
         message = "Homework needs a straight line with an intercept, one numeric predictor and no weights."
         raise Refusal("not_a_straight_line", f"{message} Refit this analysis as a plain line.", field="analysis")
@@ -33,12 +33,13 @@ def task_from(fit: Fit, at: str | None, confidence: float, route: Route, notatio
     x = _for_hand_work([row.x[0] for row in exercise.sums.rows], x_name)
     y = _for_hand_work([row.y for row in exercise.sums.rows], y_name)
     short_at = checked_at(round(exercise.at or Fraction(0), len(x[0].partition(".")[2]) + 2))
-    task = Task(x, y, x_name, y_name, short_at, READY_SETS["line"][1].split(), confidence, route, notation)
+    task = Task(x, y, x_name, y_name, short_at, READY_SETS["line"].steps, confidence, route, notation)
     require_variety(task)
     return task
 
 
 def _for_hand_work(values: Sequence[Fraction], name: str) -> list[str]:
+    """A column as plain decimals with one number of places: as typed where that is short, and otherwise rounded."""
     if min(values) == max(values):
         message = f"“{name}” is the same in every row, so there is no line to find."
         raise Refusal("no_variation", message, field="analysis")

@@ -10,7 +10,7 @@ from collections.abc import Mapping
 
 import pyarrow as pa
 
-from analyses.homework.class_lists import Roster
+from analyses.homework.roster import Roster
 from analyses.report.exports.spreadsheet import as_text
 from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
@@ -22,7 +22,7 @@ _IGNORED_BY_CANVAS = re.compile(r"(Current|Final|Override) (Score|Points|Grade)"
 def gradebook_csv(
     roster: Roster, shares: Mapping[str, float], *, title: str, questions: int, column: str, out_of: float | None
 ) -> bytes:
-    """`shares` are marks over the number of questions, by student's key. With no `column`, a new one is made."""
+    """The marks in `column`, or in a new one. `shares` are marks over the number of questions, by student's key."""
     if column and column not in roster.items:
         raise Refusal("no_such_column", f"The gradebook has no column “{column[:80]}”.", field="column")
     if out_of is not None and not 0 < out_of <= _MOST_POINTS:
@@ -42,7 +42,7 @@ def gradebook_csv(
 
 
 def _for_canvas(title: str) -> str:
-    """Canvas takes a number in round brackets for an assignment's id, and skips headings that are like its totals'."""
+    """A heading that Canvas will import. It takes a number in round brackets for an id, and skips its own totals."""
     return _IGNORED_BY_CANVAS.sub(lambda words: words[0].capitalize(), re.sub(r"\((\d+)\)$", r"[\1]", title))
 
 

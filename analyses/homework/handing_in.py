@@ -1,6 +1,6 @@
 """What a hand-in earns, and when it only completes the one before."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ Answers = dict[str, str | list[str]]
 
 @dataclass(frozen=True)
 class Outcome:
-    """Stored as JSON, so that no upgrade changes a mark. It holds no right value."""
+    """What a hand-in earned, with no right value. It is stored as JSON, so that no upgrade changes a mark."""
 
     earned: dict[str, bool]
     verdicts: dict[str, str]
@@ -31,11 +31,12 @@ class Outcome:
 
 
 def tidied(typed: Typed) -> Answers:
-    """Without outer spaces. A step that was sent blank stays, as an empty string."""
-    return {
-        name: "" if not has_text(answer) else answer.strip() if isinstance(answer, str) else [*map(str.strip, answer)]
-        for name, answer in typed.items()
-    }
+    """The answers without outer spaces. A step that was sent blank stays, as an empty string."""
+    return {name: _stripped(answer) if has_text(answer) else "" for name, answer in typed.items()}
+
+
+def _stripped(answer: str | Sequence[str]) -> str | list[str]:
+    return answer.strip() if isinstance(answer, str) else [cell.strip() for cell in answer]
 
 
 def filled(answers: Mapping[str, Any]) -> Answers:
@@ -43,11 +44,12 @@ def filled(answers: Mapping[str, Any]) -> Answers:
 
 
 def outcome_of(task: Task, exercise: Exercise, answers: Answers) -> Outcome:
-    """Refuses a sheet that is empty or has an unreadable answer, so that neither costs an attempt."""
+    """Marks a sheet. One that is empty or has an unreadable answer is refused, so that it costs no attempt."""
     result = score(exercise, task.questions, answers)
     marking = result.marking
-    for (name, position), why in marking.unread.items():
-        message = f"Nothing was handed in. Look at the {hints.place_in_words(exercise, name, position)}: {why}"
+    if marking.unread:
+        place, why = next(iter(marking.unread.items()))
+        message = f"Nothing was handed in. Look at the {hints.place_in_words(exercise, *place)}. {why}"
         raise Refusal("unreadable_answer", message, field="answers")
     if not any(answers.get(name) for name in task.questions):
         raise Refusal("no_answers", "Nothing was handed in. Answer at least one question first.", field="answers")

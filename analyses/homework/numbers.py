@@ -55,7 +55,7 @@ class _Digits:
 
     @property
     def bounds(self) -> tuple[float, float]:
-        """No new sign and no more digits. A column that reaches just 1 or 100 is taken for a share, and stops there."""
+        """The least and most allowed: no new sign, no more digits, and no share beyond a top of 1 or 100."""
         low, high = self.counts.min(), self.counts.max()
         largest = max(-low, high)
         limit = 10.0 ** len(str(int(largest))) - 1
@@ -96,10 +96,12 @@ class Draw:
         self.is_too_easy = np.isclose(answers["mean_x"][0, 1:], task.at) & ("at" in task.behind_the_questions)
 
     def furthest_from(self, classmates: Sequence[Mapping[str, float]]) -> OwnNumbers:
+        """The set whose answers are least like the teacher's and these classmates'."""
         others = np.array([self.teachers, *([each.get(name, np.nan) for name in self.compared] for each in classmates)])
         with np.errstate(all="ignore"):
             gaps, sizes = np.abs(self.answers[:, None] - others), np.abs(others)
             alike = (gaps <= CLOSE * sizes) * 0.6 + (gaps <= TOO_FAR * sizes) * 0.2 + (gaps < _TWO_PLACES) * 0.2
+        # `alike` runs from 0 to 1 for each set, classmate and answer.
         # One classmate with every answer alike is far worse than several with one each. The slope matters most.
         cost = (4 * alike.mean(axis=2) ** 3 + alike[:, :, self.compared.index("slope")] ** 2).sum(axis=1)
         best = int(np.lexsort((cost, self.is_too_easy))[0])
@@ -119,6 +121,7 @@ def _too_plain() -> Refusal:
 
 
 def _usable_sets(x_digits: _Digits, y_digits: _Digits, generator: Generator) -> tuple[Values, Values]:
+    """Draws x and y, and keeps the sets that still have the teacher's direction, scatter and levels once rounded."""
     teachers = y_digits.counts
     r = _correlation(x_digits.counts, teachers).item()
     direction, spread = (-1 if r < 0 else 1), teachers.std()
@@ -140,7 +143,7 @@ def _usable_sets(x_digits: _Digits, y_digits: _Digits, generator: Generator) -> 
 
 
 def _drawn_x(digits: _Digits, generator: Generator) -> Values:
-    """The gaps between the teacher's values change, so rows keep their order and replicates stay replicates."""
+    """Sets of x. Only the gaps between the teacher's values change, so rows keep their order and replicates."""
     levels, positions = np.unique(digits.counts[:, 0], return_inverse=True)
     shape, span = (len(levels) - 1, _DRAWN), levels[-1] - levels[0]
     wanted = np.diff(levels)[:, None] * generator.uniform(0.7, 1.3, shape) * generator.uniform(0.85, 1.15, _DRAWN)

@@ -12,19 +12,29 @@ from analyses.marking.scoring import sums_of_lists
 from analyses.text.digits import as_typed
 from analyses.text.notices import Refusal
 
+
+@dataclass(frozen=True)
+class ReadySet:
+    label: str
+    steps: list[str]
+
+
 READY_SETS = {
-    "line": ("The line", "slope intercept prediction"),
-    "working": ("The line, step by step", "mean_x mean_y sxy sxx slope intercept prediction"),
-    "fit": ("The line and how well it fits", "r slope intercept residual_sd r_squared"),
-    "test": ("Testing the slope", "slope residual_sd se_slope t p slope_ci_low slope_ci_high"),
-    "intervals": ("A prediction and its intervals", "slope intercept prediction ci_low ci_high pi_low pi_high"),
+    name: ReadySet(label, steps.split())
+    for name, label, steps in (
+        ("line", "The line", "slope intercept prediction"),
+        ("working", "The line, step by step", "mean_x mean_y sxy sxx slope intercept prediction"),
+        ("fit", "The line and how well it fits", "r slope intercept residual_sd r_squared"),
+        ("test", "Testing the slope", "slope residual_sd se_slope t p slope_ci_low slope_ci_high"),
+        ("intervals", "A prediction and its intervals", "slope intercept prediction ci_low ci_high pi_low pi_high"),
+    )
 }
 _FARTHEST_AT = 1e15
 
 
 @dataclass(frozen=True)
 class Task:
-    """Stored as JSON, so a new field needs a default."""
+    """The numbers to imitate, and what to ask of them. It is stored as JSON, so a new field needs a default."""
 
     x: list[str]  # plain decimals, each column with one number of places
     y: list[str]
@@ -46,7 +56,9 @@ class Task:
 
     def words(self, step: str) -> str:
         words = QUANTITIES[step].in_words(self.x_name, self.y_name)
-        return words + (" in each row" if QUANTITIES[step].per_row else " (R²)" if step == "r_squared" else "")
+        if QUANTITIES[step].per_row:
+            return f"{words} in each row"
+        return f"{words} (R²)" if step == "r_squared" else words
 
     @property
     def behind_the_questions(self) -> set[str]:
@@ -66,7 +78,7 @@ class Task:
 
 
 def checked_questions(names: Sequence[str]) -> list[str]:
-    """Each once, in the order of the working."""
+    """The questions, each once, in the order of the working."""
     if unknown := [name for name in names if name not in STEPS]:
         message = f"There is no question “{unknown[0][:40]}”. Use {', '.join(STEPS)}."
         raise Refusal("unknown_question", message, field="questions")

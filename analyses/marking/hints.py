@@ -40,7 +40,7 @@ _SLIPS = {
 }
 _OTHER_TAILS = ("the wrong tail, or both", "A one-sided test counts only the tail on the side that is tested for.")
 _WORK_AGAIN = "It is not what the values before it give. Check what you copied in, and work it again."
-_SHOW_MORE = "Look for the slip in the steps that led to it, or enter those too."
+_SHOW_MORE = "Enter the steps that led to it, to narrow it down."
 
 
 def in_words(exercise: Exercise, name: str) -> str:

@@ -1,12 +1,13 @@
 """Reviewers' decisions. Each function returns the number of analyses that it changed, and records every one."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 
 from analyses.models import Analysis, Review, ReviewAction, ReviewStatus, Source
@@ -58,7 +59,7 @@ def decide(
     note: str,
     with_copies: bool = False,
 ) -> int:
-    """`with_copies` lets a withdrawal or a restoration take the copies that viewers made."""
+    """Records a decision. `with_copies` lets a withdrawal or a restoration take the copies that viewers made."""
     rows = list(analyses.order_by("source").values_list("pk", "source_id"))
     changed = _decide(action, rows, reviewer, note)
     if with_copies and action in _OF_THE_DATA:
@@ -79,9 +80,17 @@ def _decide(action: ReviewAction, rows: Sequence[tuple[str, str]], reviewer: Abs
             if action in _OF_THE_DATA:
                 Source.objects.filter(pk__in=source_ids).update(withdrawn=action is ReviewAction.WITHDRAWN)
             affected = _affected(action, ids, source_ids)
-            Review.objects.bulk_create(Review(analysis_id=pk, **record) for pk in affected)
+            recorded = _last_decided_so(affected, record)
+            Review.objects.bulk_create(Review(analysis_id=pk, **record) for pk in affected if pk not in recorded)
             changed += Analysis.objects.filter(pk__in=affected).update(review_status=status)
     return changed
+
+
+def _last_decided_so(ids: Sequence[str], record: Mapping[str, Any]) -> set[str]:
+    """The analyses whose latest review is this very one, as after a double click."""
+    later = Review.objects.filter(analysis=OuterRef("analysis"), pk__gt=OuterRef("pk"))
+    same = Review.objects.filter(~Exists(later), analysis__in=ids, **record)
+    return set(same.values_list("analysis", flat=True))
 
 
 def delete(*, analyses: QuerySet[Analysis], reviewer: AbstractBaseUser, note: str) -> int:
@@ -89,7 +98,7 @@ def delete(*, analyses: QuerySet[Analysis], reviewer: AbstractBaseUser, note: st
 
 
 def _affected(action: ReviewAction, ids: Sequence[str], source_ids: Sequence[str]) -> list[str]:
-    """Restoring changes only withdrawn analyses, and nothing else changes those."""
+    """The analyses that a decision changes. Restoring changes only withdrawn ones, and nothing else does."""
     chosen = Analysis.objects.filter(Q(source__in=source_ids) if action in _OF_THE_DATA else Q(pk__in=ids))
     statuses, restoring = chosen.values_list("pk", "review_status"), action is ReviewAction.RESTORED
     return [pk for pk, status in statuses if (status == ReviewStatus.WITHDRAWN) == restoring]

@@ -72,7 +72,7 @@ def sums(request: HttpRequest) -> HttpResponse:
 
 
 def _route(request: HttpRequest) -> Route:
-    """The one asked for, or else the one that uses most of the figures in the link."""
+    """The route asked for, or else the one that uses most of the figures in the link."""
     asked = request.GET.get("route")
     return max(STARTS, key=lambda route: (route == asked, sum(bool(request.GET.get(name)) for name in STARTS[route])))
 
@@ -91,7 +91,7 @@ def _figure(text: str, name: str) -> Fraction:
 
 
 def _number(text: str, name: str) -> Fraction:
-    """Sxx is a small difference of large sums, so no typed digit may be lost on the way through a float."""
+    """A number with every typed digit. Sxx is a small difference of large sums, so a float would not do."""
     if _is_plain(plain := text.replace(MINUS, "-")):
         return Fraction(plain)
     number = typed_number(text, QUANTITIES[name].in_words(), name)

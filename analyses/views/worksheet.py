@@ -3,7 +3,7 @@
 from typing import Any
 from urllib.parse import urlencode
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_http_methods
@@ -46,12 +46,7 @@ def worksheet(request: HttpRequest, analysis_id: str) -> HttpResponse:
     if request.method != "POST":
         page["groups"] = sheet.groups(exercise, steps, view.notation, {})
         return render(request, "worksheet/page.html", page)
-    typed: Typed = {
-        name: request.POST.getlist(name) if QUANTITIES[name].per_row else request.POST.get(name, "")
-        for name in STEPS
-        if exercise.has_rows or not QUANTITIES[name].per_row
-    }
-    marking, status = None, 200
+    typed, marking, status = typed_in(request.POST), None, 200
     try:
         marking = mark(exercise_at(at), typed)
         page["feedback"] = feedback_on(marking, view.notation, reveal="reveal" in request.POST)
@@ -61,8 +56,13 @@ def worksheet(request: HttpRequest, analysis_id: str) -> HttpResponse:
     return render_in_place(request, "worksheet/page.html", page, status)
 
 
+def typed_in(form: QueryDict) -> Typed:
+    """The answers on a sheet that was sent."""
+    return {name: form.getlist(name) if QUANTITIES[name].per_row else form.get(name, "") for name in STEPS}
+
+
 def _column_names(opened: Opened) -> list[str]:
-    """The owner may put a wrong guess of x and y right without seeing a result."""
+    """The columns to choose from, so that the owner can mend a wrong guess of x and y without seeing a result."""
     return [info.name for info in load_outline(opened.analysis.dataset).columns] if opened.is_owner else []
 
 

@@ -59,9 +59,6 @@
   });
 
   document.addEventListener("click", (event) => {
-    // Not every browser opens a folded group for a link into it.
-    const linked = document.getElementById(event.target.closest("#feedback a")?.hash.slice(1));
-    if (linked) linked.closest("details").open = true;
     if (!event.target.matches("[data-clear-worksheet]")) return;
     if (confirm("Clear every answer on this worksheet?")) return stored(event.target.closest("form"), () => ({}));
     event.preventDefault();

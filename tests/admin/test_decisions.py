@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.auth.models import User
 from django.db import connection
@@ -28,6 +30,19 @@ def test_the_history_outlives_the_reviewers_account(client, reviewer, superuser)
     decide(reviewer, url, "approve")
     User.objects.filter(username="reviewer").delete()
     assert "Approved by reviewer" in words_of(superuser.get(page_of(url)))
+
+
+def test_a_decision_sent_twice_is_recorded_once(client, reviewer):
+    url = upload(client)
+    for decision, note in [("flag", "Odd"), ("flag", "Odd"), ("flag", "Very odd"), ("approve", ""), ("flag", "Odd")]:
+        assert "1 analysis." in decide(reviewer, url, decision, note)
+    assert [review.note for review in Review.objects.order_by("pk")] == ["Odd", "Very odd", "", "Odd"]
+
+
+def test_a_refused_flag_shows_its_box_and_leaves_the_other_buttons_working(client, reviewer):
+    refused = reviewer.post(page_of(upload(client)), {"decision": "flag"}).text
+    box = re.search("<textarea[^>]*>", refused)[0]
+    assert ("autofocus" in box, "required" in box) == (True, False)
 
 
 def test_a_flag_needs_a_note_which_the_public_never_sees(client, reviewer):

@@ -81,7 +81,7 @@ def test_answers_survive_a_reload_and_a_change_of_route_until_cleared(page):
 def test_the_page_asks_for_the_value_that_settles_an_unconfirmed_answer(page, assert_accessible):
     open_worksheet(page)
     expect(page.locator("#worksheet input:visible")).to_have_count(12)
-    page.get_by_role("heading", name="The line and r").click()
+    page.get_by_role("heading", name="The line").click()
     page.locator("[name=slope]").fill("2.31")
     page.keyboard.press("Enter")
     expect(page.locator("#feedback")).to_contain_text("One more value is needed")

@@ -99,3 +99,9 @@ def test_no_spreadsheet_runs_a_gradebook():
     text = written(read_class_list(MOODLE.replace("Mary", "=1+1")), {}, title="@SUM(A1)")
     assert ",'@SUM(A1)\n" in text
     assert "\n'=1+1,O'Neil" in text
+
+
+@pytest.mark.parametrize("line", ["Ana Rivera,1001", "Ana\tRivera\t1001", "S1001;Ana Rivera", "1,Rivera,Ana"])
+def test_names_and_numbers_with_no_headings_are_refused_since_nobody_could_join(line):
+    with pytest.raises(Refusal, match="several columns"):
+        read_class_list(line)

@@ -102,7 +102,28 @@ def test_work_that_is_refused_is_kept_and_gets_no_verdict(client):
     ana = Pupil(Course(client, attempts=1).page)
     for refused in (ana.hand_in(slope="1.923", r_squared="?"), ana.hand_in(slope="5") and ana.hand_in(slope="1.923")):
         assert 'value="1.923"' in refused.text
-        assert 'class="verdict' not in refused.text
+        assert set(re.findall(r'class="verdict (\w+)', refused.text)) <= {"unread"}
+
+
+def test_an_unreadable_answer_is_pointed_out(client):
+    refused = Pupil(Course(client).page).hand_in(slope="2 hours").text
+    assert re.search(r'id="work-slope"[^>]* aria-invalid="true"', refused)
+    assert 'href="#work-slope"' in refused
+
+
+def test_the_sheet_says_what_to_do_and_where_to_predict(client):
+    ana = Pupil(Course(client, questions=["mean_x", "prediction"]).page)
+    words = words_of(ana.get(ana.page))
+    assert "line that predicts score (y) from hours (x)" in words
+    assert "The line Predict at hours = 6. predicted score" in words
+
+
+def test_the_teacher_is_told_that_more_attempts_do_not_reopen_a_closed_homework(client):
+    course = Course(client)
+    page, teacher = f"{course.page}students/{Pupil(course.page).id}/", teacher_of(course)
+    assert "They have 2 attempts left, and no closing time." in words_of(teacher.get(page))
+    course.teacher("patch", closes_at=PAST)
+    assert "they need a later closing time." in words_of(teacher.get(page))
 
 
 @pytest.mark.parametrize(
@@ -154,7 +175,7 @@ def test_a_student_comes_back_by_their_link_and_sees_no_one_else(client):
     ana, phone = Pupil(course.page, "<b>Ana</b>"), Client()
     assert made(ana.post(course.page, {"name": "<b>ana</b>"})) == course.page
     link = link_in(ana.hand_in(slope="1.923"))
-    ana.post(f"{course.page}leave/")
+    ana.post(f"{course.page}leave/", {"student": ana.id})
     assert "Get my numbers" in ana.get(course.page).text
     page = phone.get(link, follow=True).text
     assert ("&lt;b&gt;Ana" in page, "1 out of 2" in page, "Zebedee" in page) == (True, True, False)
@@ -165,6 +186,13 @@ def test_a_tab_left_open_does_not_hand_in_for_the_next_student(client):
     ana = Pupil(Course(client).page)
     ana.post(ana.page, {"name": "Bo"})
     assert (ana.hand_in(slope="1").status_code, Attempt.objects.count()) == (409, 0)
+
+
+def test_a_tab_left_open_does_not_sign_the_next_student_out(client):
+    ana = Pupil(Course(client).page)
+    ana.post(ana.page, {"name": "Bo"})
+    assert ana.post(f"{ana.page}leave/", {"student": ana.id}).status_code == 409
+    assert "Bo · 2 attempts left · Not you?" in words_of(ana.get(ana.page))
 
 
 def test_a_latecomer_who_is_given_time_can_join(client):

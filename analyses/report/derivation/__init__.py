@@ -1,4 +1,8 @@
-"""How a fit was worked out, step by step."""
+"""How a fit was worked out, step by step.
+
+To add a step to the line, define its quantity in `by_hand/formulas.py`, give it a symbol in `report/maths.py`, list it
+in `line.py` and explain it in `explanations.py`. A step brings in any quantity that no earlier step gave.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

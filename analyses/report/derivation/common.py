@@ -20,7 +20,14 @@ _MOST_TERMS_IN_NUMBERS = 12  # the table of the solution has them all
 _DOTS = Math("<mi>⋯</mi>", r"\cdots")
 
 
+def in_role(variable: str, role: str, names: Mapping[str, str]) -> tuple[Math, str]:
+    """The legend's line for x or y. A column that is itself called x is not named twice."""
+    name = names[variable]
+    return letter(variable), role if name == variable else f"{name}, {role}"
+
+
 def heading(key: str, names: Mapping[str, str]) -> tuple[str, str]:
+    """A step's title and its reason."""
     title, why = EXPLANATIONS[key]
     return title.format_map(names), why.format_map(names)
 

@@ -16,7 +16,7 @@ EXPLANATIONS = {
         "unknown. Least squares estimates them, by making the squared misses add up to as little as possible. "
         "From here on, their letters stand for those estimates.",
     ),
-    "data": ("The data", "Each row is one point, with {x} as x and {y} as y. The sign Σ means “add up over the rows”."),
+    "data": ("The data", "Each row is one point: {x} across and {y} up. The sign Σ means “add up over the rows”."),
     "raw_sums": (
         "The raw sums",
         "These totals hold everything that the line needs from the rows. Square first and then add: Σx² is not (Σx)².",
@@ -148,7 +148,7 @@ EXPLANATIONS = {
     "terms": ("The data", "Each row gives a value of {y} and a value of every term."),
     "normal": (
         "The normal equations",
-        "At the best fit, no term could account for any more of the residuals: multiply each residual by that term, "
+        "At the best fit, no term can account for any more of what is missed: multiply each miss by that term, "
         "and the products add up to 0. Written out, that is one equation for each coefficient. Its numbers are sums "
         "over the rows, of one term times another.",
     ),

@@ -7,7 +7,7 @@ from typing import Any
 from analyses.by_hand.expressions import Apply, Expression, Ref, rewritten
 from analyses.by_hand.formulas import QUANTITIES, formula_for
 from analyses.by_hand.notation import Route
-from analyses.report.derivation.common import equation_step, explained, heading, model_step, p_step
+from analyses.report.derivation.common import equation_step, explained, heading, in_role, model_step, p_step
 from analyses.report.derivation.steps import Step
 from analyses.report.derivation.working import Working
 from analyses.report.maths import letter, symbol
@@ -64,7 +64,7 @@ def line_steps(working: Working, route: Route, names: Mapping[str, str], digits:
     signs = [symbol(name, working.notation) for name in ("intercept", "slope")]
     terms = [(signs[0], None), (signs[1], letter("x"))]
     meanings = [each.format_map(names) for each in _MEANINGS]
-    legend = [(letter("y"), f"{names['y']}, the response"), (letter("x"), f"{names['x']}, the predictor")]
+    legend = [in_role("y", "the response", names), in_role("x", "the predictor", names)]
     legend += zip(signs, meanings, strict=True)
     slope_first = working.notation.slope_first
     if slope_first:

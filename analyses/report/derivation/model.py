@@ -12,7 +12,7 @@ from analyses.by_hand.notation import Notation
 from analyses.fitting.prediction import Prediction
 from analyses.fitting.result import Fit
 from analyses.model.spec import MAX_DEGREE
-from analyses.report.derivation.common import Terms, equation_step, explained, model_step, why_undefined
+from analyses.report.derivation.common import Terms, equation_step, explained, in_role, model_step, why_undefined
 from analyses.report.derivation.normal_equations import MOST_WRITTEN_OUT, POWERS, normal_steps
 from analyses.report.derivation.rows import row_steps
 from analyses.report.derivation.steps import Step
@@ -101,7 +101,7 @@ class ModelSteps:
 
     def fitting(self) -> Iterator[Step]:
         fit, names = self.fit, self.names
-        response, predictors = (letter("y"), f"{names['y']}, the response"), self._predictor_legend()
+        response, predictors = in_role("y", "the response", names), self._predictor_legend()
         yield self._model_step([response, *predictors])
         data, residuals = row_steps(fit, self.terms, self.working, names)
         yield replace(data, legend=(*predictors[:MOST_WRITTEN_OUT], response))

@@ -15,7 +15,7 @@ def open_homework(homework_id: str, *, even_withdrawn: bool = False) -> Homework
 
 
 def locked(homework: Homework) -> Homework:
-    """As it is now. Whatever changes a homework, its students or their work takes this lock first."""
+    """The homework as it is now, locked. Whatever changes it, its students or their work takes this lock first."""
     return _among(Homework.objects.select_for_update(), homework.pk, even_withdrawn=False)
 
 
@@ -24,12 +24,9 @@ def _among(homeworks: QuerySet[Homework], homework_id: str, even_withdrawn: bool
         raise not_found()
     homework = homeworks.filter(pk=homework_id).first()
     if homework is None:
-        was_deleted = Tombstone.objects.filter(pk=homework_id).exists()
-        raise (
-            Denied(410, "deleted", "This homework was deleted, with every name and answer.")
-            if was_deleted
-            else not_found()
-        )
+        if Tombstone.objects.filter(pk=homework_id).exists():
+            raise Denied(410, "deleted", "This homework was deleted, with every name and answer.")
+        raise not_found()
     if homework.withdrawn and not even_withdrawn:
         raise Denied(410, "withdrawn", "This site's reviewers have withdrawn this homework.")
     return homework
@@ -62,7 +59,7 @@ def find_student(homework: Homework, student_id: str) -> Student:
 
 
 def open_taught(request: HttpRequest, homework_id: str, *, even_withdrawn: bool = False) -> Homework:
-    """Someone else's homework is a 404."""
+    """A homework that this browser teaches. Someone else's is a 404."""
     homework = open_homework(homework_id, even_withdrawn=even_withdrawn)
     if not is_teacher(homework, browser_digest(request)):
         raise not_found()

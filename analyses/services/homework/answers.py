@@ -17,9 +17,9 @@ from analyses.text.notices import Denied
 
 
 def hand_in(*, student: Student, typed: Typed) -> Progress:
-    """Its `latest` attempt is this one. The same answers again, as from a double click, are not a new attempt."""
+    """Marks and saves an attempt, which is then the `latest`. The same answers again are not a new one."""
     sent = tidied(typed)
-    while True:
+    while True:  # Marking is done outside the lock, so it is done again if anything changed meanwhile.
         seen = Progress.of(student)
         if (attempt := _marked(seen, sent)) is None:
             return seen
@@ -29,6 +29,7 @@ def hand_in(*, student: Student, typed: Typed) -> Progress:
 
 
 def _marked(progress: Progress, sent: Answers) -> Attempt | None:
+    """The new or completed attempt, not yet saved; None if these answers were handed in already."""
     if progress.is_closed:
         raise closed()
     student, latest, task = progress.student, progress.latest, progress.homework.task
@@ -50,7 +51,7 @@ def _marked(progress: Progress, sent: Answers) -> Attempt | None:
 
 
 def _repeats(latest: Attempt, sent: Answers) -> bool:
-    """A completion may be sent without the answers that it leaves alone, and so may its repeat."""
+    """Whether these are the latest answers again. A completion may leave out those that it does not change."""
     may_be_partial = bool(filled(sent)) and bool(latest.completions or latest.outcome.unconfirmed)
     return filled(latest.answers | sent if may_be_partial else sent) == latest.answers
 
@@ -75,7 +76,7 @@ def _all_that_decides(progress: Progress) -> tuple[object, ...]:
 
 
 def open_answers(*, progress: Progress) -> None:
-    """Notes when they were last seen: after that an attempt cannot be completed, and the teacher is told."""
+    """Notes that the worked answers were seen. After that an attempt cannot be completed, and the teacher is told."""
     if not progress.may_see_answers:
         raise Denied(403, "answers_not_open", "Your teacher has not opened the worked answers yet.")
     if progress.student.saw_answers_at is None or progress.may_complete:

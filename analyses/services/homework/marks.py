@@ -7,8 +7,8 @@ from zoneinfo import ZoneInfo
 
 import pyarrow as pa
 
-from analyses.homework.class_lists import Listed, Roster
 from analyses.homework.gradebooks import gradebook_csv
+from analyses.homework.roster import Listed, Roster
 from analyses.marking.hints import slip_name
 from analyses.marking.slips import Slip
 from analyses.models import Attempt, Homework
@@ -52,7 +52,7 @@ class Register:
         waiting = {progress.student.name_key: progress for progress in self.joined}
         listed = self.roster.students if self.roster else []
         lines = [RegisterLine(each.name, self._identifier(each), waiting.pop(each.key, None)) for each in listed]
-        lines += [RegisterLine(each.student.name, "", each, bool(listed)) for each in waiting.values()]
+        lines += [RegisterLine(each.student.name, "", each, is_off_the_list=bool(listed)) for each in waiting.values()]
         return sorted(lines, key=lambda line: folded(line.name))
 
     def _identifier(self, listed: Listed) -> str:
@@ -86,7 +86,7 @@ class Register:
         ]
 
     def marks_csv(self) -> bytes:
-        """Someone who has handed in nothing has a blank score, which is not 0."""
+        """A row for each student. Someone who has handed in nothing has a blank score, which is not 0."""
         joined, zone = [line.progress for line in self.lines], ZoneInfo(self.homework.time_zone)
         best = [progress and progress.best for progress in joined]
         errors = [(attempt and attempt.outcome.first_error) or {} for attempt in best]

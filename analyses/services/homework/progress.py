@@ -35,7 +35,7 @@ class Progress:
 
     @cached_property
     def best(self) -> Attempt | None:
-        """The one that counts; of equals, the later."""
+        """The attempt that counts; of equals, the later."""
         return max(reversed(self.attempts), key=lambda attempt: attempt.outcome.score, default=None)
 
     @property
@@ -50,7 +50,7 @@ class Progress:
 
     @property
     def closes_at(self) -> datetime | None:
-        """More time never makes it sooner."""
+        """When it closes for this student. More time never makes that sooner."""
         usual, own = self.homework.closes_at, self.student.closes_at
         if own and self.homework.answers_open == AnswersOpen.NOW:
             return own

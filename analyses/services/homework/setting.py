@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 from django.db import transaction
 from django.db.models import QuerySet
 
-from analyses.homework.class_lists import Roster
+from analyses.homework.roster import Roster
 from analyses.homework.task import Task, checked_at, checked_questions
 from analyses.models import Attempt, ClassList, Homework, TeacherKey, Tombstone, new_id
 from analyses.options import one_line
@@ -31,7 +31,7 @@ _SETTINGS_BYTES = 1500
 
 @transaction.atomic
 def set_homework(*, task: Task, choices: Mapping[str, Any], digest: str, homework_id: str | None = None) -> Homework:
-    """`choices` are fields of the homework or its task, and a `roster`. A form sent twice names one `homework_id`."""
+    """Sets one, unless `homework_id` is set already. `choices` are its fields, its task's, and a `roster`."""
     lock_owner(digest)
     if homework_id and (earlier := Homework.objects.filter(pk=homework_id).first()):
         return earlier
@@ -96,9 +96,8 @@ def roster_of(homework: Homework) -> Roster | None:
 
 
 def _set_class_list(homework: Homework, roster: Roster | None) -> None:
-    """Those who have joined keep their work, and take their place on the new list where it names them."""
-    before = roster_of(homework)
-    grow(homework, (size_of(asdict(roster)) if roster else 0) - (size_of(asdict(before)) if before else 0))
+    """Replaces the list. Those who have joined keep their work, and take their place on it where it names them."""
+    grow(homework, _size_of_list(roster) - _size_of_list(roster_of(homework)))
     ClassList.objects.filter(homework=homework).delete()
     homework.has_class_list = roster is not None
     homework.save(update_fields=["has_class_list"])
@@ -115,15 +114,19 @@ def _set_class_list(homework: Homework, roster: Roster | None) -> None:
             student.save(update_fields=["name", "name_key"])
 
 
+def _size_of_list(roster: Roster | None) -> int:
+    return size_of(asdict(roster)) if roster else 0
+
+
 def withdraw(*, homeworks: QuerySet[Homework], withdrawn: bool) -> list[Homework]:
-    """Or restore. Returns those that changed."""
+    """Withdraws or restores them, and returns those that changed."""
     changed = list(homeworks.exclude(withdrawn=withdrawn))
     Homework.objects.filter(pk__in=[homework.pk for homework in changed]).update(withdrawn=withdrawn)
     return changed
 
 
 def unused_since(moment: datetime) -> QuerySet[Homework]:
-    """One that is still to close, for the class or for one student, is in use however long ago it was set."""
+    """Those idle since then. One that is still to close, for the class or for one student, is not idle."""
     idle = Homework.objects.filter(last_used_at__lt=moment)
     return idle.exclude(closes_at__gte=moment).exclude(students__closes_at__gte=moment)
 
@@ -138,6 +141,6 @@ def delete_homeworks(*, homeworks: QuerySet[Homework], deleted_by: str = "") -> 
 @transaction.atomic
 def _delete(ids: list[str], deleted_by: str) -> None:
     doomed = Homework.objects.filter(pk__in=ids)
-    list(doomed.select_for_update().order_by("pk").values("pk"))
+    list(doomed.select_for_update().order_by("pk").values("pk"))  # takes their locks
     Tombstone.objects.bulk_create((Tombstone(pk, deleted_by=deleted_by) for pk in ids), ignore_conflicts=True)
     doomed.delete()

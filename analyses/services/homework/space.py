@@ -18,7 +18,7 @@ def size_of_student(student: Student) -> int:
 
 
 def grow(homework: Homework, size: int) -> None:
-    """Given the locked homework. It also notes that the homework is still in use."""
+    """Adds to the size of a locked homework, and notes that it is still in use."""
     if size > 0:
         require_room(size)
     homework.stored_bytes = max(0, homework.stored_bytes + size)

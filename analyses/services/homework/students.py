@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from django.db import transaction
 
-from analyses.homework.class_lists import LONGEST_NAME, MOST_STUDENTS, name_key
 from analyses.homework.numbers import CLASSMATES_COMPARED, Draw
+from analyses.homework.roster import LONGEST_NAME, MOST_STUDENTS, name_key
 from analyses.models import Homework, Student, StudentKey
 from analyses.options import one_line
 from analyses.services.access import digest_of, new_secret, not_found
@@ -30,12 +30,12 @@ def closed() -> Denied:
 
 
 def link_token(student: Student, browser_secret: str) -> str:
-    """A browser's private link is worked out from its secret, so it can be shown again though only its hash is kept."""
+    """A private link's token. It comes from the browser's secret, so it can be shown again though it is not kept."""
     return digest_of(f"link {student.pk} {browser_secret}")[:48]
 
 
 def join(*, homework: Homework, name: str, secret: str, is_browser: bool = False) -> Student:
-    """A name that the teacher added goes to the first who gives it. The same `secret` may join again, as the same."""
+    """Gives a name its numbers, and `secret` the way in. One that the teacher added goes to the first to give it."""
     listed_name, key = _identity(homework, name)
     draw = Draw(homework.task, np.random.default_rng())
     with transaction.atomic():
@@ -57,7 +57,7 @@ def join(*, homework: Homework, name: str, secret: str, is_browser: bool = False
 
 
 def add_student(*, homework: Homework, name: str) -> Student:
-    """For the teacher, who may want to give a mark or more time to someone who has not joined."""
+    """Adds someone who has not joined, so that the teacher can give them a mark or more time."""
     name, key = _identity(homework, name)
     draw = Draw(homework.task, np.random.default_rng())
     with transaction.atomic():
@@ -66,6 +66,7 @@ def add_student(*, homework: Homework, name: str) -> Student:
 
 
 def _identity(homework: Homework, typed: str) -> tuple[str, str]:
+    """The name as the teacher will see it, and its key."""
     name = one_line(typed, "name", LONGEST_NAME)
     if not name_key(name):
         raise Refusal("no_name", "Give your name or student number.", field="name")
@@ -109,7 +110,7 @@ def leave(*, homework: Homework, digest: str) -> None:
 
 @transaction.atomic
 def new_link(*, student: Student) -> str:
-    """Ends every earlier link and signs out every browser. The work stays."""
+    """A new token, which ends every earlier link and signs out every browser. The work stays."""
     student = find_student(locked(student.homework), student.pk)
     student.keys.all().delete()
     student.joined_as = student.joined_as or student.name
@@ -121,7 +122,7 @@ def new_link(*, student: Student) -> str:
 
 @transaction.atomic
 def grant(*, student: Student, choices: Mapping[str, Any]) -> Student:
-    """Any of `changed_mark`, `comment`, `closes_at` and `extra_attempts`."""
+    """Sets any of `changed_mark`, `comment`, `closes_at` and `extra_attempts`."""
     homework = locked(student.homework)
     student = find_student(homework, student.pk)
     for name, value in choices.items():
@@ -134,7 +135,7 @@ def grant(*, student: Student, choices: Mapping[str, Any]) -> Student:
     require_in_calendar(student.closes_at)
     student.comment = one_line(student.comment, "comment", LONGEST_CONTEXT)
     student.save()
-    grow(homework, 0)
+    grow(homework, 0)  # The homework is still in use.
     return student
 
 

@@ -20,7 +20,8 @@ from analyses.services.homework.access import is_teacher, open_homework, open_ta
 from analyses.services.homework.progress import Progress, is_closed
 from analyses.text.notices import Denied, Refusal
 from analyses.views.common import render_in_place
-from analyses.views.homework.sheets import marks_by_question, numbers_context, sheet_context, typed_in
+from analyses.views.homework.sheets import marks_by_question, numbers_context, sheet_context
+from analyses.views.worksheet import typed_in
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -47,9 +48,7 @@ def hand_in(request: HttpRequest, homework_id: str) -> HttpResponse:
     homework = open_homework(homework_id)
     if request.method != "POST":
         return redirect(homework)
-    student, typed = _joined(request, homework), typed_in(request.POST)
-    if request.POST.get("student") != student.pk:  # A tab that was left open on a shared computer.
-        raise Denied(409, "another_student", "This browser is now signed in as someone else. Reload the page.")
+    student, typed = _sender(request, homework), typed_in(request.POST)
     try:
         answers.hand_in(student=student, typed=typed)
     except Refusal as refusal:
@@ -62,6 +61,14 @@ def _joined(request: HttpRequest, homework: Homework) -> Student:
     student = student_with(homework, access.browser_digest(request))
     if student is None:
         raise Denied(403, "not_joined", "This browser has not joined. Open your private link, or the class’s link.")
+    return student
+
+
+def _sender(request: HttpRequest, homework: Homework) -> Student:
+    """The student whose sheet was sent. A tab left open on a shared computer must not act for the next one."""
+    student = _joined(request, homework)
+    if request.POST.get("student") != student.pk:
+        raise Denied(409, "another_student", "This browser is now signed in as someone else. Reload the page.")
     return student
 
 
@@ -95,7 +102,7 @@ def _worked_page(request: HttpRequest, homework: Homework, x: list[str], y: list
 
 @require_safe
 def come_back(request: HttpRequest, homework_id: str, token: str) -> HttpResponse:
-    """Redirects at once, so that the token is not left in the address bar to be passed on as the class's link."""
+    """Signs a student in, and redirects so that the token is not left in the address bar to be passed on."""
     homework = open_homework(homework_id)
     students.come_back(homework=homework, token=token, secret=access.browser_secret(request))
     return access.remember_browser(request, redirect(homework))
@@ -103,8 +110,10 @@ def come_back(request: HttpRequest, homework_id: str, token: str) -> HttpRespons
 
 @require_POST
 def leave(request: HttpRequest, homework_id: str) -> HttpResponse:
-    homework = open_homework(homework_id)
-    students.leave(homework=homework, digest=access.browser_digest(request))
+    homework, digest = open_homework(homework_id), access.browser_digest(request)
+    if student_with(homework, digest):
+        _sender(request, homework)
+        students.leave(homework=homework, digest=digest)
     messages.info(request, "You are signed out. Your private link brings you back.")
     return redirect(homework)
 

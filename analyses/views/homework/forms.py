@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cache
+from http import HTTPStatus
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -40,7 +41,7 @@ class TeachersForm(forms.Form):
         try:
             yield
         except Refusal as refusal:
-            if isinstance(refusal, Denied) and refusal.status != 507:
+            if isinstance(refusal, Denied) and refusal.status != HTTPStatus.INSUFFICIENT_STORAGE:
                 raise
             self.add_error(refusal.field if refusal.field in self.fields else None, refusal.message)
 
@@ -81,10 +82,11 @@ class HomeworkForm(TeachersForm):
         # Without JavaScript, ticking a box does not move the choice away from a ready set.
         only_ticked = chosen["questions"] and "questions" in self.changed_data and "ready_set" not in self.changed_data
         if chosen["ready_set"] and not only_ticked:
-            chosen["questions"] = READY_SETS[chosen["ready_set"]][1].split()
+            chosen["questions"] = READY_SETS[chosen["ready_set"]].steps
         if chosen["class_file"] and chosen["class_list"]:
             raise Refusal("two_lists", "Paste the names or choose a file, but not both.", field="class_list")
-        if content := chosen["class_file"].read(LARGEST_LIST + 1) if chosen["class_file"] else chosen["class_list"]:
+        content = chosen["class_file"].read(LARGEST_LIST + 1) if chosen["class_file"] else chosen["class_list"]
+        if content:
             chosen["roster"] = read_class_list(content)
         elif chosen["remove_list"]:
             chosen["roster"] = None
@@ -99,6 +101,6 @@ class GrantForm(TeachersForm):
 
 
 def on_the_clock(moment: datetime | None, time_zone: str) -> datetime | None:
-    """As a clock in that zone shows it."""
+    """A moment as a clock in that zone shows it."""
     with timezone.override(time_zone):
         return moment and timezone.make_naive(moment)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.marking.exercise import STEPS
-from analyses.marking.revealing import right_value
+from analyses.marking.revealing import right_figure
 from analyses.models import Attempt, Student
 from analyses.services.homework import students
 from analyses.services.homework.access import find_student, open_taught
@@ -60,7 +60,7 @@ def _beside_right_values(student: Student, attempts: list[Attempt]) -> list[tupl
         return {
             "words": task.words(name),
             "answer": answer if isinstance(answer, str) else "; ".join(cell or "–" for cell in answer),
-            "right": "; ".join(right_value(exercise, name, at).removeprefix("is ") for at in positions),
+            "right": "; ".join(right_figure(exercise, name, at) for at in positions),
             "verdict": attempt.outcome.verdicts.get(name, "blank"),
             "earned": attempt.outcome.earned.get(name),
         }

@@ -32,14 +32,17 @@ def new(request: HttpRequest, analysis_id: str) -> HttpResponse:
     draft = Homework(title=opened.analysis.title, attempts=_USUAL_ATTEMPTS, stored_task=asdict(task))
     form = _form(request, draft)
     if form.is_usable():
-        digest = access.browser_digest(request)
-        # The same form from the same browser is the same homework, so that a double click sets only one.
-        sent = [(name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"]
-        same = access.digest_of(f"{access.browser_secret(request)} {sent} {request.FILES.get('class_file')}")[:24]
+        digest, own_id = access.browser_digest(request), _id_for(request)
         with form.showing_refusals():
-            homework = setting.set_homework(task=task, choices=form.choices(), digest=digest, homework_id=same)
+            homework = setting.set_homework(task=task, choices=form.choices(), digest=digest, homework_id=own_id)
             return access.remember_browser(request, redirect("homework_teacher", homework.pk))
     return _form_page(request, form, task, analysis=opened.analysis, form_id=request.POST.get("form_id") or new_id())
+
+
+def _id_for(request: HttpRequest) -> str:
+    """The id of the homework to be set. The same form from the same browser gets the same, as in a double click."""
+    sent = [(name, values) for name, values in request.POST.lists() if name != "csrfmiddlewaretoken"]
+    return access.digest_of(f"{access.browser_secret(request)} {sent} {request.FILES.get('class_file')}")[:24]
 
 
 @page_or_form
@@ -57,11 +60,12 @@ def change(request: HttpRequest, homework_id: str) -> HttpResponse:
 
 def _form(request: HttpRequest, homework: Homework) -> HomeworkForm:
     task = homework.task
-    ready_set = next((name for name, (_, steps) in READY_SETS.items() if {*steps.split()} == {*task.questions}), "")
-    closes_at = on_the_clock(homework.closes_at, homework.time_zone)
-    initial = (
-        vars(homework) | asdict(task) | {"ready_set": ready_set, "at": number_text(task.at), "closes_at": closes_at}
-    )
+    initial = vars(homework) | asdict(task)
+    initial |= {
+        "ready_set": next((name for name, each in READY_SETS.items() if set(each.steps) == set(task.questions)), ""),
+        "at": number_text(task.at),
+        "closes_at": on_the_clock(homework.closes_at, homework.time_zone),
+    }
     data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     return HomeworkForm(data, files, initial)
 
@@ -72,10 +76,7 @@ def _form_page(request: HttpRequest, form: HomeworkForm, task: Task, **context: 
         "form": form,
         "task": task,
         "view": View(confidence if 0 < confidence < 1 else task.confidence),
-        "ready_sets": [
-            (name, label, steps, [task.words(step) for step in steps.split()])
-            for name, (label, steps) in READY_SETS.items()
-        ],
+        "ready_sets": [(name, each, list(map(task.words, each.steps))) for name, each in READY_SETS.items()],
         "question_groups": question_groups(task),
         "asked": [task.words(step) for step in task.questions],
         "answers_open": [each for each in AnswersOpen if "homework" in context or each != AnswersOpen.NOW],
@@ -97,7 +98,7 @@ def invite(request: HttpRequest, homework_id: str) -> HttpResponse:
 
 @require_safe
 def accept(request: HttpRequest, homework_id: str, token: str) -> HttpResponse:
-    """Redirects at once, so that the token is not left in the address bar to be copied for the class."""
+    """Lets a teacher in, and redirects so that the token is not left in the address bar for the class to get."""
     teachers.accept(homework=open_homework(homework_id), token=token, digest=access.browser_digest(request))
     messages.info(request, "This browser can now see the marks, and change this homework.")
     return access.remember_browser(request, redirect("homework_teacher", homework_id))

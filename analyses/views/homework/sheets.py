@@ -3,24 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.http import QueryDict
-
-from analyses.by_hand.formulas import QUANTITIES
 from analyses.homework.handing_in import Outcome
 from analyses.homework.sheet import sheet_groups
 from analyses.marking import worksheet
-from analyses.marking.exercise import STEPS
 from analyses.marking.feedback import feedback_on
-from analyses.marking.marking import mark
+from analyses.marking.marking import mark, unmarked
 from analyses.marking.revealing import formula_mathml
+from analyses.marking.rules import Judgement
 from analyses.marking.work import Typed
 from analyses.models import Homework
-
-_SHOWN_AS = {"right": "right", "rounded": "rounded", "follows": "follows from an earlier slip"}
-
-
-def typed_in(form: QueryDict) -> Typed:
-    return {name: form.getlist(name) if QUANTITIES[name].per_row else form.get(name, "") for name in STEPS}
 
 
 def numbers_context(homework: Homework, x: Sequence[str], y: Sequence[str]) -> dict[str, Any]:
@@ -39,26 +30,38 @@ def numbers_context(homework: Homework, x: Sequence[str], y: Sequence[str]) -> d
 def sheet_context(
     homework: Homework, x: Sequence[str], y: Sequence[str], typed: Typed, *, marked: bool
 ) -> dict[str, Any]:
-    """Work that was not handed in must not be `marked`, or its verdicts would be a free attempt."""
+    """A sheet's boxes. Work that was not handed in must not be `marked`, or its verdicts would be a free attempt."""
     task = homework.task
     exercise = task.exercise(x, y)
-    marking = mark(exercise, typed) if marked else None
+    marking = mark(exercise, typed) if marked else unmarked(exercise, typed)
     return numbers_context(homework, x, y) | {
         "groups": sheet_groups(task, exercise, typed, marking),
-        "feedback": marking and feedback_on(marking, task.notation),
+        "feedback": feedback_on(marking, task.notation),
         "slope_formula": formula_mathml(exercise, "slope", task.route, task.notation),
     }
 
 
 def marks_by_question(homework: Homework, outcome: Outcome) -> list[dict[str, Any]]:
-    def reason(name: str) -> str:
-        verdict = outcome.verdicts.get(name)
-        if verdict in _SHOWN_AS and not outcome.earned[name]:
-            return "rests on a slip in the working" if verdict == "follows" else "not all filled in"
-        return _SHOWN_AS.get(verdict or "", verdict or "not answered")
-
     task = homework.task
     return [
-        {"step": name, "words": task.words(name), "earned": outcome.earned[name], "reason": reason(name)}
+        {"words": task.words(name), "earned": outcome.earned[name], "reason": _reason(outcome, name)}
         for name in task.questions
     ]
+
+
+def _reason(outcome: Outcome, name: str) -> str:
+    """What the tick or cross beside a question does not say."""
+    match outcome.verdicts.get(name), outcome.earned[name]:
+        case None, _:
+            return "not answered"
+        case Judgement.FOLLOWS, True:
+            return "follows from an earlier slip"
+        case Judgement.FOLLOWS, False:
+            return "rests on a slip in the working"
+        case Judgement.RIGHT | Judgement.ROUNDED, False:
+            return "not all filled in"
+        case Judgement.ROUNDED, True:
+            return "right, but for rounding"
+        case Judgement.UNCONFIRMED, _:
+            return "unconfirmed"
+    return ""

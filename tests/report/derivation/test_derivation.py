@@ -216,3 +216,7 @@ def test_with_several_predictors_each_x_and_each_equation_is_named():
 def test_the_slopes_reason_is_that_of_its_route():
     assert "ratio of the two standard deviations" in steps_of(HOURS, Route.CORRELATION)["slope"].text
     assert "move together" in steps_of(HOURS, Route.DEVIATIONS)["slope"].text
+
+
+def test_columns_called_x_and_y_are_not_named_twice():
+    assert next(steps_of(HOURS)["model"].find("dl", "legend")).text.startswith("ythe responsexthe predictor")
