@@ -271,7 +271,7 @@ def _too_few(table: Table) -> Refusal:
     found = f"only “{numbers[0]}” holds numbers" if numbers else "no column holds numbers"
     message = f"A regression needs two columns of numbers, but {found}."
     if len(table.columns) == 1:
-        advice = "Put x and y side by side, one row for each point, or choose the separator and the header row."
+        advice = "Put x and y side by side, one row for each point, with a comma or a tab between them."
         return Refusal("too_few_columns", f"{message} {advice}", field="separator")
     why, options = why_not_numbers(table.columns)
     advice = why or "Put x and y side by side, one row for each point."

@@ -16,6 +16,20 @@ def test_a_question_is_put_without_the_apis_words(client):
     assert "could be 3 April 2024 (day first) or 4 March 2024 (month first).</p>" in page
 
 
+def test_the_settings_are_folded_away_beside_a_question_and_open_without_one(client):
+    question = client.post("/", {"text": "day\tsold\n03/04/2024\t1\n04/05/2024\t2\n"}, follow=True).text
+    assert "<summary>Read it another way</summary>" in question
+    address = client.post("/", {"text": "x,y\n1,2\n2,4\n4,7\n"})["Location"]
+    assert "<h2>Read it another way</h2>" in client.get(f"{address}reading/").text
+
+
+@pytest.mark.parametrize(("encoding", "is_offered"), [("utf-8", False), ("cp1252", True)])
+def test_the_encoding_is_offered_only_where_it_could_be_wrong(client, encoding, is_offered):
+    file = io.BytesIO("Durée,Température\n1,2\n2,4\n4,7\n".encode(encoding))
+    page = client.get(client.post("/", {"file": file})["Location"] + "reading/").text
+    assert ("Encoding" in page) == is_offered
+
+
 def test_a_row_taken_for_a_total_can_be_restored(client):
     address = client.post("/", {"text": "firm,x,y\nA,1,2\nB,2,4\nC,4,7\nTotal,7,13\n"})["Location"]
     assert "3 rows by 3 columns" in client.get(f"{address}reading/").text
