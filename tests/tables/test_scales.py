@@ -22,6 +22,7 @@ CONVERTED = {
     "molar": (["0.1 M", "50 mM", "1 M", "500 µM"], [0.1, 0.05, 1, 0.0005], "M"),
     "followers, over a wide range": (["5k", "1.2m", "80m"], [5000, 1.2e6, 8e7], None),
     "k beside kilometres": (["5k", "10 km", "21 km"], [5, 10, 21], "km"),
+    "metres, spelt two ways": (["5 m", "10 m", "15 m."], [5, 10, 15], "m"),
     "metres, not millions": (["800 m", "1.5 km", "400 m"], [800, 1500, 400], "m"),
     "minutes and hours": (["30 min", "45 min", "1.5 h", "1 d"], [30, 45, 90, 1440], "min"),
     "German hours": (["30 Minuten", "45 Minuten", "2 Stunden"], [30, 45, 120], "Minuten"),

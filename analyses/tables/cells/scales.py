@@ -60,7 +60,8 @@ def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, way: Way
         "factors": [factors for factors in readings if _quantity(factors) == COUNT],
         "units": [factors for factors in readings if _quantity(factors) != COUNT],
     }
-    if len(units) > 1 and all(by_letters.values()):
+    # Where all the letters are one factor, as m and m. are, the choice moves no cell against another.
+    if all(by_letters.values()) and len(set(by_letters["factors"][0].values())) > 1:
         as_factors, as_units = by_letters["factors"][0], by_letters["units"][0]
         letters = way.letters or _what_letters_are(column, as_factors, as_units)
         if not letters:
