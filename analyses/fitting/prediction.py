@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import timedelta
 from fractions import Fraction
 
 import numpy as np
@@ -29,12 +29,11 @@ from analyses.tables.typed import (
     typed_number,
     typed_time,
 )
-from analyses.text.digits import as_typed, count, figure, number_text, rounded
+from analyses.text.digits import as_typed, count, figure, number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 
 _CURVE_POINTS = 100
-_ROUND_TIMES = (timedelta(days=1), timedelta(hours=1), timedelta(minutes=1), timedelta(seconds=1), MICROSECOND)
 
 
 @dataclass(frozen=True)
@@ -159,11 +158,6 @@ def with_intervals(
     return _in_original_units(fit, mean, error, _prediction_error(fit, error, weights), confidence)
 
 
-def default_values(fit: Fit) -> tuple[str, ...]:
-    """A round value inside the data for each predictor, or its baseline."""
-    return tuple(_default_value(variable, alone=len(fit.predictors) == 1) for variable in fit.predictors)
-
-
 def typed_value(variable: Variable, text: str) -> Fraction:
     """One typed value in original units: days for a date, and a level's index for a category."""
     if variable.kind == "category":
@@ -253,24 +247,3 @@ def grid_along(fit: Fit, variable: Variable) -> Floats:
         steps = restored(variable.transform, np.linspace(ends[0], ends[1], _CURVE_POINTS // 2)[1:-1])
         x = np.append(x, steps[(steps > low) & (steps < high)])
     return np.unique(x)
-
-
-def _default_value(variable: Variable, *, alone: bool) -> str:
-    if variable.kind == "category":
-        return variable.levels[0]
-    if variable.kind == "date":
-        origin = variable.origin_moment
-        middle = origin + timedelta(days=variable.mean)
-        day = datetime(middle.year, middle.month, middle.day)
-        steps = _ROUND_TIMES[1:] if variable.is_time_of_day else _ROUND_TIMES
-        moments = (middle - (middle - day) % step for step in steps)
-        return variable.moment_text(next(moment for moment in moments if moment >= origin))
-    # With one x, a value off the mean: at the mean the slope plays no part, which makes a poor example.
-    mean, low, high = map(as_typed, (variable.mean, variable.low, variable.high))
-    target = mean + (high - mean) / 3 if alone else mean
-    coarsest = -rounded(high - low or high, 1).adjusted()
-    for places in range(coarsest, coarsest + 17):
-        value = round(target, places)
-        if (target + low) / 2 <= value <= (target + high) / 2 and (value or not variable.transform):
-            return number_text(float(value))
-    return number_text(variable.high)

@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from analyses.by_hand.exact import ALL_ROWS_UP_TO
 from analyses.by_hand.notation import Notation, Route
-from analyses.fitting.prediction import default_values
+from analyses.fitting.default_row import default_values
 from analyses.fitting.result import Fit
 from analyses.homework.numbers import require_variety
 from analyses.homework.task import READY_SETS, Task, checked_at

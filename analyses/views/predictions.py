@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from analyses.fitting.prediction import default_values
+from analyses.fitting.default_row import default_values
 from analyses.fitting.result import Fit
 from analyses.fitting.using.many import asked_for
 from analyses.options import READING_FIELDS, Fields, grouped, merged, one, pairs_of

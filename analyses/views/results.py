@@ -5,8 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
+from analyses.fitting.default_row import default_values
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
-from analyses.fitting.prediction import default_values, predict
+from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit
 from analyses.options import several
 from analyses.options.exclusions import runs_typed

@@ -14,9 +14,10 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from analyses.by_hand.notation import Notation, Route
+from analyses.fitting.default_row import default_values
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.families import family_of
-from analyses.fitting.prediction import default_values, predict
+from analyses.fitting.prediction import predict
 from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Call
 from analyses.model.expressions.writing import typed_among

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Notation, Route
-from analyses.fitting.prediction import default_values
+from analyses.fitting.default_row import default_values
 from analyses.marking import worksheet as sheet
 from analyses.marking.exercise import STEPS, Exercise
 from analyses.marking.feedback import feedback_on

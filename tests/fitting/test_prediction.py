@@ -4,7 +4,8 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from analyses.fitting.prediction import curve, default_values, predict
+from analyses.fitting.default_row import default_values
+from analyses.fitting.prediction import curve, predict
 from analyses.model.spec import Transform
 from analyses.tables import read_table
 from analyses.text.notices import Refusal

@@ -8,7 +8,8 @@ import numpy as np
 from django.template.loader import render_to_string
 
 from analyses.by_hand.notation import Notation, Route
-from analyses.fitting.prediction import default_values, predict
+from analyses.fitting.default_row import default_values
+from analyses.fitting.prediction import predict
 from analyses.model.spec import Filter, Transform
 from analyses.report.derivation import derive
 from analyses.tables import read_table

@@ -4,7 +4,8 @@ import math
 
 import pytest
 
-from analyses.fitting.prediction import default_values, predict
+from analyses.fitting.default_row import default_values
+from analyses.fitting.prediction import predict
 from analyses.model.spec import Filter, Transform
 from analyses.report.charts import chart
 from analyses.report.prose.apa import apa_sentence
