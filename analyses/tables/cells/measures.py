@@ -117,18 +117,18 @@ def currency_code(symbol: str) -> str:
 
 
 def _in_symbols(suffix: str) -> list[Meaning]:
-    found = []
+    found, suffix = [], suffix.removesuffix(".")
     if unit := _TAKE_PREFIXES.get(suffix):
         found.append(unit)
     elif suffix[:1] in _PREFIXES and (unit := _TAKE_PREFIXES.get(suffix[1:])) and suffix != "ppm":
         found.append(Meaning(unit.quantity, unit.factor * float(f"1e{_PREFIXES[suffix[0]]}")))
-    name = suffix.lower().replace(" ", "").removesuffix(".")
+    name = suffix.lower().replace(" ", "")
     named = _NAMED.get(name) or (_NAMED.get(name.removesuffix("s")) if len(name) > 2 else None)
     if named and named not in found and suffix not in ("T", "H"):  # no tonne or hour, in capitals
         found.append(named)
     if suffix in _ALSO:
         found.append(_ALSO[suffix])
-    if suffix in _PREFIXES and suffix not in "cdh":
+    if suffix in _PREFIXES and suffix not in ("c", "d", "h"):
         found.append(Meaning(PREFIX, float(f"1e{_PREFIXES[suffix]}")))
     return found
 
