@@ -150,7 +150,7 @@ def test_back_twice_quickly_shows_the_model_of_its_address(tab, network):
 
 
 def test_back_to_a_section_of_another_model_shows_that_model(tab):
-    tab.click(".pinned [href='#checks']")
+    tab.click(".pinned [href='#figures']")
     show_model(tab, "sleep")
     tab.back()
     wait_for_model(tab, "hours")
