@@ -17,7 +17,14 @@ from analyses.tables.layout.summaries.figures import FLOAT_ERROR, Cover, Figures
 from analyses.tables.layout.summaries.groups import headed_groups, summed_up_groups
 from analyses.tables.layout.summaries.labels import Hint, Label
 from analyses.tables.layout.summaries.standing import Standing, Standings
-from analyses.tables.layout.summaries.verdicts import OF_ONE_ROW, Summaries, Verdict, on_block, on_groups, on_last_rows
+from analyses.tables.layout.summaries.verdicts import (
+    OF_ONE_ROW,
+    Certainty,
+    Summaries,
+    on_block,
+    on_groups,
+    on_last_rows,
+)
 from analyses.tables.table import Column, Kind
 
 _NUMBER_COLUMNS = 30
@@ -113,15 +120,15 @@ class _Search:
             others = range(self.size)[covered] if isinstance(covered, slice) else covered
             if verdict := on_block(self.figures, self.rows, block, others, where):
                 self._record(block, verdict, where)
-                if verdict is Verdict.PROVEN:
+                if verdict is Certainty.PROVEN:
                     self._doubt_what_follows(block)
                     return
             elif where == "above" and (doubt := on_last_rows(self.figures, self.rows, block, cover)):
                 self._record(*doubt, where)
 
-    def _record(self, block: Block, verdict: Verdict, where: str) -> None:
+    def _record(self, block: Block, verdict: Certainty, where: str) -> None:
         self.found.add(block, verdict, where)
-        if verdict is Verdict.PROVEN:
+        if verdict is Certainty.PROVEN:
             self.gone[list(block)] = True
             insort(self.edges, max(block) + 1)
 

@@ -17,7 +17,7 @@ _CHANCES = {Standing.SET_OFF: (0.1, 0.15), Standing.OWN_LABEL: (0.01, 0.03), Sta
 _CHANCES_OF_GROUPS = (1e-3, 0.01)  # of all their summaries together
 
 
-class Verdict(Enum):
+class Certainty(Enum):
     PROVEN = auto()
     DOUBTFUL = auto()
     SUSPECT = auto()
@@ -31,8 +31,10 @@ class Summaries:
     doubtful: dict[int, str] = field(default_factory=dict)
     suspect: dict[int, str] = field(default_factory=dict)  # kept, and pointed out
 
-    def add(self, block: Block, verdict: Verdict, where: str) -> None:
-        reasons = {Verdict.PROVEN: self.proven, Verdict.DOUBTFUL: self.doubtful, Verdict.SUSPECT: self.suspect}[verdict]
+    def add(self, block: Block, verdict: Certainty, where: str) -> None:
+        reasons = {Certainty.PROVEN: self.proven, Certainty.DOUBTFUL: self.doubtful, Certainty.SUSPECT: self.suspect}[
+            verdict
+        ]
         for row, match in block.items():
             reasons[row] = f"the {match.statistic} of the rows {where}" if match else "among summary rows"
 
@@ -43,13 +45,13 @@ class Summaries:
         return Summaries(moved(self.proven), moved(self.doubtful), moved(self.suspect))
 
 
-def on_groups(chance: float) -> Verdict | None:
+def on_groups(chance: float) -> Certainty | None:
     return _by_limits(chance, *_CHANCES_OF_GROUPS)
 
 
 def on_block(
     figures: Figures, rows: Standings, block: Block, covered: range | np.ndarray, where: str
-) -> Verdict | None:
+) -> Certainty | None:
     """The verdict on rows that match those `covered`, which lie "above", "below" or "around it". None for data."""
     start = min(block)
     standing = rows.standing(start, covered)
@@ -79,7 +81,7 @@ def on_block(
     return _by_limits(chance, to_go, to_ask)
 
 
-def on_last_rows(figures: Figures, rows: Standings, block: Block, cover: Cover) -> tuple[Block, Verdict] | None:
+def on_last_rows(figures: Figures, rows: Standings, block: Block, cover: Cover) -> tuple[Block, Certainty] | None:
     """Last rows with a label of their own, and a mean, SD or median in every column, never pass in silence.
 
     A label that ends a series is asked about. One more name is only pointed out, since among one-digit figures the
@@ -93,21 +95,21 @@ def on_last_rows(figures: Figures, rows: Standings, block: Block, cover: Cover) 
     if not match or match.columns < 2 or rows.standing(row, above) is Standing.LIKE_THE_REST:
         return None
     stands_out = rows.breaks_a_series(row, above) and not rows.lacks_its_label(row)
-    return block | {row: match}, Verdict.DOUBTFUL if stands_out else Verdict.SUSPECT
+    return block | {row: match}, Certainty.DOUBTFUL if stands_out else Certainty.SUSPECT
 
 
-def _on_labelled(rows: Standings, block: Block, covered: int, standing: Standing, hint: Hint) -> Verdict | None:
+def _on_labelled(rows: Standings, block: Block, covered: int, standing: Standing, hint: Hint) -> Certainty | None:
     """A label leaves little to prove, unless it is as often a name, as Max is."""
     may_be_a_name = hint is Hint.SHORT
     labelled = [row for row, match in block.items() if match and rows.label(row)]
     enough = 0.1 if may_be_a_name and standing is not Standing.SET_OFF else 0.5
     if len(labelled) > 1 or chance_of(block) < enough or (covered == 1 and not may_be_a_name):
-        return Verdict.PROVEN
+        return Certainty.PROVEN
     ends_the_table = covered > 3 and rows.size - min(block) < 3
-    return Verdict.DOUBTFUL if ends_the_table or not may_be_a_name else None
+    return Certainty.DOUBTFUL if ends_the_table or not may_be_a_name else None
 
 
-def _by_limits(chance: float, to_go: float, to_ask: float) -> Verdict | None:
+def _by_limits(chance: float, to_go: float, to_ask: float) -> Certainty | None:
     if chance < to_go:
-        return Verdict.PROVEN
-    return Verdict.DOUBTFUL if chance < to_ask else None
+        return Certainty.PROVEN
+    return Certainty.DOUBTFUL if chance < to_ask else None
