@@ -22,6 +22,14 @@
     }
   });
 
+  // The marked sheet will take this one's place, so it takes no more typing while it is on its way.
+  document.addEventListener("htmx:beforeSend", ({ target: sheet, detail: { xhr } }) => {
+    if (!sheet.matches("#worksheet[data-homework]")) return;
+    const boxes = sheet.querySelectorAll("input[id^=work-]");
+    for (const box of boxes) box.readOnly = true;
+    xhr.addEventListener("loadend", () => { for (const box of boxes) box.readOnly = false; });
+  });
+
   document.addEventListener("change", ({ target }) => {
     if (target.form?.id !== "homework-settings") return;
     if (target.name === "questions") target.form.querySelector("[name=ready_set]:not([data-steps])").checked = true;

@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from tests.browser.network import Network
 from tests.homework.classes import CANVAS, right_answers, rows_of
 from tests.web.site import HOURS
 
@@ -100,3 +101,26 @@ def test_a_homework_is_set_done_on_a_phone_and_marked(new_page, assert_accessibl
     press(phone, "See the worked answers")
     expect(phone.locator("#step-slope summary")).to_contain_text(right["slope"][:3])
     assert_fits(phone)
+
+
+def test_a_sheet_takes_no_typing_while_it_is_being_handed_in(new_page, monkeypatch, browser_faults):
+    teacher, network = new_page(), Network(monkeypatch)
+    teacher.goto(teacher.request.post("/api/analyses/", form={"text": HOURS}).json()["url"])
+    press(teacher, "Set as homework")
+    press(teacher, "Set the homework")
+    press(teacher, "Preview as a student")
+    slope = teacher.locator("#work-slope")
+    slope.fill("1")
+    network.dropped.append("^POST")
+    press(teacher, "Hand in")
+    expect(teacher.get_by_text("could not be reached")).to_be_visible()
+    expect(slope).to_be_editable()
+    network.dropped.clear()
+    browser_faults.clear()  # The browser logs a request that failed.
+    gate = network.hold(lambda request: request.method == "POST")
+    press(teacher, "Hand in")
+    gate.wait_for_request()
+    expect(slope).not_to_be_editable()
+    gate.open()
+    expect(teacher.get_by_role("heading", name="0 out of")).to_be_visible()
+    expect(slope).to_be_editable()
