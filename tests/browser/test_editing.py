@@ -45,7 +45,7 @@ def test_a_draft_outlasts_a_question_until_it_is_answered(page):
     paste(page, "x\ty\n1\t1,250\n2\t2,375\n3\t3,125")
     for answered in (False, True):
         page.get_by_role("button", name="Fit typed data").click()
-        expect(page.get_by_role("heading", name="One question")).to_be_visible()
+        expect(page.get_by_role("heading", name="A question")).to_be_visible()
         if answered:
             page.get_by_role("button", name="marks decimals").dblclick()
             expect(page.locator(".equation")).to_be_visible()
