@@ -30,3 +30,14 @@ def test_the_live_view_says_how_to_leave_full_screen(page):
     page.get_by_role("button", name="Full screen").click()
     page.get_by_role("button", name="Exit full screen").click()
     expect(page.locator("#screen")).to_have_text("Full screen")
+
+
+def test_a_link_to_a_section_lands_on_it_though_the_page_arrives_slowly(new_page):
+    page = new_page(**PHONE)
+    link = page.request.post("/api/analyses/", form={"text": SALES, "y": "sales", "x": "radio"}).json()["url"]
+    devtools = page.context.new_cdp_session(page)
+    slow = {"offline": False, "latency": 0, "downloadThroughput": 60_000, "uploadThroughput": -1}
+    devtools.send("Network.enable")
+    devtools.send("Network.emulateNetworkConditions", slow)
+    page.goto(f"{link}#figures")
+    expect(page.locator("#tables-heading")).to_be_in_viewport()
