@@ -148,7 +148,7 @@ def _footnotes(body: Body, profile: Profile, keep: np.ndarray) -> np.ndarray:
             tail = tail[data[-1] + 1 :]
             break
     for row in tail:
-        if body.after_gap[row.line] or _is_prose(row, profile):
+        if body.after_gap[row.line] or _is_prose(row, profile) or _names_a_figure(row, profile):
             # A note may wander over the cells of several lines. Then lone words over it are its start.
             is_wandering = row.filled[0] > min(profile.columns) and all(len(each.filled) < 3 for each in tail)
             return kept[kept >= (tail[0] if is_wandering else row).line]
@@ -172,8 +172,13 @@ def _is_prose(row: Row, profile: Profile) -> bool:
     return (short or out_of_place) and (punctuated or cut_short or (not row.values and words > 3))
 
 
+def _names_a_figure(row: Row, profile: Profile) -> bool:
+    """Whether it starts with slope, R² or n, where the others have a number. No sum of the rows would show an R²."""
+    return row.filled[0] in profile.values and row.filled[0] not in row.values and bool(read_label(row.first))
+
+
 def _is_data(row: Row, profile: Profile) -> bool:
     """A row that has its numbers is data, whatever its words."""
     blanks_only = not profile.tally(row)[1] and len(row.filled) > 1 and look.Cell.MISSING in row.kinds
     remark = len(row.cells) < profile.usual_length and ": " in row.first
-    return (profile.fits(row) or blanks_only) and not remark
+    return (profile.fits(row) or blanks_only) and not remark and not _names_a_figure(row, profile)
