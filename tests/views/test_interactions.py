@@ -3,6 +3,7 @@
 import pytest
 
 from tests.views.test_editing import grid_of, send
+from tests.web.forms import press
 from tests.web.site import create, figures, made, upload, words_of
 
 pytestmark = pytest.mark.django_db
@@ -65,7 +66,8 @@ def test_columns_renamed_in_the_grid_keep_their_expressions_interactions_and_rea
     model = {"x": ["ln(dose + 1)", "supp"], "interact": "ln(dose + 1):supp", "exclude": ["1-3 (spilt)", "9 (late)"]}
     url = upload(client, TEETH, y="y/age", **model)
     cells = [["daily dose", "form: given", "weeks", "growth"], *grid_of(client, url)[1:]]
-    before, after = figures(client, url), figures(client, made(send(client, url, cells, columns=columns)))
+    asked = client.get(made(send(client, url, cells, columns=columns)))
+    before, after = figures(client, url), figures(client, made(press(client, asked, "Fit, and let the link show")))
     assert (after["y"], after["specification"]["interact"]) == ("growth/weeks", ["ln(`daily dose` + 1):`form: given`"])
     assert (after["model"], after["left_out"]) == (before["model"], before["left_out"])
 

@@ -13,19 +13,20 @@ _ROWS_A_CATEGORY = 3  # on average, at the least
 _MOST_WORDS = 4
 
 _PEOPLE_OR_REMARKS_HEADING = re.compile(
-    r"name\b|\b(who|by|person|people|initials|user|login|e ?mail|address|street|author|owner|customer|client|employee"
+    r"names?\b|\b(who|by|person|people|initials|user|login|e ?mail|address|street|author|owner|customer|client|employee"
     r"|teacher|tutor|student|pupil|patient|participant|subject|doctor|nurse|therapist|manager|agent|rep|salesperson"
-    r"|operator|analyst|rater|driver|player|nome?|nombre|naam|navn|namn|nimi|comments?|notes?|remarks?|feedback)\b"
+    r"|operator|analyst|rater|driver|player|nome?|nombre|naam|navn|namn|nimi|comment|note|remark|feedback)s?\b"
 )
 _CATEGORY_HEADING = re.compile(
     r"\b(group|condition|treatment|arm|category|type|kind|level|status|sex|gender|education|species|variety|season"
-    r"|region|country|origin|department|segment|channel|product|plan|tier|method|material|colou?r)$"
+    r"|region|country|origin|department|segment|channel|product|plan|tier|method|material|colou?r"
+    r"|diet|supp(lement)?)$"
 )
 _EVERYDAY_WORD = re.compile(
     r"yes|no|true|false|male|female|non|binary|other|none|unknown|prefer|not|to|say|low|medium|high|small|large|good|bad"
     r"|control|placebo|treated|before|after|pre|post|strongly|very|somewhat|agree|disagree|neutral|neither|nor|never"
     r"|sometimes|often|always|north|south|east|west|urban|rural|domestic|foreign|spring|summer|autumn|fall|winter"
-    r"|(mon|tues|wednes|thurs|fri|satur|sun)day|ja|nein|nee|oui|si|sim|nao"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun)day|ja|nein|nee|oui|si|sim|nao|q[1-4]"
 )
 _CONTACT_OR_NUMBER = re.compile(r"@|://|\d{5}|\d[\d ().-]{6,}\d")
 
@@ -45,20 +46,19 @@ def is_plain_category(column: Column) -> bool:
     rows_of = {each["values"]: each["counts"] for each in counted.to_pylist()}
     if any(len(value.split()) > _MOST_WORDS or _CONTACT_OR_NUMBER.search(value) for value in rows_of):
         return False
-    unfamiliar = [value for value in rows_of if not all(map(_EVERYDAY_WORD.fullmatch, words_of(value).split()))]
-    if any(rows_of[value] == 1 for value in unfamiliar):
+    unfamiliar = [value for value in rows_of if _unfamiliar_words(value)]
+    if any(rows_of[value] == 1 or _may_be_a_full_name(value) for value in unfamiliar):  # A lone one may be a remark.
         return False
-    # Anna and Adelie are written alike, so such values need the heading, or most of the others, to speak for them.
-    like_names = [value for value in unfamiliar if _is_written_like_a_name(value)]
-    is_vouched_for = bool(_CATEGORY_HEADING.search(heading)) or 2 * len(unfamiliar) < len(rows_of)
-    return not like_names or (is_vouched_for and not any(map(_is_written_like_a_full_name, like_names)))
+    # Anna and Adelie look alike, as do JS and OJ, so the heading or most of the other values must speak for them.
+    return bool(_CATEGORY_HEADING.search(heading)) or 2 * len(unfamiliar) < len(rows_of)
 
 
-def _is_written_like_a_name(value: str) -> bool:
-    """With a capital, or in a script that has none. A, OJ and Q3 are too short to be names."""
-    is_a_code = value.isascii() and sum(letter.isalpha() for letter in value) <= 2
-    return not is_a_code and not value.islower()
+def _unfamiliar_words(value: str) -> list[str]:
+    if len(value) == 1 and value.isascii():  # Groups A and B
+        return []
+    return [word for word in words_of(value).split() if not _EVERYDAY_WORD.fullmatch(word)]
 
 
-def _is_written_like_a_full_name(value: str) -> bool:
-    return sum(map(_is_written_like_a_name, value.split())) > 1
+def _may_be_a_full_name(value: str) -> bool:
+    """Anna Roth may, but not Drug A or Dose 10."""
+    return len([word for word in _unfamiliar_words(value) if len(word) > 1 and word.isalpha()]) > 1
