@@ -1,6 +1,5 @@
 """Fitting data and saving the analysis. All slow work is done before the transaction opens."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 
@@ -27,12 +26,11 @@ from analyses.services.loading import OwnerDetails, as_json, load_fit
 from analyses.services.locks import lock_owner, lock_sources
 from analyses.services.repeats import repeated_analysis
 from analyses.services.space import require_room
+from analyses.services.titles import mentions
 from analyses.services.weighting import require_uncertainties_used, require_weights_meant
 from analyses.stored import FORMAT_VERSION, fit_to_json
 from analyses.tables import Table, cell_texts, column_to_bytes
-from analyses.tables.headings import name_and_unit
 from analyses.text.notices import Note
-from analyses.text.searching import folded
 from analyses.text.wording import shortened
 
 UNREAD_CELLS_KEPT = 50
@@ -58,12 +56,7 @@ class Start:
         old, new = self.choices, fit.choices
         moved = set(names_in(*old.x)) - set(names_in(*new.x))
         moved |= set(names_in(old.y or "")) - set(names_in(new.y or ""))
-        return "" if any(_mentions(self.title, column) for column in moved) else self.title
-
-
-def _mentions(title: str, column: str) -> bool:
-    name, _ = name_and_unit(column) or (column, "")
-    return bool(name and re.search(rf"(?<![\w']){re.escape(folded(name))}(?!\w)", folded(title)))
+        return "" if any(mentions(self.title, column) for column in moved) else self.title
 
 
 _FROM_NOTHING = Start()

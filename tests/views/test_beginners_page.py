@@ -30,6 +30,22 @@ def test_a_typed_title_lasts_until_a_column_that_it_names_loses_its_part(client,
     assert Analysis.objects.get(pk=id_of(refit(client, url, **changes))).title == expected
 
 
+@pytest.mark.parametrize(
+    ("column", "title"),
+    [
+        ("height_cm", "Growth against height"),
+        ("hour", "Hours and growth"),
+        ("temperature", "Growth by temp"),
+        ("bodyMass", "Growth and mass"),
+        ("身高", "身高与体重"),
+        ("BMI", "BMI与体重"),
+    ],
+)
+def test_a_title_may_name_a_column_loosely(client, column, title):
+    url = upload(client, PLANTS.replace("light", column), y="age", x=column, title=title)
+    assert Analysis.objects.get(pk=id_of(refit(client, url, x="water (mL)"))).title == "age against water (mL)"
+
+
 @pytest.mark.parametrize("model", [{"y": "T^2", "x": "L (m)"}, {"y": "T^2", "x": "L (m)", "uncertainty": "T=0.02"}])
 def test_a_calculated_y_has_one_spelling(client, model):
     words = words_of(client.get(upload(client, TIMES, **model)))
