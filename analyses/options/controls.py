@@ -42,6 +42,11 @@ class Menu(Control):
     kind = "menu"
     labels: Mapping[str, str]
 
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        """For a template, where `labels.items` would find a column called items."""
+        return list(self.labels.items())
+
 
 @dataclass(frozen=True)
 class TextBox(Control):

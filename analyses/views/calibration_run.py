@@ -132,16 +132,17 @@ def _columns_context(opened: Opened, plan: RunPlan | None, asked: Fields) -> dic
         taken = (columns.kind, columns.analyte, columns.name, columns.dilution)
         chosen = {name: column or NO_COLUMN for name, column in zip(chosen, taken, strict=True)}
         pairs, kinds = [(str(x), typed_form(y)) for x, y in columns.pairs], dict(plan.kinds)
-    numbers = {info.name: typed_form(info.name) for info in infos if info.kind is Kind.NUMBER}
+    numbers = [info.name for info in infos if info.kind is Kind.NUMBER]
     spare = [(pairs[-1][0], "")] if pairs else [("", "")] * min(max(len(numbers) - 1, 1), _MOST_BLANK_PAIRS)
     return {
         "plan": plan,
         "chosen": chosen,
         "pairs": [*pairs, *spare],
-        "marks": kinds,
+        "marks": list(kinds.items()),
         "sample_kinds": {kind: "Not used" if kind is SampleKind.UNUSED else kind.capitalize() for kind in SampleKind},
         "names": [info.name for info in infos],
         "texts": [info.name for info in infos if info.kind is Kind.TEXT],
         "numbers": numbers,
+        "signals": list(map(typed_form, numbers)),
         "no_column": NO_COLUMN,
     }
