@@ -32,7 +32,7 @@
     const form = byId("bench");
     if (!form) return;
     const valuesOf = (controls) => controls.map(({ value }) => value);
-    const draft = { text: form.elements.unknowns?.value ?? "", ...showfitDrafts.read(form), result: form.dataset.analysis };
+    const draft = { text: form.elements.unknowns?.value ?? "", ...showfitDrafts.read(form), result: undefined, beside: form.dataset.analysis };
     showfitDrafts.write(form, { ...draft, roles: valuesOf(roles()), particulars: valuesOf(particulars()) });
   }
   htmx.onLoad((root) => {

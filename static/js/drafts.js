@@ -1,5 +1,6 @@
 // What was typed or pasted in a form[data-draft] and is not yet fitted. Once it is, only Back brings it up again.
-// A draft that holds an analysis's data goes when that is deleted or erased.
+// A draft that holds an analysis's data goes when that is deleted or erased. One that was only typed `beside` an
+// analysis, perhaps by a viewer, goes when that is deleted.
 window.showfitDrafts = (() => {
   const PREFIX = "showfit:", SENDING = `${PREFIX}sending`;
   const unstored = new Map(); // drafts that storage refused, which still outlast a swap of the page
@@ -53,12 +54,13 @@ window.showfitDrafts = (() => {
   function discardThoseOfLostData() {
     for (const store of ["localStorage", "sessionStorage"]) {
       for (const key of attempt(() => Object.keys(window[store])) ?? []) {
-        const { analysis, version = "whole", result } = (key.startsWith(PREFIX) && stored(store, key)) || {};
-        for (const [id, expected] of [[analysis, version], [result, "whole"]].filter(([id]) => id)) {
-          const judge = ({ ok, status, headers }) =>
-            (ok ? headers.get("Showfit-Data") !== expected : [404, 410].includes(status)) && window[store].removeItem(key);
-          fetch(`/a/${id}/edit-data/`, { method: "HEAD" }).then(judge).catch(() => {});
-        }
+        const { analysis, version = "whole", result, beside } = (key.startsWith(PREFIX) && stored(store, key)) || {};
+        const discardIf = (id, isLost) =>
+          id && fetch(`/a/${id}/edit-data/`, { method: "HEAD" }).then((answer) => isLost(answer) && window[store].removeItem(key)).catch(() => {});
+        const isNoLonger = (expected) => ({ ok, status, headers }) => (ok ? headers.get("Showfit-Data") !== expected : [404, 410].includes(status));
+        discardIf(analysis, isNoLonger(version));
+        discardIf(result, isNoLonger("whole"));
+        discardIf(beside, ({ status }) => status === 410);
       }
     }
   }

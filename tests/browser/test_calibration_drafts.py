@@ -41,3 +41,22 @@ def test_a_runs_particulars_outlast_a_reload(page):
     page.fill("#run-name", "Plate 4")
     page.reload()
     expect(page.locator("#run-name")).to_have_value("Plate 4")
+
+
+def test_a_viewers_unknowns_last_until_the_analysis_is_deleted(page, new_page):
+    open_with(page, ONE_FAILS)
+    says(page, "The standards, read back")
+    viewer = new_page()
+    viewer.goto(page.url)
+    paste(viewer, "Weir\t450\nFord\t300")
+    for _ in range(2):
+        with viewer.expect_response(lambda response: response.request.method == "HEAD"):
+            viewer.reload()
+        viewer.wait_for_load_state("networkidle")
+        expect(cell(viewer, 2, 0)).to_have_value("Ford")
+
+    page.goto(page.url.replace("calibration/", "delete/"))
+    page.get_by_role("button", name="Delete").first.click()
+    says(page, "eleted")
+    viewer.goto("/")
+    viewer.wait_for_function("() => !JSON.stringify(localStorage).includes('Ford')")
