@@ -8,7 +8,7 @@ from analyses.marking.exercise import Values
 
 UNROUNDED = 15  # digits
 # What is added before the last digits are dropped. The small parts settle ties, whatever a double makes of them.
-HALF_UP, HALF_DOWN, CUT_OFF = 0.5 + 1e-7, 0.5 - 1e-7, 1e-7
+HALF_UP, CUT_OFF = 0.5 + 1e-7, 1e-7
 
 
 def _t_critical(confidence: Values, df: Values) -> Values:

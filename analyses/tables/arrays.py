@@ -8,7 +8,6 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-NO_TEXT = pa.scalar(None, pa.string())
 _PROBE = 10_000
 _FEW_CELLS = 200
 _SHORT_CELL = 32
