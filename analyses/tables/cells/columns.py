@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -29,6 +30,7 @@ from analyses.tables.table import Column, ColumnInfo, Kind, ReadOptions
 from analyses.text.notices import Note
 from analyses.text.numerals import COMMA, POINT
 
+_LONG_COLUMN = 20_000
 _SAMPLE = 40
 _CELLS_KEPT_AS_TYPED = 1_000
 _NO_BREAK_SPACE = "\u00a0"
@@ -95,7 +97,7 @@ def type_columns(
         Sampled(column, way, native) if column.cells.type == pa.string() and way.type != "text" else None
         for column, way in zip(raw, ways, strict=True)
     ]
-    drafts = [column and _draft(column) for column in sampled]
+    drafts = _drafts(sampled)
     numerals = [draft for draft in drafts if isinstance(draft, Numerals)]
     marks = DecimalMarks(numerals, options.decimal, comma_separated=options.separator == "comma")
     orders = DateOrders([draft for draft in drafts if isinstance(draft, Dates)], options.date_order)
@@ -131,6 +133,14 @@ def _retyped(column: RawColumn, way: Way) -> RawColumn:
     encoded = column.cells.dictionary_encode()
     texts = [as_text(value) for value in encoded.dictionary.to_pylist()]
     return replace(column, cells=pa.array(texts, pa.string()).take(encoded.indices))
+
+
+def _drafts(columns: Sequence[Sampled | None]) -> list[Draft]:
+    """Each column's draft. Long ones are read two at a time, since Arrow does that without holding the interpreter."""
+    if not any(column and len(column.cells) >= _LONG_COLUMN for column in columns):
+        return [column and _draft(column) for column in columns]
+    with ThreadPoolExecutor(2) as readers:
+        return list(readers.map(lambda column: column and _draft(column), columns))
 
 
 def _draft(column: Sampled) -> Draft:

@@ -1,8 +1,10 @@
 """Values such as −999 that a data set probably uses to mean "missing"."""
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
+from analyses.tables.arrays import flags
 from analyses.tables.table import Column, Kind
 
 _NINES = [round(10.0**whole - (10.0**-places), places) for whole in range(1, 10) for places in range(5)]
@@ -23,8 +25,10 @@ def suspected_missing_codes(column: Column) -> tuple[float, ...]:
     """Customary codes at either end of the column that stand well apart from all its other values."""
     if column.info.kind is not Kind.NUMBER or not _CODES.intersection(pc.min_max(column.values).as_py().values()):
         return ()
-    values = column.values.drop_null().to_numpy()
-    is_code = np.isin(values, list(_CODES - _ALSO_VALUES | _ALSO_VALUES & {values.min()}))
+    cells = column.values.drop_null()
+    values = cells.to_numpy()
+    possible = (_CODES - _ALSO_VALUES) | (_ALSO_VALUES & {values.min()})
+    is_code = flags(pc.is_in(cells, pa.array(list(possible))))  # NumPy's isin would sort the whole column.
     others = values[~is_code]
     if len(others) < _FEWEST_OTHER_VALUES:
         return ()
