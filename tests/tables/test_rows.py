@@ -208,3 +208,13 @@ def test_a_sum_that_counts_a_missing_cell_is_not_taken_for_data():
 def test_a_colon_or_equals_sign_in_a_cell_does_not_make_lists(row):
     text = "Name,When,Conc,Area\n" + "\n".join(row.format(at) for at in range(1, 5))
     assert contents(text)["Area"] == [103, 203, 303, 403]
+
+
+def test_long_rows_far_apart_in_a_file_of_several_blocks_leave_the_other_rows_whole_and_in_order():
+    lines = [f"{x},{2 * x}.25" for x in range(600_000)]
+    lines[1000] += ",a"
+    lines[590_000] += ",a,b,c"
+    table = read_table("x,y\n" + "\n".join(lines))
+    pairs = zip(table["x"].values.to_pylist(), table["y"].values.to_pylist(), strict=True)
+    read = [pair for pair in pairs if pair[0] not in (None, 1000, 590_000)]
+    assert read == [(x, 2 * x + 0.25) for x in range(600_000) if x not in (1000, 590_000)]

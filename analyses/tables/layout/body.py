@@ -83,10 +83,12 @@ class Body:
         return max(LINES_SHOWN, _CELLS_STUDIED // len(self.columns))
 
 
-def read_body(text: memoryview, separator: str, width: int, numbers: np.ndarray, limits: Limits) -> Body:
-    """`numbers` are those of the text's lines in the file."""
+def read_body(
+    text: memoryview, separator: str, width: int, numbers: np.ndarray, limits: Limits, *, has_quotes: bool
+) -> Body:
+    """Splits the text into columns of cells. `numbers` are those of its lines in the file."""
     lines = len(numbers)
-    table = _parse(text, separator, width, lines, limits)
+    table = _parse(text, separator, width, lines, limits, has_quotes=has_quotes)
     lengths = np.full(table.num_rows, table.num_columns, np.int16)
     raw, columns = table.columns, []
     runs_on = len(lengths) < lines or any((cells[-1].as_py() or "").endswith("\n") for cells in raw)
@@ -112,7 +114,7 @@ def read_body(text: memoryview, separator: str, width: int, numbers: np.ndarray,
     return body
 
 
-def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Limits) -> pa.Table:
+def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Limits, *, has_quotes: bool) -> pa.Table:
     longer: list[int] = []
 
     def on_long_row(row: csv.InvalidRow) -> str:
@@ -121,11 +123,13 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
 
     parse = csv.ParseOptions(
         delimiter=separator,
-        newlines_in_values=True,
+        newlines_in_values=has_quotes,
         ignore_empty_lines=False,
         pad_short_rows=True,
         invalid_row_handler=on_long_row,
     )
+    # Without quotes every line end is a row's end, so a long text can be split among threads without being read first.
+    in_parallel = not has_quotes and len(text) > LONGEST_LINE
     spare = 0
     most = limits.max_cells // lines
     while True:
@@ -134,7 +138,7 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
         if width > most:
             raise too_many_cells(limits)
         names = [str(place) for place in range(width)]
-        read = csv.ReadOptions(column_names=names, use_threads=False, block_size=LONGEST_LINE)
+        read = csv.ReadOptions(column_names=names, use_threads=in_parallel, block_size=LONGEST_LINE)
         convert = csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()), check_utf8=False)
         try:
             return csv.read_csv(pa.BufferReader(pa.py_buffer(text)), read, parse, convert)
@@ -142,7 +146,8 @@ def _parse(text: memoryview, separator: str, width: int, lines: int, limits: Lim
             if not longer:
                 raise line_too_long() from error
             # Room to spare doubles, so that ever longer rows cannot cost a pass each.
-            width, spare = max(longer[-1], min(longer[-1] + spare, most)), 2 * spare + 1
+            longest = max(longer)
+            width, spare = max(longest, min(longest + spare, most)), 2 * spare + 1
             longer.clear()
 
 

@@ -52,7 +52,7 @@ def read_delimited(
     if not len(rest):
         raise no_rows("header_row")
     width = max(len(row.cells) for row in (*profile.block, *header.repeatable))
-    body = read_body(rest, delimiter, width, numbers, limits)
+    body = read_body(rest, delimiter, width, numbers, limits, has_quotes=b'"' in text)
     columns, options = Records(body, header, profile, options, limits, native).read(remarks)
     check_size(limits, rows=len(columns[0].values))
     if not profile.has_values and all(column.info.kind is Kind.TEXT for column in columns) and not _wants_text(options):
