@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from ninja import Router, Status
 
-from analyses.api.parameters import form_body, from_form, query_parameters
+from analyses.api.parameters import form_body, from_form, query_parameters, require_known
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut
 from analyses.api.simple_slopes import describe_simple_slopes
 from analyses.fitting.comparing.criteria import InformationCriteria, criteria_of, why_no_criteria
@@ -56,10 +56,7 @@ router = Router(tags=["analyses"])
 )
 def create_analysis(request: HttpRequest) -> Status:
     """Send the data as one of `file`, `text` and `from`."""
-    # A misspelt option that was passed over would give a confident answer to another question.
-    if unknown := request.POST.keys() - _BODY_FIELDS.keys() - {option.name for option in _WAYS_OF_LOOKING}:
-        name = min(unknown)
-        raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_BODY_FIELDS)}.", field=name)
+    require_known(request.POST.keys() - {option.name for option in _WAYS_OF_LOOKING}, _BODY_FIELDS)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     token = new_secret()
     created = _create(

@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 
-from analyses.api.parameters import form_body, from_form, query_parameters
+from analyses.api.parameters import form_body, from_form, query_parameters, require_known
 from analyses.api.schemas import REFUSALS, PredictionOut
 from analyses.fitting.prediction import predict
 from analyses.fitting.using.columns import correlations_of
@@ -103,9 +103,7 @@ def predict_at(request: HttpRequest, analysis_id: str) -> object:
 def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
     """Send the rows as one of `file`, `text` and `blank`. Columns are matched by name, and nothing is stored."""
     opened, fields = open_for_api(request, analysis_id), dict(request.GET.lists()) | dict(request.POST.lists())
-    if unknown := fields.keys() - _PREDICT_FIELDS.keys():
-        name = min(unknown)
-        raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(_PREDICT_FIELDS)}.", field=name)
+    require_known(fields, _PREDICT_FIELDS)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     if (form := one(fields, "format") or "json") not in ("json", "csv"):
         raise Refusal("bad_option", "“format” is json or csv.", field="format")
