@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from analyses.model.expressions.tree import names_in, substituted
-from analyses.model.refusals import bad_option, require_columns_settled
+from analyses.model.refusals import bad_option, require_columns_settled, undoing
 from analyses.model.spec import ModelSpec, peeled
 from analyses.model.uncertainty import Uncertainty, precision_of
 from analyses.tables.table import Kind, Table
+from analyses.text.notices import Refusal
 from analyses.text.wording import shortened
 
 MAX_GROUPS = 50
@@ -57,3 +58,16 @@ def require_groupable(table: Table, spec: ModelSpec) -> None:
         if table[name].info.kind is not Kind.NUMBER:
             message = f"Several columns can be predicted only if all hold numbers, and “{shortened(name)}” does not."
             raise bad_option("also_y", message)
+    _require_same_model_for_each_y(spec)
+
+
+def _require_same_model_for_each_y(spec: ModelSpec) -> None:
+    """Refuses weights or an x worked out from one of several y. The others could be meant to use it, or themselves."""
+    weight_columns = () if spec.errors_are_known else spec.weight_columns
+    for field, part, columns in (("weights", "the weights", weight_columns), ("x", "a predictor", spec.x_columns)):
+        if shared := [name for name in y_columns(spec) if name in columns]:
+            message = (
+                f"“{shortened(shared[0])}” is one of several columns to predict, so it cannot also be part of {part}, "
+                "which they all share. Fit each column by itself."
+            )
+            raise Refusal("bad_option", message, field=field, options=(*undoing("also_y"), *undoing(field)))

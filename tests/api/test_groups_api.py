@@ -49,6 +49,31 @@ def test_several_y_columns_are_groups_too(client):
     assert [(row["row"], row["Column"], row["value"]) for row in rows[:2]] == [("1", "VC", "4.2"), ("1", "OJ", "15.2")]
 
 
+@pytest.mark.parametrize("marked", [["VC"], ["OJ"], ["VC", "OJ"]])
+@pytest.mark.parametrize("unweighted", [{"weight_by_uncertainty": "false"}, {"weights": "dose/dose"}])
+def test_error_bars_that_are_only_drawn_do_not_change_the_test_of_several_y(client, marked, unweighted):
+    vc, oj = (" ± 0.5" if name in marked else "" for name in ("VC", "OJ"))
+    rows = (f"{d},{v}{vc},{o}{oj}\n" for d, v, o in zip(_DOSES, _VC.split(), _OJ.split(), strict=True))
+    text = "dose,VC,OJ\n" + "".join(rows)
+    made = create(client, text, y=["VC", "OJ"], by="", **unweighted)
+    assert made["equal_slopes"]["f"] == pytest.approx(5.33348, rel=2e-6)
+    assert made["cross_check"]["agrees"]
+    assert client.get(f"{made['url']}data.csv").status_code == 200
+    curves = create(client, text, y=["VC", "OJ"], by="", equation="a + b*dose", **unweighted)
+    assert curves["equal_slopes"]["f"] == pytest.approx(8.82525144, rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("field", "value", "named"), [("weights", "1/VC^2", "VC"), ("weights", "OJ", "OJ"), ("x", "dose/VC", "VC")]
+)
+def test_none_of_several_y_can_be_part_of_what_they_share(client, field, value, named):
+    fields = {"y": "VC", "also_y": "OJ", "by": "", field: value}
+    error = create(client, WIDE, 422, **fields)["error"]
+    assert error["field"] == field
+    assert f"“{named}” is one of several columns to predict" in error["message"]
+    assert create(client, WIDE, **fields | dict(error["options"][0]["fields"]))["groups"] == []
+
+
 def test_a_prediction_is_that_of_the_groups_own_fit(client):
     grouped, alone = create(client), create(client, by="", filter="supp=VC")
     own = client.get(f"/api/analyses/{grouped['id']}/predict/?x=1.5&x=VC").json()

@@ -1,6 +1,6 @@
 """Which rows each group has, and the ordinary model that is fitted to them."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,7 +44,8 @@ class Split:
             spec = replace(self.models[0], filters=(*self.spec.filters, Filter(_CODES, low="0")))
             return Together(self.table, spec, numbers_in(self.table[_CODES].values).astype(np.int64))
         used = [select_rows(self.table, model).used for model in self.models]
-        spec = replace(self.models[0], filters=(), exclusions=(), missing_codes=())
+        # Several y are put together only where their error bars do not weight the fit.
+        spec = replace(self.models[0], filters=(), exclusions=(), missing_codes=(), uncertainties=())
         sources = dict.fromkeys(spec.columns) | {y_columns(self.spec)[0]: y_columns(self.spec)}
         columns = (
             _stacked([self.table[each] for each in others or [name] * len(used)], used)
@@ -115,10 +116,5 @@ def _origins(
 
 def _stacked(columns: list[Column], used: list[Positions]) -> Column:
     """One above another, under the first one's name."""
-    parts = {}
-    for field in fields(Column):
-        arrays = [getattr(column, field.name) for column in columns]
-        if field.name != "info":
-            is_whole = all(array is not None and len(array) == len(columns[0].values) for array in arrays)
-            parts[field.name] = pa.concat_arrays(list(map(pa.Array.take, arrays, used))) if is_whole else None
-    return Column(columns[0].info, **parts)
+    values = (column.values.take(rows) for column, rows in zip(columns, used, strict=True))
+    return Column(columns[0].info, pa.concat_arrays(list(values)))
