@@ -42,11 +42,12 @@ f, df, df_residual = float(test.fvalue), differences.shape[1], separate.df_resid
 p = stats.f.sf(f, df, df_residual)
 """
 _R_SLOPES = """
-# Each group's own slopes, against slopes that all share.
+# Each group's own slopes, against slopes that all share. The last columns hold the differences.
 group <- factor(data[[{by}]])
 slopes <- as.matrix(design[, {columns}])
+differences <- do.call(cbind, lapply(levels(group)[-1], function(level) slopes * (group == level)))
 shared <- lm(y ~ {intercepts}slopes{weights})
-separate <- lm(y ~ {intercepts}slopes + slopes:group{weights})
+separate <- lm(y ~ {intercepts}slopes + differences{weights})
 df <- shared$df.residual - separate$df.residual
 df_residual <- separate$df.residual
 {f}

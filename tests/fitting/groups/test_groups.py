@@ -31,6 +31,7 @@ MODELS = {
     "several": ({"x": ("x", "w", "kind")}, "y ~ g + x + w + kind", "y ~ g * (x + w + kind)"),
     "dates": ({"x": ("day",), "degree": 2}, "y ~ g + poly(day, 2)", "y ~ g * poly(day, 2)"),
     "robust": ({"robust": True, "weights": "w"}, "y ~ g + x, weights = w", "y ~ g * x, weights = w"),
+    "robust_origin": ({"robust": True, "intercept": False}, "y ~ 0 + x", "y ~ 0 + x + x:last + x:middle"),
     "large": ({"exclude": (5,)}, "y ~ g + x, subset = -5", "y ~ g * x, subset = -5"),
 }
 
@@ -74,8 +75,9 @@ def from_r(folders):
         columns |= {"g": [f"'{ord(each[0])}'" for each in columns["g"]], "kind": list(map(repr, columns["kind"]))}
         columns["day"] = [day.toordinal() for day in columns["day"]]
         lines += [f"{name} <- c(" + ",\n".join(map(str, values)) + ")" for name, values in columns.items()]
+        lines.append("middle <- +(g == g[2]); last <- +(g == g[3])")
         test = f"anova(lm({shared}), lm({separate}))"
-        if kind == "robust":
+        if kind.startswith("robust"):
             test = f"lmtest::waldtest(lm({shared}), lm({separate}), vcov = sandwich::vcovHC)"
         lines.append(f"own <- {test}$F[2]; setwd('{folders[kind]}'); made <- new.env()")
         lines.append("invisible(capture.output(sys.source('regression.R', made)))")
