@@ -82,6 +82,11 @@ def test_a_script_gives_the_figures_on_the_page(client, tmp_path, command, name)
     urls = [
         upload(client, PUROMYCIN, curve="michaelis_menten"),
         upload(client, DNASE + "0,0.011\n", curve="logistic4", weights="1/y"),
+        # Parameters of vastly different sizes: growth by calendar year, and a narrow peak on a scale of metres.
+        upload(client, csv(x=range(2010, 2016), y=[10.2, 13.1, 18.4, 24.9, 32.8, 45.1]), curve="exponential"),
+        upload(
+            client, csv(x=[f"{x}e-9" for x in range(1, 7)], y=[f"{y}e8" for y in (1, 4, 9, 8, 3, 1)]), curve="gaussian"
+        ),
     ]
     (tmp_path / name).write_text("\n".join(client.get(url + name).text for url in urls))
     output = subprocess.run([command, name], cwd=tmp_path, capture_output=True, text=True, check=True).stdout

@@ -12,17 +12,19 @@ from analyses.text.digits import number_text, rounded
 _START = "# The search starts from Showfit's answer, rounded. From further away it may end at another minimum."
 _SPARE_DIGITS = 2
 _PYTHON_FIT = """
+# curve_fit's errors are wrong where parameters differ vastly in size, so each is found as a multiple of its size.
+size = np.array([{sizes}])
 with np.errstate(divide="ignore", over="ignore"):  # A curve may reach its limit through an infinity.
-    estimate, covariance = optimize.curve_fit(
-        curve, None, y, start{sigma}, method="trf", x_scale="jac", jac="3-point", diff_step=1e-6,
-        ftol=1e-15, xtol=1e-15, gtol=None,
+    multiples, covariance = optimize.curve_fit(
+        lambda _, *multiples: curve(*(size * multiples)), None, y, start / size{sigma},
+        method="trf", x_scale="jac", jac="3-point", diff_step=1e-6, ftol=1e-15, xtol=1e-15, gtol=None, max_nfev=10_000,
     )
-    residuals = (y - curve(None, *estimate)){whitening}
+    estimate, std_error = size * multiples, size * np.sqrt(np.diag(covariance))
+    residuals = (y - curve(*estimate)){whitening}
 """
-_PYTHON_KNOWN = "std_error, chi_squared = np.sqrt(np.diag(covariance)), residuals @ residuals"
+_PYTHON_KNOWN = "chi_squared = residuals @ residuals"
 _PYTHON_REPORT = """
 confidence, df = {confidence!r}, len(y) - len(start)
-std_error = np.sqrt(np.diag(covariance))
 margin = stats.t.isf((1 - confidence) / 2, df) * std_error
 coefficients = pd.DataFrame(
     dict(estimate=estimate, std_error=std_error, ci_low=estimate - margin, ci_high=estimate + margin), index=labels
@@ -34,12 +36,15 @@ print(coefficients.to_string(), model.to_string(), sep="\\n\\n")
 _R_FIT = """
 control <- nls.control(maxiter = 200, tol = 1e-7, nDcentral = TRUE, warnOnly = TRUE)
 fit <- nls(y ~ {curve}, start = start{weights}, control = control)
+estimate <- coef(fit)
+# As from summary(fit)$cov.unscaled, but without squaring a parameter's size, which may be beyond a double.
+size <- c({sizes})
+unscaled_error <- size * sqrt(diag(chol2inv(sweep(fit$m$Rmat(), 2, size, "*"))))
 """
-_R_KNOWN = "estimate <- coef(fit)\nstd_error <- sqrt(diag(summary(fit)$cov.unscaled))\nchi_squared <- deviance(fit)"
+_R_KNOWN = "std_error <- unscaled_error\nchi_squared <- deviance(fit)"
 _R_REPORT = """
 confidence <- {confidence!r}
-estimate <- coef(fit)
-std_error <- sqrt(diag(vcov(fit)))
+std_error <- unscaled_error * sigma(fit)
 margin <- qt((1 - confidence) / 2, df.residual(fit), lower.tail = FALSE) * std_error
 coefficients <- cbind(estimate, std_error, ci_low = estimate - margin, ci_high = estimate + margin)
 rownames(coefficients) <- c({labels})
@@ -56,10 +61,11 @@ def python_steps(recipe: Recipe) -> str:
     sigma = ", sigma=weights**-0.5, absolute_sigma=True" if is_known else ", sigma=weights**-0.5"
     return paragraphs(
         python.variables(recipe),
-        f"def curve(_, {', '.join(_symbols(recipe))}):\n    return {_curve(recipe, 'python')}",
+        f"def curve({', '.join(_symbols(recipe))}):\n    return {_curve(recipe, 'python')}",
         f"{_START}\nstart = [{', '.join(_starts(recipe))}]",
         paragraphs(_PYTHON_FIT, report).format(
             sigma=sigma if weights else "",
+            sizes=_sizes(recipe),
             whitening=" * weights**0.5" if weights else "",
             confidence=recipe.confidence,
         ),
@@ -74,6 +80,7 @@ def r_steps(recipe: Recipe) -> str:
         f"{_START}\nstart <- list({starts})",
         paragraphs(_R_FIT, report).format(
             curve=_curve(recipe, "r"),
+            sizes=_sizes(recipe),
             weights=r.weighting_of(recipe).argument,
             confidence=recipe.confidence,
             labels=wrapped((r.literal(term.name) for term in recipe.fit.terms), "  "),
@@ -96,3 +103,8 @@ def _curve(recipe: Recipe, dialect: Literal["python", "r"]) -> str:
 def _starts(recipe: Recipe) -> list[str]:
     pairs = zip(recipe.fit.terms, digits_needed(recipe.fit), strict=True)
     return [number_text(float(rounded(term.estimate, digits + _SPARE_DIGITS))) for term, digits in pairs]
+
+
+def _sizes(recipe: Recipe) -> str:
+    """Each parameter's size, to one digit. One that is near 0 takes the size of its error."""
+    return ", ".join(f"{max(abs(term.estimate), term.std_error or 0) or 1:.0e}" for term in recipe.fit.terms)
