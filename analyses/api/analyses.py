@@ -7,7 +7,8 @@ from django.http import HttpRequest
 from django.urls import reverse
 from ninja import Router, Status
 
-from analyses.api.parameters import form_body, from_form, query_parameters, require_known
+from analyses.api.parameters import form_body, from_form, query_parameters
+from analyses.api.receiving import fields_sent, upload_sent
 from analyses.api.schemas import REFUSALS, AnalysisOut, CreatedOut
 from analyses.api.simple_slopes import describe_simple_slopes
 from analyses.fitting.comparing.criteria import InformationCriteria, criteria_of, why_no_criteria
@@ -32,10 +33,9 @@ from analyses.services.access import digest_of, new_secret, open_for_api
 from analyses.services.comparing import criteria_of_stored
 from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, Start, analyse
-from analyses.services.data import Upload, from_analysis, from_upload, room_to_describe, room_to_load
+from analyses.services.data import from_analysis, from_upload, room_to_describe, room_to_load
 from analyses.services.deletion import delete_analyses
 from analyses.services.weighting import PRESUMED
-from analyses.text.notices import Refusal
 from analyses.web.looking import View, ViewForm
 
 _DATA = (
@@ -56,12 +56,10 @@ router = Router(tags=["analyses"])
 )
 def create_analysis(request: HttpRequest) -> Status:
     """Send the data as one of `file`, `text` and `from`."""
-    require_known(request.POST.keys() - {option.name for option in _WAYS_OF_LOOKING}, _BODY_FIELDS)
+    sent = fields_sent(request, [*_BODY_FIELDS, *(option.name for option in _WAYS_OF_LOOKING)])
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     token = new_secret()
-    created = _create(
-        request, {"weights_are": [PRESUMED]} | dict(request.POST.lists()) | {"publish": [ANY_COLUMN]}, digest_of(token)
-    )
+    created = _create(request, {"weights_are": [PRESUMED]} | sent | {"publish": [ANY_COLUMN]}, digest_of(token))
     edit_url = request.build_absolute_uri(reverse("claim", args=[created.analysis.pk, token]))
     answer = _describe(request, created.analysis, created.fit, view)
     return Status(201, answer | {"edit_token": token, "edit_url": edit_url})
@@ -85,13 +83,9 @@ def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
 
 
 def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
-    files, text, original = request.FILES.getlist("file"), one(fields, "text"), one(fields, "from")
-    if len(files) + len([sent for sent in (text, original) if sent]) != 1:
-        message = "Send the data, as multipart or form fields, in exactly one of file (an upload), text and from."
-        raise Refusal("no_data", message, field="file")
+    original = one(fields, "from") or ""
     as_new_owner = partial(analyse, owner_digest=owner_digest, is_new_owner=True)
-    if not original:
-        upload = Upload("Text sent to the API", text) if text else Upload(files[0].name or "", files[0].read())
+    if upload := upload_sent(request, fields, other="from", has_other=bool(original)):
         return as_new_owner(data=from_upload(upload, fields), fields=fields)
     opened, start = open_for_api(request, original), Start()
     require_within_limits(fields)

@@ -1,12 +1,11 @@
-"""The schema, and the known names, of the fields that are read by `analyses.options` and the forms, not by ninja."""
+"""The schema of the fields that are read by `analyses.options` and the forms, not by ninja."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from django.forms import Form
 
 from analyses.options import RequestOption
-from analyses.text.notices import Refusal
 
 
 def from_form(form: type[Form], *names: str) -> list[RequestOption]:
@@ -37,10 +36,3 @@ def _schema(option: RequestOption) -> dict[str, Any]:
     if option.repeats:
         return {"type": "array", "items": {"type": "string"}, "maxItems": option.most}
     return {"type": "string", "format": "binary"} if option.name == "file" else {"type": "string"}
-
-
-def require_known(sent: Iterable[str], known: Collection[str]) -> None:
-    """Refuses an unknown field. Passed over, a misspelt option would give a confident answer to another question."""
-    if unknown := set(sent).difference(known):
-        name = min(unknown)
-        raise Refusal("unknown_field", f"There is no field “{name}”. Use {', '.join(known)}.", field=name)

@@ -6,7 +6,8 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase
 from ninja import Field, Router, Schema
 
-from analyses.api.parameters import form_body, from_form, query_parameters, require_known
+from analyses.api.parameters import form_body, from_form, query_parameters
+from analyses.api.receiving import fields_sent, upload_sent
 from analyses.api.schemas import REFUSALS, PredictionOut
 from analyses.fitting.prediction import predict
 from analyses.fitting.using.columns import correlations_of
@@ -15,16 +16,13 @@ from analyses.options import READING_FIELDS, RequestOption, one, several
 from analyses.options.declaration import true_or_false
 from analyses.report.exports.predictions import predictions_csv, predictions_json
 from analyses.services.access import open_for_api
-from analyses.services.data import Upload
 from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_at
 from analyses.services.sharing import visible_columns
 from analyses.services.using import for_blank_rows, for_rows_sent
 from analyses.tables import find_column
-from analyses.text.notices import Refusal, TooLarge
+from analyses.text.notices import Refusal
 from analyses.web.downloads import download_in_parts, in_parts
 from analyses.web.looking import ViewForm
-
-MOST_OF_SEVERAL_Y_AS_JSON = 20_000  # Each row comes once for each y, so a short list could ask for a vast answer.
 
 _AT_X = (
     RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
@@ -102,27 +100,19 @@ def predict_at(request: HttpRequest, analysis_id: str) -> object:
 )
 def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
     """Send the rows as one of `file`, `text` and `blank`. Columns are matched by name, and nothing is stored."""
-    opened, fields = open_for_api(request, analysis_id), dict(request.GET.lists()) | dict(request.POST.lists())
-    require_known(fields, _PREDICT_FIELDS)
+    opened, fields = open_for_api(request, analysis_id), fields_sent(request, _PREDICT_FIELDS)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     if (form := one(fields, "format") or "json") not in ("json", "csv"):
         raise Refusal("bad_option", "“format” is json or csv.", field="format")
-    files, text = request.FILES.getlist("file"), one(fields, "text")
-    blank = true_or_false(one(fields, "blank") or "false", "blank", ())
-    if len([source for source in (*files, text, blank) if source]) != 1:
-        message = "Send the rows, as multipart or form fields, in exactly one of file (an upload), text and blank."
-        raise Refusal("no_data", message, field="file")
-    if blank:
-        done = for_blank_rows(opened, view.confidence, view.weight, every_column=form == "csv")
-    else:
+    as_json, blank = form == "json", true_or_false(one(fields, "blank") or "false", "blank", ())
+    if upload := upload_sent(request, fields, other="blank", has_other=blank):
         reading = {name: values for name, values in fields.items() if name in READING_FIELDS}
-        done = for_rows_sent(opened.fit, Upload("", text or files[0].read()), reading, view.confidence, view.weight)
-    if form == "csv":
+        done = for_rows_sent(opened.fit, upload, reading, view.confidence, view.weight, as_json=as_json)
+    else:
+        done = for_blank_rows(opened, view.confidence, view.weight, every_column=not as_json, as_json=as_json)
+    if not as_json:
         parts = predictions_csv(done.table, opened.fit, done.predictions, view.confidence)
         return download_in_parts(parts, "predictions.csv")
-    if opened.fit.spec.also_y and (total := len(done.predictions.positions)) > MOST_OF_SEVERAL_Y_AS_JSON:
-        message = f"That is {total:,} predictions. With several y, the most as JSON is {MOST_OF_SEVERAL_Y_AS_JSON:,}."
-        raise TooLarge("too_large", f"{message} Send fewer rows at a time, or ask for format=csv.", field="format")
     parts = predictions_json(opened.fit, done.predictions, {"confidence": view.confidence, "notes": done.notes})
     return in_parts(parts, {"Content-Type": "application/json"})
 

@@ -19,6 +19,7 @@ from analyses.tables import Table
 from analyses.text.notices import Refusal, TooLarge
 
 MAX_PREDICTIONS = 5_000_000  # rows times y columns
+MOST_OF_SEVERAL_Y_AS_JSON = 20_000  # Each row comes once for each y, so a short list could ask for a vast answer.
 _FIGURES_A_ROW = 10
 
 
@@ -29,19 +30,35 @@ class Predicted:
     notes: tuple[str, ...]
 
 
-def for_rows_sent(fit: Fit, upload: Upload, fields: Fields, confidence: float, weight: float | None) -> Predicted:
+def for_rows_sent(
+    fit: Fit, upload: Upload, fields: Fields, confidence: float, weight: float | None, *, as_json: bool = False
+) -> Predicted:
+    """Predictions for the rows of an upload."""
     rows = read_new_rows(fit, upload, fields)
+    if as_json:
+        _require_few_as_json(fit, rows.table.row_count * (1 + len(fit.spec.also_y)))
     with _turn(fit, rows.table.row_count, len(rows.table.columns)):
         predictions = predict_rows(fit, rows.table, confidence, weight)
     return Predicted(rows.table, predictions, (*rows.notes, *assumptions(fit, predictions)))
 
 
-def for_blank_rows(opened: Opened, confidence: float, weight: float | None, *, every_column: bool) -> Predicted:
-    """Those of the analysis's own rows that have no y."""
+def for_blank_rows(
+    opened: Opened, confidence: float, weight: float | None, *, every_column: bool, as_json: bool = False
+) -> Predicted:
+    """Predictions for those of the analysis's own rows that have no y."""
     fit = opened.fit
     with visible_table(opened, every_column=every_column) as table:
-        predictions = predict_rows(fit, table, confidence, weight, without_y(table, fit))
+        wanted = without_y(table, fit)
+        if as_json:
+            _require_few_as_json(fit, int(wanted.sum()))
+        predictions = predict_rows(fit, table, confidence, weight, wanted)
     return Predicted(table, predictions, tuple(assumptions(fit, predictions)))
+
+
+def _require_few_as_json(fit: Fit, wanted: int) -> None:
+    if fit.spec.also_y and wanted > MOST_OF_SEVERAL_Y_AS_JSON:
+        message = f"That is {wanted:,} predictions. With several y, the most as JSON is {MOST_OF_SEVERAL_Y_AS_JSON:,}."
+        raise TooLarge("too_large", f"{message} Send fewer rows at a time, or ask for format=csv.", field="format")
 
 
 def has_blank_rows(fit: Fit) -> bool:

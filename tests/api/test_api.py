@@ -97,6 +97,12 @@ def test_a_bad_option_is_refused_by_name_and_nothing_is_stored(client, fields, c
     assert not Source.objects.exists()
 
 
+def test_an_option_in_the_query_is_not_passed_over(client):
+    made = client.post("/api/analyses/?y=hours&x=score&confidence=0.9", {"text": HOURS}).json()
+    assert (made["y"], made["x"], made["confidence"]) == ("hours", ["score"], 0.9)
+    assert client.post("/api/analyses/?degre=2", {"text": HOURS}).json()["error"]["field"] == "degre"
+
+
 def test_an_ambiguous_column_names_the_field_that_settles_it(client):
     text = "x\ty\n1\t1,250\n2\t2,375\n3\t3,125\n"
     error = client.post("/api/analyses/", {"text": text}).json()["error"]

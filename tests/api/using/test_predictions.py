@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.web.site import as_file
+
 pytestmark = pytest.mark.django_db
 
 HERE = Path(__file__).parent
@@ -175,6 +177,22 @@ def test_several_y_stand_side_by_side_in_a_download_and_their_json_has_a_limit(c
     assert [row["note"] for row in rows] == ["a", "b"]
     assert [float(row[f"{y}: predicted"]) for row in rows for y in "yz"] == pytest.approx([11, 5, 13, 6])
     assert "format=csv" in predict(client, made, 413, text="x\n" + "5\n" * 10_001)["error"]["message"]
+
+
+@pytest.mark.parametrize("rows", [{"text": "x\n" + "5\n" * 10_001}, {"blank": "true"}])
+def test_too_many_for_json_are_refused_before_any_is_worked_out(client, monkeypatch, rows):
+    made = create(client, "x,y,z\n1,3,1\n2,5,2\n4,9,5\n" + "5,,\n" * 10_001, x="x", y=["y", "z"])
+    monkeypatch.delattr("analyses.services.using.predict_rows")
+    assert "20,002 predictions" in predict(client, made, 413, **rows)["error"]["message"]
+
+
+@pytest.mark.parametrize(
+    ("others", "files"),
+    [({}, 0), ({"blank": "false"}, 0), ({"text": "5", "blank": "true"}, 0), ({"text": "5"}, 1), ({}, 2)],
+)
+def test_rows_come_from_exactly_one_source(client, others, files):
+    answer = predict(client, create(client, LINE), 422, file=[as_file("") for _ in range(files)], **others)
+    assert "exactly one of file (an upload), text and blank" in answer["error"]["message"]
 
 
 SHEET = "who,x,y,site,day\n=Ann,1,3,A,01/02/2024\nBo,2,5,A,\nCy,3,,A,\nDi,4,9,A,\nEd,777,,B,\n"
