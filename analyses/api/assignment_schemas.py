@@ -3,8 +3,9 @@
 from datetime import datetime
 
 from ninja import Field, Schema
-from pydantic import AwareDatetime, ConfigDict
+from pydantic import AwareDatetime
 
+from analyses.api.schemas import StrictBody
 from analyses.by_hand.notation import Notation, Route
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.homework.task import READY_SETS
@@ -12,10 +13,6 @@ from analyses.marking.rules import Judgement
 from analyses.marking.slips import Slip
 from analyses.models import AnswersOpen
 from analyses.web.looking import View
-
-
-class StrictBody(Schema):
-    model_config = ConfigDict(coerce_numbers_to_str=True, extra="forbid")
 
 
 class AssignmentChanges(StrictBody):

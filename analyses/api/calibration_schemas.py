@@ -1,12 +1,10 @@
 """What the calibration requests take and answer."""
 
 from datetime import datetime
-from typing import Annotated
 
 from ninja import Field, Schema
-from pydantic import ConfigDict
 
-from analyses.api.schemas import AnswerPart, LackOfFitOut, OptionOut
+from analyses.api.schemas import AnswerPart, LackOfFitOut, OptionOut, StrictBody
 from analyses.calibration.roles import Layout
 from analyses.calibration.unknowns import (
     MAX_NAME_LENGTH,
@@ -61,25 +59,27 @@ class CalibrationOut(Schema):
     lack_of_fit: LackOfFitOut | None
 
 
-class UnknownIn(Schema):
-    model_config = ConfigDict(extra="forbid")
-
+class UnknownIn(StrictBody):
     name: str = Field("", max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*$")
-    signals: list[Annotated[float, Field(allow_inf_nan=False)]] = Field(min_length=1, max_length=MAX_REPLICATES)
-    dilution: float = Field(1, gt=0, allow_inf_nan=False)
+    signals: list[float] = Field(min_length=1, max_length=MAX_REPLICATES)
+    dilution: float = Field(1, gt=0)
 
 
-class UnknownsIn(Schema):
+class UnknownsIn(StrictBody):
     unknowns: list[UnknownIn] = Field([], max_length=MAX_UNKNOWNS)
     text: str = Field("", description="In place of `unknowns`: text as it would be pasted into the page")
     layout: Layout | None = Field(None, description="What several numbers on a line of `text` are, without headings")
     roles: str = Field("", description="What each column of `text` holds, such as `name,signal,signal,dilution,unused`")
 
 
-class BatchIn(UnknownsIn):
+class ParticularsIn(StrictBody):
     name: str = ""
     analyst: str = ""
     date: str = ""
+
+
+class BatchIn(ParticularsIn, UnknownsIn):
+    pass
 
 
 class UnknownOut(AnswerPart):

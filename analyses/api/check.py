@@ -4,9 +4,8 @@ from typing import Any, Literal
 
 from django.http import HttpRequest
 from ninja import Field, Router, Schema
-from pydantic import ConfigDict
 
-from analyses.api.schemas import REFUSALS
+from analyses.api.schemas import REFUSALS, StrictBody
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.by_hand.notation import Route
 from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
@@ -24,9 +23,7 @@ from analyses.web.looking import ViewForm
 router = Router(tags=["check my work"])
 
 
-class WorkIn(Schema):
-    model_config = ConfigDict(coerce_numbers_to_str=True, extra="forbid")
-
+class WorkIn(StrictBody):
     answers: dict[str, str | list[str | None] | None] = Field(
         description="By step: a string, or a list with one for each row used. The digits typed set the tolerance.",
         examples=[{"mean_x": "5", "products": ["-42", "-2", "", "-8", "18"], "slope": "-1.31"}],
@@ -90,7 +87,7 @@ def check_work(
 
 
 def typed_from(answers: dict[str, str | list[str | None] | None]) -> Typed:
-    """A null is a blank."""
+    """The answers as marking takes them, with a blank for each null."""
     return {
         name: [cell or "" for cell in answer] if isinstance(answer, list) else answer or ""
         for name, answer in answers.items()

@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from ninja import Field, Router, Schema, Status
 
 from analyses.api.calibration import batch_summary, calibration_summary
-from analyses.api.calibration_schemas import BatchSummary, CalibrationOut, UnknownOut
+from analyses.api.calibration_schemas import BatchSummary, CalibrationOut, ParticularsIn, UnknownOut
 from analyses.api.parameters import from_form, query_parameters
 from analyses.api.schemas import REFUSALS
 from analyses.calibration.criteria import Criteria, Particulars
@@ -59,12 +59,6 @@ class SavedRunOut(BatchSummary, RunOut):
     pass
 
 
-class RunIn(Schema):
-    name: str = ""
-    analyst: str = ""
-    date: str = ""
-
-
 @router.get("/{analysis_id}/run/", response={200: RunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
 def read_run(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     """Needs `Authorization: Bearer <edit_token>`, since it reads the whole file. Stores nothing."""
@@ -72,7 +66,7 @@ def read_run(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
 
 
 @router.post("/{analysis_id}/run/", response={201: SavedRunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
-def create_run(request: HttpRequest, analysis_id: str, body: RunIn) -> Status:
+def create_run(request: HttpRequest, analysis_id: str, body: ParticularsIn) -> Status:
     """Needs the token, which then owns each analyte's analysis too. Anyone with the run's `url` can read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
     plan, curves, criteria = _asked_for(request, opened)

@@ -1,4 +1,4 @@
-"""The shapes of the API's answers. They name every field themselves, so no change elsewhere can alter an answer."""
+"""The shapes that the API sends and takes. They name every field themselves, so no change elsewhere can alter one."""
 
 from typing import Literal
 
@@ -8,6 +8,11 @@ from pydantic import BaseModel, ConfigDict
 from analyses.api.simple_slopes import SimpleSlopeOut
 
 TransformName = Literal["ln", "log10", "sqrt", "inverse"]
+
+
+class StrictBody(Schema):
+    # A JSON body. An unknown field is refused, lest a misspelt or misplaced one pass unnoticed.
+    model_config = ConfigDict(coerce_numbers_to_str=True, extra="forbid", allow_inf_nan=False)
 
 
 class AnswerPart(BaseModel):

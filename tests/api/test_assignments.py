@@ -163,6 +163,7 @@ def test_a_list_given_later_takes_in_those_who_joined(client):
         ({"closes_at": "2199-01-01T00:00"}, "bad_option"),
         ({"time_zone": "Paris"}, "bad_option"),
         ({"confidence": 95}, "bad_option"),
+        ({"confidence": "NaN"}, "bad_option"),
         ({"at": 1e300}, "out_of_range"),
         ({"context": "x" * 1001}, "bad_option"),
         ({"text": "x,y\n1,5\n2,5\n3,5\n"}, "no_variation"),
