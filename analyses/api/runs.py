@@ -13,7 +13,8 @@ from analyses.calibration.criteria import Criteria, Particulars
 from analyses.calibration.curve_choices import CURVES, WEIGHTS
 from analyses.calibration.run_columns import SampleKind
 from analyses.calibration.unknowns import measure
-from analyses.options import RequestOption
+from analyses.options import Fields, RequestOption, several
+from analyses.options.declaration import whole_number
 from analyses.report.families import report_of
 from analyses.services.access import Opened, bearer_token, digest_of, open_for_api
 from analyses.services.run_plan import MAX_ANALYTES, NO_COLUMN, RunPlan
@@ -85,7 +86,17 @@ def _asked_for(request: HttpRequest, opened: Opened) -> tuple[RunPlan, list[Anal
     if unknown := asked.keys() - known:  # A misspelt analyte must not quietly keep its outlier.
         name, analytes = min(unknown), ", ".join(curve.name for curve in curves)
         raise Refusal("unknown_field", f"There is no field “{name}”. The analytes are {analytes}.", field=name)
+    for curve in curves:
+        _require_left_out(curve, asked)
     return plan, curves, form.criteria
+
+
+def _require_left_out(curve: AnalyteCurve, asked: Fields) -> None:
+    """Refuses a row to leave out that is not among the analyte's standards. The row that was meant would stay in."""
+    field = f"exclude.{curve.name}"
+    for row in several(asked, field):
+        if whole_number(row, field, ()) not in curve.excluded:
+            raise Refusal("bad_option", f"Row {row} is not a standard of “{curve.name}”.", field=field)
 
 
 def _described(plan: RunPlan, curves: list[AnalyteCurve], criteria: Criteria) -> dict[str, Any]:

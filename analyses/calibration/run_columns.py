@@ -14,6 +14,7 @@ from analyses.model.expressions.tree import Tree, call
 from analyses.tables.table import Column, Kind, Table
 
 MAX_LEVELS = 500
+Pair = tuple[str, Tree]  # the column of known amounts, and the signal
 
 
 class SampleKind(StrEnum):
@@ -46,7 +47,7 @@ class RunColumns:
     analyte: str = ""  # where each analyte has rows of its own
     name: str = ""
     dilution: str = ""
-    pairs: tuple[tuple[Tree, Tree], ...] = ()  # (x, y): several where each analyte has columns of its own
+    pairs: tuple[Pair, ...] = ()  # several where each analyte has columns of its own
 
 
 def kind_of(level: str) -> SampleKind:
@@ -103,7 +104,7 @@ def guessed_columns(table: Table, kind: str, standards: Mask) -> RunColumns:
     signals = _preferring(signals, lambda each: not _names_ratios(each))
     analyte = _analyte_column(table, (kind, name), standards, amounts)
     if len(signals) > 1 and len({says.stem(each) for each in signals}) == 1 and len(amounts) == 1 and not internal:
-        pairs: list[tuple[Tree, Tree]] = [(amounts[0], call("mean", *signals))]
+        pairs: list[Pair] = [(amounts[0], call("mean", *signals))]
     else:
         pairs = [] if analyte and len(signals) > 1 else _paired(signals, amounts, _preferring(internal, _names_areas))
     if not name and not any(map(is_generic, levels_in(table[kind]))):
@@ -126,8 +127,8 @@ def _preferring(names: list[str], test: Callable[[str], bool]) -> list[str]:
     return list(filter(test, names)) or names
 
 
-def _paired(signals: list[str], amounts: list[str], internal: list[str]) -> list[tuple[Tree, Tree]]:
-    pairs: list[tuple[Tree, Tree]] = []
+def _paired(signals: list[str], amounts: list[str], internal: list[str]) -> list[Pair]:
+    pairs: list[Pair] = []
     for signal in signals:
         amount, standard = _partner(signal, amounts), _partner(signal, internal)
         if amount is None or (internal and standard is None):

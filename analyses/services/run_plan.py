@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from analyses.calibration.headings import may_scale_results
 from analyses.calibration.run_columns import (
     MAX_LEVELS,
+    Pair,
     RunColumns,
     SampleKind,
     guessed_columns,
@@ -23,7 +24,7 @@ from analyses.calibration.run_columns import (
 from analyses.fitting.arrays import Mask
 from analyses.model.choices import Choices
 from analyses.model.expressions.parsing import tree_over
-from analyses.model.expressions.tree import Tree, names_in
+from analyses.model.expressions.tree import names_in
 from analyses.model.expressions.writing import name_of, typed_form
 from analyses.models import Dataset
 from analyses.options import Fields, merged, one, several
@@ -88,7 +89,7 @@ class RunPlan:
         for name in (column.info.name for column in table.columns if not columns.dilution):
             if may_scale_results(name) and table[name].values.drop_null().unique().to_pylist() not in ([], [1]):
                 cautions.append(f"{quoted(name)} is not used. If it holds dilution factors, choose it as such.")
-        for x in {str(x) for x, _ in columns.pairs}:
+        for x in dict.fromkeys(x for x, _ in columns.pairs):
             known = np.nan_to_num(table[x].values.to_numpy(zero_copy_only=False)) != 0
             marks = pc.unique(table[columns.kind].values.filter(known & self.rows_of(SampleKind.UNKNOWN)).drop_null())
             if unplaced := [quoted(mark) for mark in marks.to_pylist() if not is_generic(mark)]:
@@ -146,9 +147,15 @@ def plan_of(table: Table, asked: Fields, fitted: Choices | None = None) -> RunPl
         if (name := _column(table, asked, field, needs_text=field == "analyte")) is not None:
             columns = replace(columns, **{role: name})  # type: ignore[arg-type]
     pairs = columns.pairs
-    if fitted and fitted.y is not None and len(fitted.x) == 1 and len(pairs) < 2:
-        pairs = ((fitted.x[0], fitted.y),)
+    if fitted and fitted.y is not None and len(pairs) < 2 and (amounts := amounts_in(fitted)):
+        pairs = ((amounts, fitted.y),)
     return replace(plan, columns=replace(columns, pairs=_pairs(table, asked, pairs)))
+
+
+def amounts_in(model: Choices) -> str | None:
+    """The column of known amounts, where the model's only x is that column or is calculated from it alone."""
+    columns = names_in(*model.x)
+    return columns[0] if len(model.x) == len(columns) == 1 else None
 
 
 def _kind(said: str | None, level: str) -> SampleKind:
@@ -171,13 +178,13 @@ def _column(table: Table, asked: Fields, field: str, *, needs_text: bool) -> str
     return name
 
 
-def _pairs(table: Table, asked: Fields, present: tuple[tuple[Tree, Tree], ...]) -> tuple[tuple[Tree, Tree], ...]:
+def _pairs(table: Table, asked: Fields, present: tuple[Pair, ...]) -> tuple[Pair, ...]:
     """The (x, y) asked for, or else those present. Each y goes with the x in its place, or with the only x."""
     infos = [column.info for column in table.columns]
     x_texts, y_texts = asked.get("x", ()), asked.get("y", ())
     if max(len(x_texts), len(y_texts)) > MAX_ANALYTES + 1:
         raise Refusal("too_many_values", f"A run holds up to {MAX_ANALYTES} analytes.", field="y")
-    xs: list[Tree | None] = [find_column(infos, text, "x") if text else None for text in x_texts]
+    xs = [find_column(infos, text, "x") if text else None for text in x_texts]
     ys = [tree_over(infos, text, "y") if text.strip() else None for text in y_texts]
     if not xs:
         xs = list(dict.fromkeys(x for x, _ in present))

@@ -7,12 +7,13 @@ import numpy as np
 from analyses.calibration import curve_choices as choices
 from analyses.calibration.criteria import Criteria, Particulars
 from analyses.calibration.curve import Calibration, calibration_of
-from analyses.calibration.run_columns import SampleKind, rows_with
+from analyses.calibration.run_columns import Pair, SampleKind, rows_with
 from analyses.calibration.run_samples import analyte_name, samples_of
 from analyses.calibration.unknowns import Unknown
 from analyses.fitting.allowance import shared_allowance
 from analyses.fitting.result import Fit
-from analyses.model.expressions.tree import Tree, names_in
+from analyses.model.choices import Choices
+from analyses.model.expressions.tree import names_in
 from analyses.model.expressions.writing import name_of, typed_form
 from analyses.models import Batch
 from analyses.options import Fields, fields_of_choices, fields_of_options, merged, one, several
@@ -24,13 +25,13 @@ from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import analyse, fit_data
 from analyses.services.data import Data, from_analysis, from_original, with_columns
 from analyses.services.loading import load_owner_details
-from analyses.services.run_plan import MAX_ANALYTES, MAX_RUN_CELLS, RunPlan, is_small_enough, plan_of
+from analyses.services.run_plan import MAX_ANALYTES, MAX_RUN_CELLS, RunPlan, amounts_in, is_small_enough, plan_of
 from analyses.tables.table import Kind, Table
 from analyses.text.notices import Denied, Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
 
 _CELLS_A_CURVE = 20_000  # which take about as long to read as a small curve takes to fit and draw
-_OF_ITS_SHAPE = ("degree", "intercept", "curve", "equation", "x_transform", "y_transform", "robust")
+_OF_ITS_SHAPE = ("x", "degree", "intercept", "curve", "equation", "x_transform", "y_transform", "robust")
 _OF_ANY_SHAPE = ("weights", "uncertainty", "weight_by_uncertainty", "missing")
 
 
@@ -86,7 +87,7 @@ def curves_of(opened: Opened, plan: RunPlan, asked: Fields) -> list[AnalyteCurve
     if column and (nameless := np.flatnonzero(rows_with(plan.table[column], [""]) & _has_signal(plan))).size:
         message = f"Row {nameless[0] + 1} has a signal but no “{shortened(column)}”. Fill it in, or remove the row."
         raise Refusal("no_analyte", message, field="analyte")
-    signal_names = [analyte_name(y) if len(pairs) > 1 else str(x) for x, y in pairs]
+    signal_names = [analyte_name(y) if len(pairs) > 1 else x for x, y in pairs]
     if len(set(signal_names)) < len(pairs):
         signal_names = [f"{name_of(y)} against {x}" for x, y in pairs]
     data = replace(from_analysis(opened, {}), table=plan.table, dataset=None)
@@ -112,16 +113,15 @@ def _rows_of_analyte(plan: RunPlan, level: str) -> np.ndarray:
     return rows_with(plan.table[column], [level]) if column else np.ones(plan.table.row_count, bool)
 
 
-def _asked_for(
-    start: Fit, plan: RunPlan, asked: Fields, name: str, level: str, pair: tuple[Tree, Tree]
-) -> AnalyteCurve:
+def _asked_for(start: Fit, plan: RunPlan, asked: Fields, name: str, level: str, pair: Pair) -> AnalyteCurve:
     """The model of the analysis that the run was opened from, changed by what is asked for all analytes or this one."""
     x, y = pair
     curve, weights = (one(asked, f"{field}.{name}") or one(asked, field) for field in ("curve", "weights"))
     curve, weights = curve or choices.curve_of(start), weights or choices.weights_of(start)
     is_same = curve == choices.curve_of(start)
     inherited = (*_OF_ANY_SHAPE, *_OF_ITS_SHAPE) if is_same else _OF_ANY_SHAPE
-    fields = {field: values for field, values in fields_of_choices(start.choices).items() if field in inherited}
+    model = fields_of_choices(_on_columns_of(pair, start.choices))
+    fields = {"x": [typed_form(x)]} | {field: values for field, values in model.items() if field in inherited}
     fields |= {} if is_same else choices.curve_fields(curve)
     if weights == choices.weights_of(start) == choices.AS_FITTED:
         fields["weights_are"] = ["weights"]
@@ -130,7 +130,7 @@ def _asked_for(
         fields |= choices.weights_fields(weights, y, is_uncertain=is_uncertain)
     standards = plan.rows_of(SampleKind.STANDARD) & _rows_of_analyte(plan, level)
     numbers = set((np.flatnonzero(standards) + 1).tolist())
-    blanks = numbers & set((np.flatnonzero(plan.table[str(x)].values.to_numpy(zero_copy_only=False) == 0) + 1).tolist())
+    blanks = numbers & set((np.flatnonzero(plan.table[x].values.to_numpy(zero_copy_only=False) == 0) + 1).tolist())
     if f"exclude.{name}" in asked:
         excluded = {whole_number(row, "exclude", ()) for row in several(asked, f"exclude.{name}")} & numbers
         reason = one(asked, f"exclude_reason.{name}") or ""
@@ -139,9 +139,21 @@ def _asked_for(
         excluded, reason = numbers & set(start.spec.exclude if is_its_own else ()), start.spec.exclude_reason
         excluded -= blanks if choices.needs_blanks_out(choices.weights_of(start)) else set()
     left_out = sorted(excluded | (blanks if choices.needs_blanks_out(weights) else set()))
-    fields |= {"x": [typed_form(x)], "y": [typed_form(y)], "filter": plan.filters(level), "publish": [ANY_COLUMN]}
+    fields |= {"y": [typed_form(y)], "filter": plan.filters(level), "publish": [ANY_COLUMN]}
     fields |= {"exclude": list(map(str, left_out)), "exclude_reason": [reason if excluded else ""]}
     return AnalyteCurve(name, curve, weights, tuple(sorted(excluded)), fields)
+
+
+def _on_columns_of(pair: Pair, model: Choices) -> Choices:
+    """The model with this analyte's amounts and signal in place of those that it was fitted to."""
+    x, y = pair
+    amounts = amounts_in(model)
+    if amounts is None or model.y is None:
+        return replace(model, x=(x,))
+    names = {name: name for name in model.columns}
+    names |= dict(zip(names_in(model.y), names_in(y), strict=False)) | {amounts: x}
+    # A column of uncertainties belongs to one signal, so it must not pass to another.
+    return replace(model.with_columns(names), uncertainties=model.uncertainties)
 
 
 def _fitted(data: Data, plan: RunPlan, level: str, curve: AnalyteCurve) -> AnalyteCurve:

@@ -202,3 +202,52 @@ def test_a_run_keeps_the_weights_of_its_analysis_until_none_are_chosen(client, m
     assert "4 rows, unweighted." in words_of(client.get(page + "?weights=none"))
     alone = client.post(page.replace("run/", "calibration/"), {"weights": "none", "unknowns": "5"})
     assert "4 rows, unweighted." in words_of(alone)
+
+
+@pytest.mark.parametrize(("x", "equation"), [("conc/1000", "abs = 2000"), ("conc+1", "abs = −2")])
+def test_a_run_keeps_a_calculated_x_and_answers_in_the_columns_own_units(client, x, equation):
+    text = "Type,conc,abs\nStd,1,2.1\nStd,1,1.9\nStd,5,10\nQC,4,8.4\nUnknown,,6\n"
+    page = upload(client, text, x=x, y="abs", filter="Type=Std")
+    assert equation in words_of(client.get(f"{page}run/"))
+    created = create(client, text=text, x=x, y="abs", filter="Type=Std")
+    (analyte,) = client.get(f"/api/analyses/{created['id']}/run/", headers=bearer(created)).json()["analytes"]
+    assert (analyte["controls"][0]["recovery_percent"], analyte["unknowns"][0]["estimate"]) == approx((105, 3))
+
+
+@pytest.mark.parametrize(
+    "model", [{"equation": "a*x"}, {"x": "`Pb conc`/1000"}, {"weights": "1/sqrt(`Pb area`)"}, {"missing": "Pb area=-9"}]
+)
+def test_the_model_that_a_run_inherits_is_put_on_each_analytes_own_columns(client, model):
+    text = (
+        "Type,Pb conc,Zn conc,Pb area,Zn area\n"
+        "Std,1,2,2.1,1.1\nStd,1,2,1.9,0.9\nStd,5,10,10,5\nStd,10,20,20,10.5\nUnknown,,,6,4\nUnknown,,,6,-9\n"
+    )
+    own = {"x": "Pb conc", "y": "Pb area", "filter": "Type=Std", **model}
+    created = create(client, text=text, **own)
+    zinc = client.get(f"/api/analyses/{created['id']}/run/", headers=bearer(created)).json()["analytes"][1]
+    alone = create(client, text=text, **{name: value.replace("Pb", "Zn") for name, value in own.items()})
+    assert zinc["equation"] == alone["equation"]
+    assert zinc["unknowns"][0]["estimate"] == approx(8, rel=0.05)
+    assert zinc["unknowns"][1]["signals"] == ([] if "missing" in model else [-9])
+
+
+@pytest.mark.parametrize("row", ["5", "9", "99"])  # a standard of zinc, a control of lead, and no row
+def test_the_api_refuses_to_leave_out_a_row_that_is_not_one_of_the_analytes_standards(client, row):
+    error = run_of(client, LONG, f"exclude.Lead=1&exclude.Lead={row}")["error"]
+    assert error["field"] == "exclude.Lead" and f"Row {row} " in error["message"]
+
+
+@pytest.mark.parametrize(
+    ("path", "body", "field"),
+    [
+        ("run/", {}, "curve"),
+        ("unknowns/", {"text": "4"}, "dilution"),
+        ("batches/", {"unknowns": [{"signals": [4]}]}, "dilution"),
+    ],
+)
+def test_a_field_that_a_body_does_not_take_is_refused_and_not_passed_over(client, path, body, field):
+    created = create(client, text=LONG, x="Conc", y="Area")
+    url = f"/api/analyses/{created['id']}/{path}"
+    answer = client.post(url, body | {field: "10"}, content_type="application/json", headers=bearer(created))
+    assert answer.status_code == 422 and field in answer.json()["error"]["message"]
+    assert not Batch.objects.exists()
