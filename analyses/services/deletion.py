@@ -92,9 +92,12 @@ def _keep_shared_cells(dataset: Dataset) -> None:
             infos.append(column.info)
             if column.unread is not None or shared[info.name] is not None:
                 dataset.columns.filter(name=info.name).update(content=column_to_bytes(column))
-    options = replace(outline.reading.options, sheet=None)
+    # The settings name a sheet and columns too. A column's place, as in #2, no longer holds once others are gone.
+    read_as = tuple(f"{name}={way}" for name, way in outline.ways_asked if name in shared)
+    options = replace(outline.reading.options, sheet=None, read_as=read_as)
+    overrides = replace(outline.overrides, sheet=None, read_as=read_as)
     reading = Reading(outline.reading.format, options, notes=withheld_note(outline.reading, shared.values()))
-    dataset.outline = as_json(Outline(reading, replace(outline.overrides, sheet=None), tuple(infos)))
+    dataset.outline = as_json(Outline(reading, overrides, tuple(infos)))
     dataset.save(update_fields=["outline"])
 
 

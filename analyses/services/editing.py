@@ -12,7 +12,7 @@ from analyses.services.grid_reading import GridReading
 from analyses.services.loading import load_outline, load_table
 from analyses.services.matching import Match, equal_pairs, rows_by_value, same_columns, with_changed_in_place
 from analyses.services.reopening import plain_cells, reopened
-from analyses.tables import Column, ColumnInfo, Kind, Table, find_column, way_of
+from analyses.tables import Column, ColumnInfo, Kind, Table, way_of
 from analyses.tables.cells.patterns import VALUES, classify
 from analyses.text.notices import Refusal
 
@@ -49,7 +49,7 @@ def read_edited(opened: Opened, cells: Cells) -> Edited:
     edit = _Edit(stored, reopened(dataset, stored), cells)
     overrides = fields_of_options(outline.overrides)
     fields = {name: overrides[name] for name in _LASTING_OVERRIDES if name in overrides}
-    fields["read_as"] = list(edit.renamed_ways(outline.overrides.read_as))
+    fields["read_as"] = list(edit.renamed_ways(outline.ways_asked))
     trial = edit.with_values_kept(edit.with_rows_kept(cells, fields))
     trial = edit.with_units_kept(trial)
     return Edited(trial.upload, edit.described_as_before(trial), trial.fields, edit.match(trial))
@@ -74,14 +74,10 @@ class _Edit:
             in_place = with_changed_in_place(self.rows, len(before), len(after)).items()
             self.rows = {old: new for old, new in in_place if set(before[old]) & set(after[new]) - {""}}
 
-    def renamed_ways(self, entries: Sequence[str]) -> Iterator[str]:
-        infos = [column.info for column in self.stored.columns]
-        for entry in entries:
-            reference, _, way = entry.rpartition("=")
-            try:
-                old = list(self.shown.names).index(find_column(infos, reference, "read_as"))
-            except Refusal:  # The column was erased.
-                continue
+    def renamed_ways(self, ways: Sequence[tuple[str, str]]) -> Iterator[str]:
+        """The `read_as` values that give each column its way in its new place."""
+        for column, way in ways:
+            old = list(self.shown.names).index(column)
             if old in self.columns and self.cells.names[self.columns[old]]:
                 place = len([name for name in self.cells.names[: self.columns[old] + 1] if name])
                 yield f"#{place}={way}"

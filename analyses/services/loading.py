@@ -1,6 +1,7 @@
 """Reading back what the services stored."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +12,9 @@ from analyses.models import Analysis, Dataset
 from analyses.stored import fit_from_json
 from analyses.stored.copying import StoredJson
 from analyses.stored.owner_only import OutlineRecord, OwnerDetailsRecord
-from analyses.tables import cell_texts, column_from_bytes
+from analyses.tables import cell_texts, column_from_bytes, find_column
 from analyses.tables.table import ColumnInfo, Reading, ReadOptions, Table
-from analyses.text.notices import Note
+from analyses.text.notices import Note, Refusal
 
 PREVIEW_ROWS = 8
 
@@ -25,6 +26,16 @@ class Outline:
     reading: Reading
     overrides: ReadOptions
     columns: tuple[ColumnInfo, ...]
+
+    @property
+    def ways_asked(self) -> list[tuple[str, str]]:
+        """Each `read_as` override, as the name of its column and the way to read it."""
+        ways = []
+        for entry in self.overrides.read_as:
+            reference, _, way = entry.rpartition("=")
+            with suppress(Refusal):  # The column was erased.
+                ways.append((find_column(self.columns, reference, "read_as"), way))
+        return ways
 
 
 @dataclass(frozen=True)

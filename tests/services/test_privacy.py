@@ -107,6 +107,14 @@ def test_erasing_leaves_only_the_values_of_the_used_columns(client, workbook_url
     assert "score = 74.38" in words.replace("≈", "=") and "1 row was left out" in words
 
 
+@pytest.mark.parametrize("reference", ["postcode", "#4"])
+def test_erasing_forgets_how_an_unused_column_was_read(client, reference):
+    url = upload(client, CLASS_LIST, x="hours", y="score", read_as=[f"{reference}=text", "#2=number"])
+    client.post(f"{url}erase/")
+    assert not PRIVATE.search(everything_stored())
+    assert Dataset.objects.get().outline["overrides"]["read_as"] == ["hours=number"]  # By now #2 is the score.
+
+
 def test_the_erase_page_names_the_columns_that_earlier_analyses_keep(client, url):
     words = words_of(client.get(f"{refit(client, refit(client, url, x='postcode'), x='hours')}erase/"))
     assert "postcode" in words and "has 1 more" in words and "pupil" not in words
