@@ -1,7 +1,6 @@
 """How soon charts are on screen, in Showfit and in a peer, taking turns in one Chromium."""
 
 import shutil
-import statistics
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -10,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks import files, servers
-from benchmarks.timing import print_heading, print_row
+from benchmarks.timing import medians, print_heading, print_row
 
 TARGETS = {100: "1.5× (goal 2×)", 10_000: "3×", 100_000: "10×", 1_000_000: "25×"}
 DESKTOP = {"viewport": {"width": 1280, "height": 900}}
@@ -44,13 +43,12 @@ def beside_shiny(folder: Path) -> None:
     print_heading("File chosen to both charts drawn", "Showfit", "Shiny", "Ratio", "Target")
     with servers.showfit(folder) as showfit, servers.shiny() as shiny, _chromium() as browser:
         page = browser.new_page(**DESKTOP)
+        timers = (
+            partial(_choose_file, page, showfit.url, BOTH_CHARTS),
+            partial(_choose_file, page, shiny.url, SHINY_BOTH_PLOTS, ready=SHINY_READY),
+        )
         for rows, target in TARGETS.items():
-            own, peer = _in_turns(
-                partial(_new_file, folder, rows),
-                partial(_choose_file, page, showfit.url, BOTH_CHARTS),
-                partial(_choose_file, page, shiny.url, SHINY_BOTH_PLOTS, ready=SHINY_READY),
-                runs=11 if rows < 100_000 else 3,
-            )
+            own, peer = medians(partial(_on_a_new_file, folder, rows, *timers), runs=11 if rows < 100_000 else 3)
             print_row(f"{rows:,} rows", f"{own:.3f} s", f"{peer:.3f} s", f"{peer / own:.1f}×", target)
 
 
@@ -58,14 +56,13 @@ def on_a_phone(folder: Path) -> None:
     print_heading("A shared link on a phone, empty cache", "Showfit", "Shiny", "Ratio", "Target")
     with servers.showfit(folder) as showfit, servers.shiny() as shiny, _chromium() as browser:
         link = showfit.create(servers.form(file=files.csv(files.timed_table(100))))["url"]
-        visits = [
-            (
+        own, own_bytes, peer, peer_bytes = medians(
+            lambda: (
                 *_visit_by_phone(browser, link, FIRST_CHART),
                 *_visit_by_phone(browser, f"{shiny.url}/?saved", SHINY_FIRST_PLOT),
-            )
-            for _ in range(6)
-        ]
-    own, own_bytes, peer, peer_bytes = map(statistics.median, zip(*visits[1:], strict=True))
+            ),
+            runs=5,
+        )
     print_row("To the first chart", f"{own:.3f} s", f"{peer:.3f} s", f"{peer / own:.1f}×", "2×")
     print_row("Fetched in all", f"{own_bytes / 1000:.0f} KB", f"{peer_bytes / 1000:.0f} KB", "", "400 KB")
 
@@ -76,7 +73,7 @@ def beside_the_release(folder: Path) -> None:
         pages = {server.url: browser.new_page(**DESKTOP) for server in (now, before)}
         for what, way in (("From choosing a file", _choose_file), ("From a link", _follow_link)):
             timers = (partial(way, page, url, WHOLE_PAGE) for url, page in pages.items())
-            own, released = _in_turns(partial(_new_file, folder, 100), *timers, runs=11)
+            own, released = medians(partial(_on_a_new_file, folder, 100, *timers), runs=11)
             print_row(what, f"{own:.3f} s", f"{released:.3f} s", f"{released / own:.1f}×", "1×")
 
 
@@ -86,17 +83,10 @@ def _chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=["--disable-gpu"])
 
 
-def _new_file(folder: Path, rows: int) -> Path:
-    return files.saved(folder, files.csv(files.timed_table(rows)))
-
-
-def _in_turns(new_file: Callable[[], Path], *timers: Callable[[Path], float], runs: int) -> list[float]:
-    """Each timer's median seconds, after one round that is not counted. A round gives all of them the same file."""
-    rounds = []
-    for _ in range(runs + 1):
-        path = new_file()
-        rounds.append([timer(path) for timer in timers])
-    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+def _on_a_new_file(folder: Path, rows: int, *timers: Callable[[Path], float]) -> list[float]:
+    """Each timer's seconds on the same new file."""
+    path = files.saved(folder, files.csv(files.timed_table(rows)))
+    return [timer(path) for timer in timers]
 
 
 def _choose_file(page: Page, url: str, shown: str, path: Path, ready: str = "true") -> float:

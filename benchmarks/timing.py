@@ -1,6 +1,8 @@
+"""Medians of timings, and the tables that they are printed in."""
+
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 PAUSE_SECONDS = 0.2  # lets the last run's clean-up finish, as it would between a person's requests
 
@@ -10,9 +12,15 @@ def median_seconds(action: Callable[[], object], runs: int = 5) -> float:
 
 
 def in_turns(*actions: Callable[[], object], runs: int) -> list[float]:
-    """Each action's median seconds, after one round that is not counted."""
-    rounds = [[_seconds(action) for action in actions] for _ in range(runs + 1)]
-    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
+    """Each action's median seconds."""
+    return medians(lambda: [_seconds(action) for action in actions], runs=runs)
+
+
+def medians(one_round: Callable[[], Sequence[float]], *, runs: int) -> list[float]:
+    """The median of each figure that a round gives, after one round that is not counted."""
+    one_round()
+    rounds = [one_round() for _ in range(runs)]
+    return [statistics.median(figures) for figures in zip(*rounds, strict=True)]
 
 
 def _seconds(action: Callable[[], object]) -> float:
