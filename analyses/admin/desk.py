@@ -1,6 +1,5 @@
 """The queue of analyses, and the page on which one is reviewed."""
 
-from dataclasses import replace
 from typing import Any
 
 from django.contrib import admin, messages
@@ -21,9 +20,8 @@ from analyses.report.charts import chart
 from analyses.services.data import room_to_load
 from analyses.services.loading import PREVIEW_ROWS, load_fit, text_rows
 from analyses.services.review import copies_of
-from analyses.services.sharing import shared_rows, shared_table
+from analyses.services.sharing import shared_rows_only
 from analyses.services.verification import verify
-from analyses.tables.table import Column
 from analyses.text.digits import share
 from analyses.text.notices import Refusal
 
@@ -117,11 +115,7 @@ def _evidence(analysis: Analysis) -> dict[str, Any]:
     """What the review page shows, which is no more of the data than anyone with the link gets."""
     fit = load_fit(analysis)
     with room_to_load(analysis.dataset):
-        preview, kept = shared_table(analysis, fit), shared_rows(analysis, fit)
-    if kept is not None:
-        preview = replace(
-            preview, columns=tuple(Column(each.info, each.values.filter(kept)) for each in preview.columns)
-        )
+        preview = shared_rows_only(analysis, fit)
     warnings = [note.message for note in fit.notes if note.warning]
     return {
         "analysis": analysis,

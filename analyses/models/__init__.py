@@ -16,6 +16,7 @@ from analyses.models.analysis import (
     StoredColumn,
     Tombstone,
     new_id,
+    search_text_of,
 )
 from analyses.models.homework import AnswersOpen, Attempt, ClassList, Homework, Student, StudentKey, TeacherKey
 
@@ -42,4 +43,5 @@ __all__ = [
     "TeacherKey",
     "Tombstone",
     "new_id",
+    "search_text_of",
 ]

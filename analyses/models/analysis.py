@@ -20,11 +20,16 @@ def new_id() -> str:
     return secrets.token_hex(12)
 
 
+def search_text_of(row: Any) -> str:
+    """The fields that the row's model lists in SEARCHED, folded. SQLite ignores only ASCII case."""
+    return folded("\n".join(getattr(row, name) for name in row.SEARCHED))
+
+
 class SearchText(models.TextField):
-    """The fields that its model lists in SEARCHED, folded when the row is saved. SQLite ignores only ASCII case."""
+    """Holds `search_text_of` its row, as of the last save."""
 
     def pre_save(self, model_instance: Any, add: bool) -> str:
-        return folded("\n".join(getattr(model_instance, name) for name in model_instance.SEARCHED))
+        return search_text_of(model_instance)
 
 
 class Source(models.Model):

@@ -1,6 +1,6 @@
 """The ways in which data reaches a fit: sent afresh, read again, reused by its owner, or copied by a viewer."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 
@@ -85,6 +85,12 @@ def from_upload(upload: Upload, fields: Fields) -> Data:
 
 def from_original(source: Source, fields: Fields) -> Data:
     return _read_again(source, read_options_from(fields))
+
+
+def read_with_text(source: Source, overrides: ReadOptions, names: Iterable[str]) -> Table:
+    """The original read again as it was before, but with these columns as text."""
+    as_text = (f"{name}=text" for name in names)
+    return _read_again(source, replace(overrides, read_as=(*overrides.read_as, *as_text))).table
 
 
 def _read_again(source: Source, options: ReadOptions) -> Data:

@@ -11,8 +11,8 @@ from analyses.fitting.using.columns import ColumnSummary, floats_in, summary_of
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
 from analyses.services.loading import load_table
-from analyses.services.sharing import shared_rows, shared_table
-from analyses.tables import Column, ColumnInfo, Kind
+from analyses.services.sharing import shared_rows_only
+from analyses.tables import ColumnInfo, Kind
 
 COLUMNS_A_PAGE = 50
 
@@ -36,11 +36,11 @@ def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str], *,
     """
     analysis, names = opened.analysis, {*summarised, *paired}
     with heavy_work(cells=analysis.dataset.row_count * (len(names) + len(paired) ** 2 // 4)):
-        table = load_table(analysis.dataset, names) if opened.is_owner else shared_table(analysis, opened.fit, names)
+        if opened.is_owner:
+            table = load_table(analysis.dataset, names)
+        else:
+            table = shared_rows_only(analysis, opened.fit, names)
         columns = {column.info.name: column for column in table.columns}
-        kept = None if opened.is_owner else shared_rows(analysis, opened.fit)
-        if kept is not None:
-            columns = {name: Column(each.info, each.values.filter(kept)) for name, each in columns.items()}
         codes = {name: opened.fit.spec.missing_codes_of(name) for name in names}
         values = [floats_in(columns[name], codes[name]) for name in paired]
         if complete:
@@ -48,7 +48,7 @@ def look_at(opened: Opened, summarised: Sequence[str], paired: Sequence[str], *,
             for each in values:
                 each[gaps] = np.nan
         yield Look(
-            analysis.dataset.row_count if kept is None else int(kept.sum()),
+            table.row_count,
             [summary_of(columns[name], codes[name]) for name in summarised],
             values,
         )

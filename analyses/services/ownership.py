@@ -5,12 +5,11 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 
-from analyses.models import Analysis, OwnerKey, Source, StudentKey, TeacherKey
+from analyses.models import Analysis, OwnerKey, Source, StudentKey, TeacherKey, search_text_of
 from analyses.services import access
 from analyses.services.deletion import delete_drafts, erase_ownerless
 from analyses.services.disk import remove_even_when_full
 from analyses.services.locks import lock_sources
-from analyses.text.searching import folded
 
 
 @transaction.atomic
@@ -73,6 +72,6 @@ def forget(*, digest: str) -> None:
 
 
 def rename(*, analysis: Analysis, title: str) -> None:
-    search_text = folded(f"{title}\n{analysis.equation}")
-    if not Analysis.objects.filter(pk=analysis.pk).update(title=title, search_text=search_text):
+    analysis.title = title
+    if not Analysis.objects.filter(pk=analysis.pk).update(title=title, search_text=search_text_of(analysis)):
         raise access.deleted()

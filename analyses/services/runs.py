@@ -16,14 +16,14 @@ from analyses.model.choices import Choices
 from analyses.model.expressions.tree import names_in
 from analyses.model.expressions.writing import name_of, typed_form
 from analyses.models import Batch
-from analyses.options import Fields, fields_of_choices, fields_of_options, merged, one, several
+from analyses.options import Fields, fields_of_choices, one, several
 from analyses.options.declaration import whole_number
 from analyses.services.access import Opened
 from analyses.services.batches import NewBatch, save_batches
 from analyses.services.capacity import heavy_work
 from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import analyse, fit_data
-from analyses.services.data import Data, from_analysis, from_original, with_columns
+from analyses.services.data import Data, from_analysis, read_with_text, with_columns
 from analyses.services.loading import load_owner_details
 from analyses.services.run_plan import MAX_ANALYTES, MAX_RUN_CELLS, RunPlan, amounts_in, is_small_enough, plan_of
 from analyses.tables.table import Kind, Table
@@ -65,8 +65,7 @@ def _with_text_as_typed(data: Data, names: list[str]) -> Table:
     names = [name for name in names if name and table[name].info.kind is not Kind.TEXT]
     if not names:
         return table
-    as_text = merged(fields_of_options(data.outline.overrides), {"read_as": [f"{name}=text" for name in names]})
-    again = from_original(data.source, as_text).table
+    again = read_with_text(data.source, data.outline.overrides, names)
     if again.row_count != table.row_count:
         raise Refusal("bad_option", f"Read “{shortened(names[0])}” as text, under How the data was read.", field="file")
     return replace(

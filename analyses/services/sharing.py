@@ -43,6 +43,14 @@ def shared_table(analysis: Analysis, fit: Fit, names: Collection[str] | None = N
     return Table(columns, Reading("a copy of a shared analysis", ReadOptions(), notes=notes))
 
 
+def shared_rows_only(analysis: Analysis, fit: Fit, names: Collection[str] | None = None) -> Table:
+    """The values of `shared_table`, without the rows that it leaves blank."""
+    table, kept = shared_table(analysis, fit, names), shared_rows(analysis, fit)
+    if kept is None:
+        return table
+    return replace(table, columns=tuple(Column(each.info, each.values.filter(kept)) for each in table.columns))
+
+
 def withheld_note(reading: Reading, kept: Iterable[Mask | None]) -> tuple[Note, ...]:
     """The note that some rows are blank, if any of these masks blanks them or they were blank already."""
     is_withheld = ROWS_WITHHELD in reading.notes or any(rows is not None for rows in kept)

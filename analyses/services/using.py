@@ -8,10 +8,10 @@ from analyses.fitting.result import Fit
 from analyses.fitting.using.many import Predictions, assumptions, predict_rows
 from analyses.fitting.using.own_rows import without_y
 from analyses.model.expressions.tree import names_in
-from analyses.options import Fields, fields_of_options, merged
+from analyses.options import Fields
 from analyses.services.access import Opened
 from analyses.services.capacity import heavy_work
-from analyses.services.data import Upload, from_original
+from analyses.services.data import Upload, read_with_text
 from analyses.services.loading import load_outline, load_table
 from analyses.services.new_rows import read_new_rows
 from analyses.services.sharing import shared_table
@@ -94,10 +94,9 @@ def _turn(fit: Fit, rows: int, columns: int) -> Iterator[None]:
 def _with_doubts_as_typed(opened: Opened, table: Table) -> Table:
     """A column that reads two ways is given back as its text, where the original is still there to read."""
     if doubtful := [column.info.name for column in table.columns if column.info.question]:
-        as_before = fields_of_options(load_outline(opened.analysis.dataset).overrides)
+        overrides = load_outline(opened.analysis.dataset).overrides
         with suppress(Refusal, KeyError):
-            fields = merged(as_before, {"read_as": [f"{name}=text" for name in doubtful]})
-            again = from_original(opened.analysis.source, fields).table
+            again = read_with_text(opened.analysis.source, overrides, doubtful)
             if all(again[name].values.equals(table[name].values) for name in opened.fit.spec.columns):
                 columns = (again[each.info.name] if each.info.question else each for each in table.columns)
                 return replace(table, columns=tuple(columns))
