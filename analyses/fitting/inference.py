@@ -16,6 +16,7 @@ DEFAULT_CONFIDENCE = 0.95
 CUSTOMARY_P = 0.05
 
 Alternative = Literal["two-sided", "less", "greater"]
+ALTERNATIVE_WORDS = {"two-sided": "differs from", "greater": "is greater than", "less": "is less than"}
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from analyses.by_hand.formulas import QUANTITIES, WORKSHEETS
 from analyses.by_hand.notation import Notation, Route
+from analyses.fitting.inference import ALTERNATIVE_WORDS
 from analyses.marking.exercise import STEPS, Exercise
 from analyses.marking.hints import in_words
 from analyses.marking.marking import Marking
@@ -25,7 +26,6 @@ _GROUPS = {
     "Intervals": "se_intercept t_critical se_mean se_prediction slope_ci_low slope_ci_high "
     "ci_low ci_high pi_low pi_high",
 }
-_ALTERNATIVES = {"two-sided": "differs from", "greater": "is greater than", "less": "is less than"}
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,8 @@ def _in_order(route: Route) -> list[str]:
 
 def _note(exercise: Exercise, names: list[str]) -> str:
     if "t" in names or "p" in names:
-        return f"Test whether the slope {_ALTERNATIVES[exercise.alternative]} {figure_in_full(exercise.null_value)}."
+        words = ALTERNATIVE_WORDS[exercise.alternative]
+        return f"Test whether the slope {words} {figure_in_full(exercise.null_value)}."
     if any(name.endswith(("_low", "_high", "_critical")) for name in names):
         return f"Two-sided, at {percent(float(exercise.confidence))} confidence."
     return ""

@@ -8,13 +8,13 @@ from django import forms
 from analyses.by_hand.notation import Notation, Route
 from analyses.calibration.criteria import DEFAULT_LIMIT_PERCENT, Criteria
 from analyses.calibration.values import FOLD
-from analyses.fitting.inference import DEFAULT_CONFIDENCE, Alternative
+from analyses.fitting.inference import ALTERNATIVE_WORDS, DEFAULT_CONFIDENCE, Alternative
 from analyses.tables.typed import typed_number
 from analyses.text.digits import number_text, percent
 from analyses.text.notices import Refusal
 
 CONFIDENCE_LEVELS = (0.8, 0.9, 0.95, 0.98, 0.99, 0.999)
-ALTERNATIVES = (("two-sided", "differs from"), ("greater", "is greater than"), ("less", "is less than"))
+ALTERNATIVES = tuple(ALTERNATIVE_WORDS.items())
 
 
 @dataclass(frozen=True)
