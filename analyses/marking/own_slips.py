@@ -7,8 +7,8 @@ import numpy as np
 from analyses.by_hand.expressions import Expression, evaluate
 from analyses.marking.exercise import Cells, Exercise, Values
 from analyses.marking.floats import FLOATS
+from analyses.marking.habits import Habits
 from analyses.marking.reworking import Calculator, Reworking, Ways
-from analyses.marking.rounding import Habits
 from analyses.marking.slips import Slip, slips_in
 from analyses.marking.work import Written
 

@@ -22,10 +22,12 @@ from analyses.by_hand.expressions import evaluate
 from analyses.by_hand.formulas import QUANTITIES
 from analyses.marking.exercise import Cells, Exercise, Values
 from analyses.marking.floats import FLOATS, places_for
+from analyses.marking.habits import Habits
 from analyses.marking.own_slips import SlipsInAStep
 from analyses.marking.reworking import IN_DOUBT, IN_ERROR, SOUND, Calculator, Entry, Reworking, Ways
-from analyses.marking.rounding import RAW_SUMS, Coarseness, Habits, WorstCase, may_have_lost_the_spread
+from analyses.marking.rounding import RAW_SUMS
 from analyses.marking.work import Written
+from analyses.marking.worst_case import Coarseness, WorstCase, may_have_lost_the_spread
 
 CLOSE = 0.02
 TOO_FAR = 0.05  # Nothing this far off passes, unless the student's own entries give it.
