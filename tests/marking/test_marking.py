@@ -135,6 +135,14 @@ def test_nor_does_it_pass_one_that_it_could_give(slope):
     assert verdicts(A, slope=slope) == {"slope": "unconfirmed"}
 
 
+def test_right_work_on_years_can_double_the_slope_so_a_doubled_one_is_settled_by_sxx():
+    # Kept to five digits, Σxy is 758,150 and Σx² is 16,249,000. They give 322/39, where the slope is 308/75.
+    years = exercise([2009, 2015, 2021, 2017], [64, 102, 115, 95])
+    marking = mark(years, {"slope": "8.26"})
+    assert (marking.verdicts, [doubt.needs for doubt in marking.doubts]) == ({"slope": "unconfirmed"}, ["sxx"])
+    assert verdicts(years, sxy="308", sxx="75", slope="8.26")["slope"] == "wrong"
+
+
 def test_a_value_whose_operands_were_entered_is_judged_from_them():
     for r in ("0.54", "0.52", "0.48"):
         assert verdicts(A, sxy="50", sxx="26", syy="370", r=r)["r"] == "wrong"
