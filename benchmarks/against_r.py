@@ -66,7 +66,7 @@ def _memory(folder: Path) -> None:
 
 
 def _kilobytes(pid: int, measure: str) -> int:
-    """Of a process and all below it, as Linux reports it."""
+    """The memory of a process and all below it, as Linux reports it."""
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
     children = [
         int(child) for path in Path(f"/proc/{pid}/task").glob("*/children") for child in path.read_text().split()

@@ -9,7 +9,7 @@ Action = Callable[[], object]
 
 
 def features(server: Server, content: bytes) -> Iterator[tuple[str, Action, Action | None]]:
-    """`content` is the timed table."""
+    """The comparisons to time. `content` is the timed table."""
     page = server.post("/", form(file=content, y="y", x="x"))[0]
     own = page.split("/")[2]
     other = server.create(form(file=content, y="y", x=["x-50", "count"]))["id"]

@@ -89,7 +89,7 @@ def _features(server: Server, rows: int) -> Iterator[tuple[str, Action, Action]]
 
 
 def _lab_features(server: Server, page: str, api: str) -> Iterator[tuple[str, Action, Action]]:
-    """A batch and a run are the same size in both columns."""
+    """The lab's features to time. A batch and a run are the same size in both columns."""
     yield "Standard additions", partial(server.get, f"{page}additions/"), partial(server.get, f"{api}additions/")
     text = "name,rep 1,rep 2,dilution\n" + "".join(
         f"S{at},{100 + at / 7:.2f},{101 + at / 7:.2f},10\n" for at in range(384)

@@ -9,7 +9,7 @@ random = np.random.default_rng()
 
 
 def timed_table(rows: int) -> pd.DataFrame:
-    """The peers' shape: two decimals, an integer and a label."""
+    """A table of the peers' shape: two decimals, an integer and a label."""
     x = random.uniform(1, 100, rows).round(3)
     return pd.DataFrame(
         {
@@ -43,6 +43,6 @@ def saved(folder: Path, content: bytes) -> Path:
 
 
 def dose_response(rows: int, hill: float = 1.3) -> pd.DataFrame:
-    """With a Hill slope of 1 it is also a Michaelis–Menten curve."""
+    """Points on a logistic curve. With a Hill slope of 1 it is also a Michaelis–Menten curve."""
     x = (10 ** random.uniform(-1, 2, rows)).round(3)
     return pd.DataFrame({"x": x, "y": (3 / (1 + (4 / x) ** hill) + random.normal(0, 0.1, rows)).round(3)})

@@ -22,7 +22,7 @@ def features(server: Server, students: int) -> Iterator[tuple[str, Callable[[], 
         return json.loads(call(f"{api}students/", {"name": f"Student {next(serial)}"}))
 
     def wrong_answers() -> dict[str, str]:
-        """Wrong work takes the longest to mark, and a repeat would not be marked at all."""
+        """New wrong answers. Wrong work takes the longest to mark, and a repeat would not be marked at all."""
         return {"slope": f"9.{next(serial)}", "intercept": "3.2", "prediction": "17.5"}
 
     def hand_in() -> bytes:

@@ -55,7 +55,7 @@ class Server:
         return self.send("POST", path, body, Content_Type=content_type, X_CSRFToken=self.cookies["csrftoken"].value)
 
     def upload(self, body: bytes) -> None:
-        """Through the home page, as a new owner each time: one who sends the same file again saves nothing."""
+        """Uploads through the home page, as a new owner each time: one who sends a file again saves nothing."""
         token = secrets.token_hex(16)
         replace(self, cookies=SimpleCookie({"csrftoken": token})).post("/", body)
 

@@ -55,7 +55,7 @@ router = Router(tags=["analyses"])
     openapi_extra=form_body(_BODY_FIELDS.values()) | query_parameters(*_WAYS_OF_LOOKING),
 )
 def create_analysis(request: HttpRequest) -> Status:
-    """Send the data as one of `file`, `text` and `from`."""
+    """Fits a model and saves it. Send the data as one of `file`, `text` and `from`."""
     sent = fields_sent(request, [*_BODY_FIELDS, *(option.name for option in _WAYS_OF_LOOKING)])
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     token = new_secret()
@@ -76,7 +76,7 @@ def read_analysis(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
 
 @router.delete("/{analysis_id}/", response={204: None, **REFUSALS})
 def delete_analysis(request: HttpRequest, analysis_id: str) -> Status:
-    """Needs `Authorization: Bearer <edit_token>`. The analysis's links then answer 410."""
+    """Deletes it, given `Authorization: Bearer <edit_token>`. Its links then answer 410."""
     opened = open_for_api(request, analysis_id, as_owner=True)
     delete_analyses(analyses=Analysis.objects.filter(pk=opened.analysis.pk))
     return Status(204, None)

@@ -27,7 +27,7 @@ Json = dict[str, Any]
 
 @router.post("/", response={201: shapes.NewAssignmentOut, **REFUSALS})
 def set_homework(request: HttpRequest, body: shapes.AssignmentIn) -> Status:
-    """Anyone who can open an analysis can set it. The homework keeps its own copy of the numbers."""
+    """Sets homework from any analysis that you can open. It keeps its own copy of the numbers."""
     task = task_from(open_with_secret(body.analysis, None).fit, None, body.confidence, body.route, body.notation)
     choices = body.model_dump() | {"at": body.at if "at" in body.model_fields_set else task.at}
     choices["roster"], token = read_class_list(body.class_list) if body.class_list else None, new_secret()
@@ -43,7 +43,7 @@ def read_homework(request: HttpRequest, assignment_id: str) -> Json:
 
 @router.patch("/{assignment_id}/", response={200: shapes.AssignmentOut, **REFUSALS})
 def change_homework(request: HttpRequest, assignment_id: str, body: shapes.AssignmentChanges) -> Json:
-    """With the teacher's token. Only the fields sent change; a null `class_list` removes it."""
+    """Changes the fields sent, given the teacher's token. A null `class_list` removes it."""
     homework, choices = access.taught_by_token(request, assignment_id), body.model_dump(exclude_unset=True)
     if "class_list" in choices:
         choices["roster"] = read_class_list(body.class_list) if body.class_list else None
@@ -52,7 +52,7 @@ def change_homework(request: HttpRequest, assignment_id: str, body: shapes.Assig
 
 @router.delete("/{assignment_id}/", response={204: None, **REFUSALS})
 def delete_homework(request: HttpRequest, assignment_id: str) -> Status:
-    """With the teacher's token. Every name and answer is erased."""
+    """Deletes it with every name and answer, given the teacher's token."""
     homework = access.taught_by_token(request, assignment_id, even_withdrawn=True)
     setting.delete_homeworks(homeworks=Homework.objects.filter(pk=homework.pk))
     return Status(204, None)
@@ -60,7 +60,7 @@ def delete_homework(request: HttpRequest, assignment_id: str) -> Status:
 
 @router.post("/{assignment_id}/revoke/", response={200: TokenOut, **REFUSALS})
 def revoke_teachers_links(request: HttpRequest, assignment_id: str) -> Json:
-    """With the teacher's token. Ends it, and every colleague's link."""
+    """Replaces the teacher's token that is sent, and ends every colleague's link."""
     homework = access.taught_by_token(request, assignment_id)
     token = teachers.replace_token(homework=homework, digest=access.bearer_digest(request))
     return _teachers_link(request, homework, token)
@@ -68,7 +68,7 @@ def revoke_teachers_links(request: HttpRequest, assignment_id: str) -> Json:
 
 @router.post("/{assignment_id}/students/", response={201: shapes.JoinedOut, 409: Refused, **REFUSALS})
 def join(request: HttpRequest, assignment_id: str, body: shapes.NameIn) -> Status:
-    """409 if the name is taken, ignoring case and spaces."""
+    """Gives a student their numbers and token. 409 if the name is taken, ignoring case and spaces."""
     homework, token = access.open_homework(assignment_id), new_secret()
     student = students.join(homework=homework, name=body.name, secret=token)
     return Status(201, _own_work(student) | _students_link(request, homework, token))
@@ -76,7 +76,7 @@ def join(request: HttpRequest, assignment_id: str, body: shapes.NameIn) -> Statu
 
 @router.post("/{assignment_id}/answers/", response={200: shapes.HandedInOut, **REFUSALS})
 def hand_in(request: HttpRequest, assignment_id: str, body: shapes.AnswersIn) -> Json:
-    """With a student's token. The same answers again cost no attempt, and nor does settling what is unconfirmed."""
+    """Marks answers, given a student's token. Repeating them, or settling what is unconfirmed, costs no attempt."""
     progress = answers.hand_in(student=access.student_by_token(request, assignment_id), typed=typed_from(body.answers))
     return _attempt(progress.attempts[-1]) | {
         "attempts_left": progress.attempts_left,
@@ -86,13 +86,13 @@ def hand_in(request: HttpRequest, assignment_id: str, body: shapes.AnswersIn) ->
 
 @router.get("/{assignment_id}/answers/", response={200: shapes.StudentOut, **REFUSALS})
 def read_own_work(request: HttpRequest, assignment_id: str) -> Json:
-    """With a student's token: their numbers, attempts and mark."""
+    """A student's numbers, attempts and mark, given their token."""
     return _own_work(access.student_by_token(request, assignment_id))
 
 
 @router.get("/{assignment_id}/students/", response={200: shapes.RegisterOut, **REFUSALS})
 def read_class(request: HttpRequest, assignment_id: str) -> Json:
-    """With the teacher's token: everyone's mark, and the steps and slips that cost most."""
+    """Everyone's mark, and the steps and slips that cost most, given the teacher's token."""
     register = Register(access.taught_by_token(request, assignment_id))
     return {
         "students": [_progress(line.progress) for line in register.lines if line.progress],
@@ -104,34 +104,34 @@ def read_class(request: HttpRequest, assignment_id: str) -> Json:
 
 @router.get("/{assignment_id}/students/{student_id}/", response={200: shapes.StudentOut, **REFUSALS})
 def read_student(request: HttpRequest, assignment_id: str, student_id: str) -> Json:
-    """With the teacher's token."""
+    """One student's numbers, attempts and mark, given the teacher's token."""
     return _with_work(Progress.of(access.find_student(access.taught_by_token(request, assignment_id), student_id)))
 
 
 @router.patch("/{assignment_id}/students/{student_id}/", response={200: shapes.StudentOut, **REFUSALS})
 def change_student(request: HttpRequest, assignment_id: str, student_id: str, body: shapes.GrantIn) -> Json:
-    """With the teacher's token: changes a mark, or gives more time or attempts."""
+    """Changes a mark, or gives more time or attempts, given the teacher's token."""
     student = access.find_student(access.taught_by_token(request, assignment_id), student_id)
     return _with_work(Progress.of(students.grant(student=student, choices=body.model_dump(exclude_unset=True))))
 
 
 @router.delete("/{assignment_id}/students/{student_id}/", response={204: None, **REFUSALS})
 def free_name(request: HttpRequest, assignment_id: str, student_id: str) -> Status:
-    """With the teacher's token: erases the student's work, and lets the name join again."""
+    """Erases the student's work and lets the name join again, given the teacher's token."""
     students.free_name(student=access.find_student(access.taught_by_token(request, assignment_id), student_id))
     return Status(204, None)
 
 
 @router.post("/{assignment_id}/students/{student_id}/link/", response={200: shapes.StudentLinkOut, **REFUSALS})
 def new_student_link(request: HttpRequest, assignment_id: str, student_id: str) -> Json:
-    """With the teacher's token, for a student who has lost theirs. Their earlier tokens stop working."""
+    """Gives a student a new link and ends their earlier ones, given the teacher's token."""
     homework = access.taught_by_token(request, assignment_id)
     return _students_link(request, homework, students.new_link(student=access.find_student(homework, student_id)))
 
 
 @router.get("/{assignment_id}/marks.csv", openapi_extra=CSV_ANSWER)
 def marks_csv(request: HttpRequest, assignment_id: str) -> HttpResponse:
-    """With the teacher's token: a row for each student."""
+    """A row for each student, given the teacher's token."""
     return download(Register(access.taught_by_token(request, assignment_id)).marks_csv(), "marks.csv")
 
 
@@ -139,7 +139,7 @@ def marks_csv(request: HttpRequest, assignment_id: str) -> HttpResponse:
 def gradebook_csv(
     request: HttpRequest, assignment_id: str, column: str = "", out_of: float | None = None
 ) -> HttpResponse:
-    """With the teacher's token: the marks in the class list's own form, in one of its columns or else a new one."""
+    """The marks in the class list's own form, in one of its columns or a new one, given the teacher's token."""
     register = Register(access.taught_by_token(request, assignment_id))
     return download(register.gradebook_csv(column, out_of), "gradebook.csv")
 

@@ -111,7 +111,7 @@ def calibration_summary(calibration: Calibration, criteria: Criteria) -> dict[st
     openapi_extra=_BY_CRITERIA,
 )
 def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -> dict[str, Any]:
-    """Stores nothing, and needs no token."""
+    """A result for each unknown. It stores nothing, and needs no token."""
     fit = open_for_api(request, analysis_id).fit
     given = _given(body, fit)
     return _measured(fit, given.unknowns, _criteria(request)) | {"reading": given.reading}
@@ -119,7 +119,7 @@ def measure_unknowns(request: HttpRequest, analysis_id: str, body: UnknownsIn) -
 
 @router.post("/{analysis_id}/batches/", response={201: BatchOut, **REFUSALS}, openapi_extra=_BY_CRITERIA)
 def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Status:
-    """Needs `Authorization: Bearer <edit_token>`. Anyone with the batch's own link can then read it."""
+    """Saves unknowns, given `Authorization: Bearer <edit_token>`. Anyone with the batch's link can read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
     given, criteria = _given(body, opened.fit), _criteria(request)
     results = _measured(opened.fit, given.unknowns, criteria) | {"reading": given.reading}
@@ -130,7 +130,7 @@ def create_batch(request: HttpRequest, analysis_id: str, body: BatchIn) -> Statu
 
 @router.get("/{analysis_id}/batches/", response={200: list[BatchSummary], **REFUSALS})
 def read_batches(request: HttpRequest, analysis_id: str) -> list[dict[str, Any]]:
-    """Needs `Authorization: Bearer <edit_token>`."""
+    """Lists the saved batches, given `Authorization: Bearer <edit_token>`."""
     opened = open_for_api(request, analysis_id, as_owner=True)
     return [batch_summary(request, batch) for batch in list_batches(opened.analysis)]
 
@@ -141,7 +141,7 @@ def read_batches(request: HttpRequest, analysis_id: str) -> list[dict[str, Any]]
     openapi_extra=_BY_CRITERIA,
 )
 def read_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> dict[str, Any]:
-    """At the level and limit that it was saved with, unless others are asked for."""
+    """A batch's results, at the level and limit that it was saved with unless others are asked for."""
     opened = open_for_api(request, analysis_id)
     batch = find_batch(opened.analysis, batch_id)
     return batch_summary(request, batch) | _measured(
@@ -151,7 +151,7 @@ def read_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> dict[st
 
 @router.delete("/{analysis_id}/batches/{batch_id}/", response={204: None, **REFUSALS})
 def remove_batch(request: HttpRequest, analysis_id: str, batch_id: str) -> Status:
-    """Needs `Authorization: Bearer <edit_token>`."""
+    """Deletes a batch and the rest of its run, given `Authorization: Bearer <edit_token>`."""
     delete_batch(batch=find_batch(open_for_api(request, analysis_id, as_owner=True).analysis, batch_id))
     return Status(204, None)
 

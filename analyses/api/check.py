@@ -65,7 +65,7 @@ def check_work(
     alternative: Alternative = "two-sided",
     null_value: str = "0",
 ) -> dict[str, Any]:
-    """Stores nothing. Every route is accepted; `route` only says whether r was worked before or after the slope."""
+    """Marks each answer, and stores nothing. `route` only says whether r was worked before or after the slope."""
     fit = open_for_api(request, analysis_id).fit
     view = ViewForm({"confidence": confidence, "null_value": null_value}).view_or_refusal()
     exercise = exercise_of(fit, work.at, view.confidence, route, alternative, view.null_value)

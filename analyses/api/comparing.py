@@ -50,7 +50,7 @@ class SharedRowsOut(ChangeOut):
 
 @router.get("/{analysis_id}/compare/", response={200: ChangeOut, **REFUSALS}, openapi_extra=query_parameters(_WITH))
 def compare_with(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
-    """Refused unless both models have the same y, weights and rows."""
+    """Tests one model against another. Refused unless both have the same y, weights and rows."""
     try:
         return _described(request, *_both(request, analysis_id))
     except DifferentRows as refusal:

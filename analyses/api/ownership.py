@@ -18,7 +18,7 @@ class TokenOut(Schema):
 
 @router.post("/{analysis_id}/revoke/", response={200: TokenOut, **REFUSALS}, url_name="api_revoke")
 def revoke_edit_links(request: HttpRequest, analysis_id: str) -> dict[str, str]:
-    """Needs `Authorization: Bearer <edit_token>`. Ends that token and every edit link to the same data."""
+    """Replaces the token sent as `Authorization: Bearer <edit_token>`, and ends every edit link to the same data."""
     analysis = open_for_api(request, analysis_id, as_owner=True).analysis
     token = replace_token(analysis=analysis, digest=digest_of(bearer_token(request) or ""))
     return {"edit_token": token, "edit_url": request.build_absolute_uri(reverse("claim", args=[analysis.pk, token]))}

@@ -62,13 +62,13 @@ class SavedRunOut(BatchSummary, RunOut):
 
 @router.get("/{analysis_id}/run/", response={200: RunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
 def read_run(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
-    """Needs `Authorization: Bearer <edit_token>`, since it reads the whole file. Stores nothing."""
+    """Each analyte's curve and samples, given `Authorization: Bearer <edit_token>`. Stores nothing."""
     return _described(*_asked_for(request, open_for_api(request, analysis_id, as_owner=True)))
 
 
 @router.post("/{analysis_id}/run/", response={201: SavedRunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
 def create_run(request: HttpRequest, analysis_id: str, body: ParticularsIn) -> Status:
-    """Needs the token, which then owns each analyte's analysis too. Anyone with the run's `url` can read it."""
+    """Saves the run, given the token, which then owns each analyte's analysis. Anyone with its `url` can read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
     plan, curves, criteria = _asked_for(request, opened)
     who, owner = Particulars(body.name, body.analyst, body.date), digest_of(bearer_token(request) or "")

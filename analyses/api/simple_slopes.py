@@ -47,7 +47,7 @@ def _described(of: WordedCrossing, worded: WordedSlope, confidence: float) -> Si
 
 
 def _value(dial: Dial, setting: Setting) -> float | str:
-    """As `predict/` takes it."""
+    """A predictor's value, written as `predict/` takes it."""
     variable = dial.variable
     if variable.kind == "date":
         return variable.moment_text(variable.origin_moment + timedelta(days=setting.value))

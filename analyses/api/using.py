@@ -99,7 +99,7 @@ def predict_at(request: HttpRequest, analysis_id: str) -> object:
     openapi_extra=form_body(_PREDICT_FIELDS.values()),
 )
 def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
-    """Send the rows as one of `file`, `text` and `blank`. Columns are matched by name, and nothing is stored."""
+    """Predicts for the rows in one of `file`, `text` and `blank`. Columns are matched by name; nothing is stored."""
     opened, fields = open_for_api(request, analysis_id), fields_sent(request, _PREDICT_FIELDS)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
     if (form := one(fields, "format") or "json") not in ("json", "csv"):

@@ -71,7 +71,7 @@ class Dataset(models.Model):
 
 
 class StoredColumn(models.Model):
-    """A row a column, so that a refit loads only what it uses and the rest can be erased."""
+    """One column's values. Each has a row, so that a refit loads only what it uses and the rest can be erased."""
 
     dataset = models.ForeignKey(Dataset, on_delete=models.CASCADE, related_name="columns")
     name = models.TextField()

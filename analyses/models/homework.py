@@ -58,7 +58,7 @@ class ClassList(models.Model):
 
 
 class TeacherKey(models.Model):
-    """As an OwnerKey is to an analysis."""
+    """The hash of a browser's cookie or of a token; either makes its holder a teacher."""
 
     homework = models.ForeignKey(Homework, on_delete=models.CASCADE, related_name="keys")
     digest = models.CharField(max_length=64)

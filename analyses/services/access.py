@@ -49,7 +49,7 @@ def new_secret() -> str:
 
 
 def digest_of(secret: str) -> str:
-    """A plain hash is enough, since the secrets are random and long."""
+    """The hash that is stored for a secret. A plain one is enough, since the secrets are random and long."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
@@ -89,7 +89,7 @@ def open_with_secret(analysis_id: str, secret: str | None, *, even_withdrawn: bo
 
 
 def is_preview(request: HttpRequest) -> bool:
-    """`?as=viewer` lets the owner see exactly what others do."""
+    """Whether the owner has asked, with `?as=viewer`, to see exactly what others do."""
     return request.GET.get("as") == "viewer"
 
 
@@ -104,7 +104,7 @@ def open_analysis(request: HttpRequest, analysis_id: str) -> Opened:
 
 
 def open_owned(request: HttpRequest, analysis_id: str, *, even_withdrawn: bool = False) -> Opened:
-    """Someone else's analysis is a 404."""
+    """Opens an analysis that this browser owns. Someone else's is a 404."""
     opened = open_with_secret(analysis_id, request.COOKIES.get(OWNER_COOKIE), even_withdrawn=even_withdrawn)
     if not opened.is_owner:
         raise not_found()
@@ -117,7 +117,7 @@ def bearer_token(request: HttpRequest) -> str | None:
 
 
 def open_for_api(request: HttpRequest, analysis_id: str, *, as_owner: bool = False) -> Opened:
-    """The API ignores cookies. A wrong token may read, but is refused where it would quietly make a viewer's copy."""
+    """Opens an analysis by its bearer token. A wrong one may read, but may not quietly make a viewer's copy."""
     secret = bearer_token(request)
     opened = open_with_secret(analysis_id, secret, even_withdrawn=as_owner and request.method == "DELETE")
     if as_owner and secret is None:

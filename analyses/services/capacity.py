@@ -72,7 +72,7 @@ def heavy_work(*, cells: int) -> Iterator[None]:
 
 @contextmanager
 def room_to_unfold(cells: int) -> Iterator[None]:
-    """What the reader unfolds stays in memory to be fitted and saved, so a request keeps the turn to its end."""
+    """Takes a heavy turn to read a file. A request keeps it to its end, since what is read stays in memory."""
     with ExitStack() as until_read:
         (_held.until_answered or until_read).enter_context(heavy_work(cells=cells))
         yield
@@ -80,7 +80,7 @@ def room_to_unfold(cells: int) -> Iterator[None]:
 
 @contextmanager
 def place_among(places: threading.Semaphore) -> Iterator[None]:
-    """Whatever waits holds a server thread, so only so many may."""
+    """Takes a place in a queue, or refuses if it is full. Whatever waits holds a server thread."""
     if not places.acquire(blocking=False):
         raise _busy()
     try:
@@ -95,7 +95,7 @@ def _let_go_of_database() -> None:
 
 
 def _next_heavy_turn() -> BaseFileLock:
-    """A turn is a lock on a file: all processes see it, and one that is killed gives it back."""
+    """Waits for a turn. It is a lock on a file: all processes see it, and one that is killed gives it back."""
     turns = [FileLock(settings.SHOWFIT_TEMP_DIR / f"heavy-{n}.lock") for n in range(settings.SHOWFIT_HEAVY_JOBS)]
     deadline = time.monotonic() + settings.SHOWFIT_HEAVY_WAIT_SECONDS
     while time.monotonic() < deadline:

@@ -200,7 +200,7 @@ def _save(
 
 
 def _require_still_served(source_id: str) -> None:
-    """Takes the source's lock, so nothing is deleted, erased or withdrawn between this check and the commit."""
+    """Refuses a source that was deleted or withdrawn. It takes the source's lock, so that holds until the commit."""
     if source_id:
         lock_sources([source_id])
         withdrawn = Source.objects.filter(pk=source_id).values_list("withdrawn", flat=True).first()
@@ -209,7 +209,7 @@ def _require_still_served(source_id: str) -> None:
 
 
 def _add_to_source(data: Data, size: int, owner_digest: str) -> bool:
-    """Returns whether this owner came to the data through an edit link."""
+    """Adds to the size of a source whose data is still there. Returns whether this owner came by an edit link."""
     _require_still_served(data.source.pk)
     if data.dataset:
         outline = Dataset.objects.filter(pk=data.dataset.pk).values_list("outline", flat=True).first()

@@ -37,7 +37,7 @@ class Upload:
         return Source(name=self.name.replace("\0", "")[:_NAME_LENGTH])
 
     def as_original(self, source: Source) -> Original:
-        """Text gets a byte-order mark, so that its encoding is never in doubt when it is read again."""
+        """The compressed upload. Text gets a byte-order mark, so that its encoding is never in doubt."""
         content = self.content if isinstance(self.content, bytes) else self.content.encode("utf-8-sig")
         return Original(source=source, size=len(content), content=pa.compress(content, _COMPRESSION, asbytes=True))
 
@@ -119,7 +119,7 @@ def with_columns(data: Data, names: Collection[str]) -> Data:
 
 @contextmanager
 def other_sheets_searched(reading: Reading, source: Source, upload: Upload | None = None) -> Iterator[None]:
-    """If a column is not found, the refusal says which other sheet has it. A viewer's copy knows of no sheets."""
+    """Lets the refusal of an unknown column say which other sheet has it. A viewer's copy knows of no sheets."""
     try:
         yield
     except UnknownColumn as missing:

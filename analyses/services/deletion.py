@@ -54,20 +54,20 @@ def purge_drafts() -> None:
 
 @transaction.atomic
 def delete_drafts(drafts: QuerySet[Source]) -> None:
-    """One that is being answered is no draft by the time that its lock is free."""
+    """Deletes these drafts. One that is being answered is no draft by the time that its lock is free."""
     lock_sources(list(drafts.values_list("pk", flat=True)))
     drafts.all().delete()
 
 
 def erase_ownerless(source_ids: Collection[str]) -> None:
-    """Once its last owner is gone, nobody could see a source's private parts, or ask for them to be erased."""
+    """Erases the private parts of those sources that have no owner left to see them, or to ask for it."""
     owned = OwnerKey.objects.filter(analysis__source__in=source_ids).values("analysis__source")
     for source in Source.objects.filter(pk__in=source_ids).exclude(pk__in=owned):
         erase_unused(source=source)
 
 
 def erase_unused(*, source: Source) -> None:
-    """Leaves the source's name, and what viewers can get anyway: the cells that some analysis's link shows."""
+    """Erases all of a source but its name, and the cells that some analysis's link shows."""
     remove_even_when_full(partial(_erase_unused, source))
 
 

@@ -20,7 +20,7 @@ def choices_in_words(fit: Fit, outline: Outline) -> list[str]:
 
 
 def model_in_words(fit: Fit) -> list[str]:
-    """Those of the model alone, which a viewer may see."""
+    """Every unusual setting of the model alone, which a viewer may see."""
     return _in_words(fields_of_choices(fit.choices))
 
 

@@ -27,7 +27,7 @@ def disk_full() -> Denied:
 
 
 def is_full_disk(error: Exception) -> bool:
-    """Django's database errors carry the driver's as their cause. SQLite reports a quota as a failed write."""
+    """Whether an error, or the driver's behind it, is from a full disk. SQLite reports a quota as a failed write."""
     cause = error.__cause__
     return (
         getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
@@ -42,7 +42,7 @@ def is_tight() -> bool:
 
 
 def require_disk(size: int) -> None:
-    """A save is written to the log and then to the file. One that fitted only the log would stay there and block it."""
+    """Refuses a save without room in both the log and the file. One that fitted only the log would block it."""
     if connection.vendor == "sqlite" and (free := _free_bytes()) < 2 * size + _BOOKKEEPING_BYTES:
         reusable = _pragma("freelist_count") * _pragma("page_size")
         if free < size + max(0, size - reusable) + _BOOKKEEPING_BYTES:

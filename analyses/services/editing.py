@@ -35,7 +35,7 @@ class Edited:
 
 
 def match_by_value(opened: Opened, data: Data) -> Match:
-    """For text that replaced the grid's cells."""
+    """Matches rows and columns by their values, for text that replaced the grid's cells."""
     before = [info.name for info in load_outline(opened.analysis.dataset).columns]
     columns = same_columns(before, [info.name for info in data.outline.columns])
     rows = rows_by_value(load_table(opened.analysis.dataset, before), data.table, columns, only_equal=True)
@@ -83,7 +83,7 @@ class _Edit:
                 yield f"#{place}={way}"
 
     def with_rows_kept(self, cells: Cells, fields: Fields) -> GridReading:
-        """What was a row is still a row, whatever it looks like among its new neighbours."""
+        """A reading in which what was a row is still a row, whatever it looks like among its new neighbours."""
         try:
             trial = GridReading(cells, fields, self.separator)
         except Refusal as refusal:
@@ -96,7 +96,7 @@ class _Edit:
         return trial.again({"totals": ["keep"], "keep_line": [str(trial.line_numbers[new]) for new in dropped]})
 
     def with_values_kept(self, trial: GridReading) -> GridReading:
-        """The cell that showed how to read a column may be the one that was edited, so its lesson is put in words."""
+        """A reading in which unedited cells keep their values, even if the cell that settled them was edited."""
         trial = self._pinned(trial)
         if not (moved := self._moved(trial)):
             return trial
@@ -152,7 +152,7 @@ class _Edit:
         return any(values[trial.rows[row]] not in meant[cells[row]] for row in kept)
 
     def with_units_kept(self, trial: GridReading) -> GridReading:
-        """The grid has no row of units, so those that its cells do not carry are written under the names again."""
+        """A reading with a row of the units that the grid's cells do not carry, since the grid has no such row."""
         units = [""] * len(self.cells.names)
         for old in self._surviving(trial):
             before, after = self.stored.columns[old].info, self._now(trial, old).info
@@ -168,7 +168,7 @@ class _Edit:
         return with_units if is_harmless else trial
 
     def described_as_before(self, trial: GridReading) -> Data:
-        """An untouched column keeps its notes and labels, and one that was not settled is settled only by new cells."""
+        """The data, with each untouched column's old notes and labels. Only new cells settle an open question."""
         infos: dict[str, ColumnInfo] = {}
         for old in self._surviving(trial):
             before, after = self.stored.columns[old], self._now(trial, old)

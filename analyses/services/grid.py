@@ -52,7 +52,7 @@ def as_lines(rows: Iterable[Sequence[str]], separator: str) -> list[str]:
 
 
 def cells_from(text: str, origins: str = "") -> Cells | None:
-    """None for what the grid kept as text. Its first row holds names, even if they are blank or look like numbers."""
+    """The grid's cells, or None for what it kept as text. The first row holds names, whatever they look like."""
     if "\t" not in text.partition("\n")[0] or text.count("\n") > GRID_ROWS * GRID_COLUMNS:
         return None
     try:

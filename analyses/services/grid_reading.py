@@ -10,7 +10,7 @@ from analyses.services.matching import equal_pairs, with_changed_in_place
 
 
 class GridReading:
-    """The text that is read becomes the new dataset's original, so it can be read again like any other."""
+    """The cells written out as text and read. That text becomes the dataset's original, to be read again like any."""
 
     def __init__(self, cells: Cells, fields: Fields, separator: str, units: Sequence[str] = ()) -> None:
         self.cells, self.separator = cells, separator

@@ -24,12 +24,12 @@ def instalments(items: Sequence[T], size: int | None = None) -> Iterator[Sequenc
 
 
 def lock_owner(digest: str) -> None:
-    """One owner saves one thing at a time, so that a double click's second half sees the first. SQLite does anyway."""
+    """Makes an owner's saves take turns, so that a double click's second half sees the first. SQLite does anyway."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [digest])
 
 
 def lock_sources(source_ids: Collection[str]) -> None:
-    """Whatever changes a source or its analyses takes this lock first, and always in one order."""
+    """Locks these sources, always in one order. Whatever changes a source or its analyses does this first."""
     list(Source.objects.select_for_update().filter(pk__in=source_ids).order_by("pk").values("pk"))

@@ -18,7 +18,7 @@ class Match:
 
 
 def equal_pairs(before: Sequence[Hashable], after: Sequence[Hashable], known: Mapping[int, int]) -> dict[int, int]:
-    """Positions from 0: the known pairs, and then equal items, those that repeat being paired in order."""
+    """Pairs old positions with new, from 0: the known ones, and then equal items, with repeats taken in order."""
     pairs, taken = dict(known), set(known.values())
     free: defaultdict[Hashable, deque[int]] = defaultdict(deque)
     for place, item in enumerate(after):
@@ -50,7 +50,7 @@ def same_columns(before: Sequence[str], after: Sequence[str]) -> dict[str, str]:
 def rows_by_value(
     before: Table, after: Table, columns: Mapping[str, str], *, only_equal: bool = False
 ) -> dict[int, int]:
-    """Rows from 1, for when nothing but their values says which is which."""
+    """Pairs old rows with new, from 1, where nothing but their values says which is which."""
     names = [column.info.name for column in before.columns if column.info.name in columns]
     old = list(zip(*(before[name].values.to_pylist() for name in names), strict=True))
     new = list(zip(*(after[columns[name]].values.to_pylist() for name in names), strict=True))

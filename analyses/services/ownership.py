@@ -14,7 +14,7 @@ from analyses.services.locks import lock_sources
 
 @transaction.atomic
 def issue_edit_token(*, analysis: Analysis, digest: str) -> str:
-    """Only its hash is kept, so it can be shown this once. `digest` is the key of whoever asks."""
+    """A new edit link's token, for the owner whose key is `digest`. Only its hash is kept, so it is shown once."""
     _require_key(analysis, digest)
     token = access.new_secret()
     OwnerKey.objects.create(analysis=analysis, digest=access.digest_of(token), invited=True)
@@ -23,13 +23,13 @@ def issue_edit_token(*, analysis: Analysis, digest: str) -> str:
 
 @transaction.atomic
 def claim(*, analysis: Analysis, token: str, digest: str) -> None:
-    """An API token that is opened in a browser has become an edit link, and can be revoked like one."""
+    """Makes `digest` an owner. The token has then become an edit link, and can be revoked like one."""
     _require_key(analysis, access.digest_of(token)).update(invited=True)
     OwnerKey.objects.get_or_create(analysis=analysis, digest=digest, defaults={"invited": True})
 
 
 def revocable_keys(analysis: Analysis, digest: str) -> QuerySet[OwnerKey]:
-    """A link opens every column, and lets its holder make analyses of their own, so this covers the whole upload."""
+    """The others' keys that came by edit links. A link opens every column, so this covers the whole upload."""
     return OwnerKey.objects.filter(analysis__source=analysis.source_id, invited=True).exclude(digest=digest)
 
 
@@ -54,7 +54,7 @@ def replace_token(*, analysis: Analysis, digest: str) -> str:
 
 
 def _require_key(analysis: Analysis, digest: str) -> QuerySet[OwnerKey]:
-    """Takes the source's lock, so that no key is added to an analysis being deleted, or by one being revoked."""
+    """This owner's key, or a refusal. It takes the source's lock, so no deletion or revocation can come between."""
     lock_sources([analysis.source_id])
     key = OwnerKey.objects.filter(analysis=analysis, digest=digest)
     if not key.exists():

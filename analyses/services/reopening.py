@@ -15,7 +15,7 @@ _MISSING = "NA"
 
 
 def read_as_before(dataset: Dataset) -> Table | None:
-    """None if the original is gone or is now refused. What an earlier release stored may differ from it."""
+    """The original read again; None if it is gone or now refused. What an earlier release stored may differ."""
     try:
         with room_to_read(dataset.source):
             return from_original(dataset.source, fields_of_options(load_outline(dataset).overrides)).table
@@ -26,7 +26,7 @@ def read_as_before(dataset: Dataset) -> Table | None:
 
 
 def data_version(dataset: Dataset) -> str:
-    """Changes when data is erased, so that a browser knows to drop its draft of it."""
+    """A word that changes when data is erased, so that a browser knows to drop its draft of it."""
     whole = Original.objects.filter(source=dataset.source).exists()
     return "whole" if whole else f"erased-{dataset.columns.count()}"
 

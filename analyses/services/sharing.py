@@ -58,7 +58,7 @@ def withheld_note(reading: Reading, kept: Iterable[Mask | None]) -> tuple[Note, 
 
 
 def shared_rows(analysis: Analysis, fit: Fit) -> Mask | None:
-    """None where every row is shared."""
+    """The rows that the link shows; None where it shows them all."""
     if not fit.spec.filters:
         return None
     kept = kept_by_filters(load_table(analysis.dataset, [each.column for each in fit.spec.filters]), fit.spec)

@@ -25,7 +25,7 @@ def download_in_parts(parts: Iterator[bytes], filename: str) -> HttpResponseBase
 
 
 def in_parts(parts: Iterator[bytes], headers: dict[str, str | None]) -> HttpResponseBase:
-    """An answer of several parts is written while it is sent, so that it is never whole in memory."""
+    """A response of these parts. Several are written while they are sent, so they are never whole in memory."""
     start = list(islice(parts, 2))
     if len(start) == 1:
         return HttpResponse(start[0], headers=headers)
@@ -41,7 +41,7 @@ def _headers(filename: str) -> dict[str, str | None]:
 
 @contextmanager
 def used_table(opened: Opened) -> Iterator[Table]:
-    """Only the used columns are loaded, so no export can hold another."""
+    """The used columns, within a turn to work on them. No other is loaded, so no export can hold one."""
     dataset, fit = opened.analysis.dataset, opened.fit
     with heavy_work(cells=dataset.row_count * max(len(fit.terms), len(fit.spec.columns))):
         yield load_table(dataset, fit.spec.columns)
@@ -53,7 +53,7 @@ def data_download(opened: Opened) -> HttpResponseBase:
 
 
 def full_download(opened: Opened, confidence: float) -> HttpResponseBase:
-    """With intervals and influence, and for the owner with the columns that the model does not use."""
+    """The data with intervals and influence, and for the owner with the columns that the model does not use."""
     with visible_table(opened) as table:
         return download_in_parts(
             full_csv(table, opened.fit, confidence, only_kept=not opened.is_owner), "data-in-full.csv"

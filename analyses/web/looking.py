@@ -61,7 +61,7 @@ class Texts(forms.Field):
 
 
 class QueryForm(forms.Form):
-    """A page shows its errors beside their fields and goes on with the defaults. A download refuses instead."""
+    """A form of query parameters. A page shows its errors and goes on with the defaults; a download refuses."""
 
     def refuse_errors(self) -> None:
         if name := next(iter(self.errors), None):
@@ -118,7 +118,7 @@ class ViewForm(QueryForm):
 
 
 class CalibrationForm(ViewForm):
-    """Of the ways of looking, calibration has only the confidence level."""
+    """The error allowed and the confidence level, which is calibration's only way of looking."""
 
     limit = PositiveNumber(
         required=False,

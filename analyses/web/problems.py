@@ -50,7 +50,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def _for_programs(refusal: Refusal) -> str:
-    """Where a page has a button for each reading of the data, a program is told the field to send."""
+    """The refusal's message. Where a page has a button for each reading, it names the field to send."""
     if refusal.field not in READING_FIELDS or not refusal.options:
         return refusal.message
     ways = (f"{urlencode(option.fields)} (“{option.label}”)" for option in refusal.options)
