@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from analyses.model.expressions.functions import NAMED_FUNCTIONS
 from analyses.options import Fields, fields_of_choices, one
 from analyses.report.curves.gallery import gallery_of
 from analyses.services.access import open_analysis
@@ -19,6 +20,7 @@ def choose_curve(request: HttpRequest, analysis_id: str) -> HttpResponse:
         "analysis": opened.analysis,
         "fit": opened.fit,
         "gallery": gallery_of(opened.fit),
+        "functions": list(NAMED_FUNCTIONS),
         "typed_equation": one(fields, "equation") or "",
         "typed_starts": ", ".join(fields.get("start", ())),
     }

@@ -13,6 +13,7 @@ from analyses.model.spec import Exclusion, Filter, Transform
 from analyses.options import OPTIONS, REPEATING, edited_choices, fields_of_choices, require_within_limits
 from analyses.tables import ColumnInfo, Kind
 from analyses.text.notices import Refusal
+from tests.web.site import upload, words_of
 
 API_DOCS = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
 COLUMNS = [*(ColumnInfo(name, Kind.NUMBER) for name in ("x", "y", "z", "a=b")), ColumnInfo("g", Kind.TEXT)]
@@ -93,3 +94,9 @@ def test_a_limit_holds_across_refits():
 def test_ranges_are_few(client, ranges, status):
     sent = {"text": "x,y\n1,2\n2,3\n3,5", "filter": [f"x=-{low}.." for low in range(ranges)]}
     assert client.post("/api/analyses/", sent).status_code == status
+
+
+@pytest.mark.django_db
+def test_the_equation_form_names_every_function(client):
+    named = re.search(r"the functions ([^.]*)", words_of(client.get(f"{upload(client)}curves/")))[1]
+    assert named.split(", ") == list(NAMED_FUNCTIONS)
