@@ -1,1 +1,1 @@
-"""What pages and API share: request options in, refusals and downloads out."""
+"""What pages and API share: ways of looking, and refusals and downloads as responses."""
