@@ -104,7 +104,7 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
         "title": analysis.title,
         "y": specification["y"],
         "x": specification["x"],
-        "equation": analysis.equation,
+        "equation": report.equation(),
         "reading": report.reading(view.confidence),
         "confidence": view.confidence,
         "specification": specification,
