@@ -1,5 +1,6 @@
 """How the options that choose rows are read, and kept in a model's choices."""
 
+import re
 from dataclasses import replace
 
 from analyses.model.choices import Choices
@@ -12,12 +13,14 @@ from analyses.tables.typed import typed_number
 from analyses.text.notices import Refusal
 
 MAX_FILTERS = 50  # each range is one, and so are all the levels of a column
+_BACKTICKED = re.compile("`[^`]*`")
 
 
 def left_side(text: str, columns: Columns) -> str:
     """What `column=value` has before its equals sign. Either side may itself hold one."""
     exact = [column.name for column in columns if text.startswith(f"{column.name}=")]
-    return max(exact, key=len, default=text.partition("=")[0])
+    outside_backticks = _BACKTICKED.sub(lambda name: " " * len(name[0]), text)
+    return max(exact, key=len, default=text[: len(outside_backticks.partition("=")[0])])
 
 
 def column_and_value(text: str, name: str, columns: Columns) -> tuple[str, str]:

@@ -38,6 +38,12 @@ def test_g_from_a_pendulum(client):
     assert (g["estimate"], g["std_error"]) == pytest.approx((9.76306, 0.04891), abs=5e-6)
 
 
+@pytest.mark.parametrize("name", ["T at m=50 g", "`T at m=50 g`"])
+def test_a_column_with_an_equals_sign_can_be_given_an_uncertainty(client, name):
+    fields = {"text": as_csv(PENDULUM).replace("T", "T at m=50 g", 1), "y": "`T at m=50 g`^2", "x": "L"}
+    assert slope_of(create(client, **fields, uncertainty=f"{name}=0.01")) == close((4.034735859, 0.04467977674), 1e-9)
+
+
 def test_a_pendulum_whose_period_is_known_to_a_hundredth(client):
     answer = create(client, text=as_csv(PENDULUM), y="T^2", x="L", uncertainty="T=0.01")
     assert slope_of(answer) == close((4.034735859, 0.04467977674), 1e-9)
