@@ -64,17 +64,53 @@ def test_classroom_tables_lose_no_row():
 RATINGS = "{},2,3\n{},4,1\n{},3,3\n{},5,5\n{},1,2\n{},1,4\n{},5,4\n"  # means 3 and 3.1; SDs 1.7 and 1.3
 
 
+NAMES = "Kaisa|Eero|Mikko|Jussi|Aino|Lauri|Ilta"
+UNLIKE = {  # the rows' labels, and the last row's
+    "ends a series": ("S1|S2|S3|S4|S5|S6|S7", "Keskiarvo"),
+    "is out of order": ("Aino|Eero|Ilta|Jussi|Kaisa|Lauri|Mikko", "Keskiarvo"),
+    "is one word among full names": (NAMES.replace("|", " Aho|") + " Aho", "Keskiarvo"),
+    "is none of the categories": ("red|blue|red|green|blue|red|green", "snitt"),
+    "is far longer": (NAMES, "Gennemsnit"),
+    "is a sign": (NAMES, "Ø"),
+    "is in capitals": (NAMES, "SNITT"),
+    "ends in a colon": (NAMES, "Snitt:"),
+    "is blank": (NAMES, ""),
+}
+
+
+@cases(UNLIKE)
 @pytest.mark.parametrize("figures", ["3,3", "2,1"])
-def test_one_digit_figures_under_a_label_that_ends_a_series_are_asked_about(figures):
-    text = f"name,a,b\n{RATINGS.format(*(f'S{n}' for n in range(1, 8)))}Keskiarvo,{figures}\n"
+def test_one_digit_figures_under_a_label_unlike_the_rest_are_asked_about(case, figures):
+    labels, last = case
+    text = f"name,a,b\n{RATINGS.format(*labels.split('|'))}{last},{figures}\n"
     assert refusal(text).code == "summary_row"
 
 
+def test_one_digit_figures_that_end_a_sorted_column_are_asked_about():
+    assert refusal("name,a,b\nKaisa,1,2\nEero,2,1\nMikko,3,3\nJussi,3,4\nAino,4,3\nLauri,5,5\nSnitt,3,3\n").options
+
+
 @pytest.mark.parametrize("figures", ["3,3", "2,1"])
-def test_one_digit_figures_under_one_more_name_are_pointed_out(figures):
-    rows = RATINGS.format("Aino", "Eero", "Ilta", "Jussi", "Kaisa", "Lauri", "Mikko")
-    (note,) = read(f"name,a,b\n{rows}Keskiarvo,{figures}\n").reading.notes
-    assert (note.warning, note.options[0].fields) == (True, (("exclude", "8"),))
+@pytest.mark.parametrize("labels", [f"{NAMES}|Sanna", "S3|S4|S5|S6|S7|S8|S9|S10"])
+def test_one_digit_figures_under_one_more_name_are_data(labels, figures):
+    table = read(f"name,a,b\n{RATINGS}{{}},{figures}\n".format(*labels.split("|")))
+    assert (table.row_count, table.reading.notes) == (8, ())
+
+
+def test_a_label_written_once_for_its_group_costs_no_row():
+    chance, asked = random.Random(5), 0
+    for _ in range(150):
+        labels = [f"{town}||" for town in ("Kiel", "Ulm", "Hof", "Jena")]
+        rows = "".join(f"{at},{chance.randint(0, 5)},{chance.randint(1, 5)}\n" for at in "|".join(labels).split("|"))
+        try:
+            assert read(f"town,a,b\n{rows}").row_count == 12
+        except Refusal:
+            asked += 1
+    assert asked < 150 / 15
+
+
+def test_a_blank_label_before_0_and_1_is_no_header():
+    assert contents("town,a,b\nKiel,6,4\n,0,1\n,7,1\nJena,3,8\n,8,6\n")["a"] == [6, 0, 7, 3, 8]
 
 
 def test_an_outlier_does_not_make_a_median_unlikely():

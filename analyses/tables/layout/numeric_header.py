@@ -18,7 +18,7 @@ def numeric_header(rows: list[Row], profile: Profile) -> Row | None:
     rows = rows[: rows.index(last) + 1]
     for at, row in enumerate(rows):
         if row.values and _heads(row, profile):
-            near = [other for other in rows[:at] if other.filled][-1:] + rows[at + 1 :]
+            near = [other for other in rows[:at] if other.filled and not profile.fits(other)][-1:] + rows[at + 1 :]
             years = _is_year(row.cells[row.values[-1]])
             named = profile.columns if years else profile.values.keys()
             worded = [other for other in near if profile.could_name(other) and named <= set(other.filled)]

@@ -11,7 +11,7 @@ import pyarrow as pa
 from analyses.tables.arrays import flags, matches_by_distinct
 from analyses.tables.cells.columns import RawColumn
 from analyses.tables.layout.summaries.figures import Statistic
-from analyses.tables.layout.summaries.labels import ANY_LABEL, Hint, Label, is_one_of, read_label
+from analyses.tables.layout.summaries.labels import ANY_LABEL, Hint, Label, is_one_of, is_unlike, read_label
 from analyses.tables.table import Column, Kind
 
 _LABEL_COLUMNS = 3
@@ -88,9 +88,12 @@ class Standings:
         return next((label for label in remarks if label and label.hint is Hint.PLAIN), None)
 
     def standing(self, row: int, among: Sequence[int] | np.ndarray | None = None) -> Standing:
-        if self._odd[row] or (row in self.starts and self.ends_a_part(row, within=6)):
+        if row in self.starts and self.ends_a_part(row, within=6):
             return Standing.SET_OFF
         others = np.array((range(row) if among is None else among)[:_LABELS_COMPARED], int)
+        if self._odd[row]:
+            # Where a label is written once for its group, a blank is nothing out of the way.
+            return Standing.OWN_LABEL if 4 * self._odd[others].sum() > len(others) else Standing.SET_OFF
         for cells in self._labels if self._lead_is_text else ():
             label = cells[row].as_py()
             if label is None or not is_one_of(label, cells.take(others).drop_null().to_pylist()):
@@ -104,6 +107,12 @@ class Standings:
         first, *others = (label or "" for label in self._labels[0][among.start : among.stop].to_pylist())
         is_a_series = first not in others and is_one_of(first, others)
         return is_a_series and not is_one_of(self.name(row) or "", others)
+
+    def is_odd_one_out(self, row: int, above: range) -> bool:
+        """Whether its label, or a remark beside it, is unlike all those of the rows just above."""
+        start = max(above.start, row - _LABELS_COMPARED)
+        columns = (cells[start : row + 1].fill_null("").to_pylist() for cells in (*self._labels, *self._remarks))
+        return any(is_unlike(labels[-1], labels[:-1]) for labels in columns)
 
     def name(self, row: int) -> str | None:
         """The last of the row's labels, which is the one that its group does not share."""

@@ -1,4 +1,4 @@
-"""Whether the evidence is enough for rows to go, to be asked about, or only to be pointed out."""
+"""Whether the evidence is enough for rows to go, or to be asked about."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -7,20 +7,20 @@ import numpy as np
 
 from analyses.tables.layout.summaries.blocks import Block, chance_of
 from analyses.tables.layout.summaries.figures import Cover, Figures, Statistic
-from analyses.tables.layout.summaries.labels import Hint
+from analyses.tables.layout.summaries.labels import Hint, ends_an_order
 from analyses.tables.layout.summaries.standing import Standing, Standings
 
 OF_ONE_ROW = (Statistic.MEDIAN, Statistic.LEAST, Statistic.GREATEST)  # They may be a row of data's own figures.
 _USUAL_AT_THE_FOOT = (Statistic.MEAN, Statistic.SD, Statistic.MEDIAN)
 # A row goes if the chance of its figures is under the first number, and is asked about if it is under the second.
 _CHANCES = {Standing.SET_OFF: (0.1, 0.15), Standing.OWN_LABEL: (0.01, 0.03), Standing.LIKE_THE_REST: (1e-5, 0.015)}
+_NO_EVIDENCE = 0.5  # Most rows of data would match as well.
 _CHANCES_OF_GROUPS = (1e-3, 0.01)  # of all their summaries together
 
 
 class Certainty(Enum):
     PROVEN = auto()
     DOUBTFUL = auto()
-    SUSPECT = auto()
 
 
 @dataclass
@@ -32,9 +32,7 @@ class Summaries:
     suspect: dict[int, str] = field(default_factory=dict)  # kept, and pointed out
 
     def add(self, block: Block, verdict: Certainty, where: str) -> None:
-        reasons = {Certainty.PROVEN: self.proven, Certainty.DOUBTFUL: self.doubtful, Certainty.SUSPECT: self.suspect}[
-            verdict
-        ]
+        reasons = self.proven if verdict is Certainty.PROVEN else self.doubtful
         for row, match in block.items():
             reasons[row] = f"the {match.statistic} of the rows {where}" if match else "among summary rows"
 
@@ -62,7 +60,8 @@ def on_block(
     matches, chance = [match for match in block.values() if match], chance_of(block)
     to_go, to_ask = _CHANCES[standing]
     # The more rows might have matched, the likelier it is that one did.
-    if where == "above" and not rows.ends_a_part(max(block)) and not rows.lacks_its_label(start):
+    alone_lacks_a_label = standing is Standing.SET_OFF and rows.lacks_its_label(start)
+    if where == "above" and not rows.ends_a_part(max(block)) and not alone_lacks_a_label:
         chance *= len(covered)
     elif where == "around it":
         chance *= 10
@@ -81,21 +80,21 @@ def on_block(
     return _by_limits(chance, to_go, to_ask)
 
 
-def on_last_rows(figures: Figures, rows: Standings, block: Block, cover: Cover) -> tuple[Block, Certainty] | None:
-    """Last rows with a label of their own, and a mean, SD or median in every column, never pass in silence.
+def doubted_at_the_foot(figures: Figures, rows: Standings, block: Block, cover: Cover) -> Block | None:
+    """Last rows with a mean, SD or median in every column, if something besides their figures singles them out.
 
-    A label that ends a series is asked about. One more name is only pointed out, since among one-digit figures the
-    last row of data matches as well in one table of eight.
+    Among one-digit figures the last row of data matches in one table of twelve, so a match alone is no evidence.
     """
     row = min(block)
     above = range(max(0, row - cover.size), row)
     if max(block) < rows.size - 1 or cover.size < 3 or any(map(rows.label, block)):
         return None
     match = figures.match(row, cover, _USUAL_AT_THE_FOOT)
-    if not match or match.columns < 2 or rows.standing(row, above) is Standing.LIKE_THE_REST:
+    if not match or match.columns < 2 or match.chance >= _NO_EVIDENCE:
         return None
-    stands_out = rows.breaks_a_series(row, above) and not rows.lacks_its_label(row)
-    return block | {row: match}, Certainty.DOUBTFUL if stands_out else Certainty.SUSPECT
+    has_own_label = rows.standing(row, above) is not Standing.LIKE_THE_REST
+    has_odd_figures = match.finer or any(ends_an_order(column[above.start : row + 1]) for column in figures.columns)
+    return block | {row: match} if rows.is_odd_one_out(row, above) or (has_own_label and has_odd_figures) else None
 
 
 def _on_labelled(rows: Standings, block: Block, covered: int, standing: Standing, hint: Hint) -> Certainty | None:
