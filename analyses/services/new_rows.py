@@ -68,7 +68,13 @@ def _found(variables: Sequence[Variable], upload: Upload, fields: Fields) -> tup
             with other_sheets_searched(data.table.reading, data.source, upload):
                 return data.table, tried, _by_name(variables, data.table)
         except Refusal as refusal:
-            is_of_layout = refusal.code in ("unknown_column", "no_names", "no_numbers", "no_rows")
+            is_of_layout = refusal.code in (
+                "unknown_column",
+                "no_names",
+                "no_numbers",
+                "no_rows",
+                "ambiguous_separator",
+            )
             if not (first or is_of_layout):
                 raise
             if first is None or (first.code == "no_numbers" and is_of_layout):
