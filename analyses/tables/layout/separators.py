@@ -6,15 +6,17 @@ from string import ascii_letters
 
 from analyses.tables.cells.measures import meanings
 from analyses.tables.cells.numerals import amount_in
-from analyses.tables.cells.patterns import LONGEST_VALUE, VALUES, Cell, classify, shape_of
+from analyses.tables.cells.patterns import COMMENT_MARKS, LONGEST_VALUE, VALUES, Cell, classify, quoted, shape_of
 from analyses.tables.layout.rows import Row, split_at_spaces, split_rows
 from analyses.tables.layout.sampling import first_lines, later_lines
+from analyses.text.notices import Option, Refusal
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
 NEVER_IN_A_NUMBER = "\t;|"
 # Commas and spaces also turn up inside cells, so they must earn more.
 _TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
 _HEADER_BONUS = 1.5
+_LAST_LINES = 2  # A look at these spares nearly every table a longer one.
 _is_wrapped = re.compile(r'"(?=[^,;\t]*+[,;\t])(?:[^"]|"")*+"').fullmatch
 _is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").fullmatch  # R Markdown's output
 # ="007" is written to stop a spreadsheet from changing a cell.
@@ -26,6 +28,51 @@ _has_number = re.compile(r"(?<![\w^])\d").search  # not the 2 of CO2
 
 def find_separator(text: bytes) -> str:
     lines = later_lines(text, 12)
+    mark = _likeliest(text, lines)
+    return ";" if mark == "," and _is_one_column(text, lines) else mark
+
+
+def _is_one_column(text: bytes, later: list[str]) -> bool:
+    """Whether each comma is inside a value, as with 5,5 under one name. It asks where the name could be a title."""
+    if not all(_holds_its_commas(line) for line in later[-_LAST_LINES:] if _has_number(line)):
+        return False
+    top = [line.strip() for line in first_lines(text, 100) if line.strip()]
+    start = next((at for at, line in enumerate(top) if classify(line) in VALUES), len(top))
+    name = next((line for line in reversed(top[:start]) if not line.startswith(COMMENT_MARKS)), top[0] if start else "")
+    lines = [line for line in (*top[start:], *map(str.strip, later)) if line not in top[:start]]
+    values = [line for line in lines if classify(line) in VALUES]
+    with_commas = [line for line in values if "," in line]
+    if not with_commas or not _is_one_name(name) or not all(map(_holds_its_commas, filter(_has_number, lines))):
+        return False
+    has_leading_zeros = any(re.search(r",0\d", line) for line in with_commas)
+    if name and (has_leading_zeros or len({line.count(",") for line in values}) > 1):
+        return True
+    counts_rows = all(line.startswith(f"{number},") for number, line in enumerate(top[start:], 1))
+    is_a_title = counts_rows and _has_number(name)  # Run 5, over rows 1, 2, 3
+    if (is_a_title or not name) and not has_leading_zeros:
+        return False
+    cell = with_commas[0]
+    message = f"{quoted(cell)} could be one value, or a row of cells with commas between them."
+    options = (
+        Option(f"{cell} is one value: there is one column", (("separator", "semicolon"),)),
+        Option("The commas stand between columns", (("separator", "comma"),)),
+    )
+    why = f"Only one name, {quoted(name)}, stands over the data. " if name else ""
+    raise Refusal("ambiguous_separator", why + message, field="separator", options=options)
+
+
+def _holds_its_commas(line: str) -> bool:
+    """Whether any that it has are inside its one value, which may follow a sign or a word: <0,5."""
+    return "," not in line or any(classify(text.strip()) in VALUES for text in (line, re.sub(r"^[^\d,]+", "", line)))
+
+
+def _is_one_name(line: str) -> bool:
+    """In many countries a comma comes before the unit: mass, kg."""
+    name, _, unit = line.partition(", ")
+    return "," not in name and (not unit or _is_one_value(f"1 {unit}"))
+
+
+def _likeliest(text: bytes, lines: list[str]) -> str:
     present = [mark for mark in SEPARATORS.values() if any(mark in line for line in lines)]
     if "\t" in present and " " not in present:
         present.append(" ")
