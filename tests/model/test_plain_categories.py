@@ -15,11 +15,21 @@ PLAIN = {  # a heading, the values that each come four times, and any that come 
     "quarters": ("when", "Q1|Q2|Q3|Q4", ""),
     "common nouns": ("diet", "casein|soybean|linseed", ""),
     "capitals under a category's heading": ("Condition", "Mindfulness|Exercise|Waitlist", ""),
+    "codes under Group": ("group", "ctrl|trt1|trt2", ""),
+    "classes under Group": ("Group", "7a|7b|Group C", ""),
+    "ranges under Group": ("Age group", "18-24|25-34|65+", ""),
+    "a trial's arms under Group": ("Group", "Control|Experimental", ""),
+    "a type of thing": ("Fuel type", "Petrol|Diesel", ""),
     "a rare everyday answer": ("Q2", "Female|Male", "Prefer not to say"),
     "a scale": ("Q7", "Strongly agree|Agree|Neutral|Disagree", ""),
 }
 TELLING = {
     "first names under an unknown heading": ("Opettaja", "Anna|Ben|Carla", ""),
+    "first names under Group": ("Group", "Anna|Ben|Carla", ""),
+    "first names without capitals under Category": ("Category", "anna|ben", ""),
+    "first names with initials under a kind of group": ("Lab group", "Anna R|Ben O", ""),
+    "numbered first names under Type": ("Type", "Anna 1|Anna 2|Ben 1", ""),
+    "a script without capitals under Group": ("Group", "田中|佐藤", ""),
     "surnames in capitals": ("Prüfer", "KOCH|WOLF", ""),
     "names without capitals, by their heading": ("Sales rep", "anna|ben", ""),
     "initials, by their heading": ("Measured by", "JS|AB", ""),
@@ -63,6 +73,13 @@ def test_a_plain_category_is_fitted_at_once_and_names_are_asked_about(client):
     plain, names = (upload(client, text_of("Urban", values, ""), x="a", y="b") for values in ("Yes|No", "Anna|Ben"))
     assert figures(client, made(client.post(f"{plain}refit/", {"x": "Urban"})))["x"] == ["Urban"]
     assert "“Urban” holds text, which may name people" in words_of(client.post(f"{names}refit/", {"x": "Urban"}))
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("use", [{"x": "Group"}, {"by": "Group"}])
+def test_first_names_as_groups_are_asked_about(client, use):
+    url = upload(client, text_of("Group", "Anna|Ben|Carla", ""), x="a", y="b")
+    assert "“Group” holds text, which may name people" in words_of(client.post(f"{url}refit/", use))
 
 
 @pytest.mark.django_db

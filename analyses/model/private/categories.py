@@ -17,17 +17,20 @@ _PEOPLE_OR_REMARKS_HEADING = re.compile(
     r"|teacher|tutor|student|pupil|patient|participant|subject|doctor|nurse|therapist|manager|agent|rep|salesperson"
     r"|operator|analyst|rater|driver|player|nome?|nombre|naam|navn|namn|nimi|comment|note|remark|feedback)s?\b"
 )
-_CATEGORY_HEADING = re.compile(
-    r"\b(group|condition|treatment|arm|category|type|kind|level|status|sex|gender|education|species|variety|season"
-    r"|region|country|origin|department|segment|channel|product|plan|tier|method|material|colou?r"
-    r"|diet|supp(lement)?)$"
+# It says what the values are, and they cannot be people. “Group” does not: one is often named after its leader.
+_HEADING_OF_THINGS = re.compile(
+    r"\b(condition|treatment|arm|level|status|sex|gender|education|species|variety|season|region|country|origin"
+    r"|department|channel|product|plan|tier|method|material|colou?r|diet|supp(lement)?|\w+ (type|kind))$"
 )
+_HEADING_OF_GROUPS = re.compile(r"\b(group|category|type|kind|segment)$")
 _EVERYDAY_WORD = re.compile(
     r"yes|no|true|false|male|female|non|binary|other|none|unknown|prefer|not|to|say|low|medium|high|small|large|good|bad"
-    r"|control|placebo|treated|before|after|pre|post|strongly|very|somewhat|agree|disagree|neutral|neither|nor|never"
+    r"|control|ctrl|placebo|treated|treatment|experimental|intervention|test|drug|dose|group|type"
+    r"|before|after|pre|post|strongly|very|somewhat|agree|disagree|neutral|neither|nor|never"
     r"|sometimes|often|always|north|south|east|west|urban|rural|domestic|foreign|spring|summer|autumn|fall|winter"
     r"|(mon|tues|wednes|thurs|fri|satur|sun)day|ja|nein|nee|oui|si|sim|nao|q[1-4]"
 )
+_is_a_code = re.compile(r"[a-z]|[a-z]{0,3}\d+[a-z]{0,2}").fullmatch  # B, 7a, trt1
 _CONTACT_OR_NUMBER = re.compile(r"@|://|\d{5}|\d[\d ().-]{6,}\d")
 
 
@@ -49,8 +52,10 @@ def is_plain_category(column: Column) -> bool:
     unfamiliar = [value for value in rows_of if _unfamiliar_words(value)]
     if any(rows_of[value] == 1 or _may_be_a_full_name(value) for value in unfamiliar):  # A lone one may be a remark.
         return False
+    if _HEADING_OF_GROUPS.search(heading):
+        unfamiliar = [value for value in unfamiliar if not all(map(_is_a_code, _unfamiliar_words(value)))]
     # Anna and Adelie look alike, as do JS and OJ, so the heading or most of the other values must speak for them.
-    return bool(_CATEGORY_HEADING.search(heading)) or 2 * len(unfamiliar) < len(rows_of)
+    return bool(_HEADING_OF_THINGS.search(heading)) or 2 * len(unfamiliar) < len(rows_of)
 
 
 def _unfamiliar_words(value: str) -> list[str]:
