@@ -44,7 +44,7 @@ def cell_texts(column: Column, positions: Sequence[int]) -> list[str]:
     indices = pa.array(positions, pa.int64())
     values = column.values.take(indices).to_pylist()
     unread = [None] * len(values) if column.unread is None else column.unread.take(indices).to_pylist()
-    spelt = _clock_text if column.info.kind is Kind.DATE and column.info.unit == TIME_OF_DAY else as_text
+    spelt = hours_text if column.info.kind is Kind.DATE and column.info.unit == TIME_OF_DAY else as_text
     texts = [(text or "") if value is None else spelt(value) for value, text in zip(values, unread, strict=True)]
     if column.uncertainties is None:
         return texts
@@ -57,8 +57,8 @@ def _with_margin(value: str, size: float) -> str:
     return f"{value} ± {np.format_float_positional(size, trim='-')}"
 
 
-def _clock_text(moment: datetime) -> str:
-    """The hours go on past 24, so that the small hours stay after the evening."""
+def hours_text(moment: datetime) -> str:
+    """A time of day. The hours go on past 24, so that the small hours stay after the evening."""
     hours = (moment - datetime(1970, 1, 1)) // timedelta(hours=1)
     return f"{hours:02}{moment.time().isoformat()[2:].removesuffix(':00')}"
 

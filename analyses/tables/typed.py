@@ -9,6 +9,7 @@ import pyarrow as pa
 from analyses.tables.cells.clocks import clocks_in
 from analyses.tables.cells.dates import read_dates
 from analyses.tables.cells.numerals import typed_readings
+from analyses.tables.stored import hours_text
 from analyses.text.digits import as_typed, number_text
 from analyses.text.notices import Refusal
 
@@ -18,6 +19,7 @@ MICROSECONDS_A_DAY = 86_400 * 10**6
 _NEAR_YEARS = 200
 
 _is_plain = re.compile(r"-?[0-9]{1,20}(\.[0-9]{1,20})?").fullmatch
+_is_on_the_first_days = re.compile(r"1970-01-(\d\d) ?(.*)").fullmatch
 
 
 def number_readings(text: str) -> list[float]:
@@ -107,6 +109,19 @@ def typed_time(text: str, name: str, field: str, near: datetime) -> datetime:
     day, since_midnight = timedelta(days=1), timedelta(seconds=seconds)
     moment = EPOCH + since_midnight
     return moment if since_midnight >= day else moment + max(0, round((near - moment) / day)) * day
+
+
+def time_spellings(text: str) -> set[str]:
+    """The names that a category may have for this time of day, before or after midnight.
+
+    Those stored by earlier releases begin with a date in 1970.
+    """
+    day, time = dated.groups() if (dated := _is_on_the_first_days(text.strip())) else (None, text.strip())
+    (seconds,) = clocks_in(pa.array([time or "0:00"])).seconds
+    if not seconds >= 0 or not (day or time):
+        return set()
+    moments = [EPOCH + timedelta(days, seconds) for days in ([int(day) - 1] if day else [0, 1])]
+    return {spelt(moment) for moment in moments for spelt in (hours_text, moment_text)}
 
 
 def microseconds(moment: datetime) -> int:

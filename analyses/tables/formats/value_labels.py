@@ -46,18 +46,26 @@ def notes_on_labels(name: str, codes: pa.Array, labels: Labels, measure: str | N
             options=(Option(f"Treat {as_text(code)} as missing", (("missing", f"{name}={as_text(code)}"),)),),
         )
     answers = used - no_answers
-    is_nominal = measure == "nominal" and 2 * len(answers & labels.keys()) > len(answers)
-    if len(answers) > 1 and (is_nominal or answers <= labels.keys()):
-        examples = ", ".join(
-            f"{as_text(code)} is {quoted(labels[code])}" for code in sorted(answers & labels.keys())[:3]
-        )
+    named = sorted(answers & labels.keys())
+    if len(answers) < 2 or not named:
+        return
+    # The labels may be people's names, so only the owner sees them.
+    examples = ", ".join(f"{as_text(code)} is {quoted(labels[code])}" for code in named[:3]) + "."
+    as_labels = (("read_as", f"{name}=text"),)
+    if len(named) == len(answers) or (measure == "nominal" and 2 * len(named) > len(answers)):
         yield Note(
             "labelled_codes",
             f"{name} holds codes for categories. As numbers, they count as ordered and evenly spaced.",
             warning=len(answers) > 2 and measure not in ("ordinal", "scale"),
-            options=(Option(f"Use {name} as categories, by their labels", (("read_as", f"{name}=text"),)),),
-            private_detail=f"{examples}.",  # The labels may be people's names.
+            options=(Option(f"Use {name} as categories, by their labels", as_labels),),
+            private_detail=examples,
         )
+    yield Note(
+        "value_labels",
+        f"The file has labels for the codes in {name}.",
+        options=(Option(f"Name the categories of {name} by their labels", as_labels),),
+        private_detail=examples,
+    )
 
 
 def _no_answers(labels: Labels, used: set[float]) -> set[float]:

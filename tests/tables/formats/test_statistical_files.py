@@ -141,6 +141,6 @@ def test_labelled_codes_are_offered_as_categories(written, writer):
     data = written(
         writer, {"region": [1, 2, 3, 1]}, variable_value_labels={"region": {1: "North", 2: "East", 3: "West"}}
     )
-    (note,) = read(data)["region"].info.notes
+    (note,) = (note for note in read(data)["region"].info.notes if note.code == "labelled_codes")
     assert (note.warning, note.options[0].fields) == (True, (("read_as", "region=text"),))
     assert contents(data, read_as=("region=text",)) == {"region": ["North", "East", "West", "North"]}
