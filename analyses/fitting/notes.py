@@ -34,8 +34,8 @@ def notes_on_rows(table: Table, data: ModelData, model: ModelRow) -> tuple[Note,
 
 def _applies(note: Note, column: Column, data: ModelData) -> bool:
     """Whether a column's note still says something about this model."""
-    if note.code == "labelled_codes":
-        return column.info.name not in data.spec.categorical
+    if note.code in ("labelled_codes", "value_labels"):
+        return (note.code == "value_labels") == (column.info.name in data.spec.categorical)
     if note.code == "labelled_missing_code":
         ((_, assignment),) = note.options[0].fields
         return _rows_with(float(assignment.rpartition("=")[2]), column, data) > 0

@@ -17,9 +17,19 @@ from analyses.model.expressions.series import Series
 from analyses.model.expressions.tree import Tree
 from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import MAX_TERMS, ModelSpec
+from analyses.tables import TIME_OF_DAY
 from analyses.tables.headings import name_and_unit
-from analyses.tables.table import Column, Kind
-from analyses.tables.typed import EPOCH, MICROSECOND, MICROSECONDS_A_DAY, microseconds, moment_text, number_readings
+from analyses.tables.stored import hours_text
+from analyses.tables.table import Column, ColumnInfo, Kind
+from analyses.tables.typed import (
+    EPOCH,
+    MICROSECOND,
+    MICROSECONDS_A_DAY,
+    microseconds,
+    moment_text,
+    number_readings,
+    time_spellings,
+)
 from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
@@ -52,7 +62,7 @@ def observe(column: Column, positions: Positions, spec: ModelSpec) -> Observed:
     """The column over the rows used, which fix its levels, its origin and its range."""
     info, cells = column.info, cells_at(column, positions)
     if spec.kind_of(info) is Kind.TEXT:
-        variable = Variable(info.name, "category", info.unit, levels=_levels(info.name, cells, spec))
+        variable = Variable(info.name, "category", info.unit, levels=_levels(info, cells, spec))
     elif info.kind is Kind.DATE:
         origin = dict(spec.origins).get(info.name) or earliest_of(cells)
         variable = Variable(info.name, "date", info.unit, origin=origin)
@@ -86,7 +96,9 @@ def observe_as(variable: Variable, cells: pa.Array) -> Observed:
     if variable.kind == "category":
         coded = pc.dictionary_encode(cells)
         index = {level: float(position) for position, level in enumerate(variable.levels)}
-        positions = np.array([index.get(_level_name(value), np.nan) for value in coded.dictionary.to_pylist()])
+        # Earlier releases named a time of day by its date in 1970.
+        unit = None if variable.levels[0].startswith("1970-") else variable.unit
+        positions = np.array([index.get(_level_name(value, unit), np.nan) for value in coded.dictionary.to_pylist()])
         values = positions[coded.indices.to_numpy()]
         return Observed(variable, Series(values))
     if variable.kind == "date":
@@ -98,10 +110,12 @@ def observe_as(variable: Variable, cells: pa.Array) -> Observed:
 
 
 def level_index(levels: tuple[str, ...], text: str) -> int | None:
-    """The level as typed; failing that, the only one that differs just in case, spaces or a number's spelling."""
+    """The level as typed; failing that, the only one that differs just in case, spaces or how a value is spelt."""
     if text in levels:
         return levels.index(text)
     spellings = {text.strip().casefold(), *map(number_text, number_readings(text))}
+    if any(":" in level for level in levels):
+        spellings |= time_spellings(text)
     matches = [position for position, level in enumerate(levels) if level.strip().casefold() in spellings]
     return matches[0] if len(matches) == 1 else None
 
@@ -110,10 +124,10 @@ def no_such_level(name: str, levels: tuple[str, ...], text: str) -> str:
     return f"“{name}” has no category “{text}” in the rows used. It has {listed_in_quotes(levels)}."
 
 
-def _level_name(value: str | float | datetime) -> str:
-    if isinstance(value, str):
-        return value
-    return moment_text(value) if isinstance(value, datetime) else number_text(value)
+def _level_name(value: str | float | datetime, unit: str | None) -> str:
+    if isinstance(value, datetime):
+        return hours_text(value) if unit == TIME_OF_DAY else moment_text(value)
+    return value if isinstance(value, str) else number_text(value)
 
 
 def _alphabetical(level: str) -> tuple[str, str]:
@@ -121,14 +135,14 @@ def _alphabetical(level: str) -> tuple[str, str]:
     return "".join(letter for letter in letters if not unicodedata.combining(letter)), level
 
 
-def levels_in(distinct: pa.Array) -> tuple[str, ...]:
+def levels_in(distinct: pa.Array, unit: str | None) -> tuple[str, ...]:
     """The values' names, in order."""
     ordered = sorted(distinct.to_pylist(), key=_alphabetical if distinct.type == pa.string() else None)
-    return tuple(dict.fromkeys(map(_level_name, ordered)))
+    return tuple(dict.fromkeys(_level_name(value, unit) for value in ordered))
 
 
-def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
-    distinct = pc.unique(cells)
+def _levels(info: ColumnInfo, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
+    name, distinct = info.name, pc.unique(cells)
     if len(distinct) > MAX_TERMS + 1:
         raise Refusal(
             "too_many_terms",
@@ -137,7 +151,7 @@ def _levels(name: str, cells: pa.Array, spec: ModelSpec) -> tuple[str, ...]:
             field="x",
             options=undoing("categorical") if name in spec.categorical else (),
         )
-    levels = levels_in(distinct)
+    levels = levels_in(distinct, info.unit)
     chosen = dict(spec.baselines).get(name, levels[0])
     baseline = level_index(levels, chosen)
     if baseline is None:

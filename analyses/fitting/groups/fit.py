@@ -199,7 +199,9 @@ def _cross_check(groups: Sequence[Group], of_test: Sequence[Comparison]) -> Cros
 
 
 def _notes(parts: Split, fits: Sequence[Fit]) -> tuple[Note, ...]:
-    if parts.spec.by or all(fit.model.n == len(parts.selection.used) for fit in fits):
+    if parts.spec.by:
+        return tuple(note for note in parts.table[parts.spec.by].info.notes if note.code == "value_labels")
+    if all(fit.model.n == len(parts.selection.used) for fit in fits):
         return ()
     return (Note("own_rows", "A row with no value for one of the columns predicted is still used for the others."),)
 

@@ -89,10 +89,11 @@ def _variable_of(column: Column, used: Positions) -> Variable:
             "Choose another column, or keep some of its values with a filter."
         )
         raise bad_option("by", message)
-    levels = levels_in(distinct)
+    levels = levels_in(distinct, column.info.unit)
     if len(levels) == 1:
         raise bad_option("by", f"“{shortened(name)}” is the same in every row used, so there is only one group.")
-    return Variable(name, "category", high=len(levels) - 1, levels=levels)
+    unit = column.info.unit if column.info.kind is Kind.DATE else None
+    return Variable(name, "category", unit, high=len(levels) - 1, levels=levels)
 
 
 def _codes(variable: Variable, column: Column) -> Column:
