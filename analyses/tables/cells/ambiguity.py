@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow.compute as pc
 
-from analyses.tables.arrays import flags, raw_bytes
+from analyses.tables.arrays import flags, matches, raw_bytes
 from analyses.tables.cells.dates import ORDERS, Dates
 from analyses.tables.cells.missing_codes import CODES
 from analyses.tables.cells.numerals import Numerals
@@ -33,10 +33,11 @@ def with_doubt(info: ColumnInfo, doubt: Doubt) -> ColumnInfo:
 
 
 class DecimalMarks:
-    def __init__(self, columns: Sequence[Numerals], chosen: str | None, *, comma_separated: bool) -> None:
+    def __init__(self, columns: Sequence[Numerals], chosen: str | None, separator: str | None) -> None:
         self._columns = columns
         self._chosen = chosen
-        self._comma_separated = comma_separated
+        self._separator = separator
+        self._comma_separated = separator == "comma"
 
     @cached_property
     def uses_commas(self) -> bool:
@@ -46,10 +47,20 @@ class DecimalMarks:
     def _uses_points(self) -> bool:
         return any(column.shows(POINT) for column in self._columns)
 
+    def _doubts_points(self, column: Numerals) -> bool:
+        """Whether 1.250 may be thousands: beside decimal commas, in prices, or all round and between semicolons."""
+        if self.uses_commas or column.has_currency:
+            return not column.has_english_currency
+        if self._separator != "semicolon" or any(each.has_other_decimals for each in self._columns):
+            return False
+        if not (raw_bytes(column.cells)[1] == ord(".")).any():
+            return False
+        return not matches(column.cells, r"\.\d\d[1-9]").any() and not self._uses_points
+
     def settle(self, name: str, column: Numerals, told: str) -> tuple[str, Doubt]:
         """`told` is the user's word on this column alone."""
         chosen = told if told in (POINT, COMMA) else self._chosen
-        if column.plain and chosen != COMMA and (chosen or not self.uses_commas) and not _may_jump(column):
+        if column.plain and chosen != COMMA and (chosen or not self._doubts_points(column)) and not _may_jump(column):
             return column.plain[0], None
         points, commas = column.votes(POINT), column.votes(COMMA)
         mark, doubt = self._by_evidence(name, column, points, commas)
@@ -75,7 +86,7 @@ class DecimalMarks:
         if commas and (commas >= with_point.sum() or has_grouping_points):
             return COMMA, None
         if with_point.any():
-            in_doubt = commas or with_comma.any() or (self.uses_commas and not column.has_english_currency)
+            in_doubt = commas or with_comma.any() or self._doubts_points(column)
             return POINT, _decimal_question(name, _first(column, with_point)) if in_doubt else None
         if not with_comma.any() or column.has_english_currency:
             return POINT, None

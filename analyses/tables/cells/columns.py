@@ -19,6 +19,7 @@ from analyses.tables.cells.centuries import century_question
 from analyses.tables.cells.clocks import read_clocks
 from analyses.tables.cells.date_forms import date_form
 from analyses.tables.cells.dates import USUAL_FIRST_YEAR, Dates, dates_from_numbers, read_dates
+from analyses.tables.cells.lookalikes import lookalike_question
 from analyses.tables.cells.numerals import Numerals, amount_in, read_numerals
 from analyses.tables.cells.patterns import Cell, classify_all
 from analyses.tables.cells.quantities import read_numbers
@@ -35,6 +36,9 @@ _SAMPLE = 40
 _CELLS_KEPT_AS_TYPED = 1_000
 _NO_BREAK_SPACE = "\u00a0"
 _DAY_NAME = re.compile(r"\b(date|datum|day|fecha)\b|日付|日期", re.IGNORECASE)
+_RATIO_NAME = re.compile(r"(?i)dilu|verdünn|tit(?:er|re)|\bratio\b")
+_is_ratio = re.compile(r"1:\d+").fullmatch
+_is_pointed_month = re.compile(r"(?:19|20)\d\d\.(?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])\.(?:19|20)\d\d").fullmatch
 _is_compact_date = re.compile(look.COMPACT_DATE).fullmatch
 _is_whole_hour = re.compile(r"\d\d? ?(?:([Aa])|[Pp])\.?[Mm]\.?").fullmatch
 
@@ -99,7 +103,7 @@ def type_columns(
     ]
     drafts = _drafts(sampled)
     numerals = [draft for draft in drafts if isinstance(draft, Numerals)]
-    marks = DecimalMarks(numerals, options.decimal, comma_separated=options.separator == "comma")
+    marks = DecimalMarks(numerals, options.decimal, options.separator)
     orders = DateOrders([draft for draft in drafts if isinstance(draft, Dates)], options.date_order)
 
     columns: list[Column] = []
@@ -162,10 +166,19 @@ def _as_dates(column: Sampled) -> Dates | None:
 
 
 def _as_clocks(column: Sampled) -> Sampled | None:
+    if column.kinds[Cell.CLOCK] and _are_ratios(column):
+        return None
     # Alone, 5 pm is five picometres.
     hours = [hour for cell in column.sample if (hour := _is_whole_hour(cell))] if column.kinds[Cell.WORD] else []
     clocks = column.kinds[Cell.CLOCK] + (len(hours) if any(hour[1] for hour in hours) else 0)
     return column if clocks > column.numbers or clocks > len(column.sample) / 2 else None
+
+
+def _are_ratios(column: Sampled) -> bool:
+    """1:10 and 1:20 may be times, but not beside 1:80 or under a name that says otherwise."""
+    if not all(map(_is_ratio, column.sample)):
+        return False
+    return bool(_RATIO_NAME.search(column.name)) or not all(re.fullmatch(r"1:[0-5]\d", cell) for cell in column.sample)
 
 
 def _as_rating(column: Sampled) -> Typed | None:
@@ -190,6 +203,9 @@ def _has_words(column: Sampled) -> bool:
 
 def _are_compact_dates(name: str, sample: list[str]) -> bool:
     """202401, 202402 could be pupils' numbers, so months need a name that says so, or to run over several years."""
+    if sample and all(map(_is_pointed_month, sample)):  # 2023.12 or 12.2023
+        # Measurements that agree so closely have one whole part.
+        return len(set(sample)) > 3 and len({cell.partition(".")[0] for cell in sample}) > 1
     if not all(map(_is_compact_date, sample)) or len(set(map(len, sample))) != 1:
         return False
     months_only = len(sample[0]) == len("yyyymm")
@@ -202,7 +218,8 @@ def _settled(
 ) -> Typed | None:
     name, way = column.name, column.way
     if isinstance(draft, Numerals):
-        return read_numbers(name, source.unit, draft, marks, way)
+        info, values = read_numbers(name, source.unit, draft, marks, way)
+        return with_doubt(info, None if way.type else lookalike_question(name, column.sample)), values
     if isinstance(draft, Dates):
         order, doubt = orders.settle(name, draft, way.order)
         century = None if way.years else century_question(name, draft, draft.readings[order])
@@ -226,7 +243,7 @@ def _from_words(column: Sampled, as_labels: Column, is_short: bool) -> Column:
             note = Note("numbered_labels", "These labels hold numbers, and are read as categories.", options=(option,))
             as_labels = replace(as_labels, info=replace(as_labels.info, notes=(note,)))
     if not typed and is_told:
-        typed = read_numbers(name, None, column.numerals(), DecimalMarks([], None, comma_separated=False), column.way)
+        typed = read_numbers(name, None, column.numerals(), DecimalMarks([], None, None), column.way)
     return (typed and _with_unread(*typed, column)) or as_labels
 
 

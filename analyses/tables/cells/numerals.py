@@ -67,6 +67,8 @@ def amount_in(shape: str) -> Amount:
     """`shape` has 1 for every digit."""
     found = _AMOUNT.fullmatch(shape) if len(shape) <= _LONGEST_NUMBER else None
     signs = found and "".join(found.group("open", "sign", "inner", "close")).replace("%", "")
+    if found and signs == "-" == found["close"] and found["number"][-1] in ".,":
+        signs = ""  # 12,- is a price with no cents.
     if not found or signs not in ("", "+", "-", "()", "(-)"):
         return Amount()
     digits, currency, suffix = found["digits"], found["before"] or "", found["after"] or ""
@@ -153,6 +155,10 @@ class Numerals:
             return True
         bare = [bool(re.fullmatch(r"[-+]?[\d.,]+", text)) for text in self.shapes.texts]
         return bool(self.valid[mark].sum() >= 0.9 * self.shapes.per_cell(bare, bool).sum())
+
+    @property
+    def has_currency(self) -> bool:
+        return not self.plain and any(amount.currency for amount in self.amounts)
 
     @property
     def has_english_currency(self) -> bool:

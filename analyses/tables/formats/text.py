@@ -10,6 +10,7 @@ from analyses.text.notices import Refusal
 _OPENING_BYTES = 4096
 # chardet tells code pages apart by their languages. Left among a table's figures, it takes °C for Thai.
 _FIGURES_AS_SPACES = bytes.maketrans(b"0123456789.,;-\t\r\n", b" " * 17)
+_OTHER_SCRIPTS_SEPARATORS = {"、": b",", "،": b",", "：": b":", "\u3000": b" "}
 _IN_USE = chardet.EncodingEra.MODERN_WEB
 
 
@@ -50,8 +51,17 @@ def plain_lines(text: bytes) -> bytes:
             text = _replaced(text, invisible, b"")
         text = _replaced(text, "│", b"|")
         if not re.search(rb"[,;\t|]", text[:_OPENING_BYTES]):
-            text = text.replace("，".encode(), b",")
+            text = _with_plain_separators(text)
     return text if text.endswith(b"\n") else text + b"\n"
+
+
+def _with_plain_separators(text: bytes) -> bytes:
+    """Other scripts' marks as ASCII's. Those that also come inside names must be seen before a number."""
+    opening = text[:_OPENING_BYTES].decode(errors="ignore")
+    for mark, plain in _OTHER_SCRIPTS_SEPARATORS.items():
+        if re.search(rf"{mark} ?-?\d", opening):
+            text = _replaced(text, mark, plain)
+    return _replaced(text, "，", b",")
 
 
 def _without_returns(text: bytes) -> bytes:

@@ -1,5 +1,6 @@
 """Lines under the header that are not rows of data: comments, rules, footnotes, further tables."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -167,7 +168,7 @@ def _is_prose(row: Row, profile: Profile) -> bool:
     if out_of_place and (len(row.filled) == 1 or (" " in row.first and not profile.tally(row)[0])):
         return True
     # A name with no figures beside it is a row of data; a remark has a colon, a leading mark or more words.
-    punctuated = ":" in row.first or not row.first[0].isalnum()
+    punctuated = bool(re.search(r"(?<!\d):|:(?!\d)", row.first)) or not row.first[0].isalnum()
     cut_short = len(row.cells) == 1 < profile.usual_length and words > 2
     return (short or out_of_place) and (punctuated or cut_short or (not row.values and words > 3))
 

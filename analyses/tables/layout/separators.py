@@ -78,6 +78,8 @@ def _likeliest(text: bytes, lines: list[str]) -> str:
         present.append(" ")
     if " " in present and (_are_tabs_even(lines) if "\t" in present else _are_lone_values(lines)):
         present.remove(" ")
+    if " " in present and _are_commas_even(first_lines(text, 1)[0], lines):
+        present.remove(" ")
     if len(present) < 2:
         return present[0] if present else ","
     top = first_lines(text, 100)
@@ -90,6 +92,14 @@ def _are_tabs_even(lines: list[str]) -> bool:
     counts = {line.count("\t") for line in lines if line.strip()}
     cells = (split_at_spaces(cell) for line in lines for cell in line.split("\t"))
     return len(counts) == 1 and 0 not in counts and all(cell and len(Row(cell[:4]).values) < 2 for cell in cells)
+
+
+def _are_commas_even(names: str, lines: list[str]) -> bool:
+    """As many on every line as stand straight between the first line's words: the spaces are then inside the cells."""
+    words = names.split()
+    are_units = len(words) > 1 and all("," in word for word in words)  # m,g l,cm
+    is_parted = re.search(r"[^\d\s],[^\d\s]", names) and not are_units
+    return bool(is_parted) and all(line.count(",") == names.count(",") for line in lines)
 
 
 def _are_lone_values(lines: list[str]) -> bool:

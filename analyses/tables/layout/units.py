@@ -9,7 +9,8 @@ from analyses.tables.layout.numeric_header import continues_in_years
 from analyses.tables.layout.rows import Profile, Row
 
 # Campbell loggers, R's tibbles and the US Geological Survey give each column's type where units would be.
-_TYPE = r"TS|RN|YYYY|MM|DD|<.*>|\d+[sdn]|(?i:units?:?)"
+# Pupils give the instrument's precision there.
+_TYPE = r"(?:±|\+/-) ?[\d.,]+ ?\S*|TS|RN|YYYY|MM|DD|<.*>|\d+[sdn]|(?i:units?:?)"
 _QUANTITY = r"(?i:per ?cent|prozent|anzahl|persons|thousands?|millions?|billions?|celsius|fahrenheit|kelvin|a\.u\.)"
 _is_unit = re.compile(rf"[(\[].*[)\]]|(?:1/)?{look.UNIT}(?:/\S+)?|{look.CURRENCY}|[%‰°]|{_QUANTITY}|{_TYPE}").fullmatch
 _MOST_ROWS = 6
@@ -28,10 +29,19 @@ def annotations(names: Row, rows: list[Row], profile: Profile) -> list[Row]:
         )
         dashes = not any(row.cells[place].strip("-–—") for place in row.filled)
         more_names = names_the_index(row, profile) or continues_in_years(row, names, profile)
-        if not ((described and words > values) or dashes or (more_names and (found or not all(names.cells)))):
+        is_filler = dashes or _numbers_the_columns(row, profile)
+        if not ((described and words > values) or is_filler or (more_names and (found or not all(names.cells)))):
             break
         found.append(row)
     return found
+
+
+def _numbers_the_columns(row: Row, profile: Profile) -> bool:
+    """Official tables count their columns under the names. A number over a column of words shows that it is no data."""
+    if not 2 < row.width == profile.usual_length or row.first != "1":
+        return False
+    is_over_words = {other.kinds[0] for other in profile.block if other is not row} == {Cell.WORD}
+    return is_over_words and row.cells[: row.width] == [str(place + 1) for place in range(row.width)]
 
 
 def names_the_index(row: Row, profile: Profile) -> bool:
