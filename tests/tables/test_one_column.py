@@ -22,6 +22,7 @@ SPLIT = {
 SHOWN_TO_BE_ONE = {
     "a whole number among them": ("5,5|6|7,3", [5.5, 6, 7.3]),
     "a zero after the comma": ("5,50|6,05|7,30", [5.5, 6.05, 7.3]),
+    "a whole number first": ("6|5,5|7,3", [6, 5.5, 7.3]),
     "thousands": ("1,250|12,300|1,200,000", [1250, 12_300, 1_200_000]),
     "a unit": ("5,5 kg|6 kg", [5.5, 6]),
 }
@@ -54,6 +55,11 @@ def test_a_leading_zero_is_asked_about_without_a_name_too():
 @pytest.mark.parametrize("top", ["x,y|1,2", "x, y|1,2", "1,2", "Hooke's law|1,2.0", "Hooke's law|1, 2"])
 def test_plain_pairs_are_not_asked_about(top):
     assert list(contents(f"{top}|2,4|3,7".replace("|", "\n")).values()) == [[1, 2, 3], [2, 4, 7]]
+
+
+@pytest.mark.parametrize("above", ["Springs\n2024-03-14\n", "Run\n7\n", "A setting\n" * 40])
+def test_lone_values_above_two_names_do_not_make_one_column(above):
+    assert contents(f"{above}x,y\n1,2\n2,4\n3,7\n") == {"x": [1, 2, 3], "y": [2, 4, 7]}
 
 
 @pytest.mark.django_db

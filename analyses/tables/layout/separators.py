@@ -16,6 +16,7 @@ NEVER_IN_A_NUMBER = "\t;|"
 # Commas and spaces also turn up inside cells, so they must earn more.
 _TRUST = {"\t": 1.45, ";": 1.3, "|": 1.3, ",": 1.15, " ": 1.0}
 _HEADER_BONUS = 1.5
+_TOP_LINES = 30
 _LAST_LINES = 2  # A look at these spares nearly every table a longer one.
 _is_wrapped = re.compile(r'"(?=[^,;\t]*+[,;\t])(?:[^"]|"")*+"').fullmatch
 _is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").fullmatch  # R Markdown's output
@@ -36,13 +37,20 @@ def _is_one_column(text: bytes, later: list[str]) -> bool:
     """Whether each comma is inside a value, as with 5,5 under one name. It asks where the name could be a title."""
     if not all(_holds_its_commas(line) for line in later[-_LAST_LINES:] if _has_number(line)):
         return False
-    top = [line.strip() for line in first_lines(text, 100) if line.strip()]
-    start = next((at for at, line in enumerate(top) if classify(line) in VALUES), len(top))
-    name = next((line for line in reversed(top[:start]) if not line.startswith(COMMENT_MARKS)), top[0] if start else "")
+    top = list(filter(None, map(str.strip, first_lines(text, _TOP_LINES))))
+    start = next((at for at, line in enumerate(top) if "," in line and classify(line) in VALUES), None)
+    if start is None:
+        return False
+    while start and classify(top[start - 1]) in (Cell.NUMBER, Cell.MEASURE):
+        start -= 1
+    above = [line for line in top[:start] if not line.startswith(COMMENT_MARKS)] or top[:start]
+    name = above[-1] if above else ""
+    if not _is_one_name(name):
+        return False
     lines = [line for line in (*top[start:], *map(str.strip, later)) if line not in top[:start]]
     values = [line for line in lines if classify(line) in VALUES]
     with_commas = [line for line in values if "," in line]
-    if not with_commas or not _is_one_name(name) or not all(map(_holds_its_commas, filter(_has_number, lines))):
+    if not all(map(_holds_its_commas, filter(_has_number, lines))):
         return False
     has_leading_zeros = any(re.search(r",0\d", line) for line in with_commas)
     if name and (has_leading_zeros or len({line.count(",") for line in values}) > 1):
