@@ -91,9 +91,14 @@ def test_one_digit_figures_that_end_a_sorted_column_are_asked_about():
 
 
 @pytest.mark.parametrize("figures", ["3,3", "2,1"])
-@pytest.mark.parametrize("labels", [f"{NAMES}|Sanna", "S3|S4|S5|S6|S7|S8|S9|S10"])
-def test_one_digit_figures_under_one_more_name_are_data(labels, figures):
-    table = read(f"name,a,b\n{RATINGS}{{}},{figures}\n".format(*labels.split("|")))
+def test_one_digit_figures_under_one_more_name_are_pointed_out(figures):
+    (note,) = read(f"name,a,b\n{RATINGS.format(*NAMES.split('|'))}Snitt,{figures}\n").reading.notes
+    assert (note.warning, note.options[0].fields) == (True, (("exclude", "8"),))
+
+
+@pytest.mark.parametrize("figures", ["3,3", "2,1"])
+def test_one_digit_figures_under_the_next_label_of_a_series_are_data(figures):
+    table = read(f"name,a,b\n{RATINGS.format(*(f'S{n}' for n in range(3, 10)))}S10,{figures}\n")
     assert (table.row_count, table.reading.notes) == (8, ())
 
 

@@ -21,9 +21,9 @@ from analyses.tables.layout.summaries.verdicts import (
     OF_ONE_ROW,
     Certainty,
     Summaries,
-    doubted_at_the_foot,
     on_block,
     on_groups,
+    on_last_rows,
 )
 from analyses.tables.table import Column, Kind
 
@@ -123,8 +123,8 @@ class _Search:
                 if verdict is Certainty.PROVEN:
                     self._doubt_what_follows(block)
                     return
-            elif where == "above" and (doubted := doubted_at_the_foot(self.figures, self.rows, block, cover)):
-                self._record(doubted, Certainty.DOUBTFUL, where)
+            elif where == "above" and (doubt := on_last_rows(self.figures, self.rows, block, cover)):
+                self._record(*doubt, where)
 
     def _record(self, block: Block, verdict: Certainty, where: str) -> None:
         self.found.add(block, verdict, where)

@@ -1,4 +1,4 @@
-"""Whether the evidence is enough for rows to go, or to be asked about."""
+"""Whether the evidence is enough for rows to go, to be asked about, or only to be pointed out."""
 
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -21,6 +21,7 @@ _CHANCES_OF_GROUPS = (1e-3, 0.01)  # of all their summaries together
 class Certainty(Enum):
     PROVEN = auto()
     DOUBTFUL = auto()
+    SUSPECT = auto()
 
 
 @dataclass
@@ -32,9 +33,9 @@ class Summaries:
     suspect: dict[int, str] = field(default_factory=dict)  # kept, and pointed out
 
     def add(self, block: Block, verdict: Certainty, where: str) -> None:
-        reasons = self.proven if verdict is Certainty.PROVEN else self.doubtful
+        lists = {Certainty.PROVEN: self.proven, Certainty.DOUBTFUL: self.doubtful, Certainty.SUSPECT: self.suspect}
         for row, match in block.items():
-            reasons[row] = f"the {match.statistic} of the rows {where}" if match else "among summary rows"
+            lists[verdict][row] = f"the {match.statistic} of the rows {where}" if match else "among summary rows"
 
     def renumbered(self, numbers: np.ndarray) -> "Summaries":
         def moved(reasons: dict[int, str]) -> dict[int, str]:
@@ -80,21 +81,24 @@ def on_block(
     return _by_limits(chance, to_go, to_ask)
 
 
-def doubted_at_the_foot(figures: Figures, rows: Standings, block: Block, cover: Cover) -> Block | None:
-    """Last rows with a mean, SD or median in every column, if something besides their figures singles them out.
+def on_last_rows(figures: Figures, rows: Standings, block: Block, cover: Cover) -> tuple[Block, Certainty] | None:
+    """The verdict on last rows with a mean, SD or median in every column.
 
-    Among one-digit figures the last row of data matches in one table of twelve, so a match alone is no evidence.
+    They are asked about if something else singles them out too. One more name is only pointed out, since among
+    one-digit figures the last row of data matches as well in one table of twelve.
     """
     row = min(block)
     above = range(max(0, row - cover.size), row)
     if max(block) < rows.size - 1 or cover.size < 3 or any(map(rows.label, block)):
         return None
     match = figures.match(row, cover, _USUAL_AT_THE_FOOT)
-    if not match or match.columns < 2 or match.chance >= _NO_EVIDENCE:
+    if not match or match.columns < 2:
         return None
     has_own_label = rows.standing(row, above) is not Standing.LIKE_THE_REST
     has_odd_figures = match.finer or any(ends_an_order(column[above.start : row + 1]) for column in figures.columns)
-    return block | {row: match} if rows.is_odd_one_out(row, above) or (has_own_label and has_odd_figures) else None
+    if match.chance < _NO_EVIDENCE and (rows.is_odd_one_out(row, above) or (has_own_label and has_odd_figures)):
+        return block | {row: match}, Certainty.DOUBTFUL
+    return (block | {row: match}, Certainty.SUSPECT) if has_own_label else None
 
 
 def _on_labelled(rows: Standings, block: Block, covered: int, standing: Standing, hint: Hint) -> Certainty | None:
