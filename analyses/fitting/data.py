@@ -148,8 +148,7 @@ class ModelData:
         symbol, _ = spelt(
             tree, "label", lambda name: (symbols[name], Grip.LOOSE if " " in symbols[name] else Grip.ATOM)
         )
-        has_symbols = any(each.symbol for each in columns)
-        return Variable(name_of(tree), "number", unit_of(tree, columns), symbol=symbol if has_symbols else "")
+        return Variable(name_of(tree), "number", unit_of(tree, columns), symbol=symbol)
 
     def _scale_of(self, column: str) -> Tree | None:
         """The expression of this column alone that the model sees in its place, if there is just one."""
