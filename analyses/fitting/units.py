@@ -10,7 +10,7 @@ from analyses.text.digits import superscript
 
 
 def unit_of(tree: Tree, variables: Sequence[Variable]) -> str | None:
-    """None where there is none or it cannot be known, as after adding a constant to degrees Celsius."""
+    """None where there is none or it cannot be known, as after multiplying by a constant."""
     if isinstance(tree, str):
         variable = next(each for each in variables if each.name == tree)
         return "day" if variable.kind == "date" else variable.unit
@@ -28,6 +28,8 @@ def unit_of(tree: Tree, variables: Sequence[Variable]) -> str | None:
             return f"{_grouped(first)}·{_grouped(second)}"
         case "/", _, [str(above), str(below)]:
             return per(above, below)
+        case "+", (_, 273.15 | 273.0), ["°C", _]:
+            return "K"
         case "+" | "-" | "mean" | "sd" | "abs" | "negative", _, _ if len(set(units)) == 1:
             return units[0]
     return None
