@@ -2,12 +2,14 @@
 
 import math
 
+import numpy as np
+
 from analyses.fitting.result import Fit, Variable
+from analyses.fitting.units import unit_of
 from analyses.model.expressions.tree import Tree, names_in
 from analyses.model.scales import log_of_base
 from analyses.report.prose.labels import (
     in_prose,
-    on_fitted_scale,
     plain_name,
     quantity,
     x_label,
@@ -45,15 +47,15 @@ def _difference(variable: Variable, size: float) -> str:
     return f"{number} percentage point{plural}" if variable.unit == "%" else with_unit(number, variable.unit)
 
 
-def _step(x: Variable) -> tuple[str, float]:
-    """A step in x that suits its range, in words and on the fitted scale."""
-    name, span = plain_name(x), x.high - x.low
-    if log := log_of_base(x.transform):
+def _step(fit: Fit, x: Variable, tree: Tree) -> tuple[str, float]:
+    """A step in a base that suits its range, in words and on the fitted scale."""
+    if tree == x.name:
+        size = _round_step(x.high - x.low)
+        return f"each increase of {_difference(x, size)} in {plain_name(x)}", size
+    if tree == x.transform and (log := log_of_base(tree)):
         return f"each doubling of {quantity(x)}", math.log(2) / log
-    if x.transform:
-        return f"each increase of {_difference(x, 1)} in {on_fitted_scale(x)}", 1
-    size = _round_step(span)
-    return f"each increase of {_difference(x, size)} in {name}", size
+    size = _round_step(float(np.ptp(fit.observed(tree))))
+    return f"each increase of {with_unit(figure(size), unit_of(tree, fit.predictors))} in {x_label(fit, tree)}", size
 
 
 def _round_step(span: float) -> float:
@@ -85,7 +87,7 @@ def slope_in_words(fit: Fit, tree: Tree, slope: float) -> str:
     x = fit.predictor(names_in(tree)[0])
     if x.kind == "date" and tree == x.name:
         return _rate(fit, x, slope)
-    words, size = _step(x) if tree in (x.name, x.transform) else (f"each increase of 1 in {x_label(fit, tree)}", 1)
+    words, size = _step(fit, x, tree)
     return f"{words} goes with {change_in_y(fit, slope * size)}"
 
 

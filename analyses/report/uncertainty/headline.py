@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from analyses.fitting.result import Fit
 from analyses.fitting.uncertainty.derived import Derived
 from analyses.fitting.uncertainty.extremes import Extremes
-from analyses.report.prose.units import fitted_unit, per, unit_of
+from analyses.report.prose.units import fitted_unit, slope_unit
 from analyses.report.uncertainty.steps import label_of
 from analyses.text.digits import digits_to_tell_apart, figure, interval_text, percent
 from analyses.text.measured import measured
@@ -24,17 +24,7 @@ class QuantityInWords:
 
 def line_units(fit: Fit) -> tuple[str | None, str | None]:
     """The units of a straight line's gradient and intercept, where they are known."""
-    above, below = fitted_unit(fit.response), unit_of(fit.spec.x[0], fit.predictors)
-    if below and not above and fit.spec.y_transform in ("ln", "log10"):  # A logarithm is a pure number.
-        return unit_of_inverse(below), None
-    return per(above, below) if above and below else None, above
-
-
-def unit_of_inverse(unit: str) -> str:
-    word = unit.removesuffix("⁻¹")
-    if not word.isalpha():
-        return f"({unit})⁻¹"
-    return f"{word}⁻¹" if word == unit else word
+    return slope_unit(fit), fitted_unit(fit.response)
 
 
 def gradient_and_intercept(fit: Fit) -> list[tuple[str, str]]:

@@ -6,6 +6,7 @@ import pytest
 
 from analyses.fitting.default_row import default_values
 from analyses.fitting.prediction import predict
+from analyses.model.expressions.tree import call
 from analyses.model.spec import Filter, Transform
 from analyses.report.charts import chart
 from analyses.report.prose.apa import apa_sentence
@@ -131,3 +132,36 @@ def test_r_never_shows_the_last_digits_of_a_double():
         "−0.99999999…",
         "0.999997",
     ]
+
+
+def test_a_calculated_y_is_typeset_though_it_has_no_unit():
+    assert equation(fit_of({"L": [1, 4, 9], "T": [2, 4, 6]}, y=call("^", "T", 2.0), x=("L",))) == "T² = 4L"
+
+
+@pytest.mark.parametrize(
+    ("x", "x_transform", "unit"),
+    [
+        ("T (K)", Transform.INVERSE, "K"),
+        *((heading, None, "K") for heading in ("x (1/K)", "x (K-1)", "x (K⁻¹)")),
+        ("t (s)", None, "s⁻¹"),
+        ("age (years)", None, "per year"),
+        ("dose (mg/L)", None, "per mg/L"),
+        ("x", None, None),
+    ],
+)
+def test_the_slope_of_a_logarithm_has_the_reciprocal_of_x_s_unit(x, x_transform, unit):
+    fit = fit_of({x: X, "k (1/s)": [1, 3, 7, 16]}, x_transform=x_transform, y_transform=Transform.LN)
+    assert slope_unit(fit) == unit
+
+
+def test_the_step_in_a_calculated_x_suits_its_range():
+    kelvins = [290, 300, 310, 320]
+    data = {"T (K)": kelvins, "k": [math.exp(20 - 8000 / each) for each in kelvins]}
+    fit = fit_of(data, x_transform=Transform.INVERSE, y_transform=Transform.LN)
+    # 1 − exp(−0.8) = 0.5507
+    assert reading(fit, 0.95)[0] == "Each increase of 0.0001 K⁻¹ in 1/T goes with a fall of 55.1% in predicted k."
+
+
+def test_degrees_celsius_are_turned_into_kelvins():
+    x = call("inverse", call("+", "T (°C)", 273.15))
+    assert slope_unit(fit_of({"T (°C)": X, "k": [1, 3, 7, 16]}, x=(x,), y_transform=Transform.LN)) == "K"
