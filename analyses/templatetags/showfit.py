@@ -10,7 +10,7 @@ from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from analyses.report.derivation.steps import Step
-from analyses.report.prose import apa, equations, labels, units, vocabulary
+from analyses.report.prose import apa, equations, labels, line_breaks, units, vocabulary
 from analyses.text import digits
 from analyses.text.wording import shortened
 
@@ -32,6 +32,7 @@ register.filter("r_squared_caveat", vocabulary.r_squared_caveat)
 register.filter("average_word", vocabulary.average_word)
 register.filter("statistic_letter", vocabulary.statistic_letter)
 register.filter("with_unit", units.with_unit)
+register.filter("unbroken", line_breaks.unbroken)
 register.filter("slope_unit", units.slope_unit)
 
 

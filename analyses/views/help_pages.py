@@ -16,6 +16,8 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.anchors import anchors_plugin
 
+from analyses.report.prose.line_breaks import unbroken
+
 _INDEX = "README"
 _EXAMPLE = "example: "  # A link with the title "example: KEY" becomes a button that opens that example.
 
@@ -47,6 +49,9 @@ def _rendered(name: str) -> HelpPage:
         block.attrs.pop("style", None)  # A column's alignment, which the content security policy would block.
         if block.tag == "code":
             block.attrSet("tabindex", 0)
+        for token in block.children or []:
+            if token.type == "text":
+                token.content = unbroken(token.content)
         _point_at_the_site(block.children or [], posixpath.dirname(name))
     html = markdown.renderer.render(blocks, markdown.options, {})
     html = html.replace("<table>", '<div class="scroll" tabindex="0" role="group" aria-label="Table"><table>')
