@@ -47,9 +47,11 @@
   });
   on("submit", ({ target }) => target.classList.remove("undecided"));
 
-  // The page can change between the two clicks of a double click, and the second must not press what it finds there.
+  // The page can change or move between the two clicks of a double click, and the second must not press what it finds
+  // there. Nor may it open a second tab.
   document.addEventListener("click", (event) => {
-    if (event.detail < 2 || lastClicked?.isConnected !== false) lastClicked = event.target.closest("a, button");
+    const pressed = event.target.closest("a, button"), opensTab = (pressed?.form ?? pressed)?.target === "_blank";
+    if (event.detail < 2 || !lastClicked || (pressed === lastClicked && !opensTab)) lastClicked = pressed;
     else { event.preventDefault(); event.stopPropagation(); }
   }, true);
 

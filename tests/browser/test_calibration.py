@@ -184,3 +184,14 @@ def test_a_run_on_a_phone_loses_a_standard_at_a_tap_and_is_saved(new_page, asser
     says(page, "Copy the link")
     says(page, "1 row was left out by hand")
     expect(result(page, sample).first).to_be_visible()
+
+
+def test_the_second_click_of_a_double_click_presses_nothing_that_has_moved_under_it(page):
+    open_with(page, ONE_FAILS)
+    cell(page, 1, 0).fill("250")
+    page.locator("#measure").click()
+    says(page, "1 unknown")
+    page.get_by_role("button", name="Delete row 1").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    assert cell(page, 1, 0).input_value() == "250"

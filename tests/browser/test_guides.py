@@ -55,3 +55,11 @@ def test_a_heading_leads_to_its_entry_in_the_glossary(page):
     page.get_by_role("link", name="Adjusted R²").click()
     page.wait_for_url("**/help/glossary/*")
     assert page.inner_text(":target") == "Adjusted R squared"
+
+
+def test_a_double_click_opens_an_example_once(page):
+    page.goto("/help/guides/lab-report/")
+    with page.context.expect_page() as opened:
+        page.locator("[name=example]").dblclick(delay=80)
+    opened.value.wait_for_selector("#share")
+    assert len(page.context.pages) == 2
