@@ -7,6 +7,9 @@ register = template.Library()
 
 @register.simple_tag
 def term(entry: str, words: str) -> str:
-    """The words, linked to their entry in docs/glossary.md. The browser itself follows it, and so marks the entry."""
+    """The words, linked to their entry in docs/glossary.md.
+
+    It opens in a tab of its own. Pages are never cached, so Back would close their steps and lose their results.
+    """
     address = reverse("help_page", args=["glossary"], fragment=entry)
-    return format_html('<a class="term" href="{}" hx-boost="false">{}</a>', address, words)
+    return format_html('<a class="term" href="{}" target="_blank" hx-boost="false">{}</a>', address, words)

@@ -50,11 +50,13 @@ def test_the_calibration_guides_second_example_opens_as_a_run(page):
     expect(opened.value).to_have_url(re.compile("/run/$"))
 
 
-def test_a_heading_leads_to_its_entry_in_the_glossary(page):
+def test_a_heading_leads_to_its_entry_in_the_glossary_and_the_result_stays_as_it_was(page):
     page = open_example(page, "several-predictors")
-    page.get_by_role("link", name="Adjusted R²").click()
-    page.wait_for_url("**/help/glossary/*")
-    assert page.inner_text(":target") == "Adjusted R squared"
+    page.locator(".step > summary").first.click()
+    with page.context.expect_page() as opened:
+        page.get_by_role("link", name="Adjusted R²").click()
+    expect(opened.value.locator(":target")).to_have_text("Adjusted R squared")
+    expect(page.locator(".step[open]")).to_have_count(1)
 
 
 def test_a_double_click_opens_an_example_once(page):
