@@ -99,8 +99,17 @@
     } else if (document.activeElement === document.body) main.focus({ preventScroll: true });
     const news = [...main.querySelectorAll(source.matches("[data-in-place]") ? "[data-announce-in-place]" : "[data-announce]")];
     byId("announcer").textContent = news.map((each) => each.textContent).join(" ") || document.title;
+    const pressed = detail.requestConfig.triggeringEvent?.submitter;
+    if (pressed && !error && isInPlace(source)) reveal(news, document.activeElement.matches("input") ? document.activeElement : pressed);
     if (restText) placeRest(byId("rest-pending"), restText);
   });
+
+  // An answer that lies just under a control at the foot of the screen would come unseen.
+  function reveal(news, control) {
+    const { top } = control.getBoundingClientRect();
+    const isJustUnder = ({ bottom }) => bottom > top && bottom < top + innerHeight / 3;
+    if (top > 0 && top < innerHeight) news.find((each) => isJustUnder(each.getBoundingClientRect()))?.scrollIntoView({ block: "nearest" });
+  }
 
   const fetchRest = (url) =>
     fetch(url, { headers: { "Showfit-Part": "rest" } }).then((answer) => answer.ok && answer.text()).catch(() => false);

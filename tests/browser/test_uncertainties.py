@@ -54,3 +54,17 @@ def test_plotly_draws_the_bars_where_the_ready_chart_has_them(new_page):
     plot.tap(position={"x": 2, "y": 2})
     expect(plot.locator(".xerror")).to_have_count(3, timeout=30_000)
     assert np.array(plot.evaluate(REACH)) == pytest.approx(np.array(ready), abs=1)
+
+
+@pytest.mark.parametrize("by_keyboard", [False, True])
+def test_an_answer_under_the_foot_of_the_screen_is_brought_into_view(new_page, by_keyboard):
+    page = new_page(**PHONE)
+    open_link(page, "x,y\n1,2 ± 0.5\n2,3.9 ± 0.2\n4,6 ± 1\n")
+    page.get_by_text("Work out a quantity").click()
+    page.get_by_label("Formula").fill("2*slope")
+    page.locator("#work-out").evaluate("button => button.scrollIntoView({block: 'end'})")
+    if by_keyboard:
+        page.keyboard.press("Enter")
+    else:
+        page.locator("#work-out").tap()
+    expect(page.locator("#derived")).to_be_in_viewport(ratio=1)
