@@ -14,6 +14,11 @@ from analyses.text.digits import share
 from tests.web.site import HOURS
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+FILL_CELLS = """cells => cells.forEach((text, at) => {
+  const input = document.querySelector(`input[data-row="${1 + (at >> 1)}"][data-column="${at % 2}"]`);
+  input.value = text;
+  input.dispatchEvent(new Event("input", {bubbles: true}));
+})"""
 LINE = "score = 74.38 + 1.923 × hours"
 
 
@@ -191,6 +196,17 @@ def test_the_home_chart_follows_the_typing_and_loads_only_then(page, assert_acce
     press(page, "Clear")
     expect(chart).to_be_hidden()
     assert not Source.objects.exists()
+
+
+def test_the_typed_chart_follows_though_the_typing_is_always_ahead(page):
+    held = []
+    page.goto("/")
+    page.route("**" + page.get_attribute("#typed-chart", "data-from"), lambda route: held.append(route))
+    with page.expect_request(lambda request: "\t5" in (request.post_data or "")):
+        page.evaluate(FILL_CELLS, ["1", "3", "2", "5"])
+    page.get_by_label("x, row 3").fill("4")
+    held[0].continue_()
+    expect(page.locator("#typed-chart[aria-busy] figcaption")).to_have_text("y = 1 + 2x")
 
 
 def test_a_step_gets_its_picture_when_it_is_opened_on_a_wide_screen(new_page, assert_accessible):
