@@ -198,6 +198,27 @@ def test_the_home_chart_follows_the_typing_and_loads_only_then(page, assert_acce
     assert not Source.objects.exists()
 
 
+def test_a_phone_shows_the_samples_and_their_pile_together_and_every_press_counts(new_page):
+    page = new_page(**PHONE)
+    page.goto("/live/")
+    page.get_by_label("Draw samples").first.check()
+    press(page, "Draw 100")
+    press(page, "Draw 100")
+    expect(page.locator("#drawn")).to_have_text("200 slopes")
+    for part in ("#plot", "#pile", "#error"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_the_live_view_offers_no_control_before_its_script_has_come(page):
+    held = []
+    page.route("**/view*.js", lambda route: held.append(route))
+    page.goto("/live/", wait_until="commit")
+    expect(page.locator("#equation")).to_have_text("Loading…")
+    expect(page.locator("#fit")).to_be_hidden()
+    held[0].continue_()
+    expect(page.locator("#fit")).to_be_visible()
+
+
 def test_the_typed_chart_follows_though_the_typing_is_always_ahead(page):
     held = []
     page.goto("/")

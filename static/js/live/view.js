@@ -16,13 +16,13 @@ const sizeOf = (svg) => ({ width: svg.clientWidth, height: svg.clientHeight, em:
 
 // The tab's history keeps these through a reload, and through Back from a fit.
 let { points = given, spare = SPARE, mode = "points" } = history.state ?? {};
-let best, ranges, chart, ghost, chosen, trial, samples, animation;
+let best, ranges, chart, ghost, chosen, trial, samples, samplesDue, animation;
 const earlier = [];
 
 // What follows from the points starts afresh when they change.
 function setPoints(changed) {
   cancelAnimationFrame(animation);
-  [points, best, trial, samples] = [changed, fit(changed), null, []];
+  [points, best, trial, samples, samplesDue] = [changed, fit(changed), null, [], 0];
   draw();
 }
 function remember() {
@@ -191,8 +191,9 @@ const layer = handles(byId("handles"), {
   end: settle,
 });
 
+// Samples that an earlier press has yet to draw are drawn too.
 function drawSamples(count, milliseconds) {
-  const from = samples.length, to = Math.min(from + count, MOST_SAMPLES);
+  const from = samples.length, to = (samplesDue = Math.min(samplesDue + count, MOST_SAMPLES));
   animate(milliseconds, (done) => {
     while (samples.length < from + Math.ceil((to - from) * done ** 2)) {
       const drawn = sample(points, best);
@@ -247,7 +248,7 @@ view.addEventListener("click", (event) => {
 });
 view.addEventListener("change", () => {
   cancelAnimationFrame(animation);
-  mode = byId("modes").elements.mode.value;
+  [mode, samplesDue] = [byId("modes").elements.mode.value, samples.length];
   reframe();
   draw();
   settle();
