@@ -32,7 +32,7 @@ register.filter("r_squared_caveat", vocabulary.r_squared_caveat)
 register.filter("average_word", vocabulary.average_word)
 register.filter("statistic_letter", vocabulary.statistic_letter)
 register.filter("with_unit", units.with_unit)
-register.filter("unbroken", line_breaks.unbroken)
+register.filter("unbroken", line_breaks.unbroken, is_safe=True)
 register.filter("slope_unit", units.slope_unit)
 
 

@@ -28,6 +28,7 @@ def test_only_the_spaces_within_a_relation_are_closed(glued):
 
 
 def breakable_relations(response):
+    assert b"&amp;lt;" not in response.content
     prose = re.sub(r"(?s)<(math|table|dl|code)\b.*?</\1>", "", response.content.decode())
     found = RELATION.findall(html.unescape(re.sub(r"<[^>]*>", "", prose)))
     assert found
@@ -48,7 +49,12 @@ def test_no_relation_in_a_result_can_break(client, model):
     assert breakable_relations(client.get(f"{url}?null_value=1&extremes=1")) == []
 
 
-def test_nor_in_a_comparison_a_calibration_or_a_guide(client):
+def test_a_name_in_a_sentence_is_escaped_once(client):
+    url = upload(client, "R&D <b>,y\n1,2\n2,4.1\n3,5.9\n")
+    assert "Each increase of 1 in R&amp;D &lt;b&gt; goes with" in client.get(url).text.partition("<main")[2]
+
+
+def test_no_relation_can_break_in_a_comparison_a_calibration_or_a_guide(client):
     small, large = (upload(client, csv_of(survey()), y="yield", x=x) for x in ("trust", ["trust", "dose"]))
     for url in (f"/compare/?m={id_of(small)}&m={id_of(large)}", f"{small}calibration/", "/help/guides/lab-report/"):
         assert breakable_relations(client.get(url)) == [], url
