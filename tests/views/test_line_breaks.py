@@ -28,10 +28,10 @@ def test_only_the_spaces_within_a_relation_are_closed(glued):
 
 
 def breakable_relations(response):
-    assert b"&amp;lt;" not in response.content
     prose = re.sub(r"(?s)<(math|table|dl|code)\b.*?</\1>", "", response.content.decode())
-    found = RELATION.findall(html.unescape(re.sub(r"<[^>]*>", "", prose)))
-    assert found
+    text = html.unescape(re.sub(r"<[^>]*>", "", prose))
+    found = RELATION.findall(text)
+    assert found and "&lt;" not in text
     return [each for each in found if " " in each]
 
 
