@@ -94,3 +94,8 @@ def test_a_script_gives_the_figures_on_the_page(client, tmp_path, command, name)
     for term in (term for url in urls for term in figures(client, url)["terms"]):
         expected = [term[key] for key in ("estimate", "std_error", "ci_low", "ci_high")]
         assert list(map(float, printed[term["name"]])) == close(expected, 1e-5)
+
+
+def test_a_curve_weighted_by_its_bars_is_not_said_to_suit_even_scatter(client):
+    url = upload(client, "t,V\n1,6.1 ± 0.4\n2,3.6 ± 0.2\n3,2.3 ± 0.1\n4,1.3 ± 0.1\n", curve="exponential")
+    assert "This is fitted to V itself. A spreadsheet's" in words_of(client.get(url))

@@ -21,7 +21,8 @@ def from_a_curve(fit: Fit) -> Note | None:
     name, y, x = fit.spec.curve, fit.response, fit.predictors[0]
     if name not in ("exponential", "power") or y.transform or fit.spec.x != (x.name,):
         return None
-    start = f"This is fitted to {plain_name(y)} itself, which suits scatter of about the same size in every row."
+    suits = ", which suits scatter of about the same size in every row" if fit.spec.weights is None else ""
+    start = f"This is fitted to {plain_name(y)} itself{suits}."
     if y.low <= 0 or (name == "power" and x.low <= 0):
         return Note("other_way", f"{start} A spreadsheet's trendline takes logs, which these rows do not all have.")
     message = f"{start} A spreadsheet's {name} trendline fits a straight line to logs, so its numbers differ."
