@@ -41,6 +41,20 @@ def test_a_fit_by_three_groups_prints_as_one_page(page):
     assert sheets(page, "A4") == sheets(page, "Letter") == 1
 
 
+@pytest.mark.parametrize(
+    ("curve", "rows"),
+    [
+        ("plateau", {1: 6.1, 2: 3.6, 3: 2.3, 4: 1.6}),
+        ("logistic4", {0.1: 2.1, 0.3: 4, 1: 12, 3: 32.5, 10: 65, 30: 87, 100: 96.4, 300: 99}),
+        ("logistic4", {2**at: round(100 / (1 + 60 / 2**at) + (at * 7 % 5 - 2) / 8, 2) for at in range(13)}),
+    ],
+)
+def test_a_curve_with_error_bars_prints_as_one_page(page, curve, rows):
+    text = "dose (nM),signal (V)\n" + "".join(f"{x},{y} ± 0.2\n" for x, y in rows.items())
+    page.goto(page.request.post("/api/analyses/", form={"text": text, "curve": curve}).json()["url"])
+    assert sheets(page, "A4") == sheets(page, "Letter") == 1
+
+
 def test_what_is_open_or_ticked_is_printed_too(page):
     parts = ("#coefficients", "#step-slope .lines", "#step-intercept .lines", "#anova", "#data-table", ".name-line")
     open_example(page)

@@ -69,7 +69,7 @@ class Step:
 
     @property
     def legend_html(self) -> str:
-        return "".join(f"<dt>{sign.inline}</dt><dd>{escape(words)}</dd>" for sign, words in self.legend)
+        return "".join(f"<div><dt>{sign.inline}</dt><dd>{escape(words)}</dd></div>" for sign, words in self.legend)
 
     @property
     def latex(self) -> str:
