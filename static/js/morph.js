@@ -86,7 +86,9 @@
       const held = marks.find((mark) => mark !== target && target.contains(mark) && isOnScreen(mark.getBoundingClientRect()));
       const top = held?.getBoundingClientRect().top;
       morph(target, fragment.firstElementChild);
-      if (scrollY && held?.checkVisibility()) scrollBy(0, held.getBoundingClientRect().top - top);
+      // Only once other scripts have built their parts, such as a grid, is it known how far it has moved.
+      const hold = () => scrollY && held?.checkVisibility() && scrollBy(0, held.getBoundingClientRect().top - top);
+      target.addEventListener("htmx:afterSettle", hold, { once: true });
       // To other scripts, text that the server has not seen has just been typed.
       for (const control of [...typedMeanwhile]) control.dispatchEvent(new Event("input", { bubbles: true }));
       target.toggleAttribute("data-typing", typedMeanwhile.size > 0);

@@ -195,3 +195,16 @@ def test_the_second_click_of_a_double_click_presses_nothing_that_has_moved_under
     page.mouse.down(click_count=2)
     page.mouse.up(click_count=2)
     assert cell(page, 1, 0).input_value() == "250"
+
+
+@pytest.mark.parametrize("place", ["center", "end"])
+def test_find_stays_under_the_finger_unless_its_answer_needs_the_room(new_page, place):
+    page = new_page(**PHONE)
+    open_with(page, ONE_FAILS)
+    cell(page, 1, 0).fill("250")
+    find = page.locator("#measure")
+    find.evaluate("(button, block) => button.scrollIntoView({block})", place)
+    before = find.bounding_box()["y"]
+    find.tap()
+    expect(page.get_by_text("1 unknown,").first).to_be_in_viewport(ratio=1)
+    assert (find.bounding_box()["y"] == pytest.approx(before, abs=2)) == (place == "center")
