@@ -7,7 +7,7 @@ from typing import Any
 
 from analyses.model.choices import Choices
 from analyses.model.curves import CURVES, MAX_PARAMETERS, X
-from analyses.model.expressions.parsing import column_meant, constant_named, parse
+from analyses.model.expressions.parsing import column_meant, constant_named, named_without_unit, parse
 from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted
 from analyses.model.expressions.writing import typed_form
 from analyses.model.refusals import bad_option
@@ -47,7 +47,15 @@ def _equation(text: str, name: str, columns: Columns) -> Tree:
 
     tree = parse(re.sub(r"^\s*(y|f\(x\))\s*=", "", text, flags=re.IGNORECASE), name, resolve)
     with_exp = _powers_of_e(tree)
-    return tree if "e" in exact or "e" in names_in(with_exp) else with_exp
+    return _with_units_put_back(tree if "e" in exact or "e" in names_in(with_exp) else with_exp, columns)
+
+
+def _with_units_put_back(tree: Tree, columns: Columns) -> Tree:
+    """The tree with `t (s)` for t, where it names no predictor otherwise. If it does, t may be meant as a parameter."""
+    names = names_in(tree)
+    if X in names or any(info.name in names for info in columns):
+        return tree
+    return substituted(tree, {name: named_without_unit(columns, name) or name for name in names})
 
 
 def _powers_of_e(tree: Tree) -> Tree:

@@ -1,5 +1,6 @@
 """Curves on the pages, and in the scripts that they give."""
 
+import math
 import shutil
 import subprocess
 import sys
@@ -67,6 +68,14 @@ def test_one_shape_replaces_another(client):
     assert 'value="a=90, k=0.2"' in client.get(url + "curves/").text
     assert model(refit(client, url, x="y", y="y"))[1] == "a*exp(-k*y)"
     assert model(refit(client, url, degree=1)) == (None, None, 1, None, [])
+
+
+@pytest.mark.parametrize("equation", ["a*exp(-b*t)", "a*exp(-k*x)", "a*exp(-k*`t (s)`)"])
+def test_an_equation_can_leave_out_a_column_s_unit(client, equation):
+    text = csv(**{"t (s)": [0, 1, 2, 3], "k (1/s)": [8, 4, 2, 1]})
+    answer = figures(client, upload(client, text, y="k (1/s)", equation=equation))
+    assert answer["x"] == ["t (s)"]
+    assert [term["estimate"] for term in answer["terms"]] == close([8, math.log(2)], 1e-9)
 
 
 def test_a_viewer_s_equation_cannot_reach_an_unused_column(client):

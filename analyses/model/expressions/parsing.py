@@ -60,7 +60,7 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
         try:
             return find_column(columns, reference, field)
         except UnknownColumn:
-            if name := _named_without_unit(columns, reference.strip()):
+            if name := named_without_unit(columns, reference.strip()):
                 return name
             raise
 
@@ -76,7 +76,7 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
         raise
 
 
-def _named_without_unit(columns: Sequence[ColumnInfo], name: str) -> str | None:
+def named_without_unit(columns: Sequence[ColumnInfo], name: str) -> str | None:
     """The one column that has this name and then a unit, as `T (s)` has T."""
     starting = (info.name for info in columns if info.name.startswith(name))
     found = [each for each in starting if (name_and_unit(each) or ("",))[0] == name]
