@@ -9,7 +9,7 @@ import numpy as np
 from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, question, role_labels
 from analyses.calibration.sheet import PastedSheet, Signal
 from analyses.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
-from analyses.calibration.values import bad_unknowns, dilution_factors, signal_values
+from analyses.calibration.values import bad_unknowns, dilution_factors, require_one_scale, signal_values
 from analyses.model.expressions.values import floats_of
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.short_lists import is_empty, list_numbers
@@ -68,8 +68,9 @@ def _require_usable(roles: Sequence[str], signal: Signal) -> None:
 
 
 def _values_of_parts(cells: Sequence[str], separator: str) -> dict[str, float]:
-    values, in_doubt = list_numbers(cells, separator)
-    if in_doubt:
+    values, doubt = list_numbers("signal", cells, separator)
+    require_one_scale(doubt)
+    if doubt:
         raise bad_unknowns("Numbers such as 1,250 can be read in two ways here. Write them as in 1250 or 1.25.")
     return values
 

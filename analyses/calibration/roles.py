@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from analyses.calibration import headings as says
 from analyses.calibration.sheet import PastedSheet, Signal, with_last_at
-from analyses.calibration.values import FOLD, signal_values
+from analyses.calibration.values import FOLD, likeliest_signals
 from analyses.tables.short_lists import is_empty, is_label, is_number
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import listed, shortened
@@ -113,7 +113,8 @@ def _with_plain_columns(sheet: PastedSheet, roles: list[str]) -> list[str]:
 
 
 def _values(sheet: PastedSheet, signal: Signal, places: Sequence[int]) -> dict[str, float]:
-    return signal_values([cell for at in places for cell in sheet.columns[at]], signal.reach, sheet.separator)[0]
+    cells = [cell for at in places for cell in sheet.columns[at]]
+    return likeliest_signals(cells, signal.reach, sheet.separator)[0]
 
 
 def _by_values(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[str]:

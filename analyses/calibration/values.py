@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.short_lists import is_empty, list_numbers
+from analyses.tables.table import Question
 from analyses.tables.typed import settled_remarks
 from analyses.text.notices import Refusal
 
@@ -18,14 +19,28 @@ def bad_unknowns(message: str, where: str = "") -> Refusal:
     return Refusal("bad_unknowns", f"{where}: {message}" if where else message, field="unknowns")
 
 
+def require_one_scale(question: Question | None) -> None:
+    """Refuses cells such as 0.85 beside 79%. Of the reader's questions, a list can settle only the decimal mark."""
+    if question and question.field != "decimal":
+        raise bad_unknowns(f"{question.message} Write them all in the same way.")
+
+
+def likeliest_signals(cells: Sequence[str], reach: float, separator: str) -> tuple[dict[str, float], Question | None]:
+    """Each cell's value, and any doubt. Where nothing else settles 1,250, the size of the standards' signals does."""
+    values, question = list_numbers("signal", cells, separator)
+    if question and question.field == "decimal":
+        readings = (list_numbers("signal", cells, separator, decimal=mark) for mark in ("point", "comma"))
+        values, left = min(readings, key=lambda read: abs(math.log(max(map(abs, read[0].values())) / reach)))
+        question = left or question
+    return values, question
+
+
 def signal_values(cells: Sequence[str], reach: float, separator: str) -> tuple[dict[str, float], list[str]]:
-    """Each cell's value, and any remark. Where nothing else settles 1,250, the size of the standards' signals does."""
-    values, in_doubt = list_numbers(cells, separator)
-    if not in_doubt:
-        return values, []
-    readings = (list_numbers(cells, separator, decimal=mark)[0] for mark in ("point", "comma"))
-    values = min(readings, key=lambda read: abs(math.log(max(map(abs, read.values())) / reach)))
-    return values, next(filter(None, (settled_remarks(cell, value) for cell, value in values.items())), [])
+    """Each cell's value, and a remark if the standards settled its decimal mark."""
+    values, question = likeliest_signals(cells, reach, separator)
+    require_one_scale(question)
+    remarks = (settled_remarks(cell, value) for cell, value in values.items() if question)
+    return values, next(filter(None, remarks), [])
 
 
 def dilution_factors(
@@ -33,9 +48,10 @@ def dilution_factors(
 ) -> list[float]:
     """Each cell's factor, or 1 if it is blank. Only the decimal mark of the cells `beside` can settle 1,000."""
     bare = [FOLD.sub("", cell) for cell in cells]
-    values, in_doubt = list_numbers(bare, separator, beside=beside)
+    values, question = list_numbers("dilution", bare, separator, beside=beside)
+    require_one_scale(question)
     for row, cell in enumerate(cells):
-        if in_doubt and _TWO_WAYS.search(cell):
+        if question and _TWO_WAYS.search(cell):
             message = f"the dilution {quoted(cell)} can be read in two ways. Write it as in 1000 or 2.5."
             raise bad_unknowns(message, where(row))
         if not is_empty(cell) and values.get(bare[row], 0) <= 0:

@@ -13,7 +13,7 @@ from analyses.tables.cells.patterns import RULE, Cell, classify
 from analyses.tables.formats.text import plain_lines
 from analyses.tables.layout.rows import Row, split_rows
 from analyses.tables.layout.separators import list_separator
-from analyses.tables.table import Kind, ReadOptions
+from analyses.tables.table import Kind, Question, ReadOptions
 
 # Spaces that do not part two cells: "Sample 3", "Rep 2", "dilution factor".
 _INNER_SPACE = re.compile(
@@ -58,15 +58,15 @@ def _with_label_joined(words: list[str]) -> list[str]:
 
 
 def list_numbers(
-    cells: Sequence[str], separator: str, *, decimal: str | None = None, beside: Sequence[str] = ()
-) -> tuple[dict[str, float], bool]:
-    """The value of each cell that has one, and whether the decimal mark is in doubt even with the cells `beside`."""
+    name: str, cells: Sequence[str], separator: str, *, decimal: str | None = None, beside: Sequence[str] = ()
+) -> tuple[dict[str, float], Question | None]:
+    """The value of each cell that has one, and any question that is left about them even with the cells `beside`."""
     distinct, others = ([cell for cell in dict.fromkeys(group) if is_number(cell)] for group in (cells, beside))
     if not distinct:
-        return {}, False
-    options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None)
-    columns = [RawColumn("cells", pa.array(group)) for group in (distinct, others) if group]
+        return {}, None
+    options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None, read_as=(f"{name}=number",))
+    columns = [RawColumn(each, pa.array(group)) for each, group in ((name, distinct), ("beside", others)) if group]
     column = type_columns(columns, options, native=False)[0][0]
     values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
     known = {cell: value for cell, value in zip(distinct, values, strict=False) if value is not None}
-    return known, bool(column.info.question)
+    return known, column.info.question

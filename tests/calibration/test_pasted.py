@@ -153,6 +153,9 @@ def test_the_users_answer_settles_them():
         ("A\t45\t10x\nB\t60\t1:1,000", "Line 2: the dilution “1:1,000” can be read in two ways"),
         ("A;0,45;1:1.000", "Line 1: the dilution “1:1.000” can be read in two ways"),
         ("name,signal\nA,0,45", "Line 2: there are more cells than headings"),
+        ("A\t0.85\nB\t79%", "“79%”.* Write them all in the same way"),
+        ("A\t900\nB\t1.1M", "“1.1M”.* Write them all in the same way"),
+        ("A\t5 g\nB\t3 mL", "“5 g” and “3 mL” are in units that cannot be converted"),
         ("1\n" * 2001, "up to 2,000 lines"),
     ],
     ids=lambda value: value[:20],
@@ -160,6 +163,15 @@ def test_the_users_answer_settles_them():
 def test_a_fault_is_refused_with_its_place(text, words):
     with pytest.raises(Refusal, match=words):
         read(text)
+
+
+def test_a_unit_on_the_signals_does_not_clash_with_the_dilutions_beside_them():
+    assert read("A\t0.5 mV\t10\nB\t0.6 mV\t20") == [("A", (0.5,), 10), ("B", (0.6,), 20)]
+
+
+def test_a_signal_is_a_number_though_it_looks_like_a_grade_or_a_time():
+    assert read("0-") == [("Unknown 1", (0,), 1)]
+    assert read("A\t0830\nB\t1215", high=2000) == [("A", (830,), 1), ("B", (1215,), 1)]
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)
