@@ -80,7 +80,10 @@ class _Edit:
             old = list(self.shown.names).index(column)
             if old in self.columns and self.cells.names[self.columns[old]]:
                 place = len([name for name in self.cells.names[: self.columns[old] + 1] if name])
-                yield f"#{place}={way}"
+                reference = f"#{place}"
+                while reference in self.cells.names:  # A column of that name would be found first.
+                    reference = reference.replace("#", "#0")
+                yield f"{reference}={way}"
 
     def with_rows_kept(self, cells: Cells, fields: Fields) -> GridReading:
         """A reading in which what was a row is still a row, whatever it looks like among its new neighbours."""

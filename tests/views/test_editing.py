@@ -229,3 +229,10 @@ def test_a_table_pasted_across_the_grid_is_read_as_it_came(client):
 def test_a_refit_of_edited_data_can_be_edited_again(client):
     edited = refit(client, made(with_cell(client, upload(client, COMMAS), 3, 1, "1,592")), exclude=1)
     assert analysis(client, made(send(client, edited, grid_of(client, edited)))) == analysis(client, edited)
+
+
+def test_a_way_of_reading_stays_with_its_column_when_another_is_named_like_its_place(client):
+    text = "conc,#1,#2,#3\n1,11,21,31\n2,12,23,35\n3,14,24,36\n4,15,27,38\n"
+    url = upload(client, text, x="conc", y="#3", read_as="#1=text")
+    edited = stored(made(with_cell(client, url, 1, 3, "32")))
+    assert [column.info.kind for column in edited.columns] == ["number", "text", "number", "number"]
