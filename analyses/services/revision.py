@@ -9,6 +9,7 @@ from analyses.services.access import Opened
 from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import Data, from_analysis, room_to_load
 from analyses.services.matching import Match
+from analyses.services.recoding import with_codes_as_labels
 from analyses.services.rereading import for_sheet, reread_match
 from analyses.services.weighting import CONFIRMED
 from analyses.text.digits import count
@@ -24,6 +25,7 @@ def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
         if opened.is_owner and data.dataset is None:
             match = reread_match(opened, data)
             start, data = _carried(opened, match), with_lost_rows_named(opened, match, data)
+            start = replace(start, choices=with_codes_as_labels(start.choices, opened, data.table))
         return analyse(data=data, fields=changes, owner_digest=owner_digest, start=start)
 
 

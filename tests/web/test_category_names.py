@@ -8,7 +8,8 @@ import pytest
 from analyses.fitting.result import Variable
 from analyses.fitting.variables import level_index, observe_as
 from analyses.tables import TIME_OF_DAY
-from tests.web.site import figures, refit, upload, words_of
+from tests.web.forms import press
+from tests.web.site import figures, made, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 
@@ -56,3 +57,24 @@ def test_codes_used_as_categories_are_offered_their_labels(client, tmp_path, lab
     named = words_of(client.get(refit(client, url, read_as="region=text")))
     assert "West" in named
     assert "by their labels" not in named
+
+
+@pytest.mark.parametrize(
+    ("by_code", "rows_used", "levels"),
+    [
+        ({"missing": "region=9"}, 9, ["North", "West"]),
+        ({"filter": ["region=1", "region=3"]}, 6, ["West"]),
+        ({"filter": "region=2..", "missing": "region=9"}, 6, ["West"]),
+        ({"baseline": "region=3"}, 12, ["East", "North", "Refused"]),
+    ],
+)
+def test_what_was_set_by_code_holds_for_the_labels(client, tmp_path, by_code, rows_used, levels):
+    rows = pd.DataFrame({"region": [1, 2, 3, 9] * 3, "pay": [3, 5, 8, 6, 7, 4, 9, 8, 5, 4, 9, 5]})
+    labels = {"region": {1: "North", 2: "East", 3: "West", 9: "Refused"}}
+    pyreadstat.write_sav(rows, tmp_path / "a.sav", variable_value_labels=labels)
+    url = upload(
+        client, (tmp_path / "a.sav").read_bytes(), "a.sav", y="pay", x="region", categorical="region", **by_code
+    )
+    answer = figures(client, made(press(client, client.get(url), "Name the categories of region by their labels")))
+    assert answer["rows"]["used"] == rows_used
+    assert [term["name"].split()[-1] for term in answer["terms"][1:]] == levels
