@@ -116,3 +116,33 @@ def test_a_row_that_numbers_the_columns_is_no_data():
 
 def test_the_full_marks_over_a_class_are_asked_about():
     assert refusal("Name;a;b\nmax. Punkte;20;30\nAnna;15;22\nBen;11;19\nCem;18;27\n").code == "summary_row"
+
+
+@pytest.mark.parametrize("name", ["max.mueller@example.org", "Max. K"])
+def test_a_pupil_called_max_may_have_the_best_marks(name):
+    assert contents(f"user,a,b\nanna.b,11,22\nben.c,31,52\ncem.d,41,43\n{name},41,52\n")["a"] == [11, 31, 41, 41]
+
+
+def test_a_comma_before_a_unit_parts_no_cells_where_only_some_names_have_one():
+    table = contents("N m,g l,cm\n1 1,5 2,1\n2 2,5 4,2\n3 3,5 7,3\n")
+    assert table == {"N": [1, 2, 3], "m,g": [1.5, 2.5, 3.5], "l,cm": [2.1, 4.2, 7.3]}
+
+
+def test_a_listing_comma_stays_inside_a_name_between_wide_commas():
+    table = contents("名前，身長，体重\n甲、1班，170，60\n乙、2班，160，50\n")
+    assert table == {"名前": ["甲、1班", "乙、2班"], "身長": [170, 160], "体重": [60, 50]}
+
+
+def test_weighings_under_a_unit_are_no_months():
+    assert contents("mass (g)\n1999.10\n2000.05\n2000.12\n2000.02\n") == {
+        "mass (g)": [1999.1, 2000.05, 2000.12, 2000.02]
+    }
+
+
+def test_decimal_points_in_another_column_settle_prices():
+    price = read("litres,price\n1.5,€1.459\n2.5,€1.529\n")["price"]
+    assert (price.values.to_pylist(), price.info.question) == ([1.459, 1.529], None)
+
+
+def test_one_mistyped_lap_does_not_make_dilutions():
+    assert column_of(["1:03", "1:15", "1:2", "1:30"]).values.to_pylist() == [1.05, 1.25, None, 1.5]

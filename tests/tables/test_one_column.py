@@ -79,3 +79,13 @@ def test_a_line_that_is_one_value_is_one_cell(case):
 def test_a_line_that_may_be_two_values_is_split(case):
     lines, columns = case
     assert contents(f"a b|{lines}".replace("|", "\n")) == columns
+
+
+@pytest.mark.parametrize("top", ["x,y|----", "x, y|----", "x,y|Run A"])
+def test_a_line_under_two_names_does_not_make_one_column(top):
+    assert contents(f"{top}|10,21|20,39|30|40,82".replace("|", "\n"))["y"][-4:] == [21, 39, None, 82]
+
+
+@pytest.mark.parametrize("text", ["Sales|2019,120|2020,135|2021,150|2022", "age, months|31,21|20,39|40|25,99"])
+def test_a_pair_that_may_lack_its_y_does_not_prove_one_column(text):
+    assert refusal(text.replace("|", "\n")).code == "ambiguous_separator"

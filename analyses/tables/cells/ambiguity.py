@@ -49,7 +49,7 @@ class DecimalMarks:
 
     def _doubts_points(self, column: Numerals) -> bool:
         """Whether 1.250 may be thousands: beside decimal commas, in prices, or all round and between semicolons."""
-        if self.uses_commas or column.has_currency:
+        if self.uses_commas or (column.has_currency and not self._uses_points):
             return not column.has_english_currency
         if self._separator != "semicolon" or any(each.has_other_decimals for each in self._columns):
             return False

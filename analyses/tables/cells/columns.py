@@ -37,8 +37,9 @@ _CELLS_KEPT_AS_TYPED = 1_000
 _NO_BREAK_SPACE = "\u00a0"
 _DAY_NAME = re.compile(r"\b(date|datum|day|fecha)\b|日付|日期", re.IGNORECASE)
 _RATIO_NAME = re.compile(r"(?i)dilu|verdünn|tit(?:er|re)|\bratio\b")
-_is_ratio = re.compile(r"1:\d+").fullmatch
+_is_ratio = re.compile(r"1:[1-9]\d*").fullmatch
 _is_pointed_month = re.compile(r"(?:19|20)\d\d\.(?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])\.(?:19|20)\d\d").fullmatch
+_ends_in_a_unit = re.compile(rf"[(\[](?!(?i:month|year)){look.UNIT}[)\]]$").search
 _is_compact_date = re.compile(look.COMPACT_DATE).fullmatch
 _is_whole_hour = re.compile(r"\d\d? ?(?:([Aa])|[Pp])\.?[Mm]\.?").fullmatch
 
@@ -204,8 +205,9 @@ def _has_words(column: Sampled) -> bool:
 def _are_compact_dates(name: str, sample: list[str]) -> bool:
     """202401, 202402 could be pupils' numbers, so months need a name that says so, or to run over several years."""
     if sample and all(map(_is_pointed_month, sample)):  # 2023.12 or 12.2023
-        # Measurements that agree so closely have one whole part.
-        return len(set(sample)) > 3 and len({cell.partition(".")[0] for cell in sample}) > 1
+        # Measurements that agree so closely have one whole part, or else a unit.
+        is_varied = len(set(sample)) > 3 and len({cell.partition(".")[0] for cell in sample}) > 1
+        return is_varied and not _ends_in_a_unit(name)
     if not all(map(_is_compact_date, sample)) or len(set(map(len, sample))) != 1:
         return False
     months_only = len(sample[0]) == len("yyyymm")

@@ -56,10 +56,11 @@ def plain_lines(text: bytes) -> bytes:
 
 
 def _with_plain_separators(text: bytes) -> bytes:
-    """Other scripts' marks as ASCII's. Those that also come inside names must be seen before a number."""
+    """Other scripts' marks as ASCII's. Those that also come inside names must be seen before numbers, and outnumber ，."""
     opening = text[:_OPENING_BYTES].decode(errors="ignore")
+    uses = {mark: len(re.findall(rf"{mark} ?-?\d", opening)) for mark in (*_OTHER_SCRIPTS_SEPARATORS, "，")}
     for mark, plain in _OTHER_SCRIPTS_SEPARATORS.items():
-        if re.search(rf"{mark} ?-?\d", opening):
+        if uses[mark] > (uses["，"] if plain == b"," else 0):
             text = _replaced(text, mark, plain)
     return _replaced(text, "，", b",")
 

@@ -6,7 +6,7 @@ from string import ascii_letters
 
 from analyses.tables.cells.measures import meanings
 from analyses.tables.cells.numerals import amount_in
-from analyses.tables.cells.patterns import COMMENT_MARKS, LONGEST_VALUE, VALUES, Cell, classify, quoted, shape_of
+from analyses.tables.cells.patterns import COMMENT_MARKS, LONGEST_VALUE, RULE, VALUES, Cell, classify, quoted, shape_of
 from analyses.tables.layout.rows import Row, split_at_spaces, split_rows
 from analyses.tables.layout.sampling import first_lines, later_lines
 from analyses.text.notices import Option, Refusal
@@ -23,6 +23,8 @@ _is_knitted = re.compile(rb"(?:[^\n]*\n){0,3}?(?:#[#>][^\n]*\n){3,}+[`\s]*").ful
 # ="007" is written to stop a spreadsheet from changing a cell.
 _FORMULA_CELL = re.compile(rb'(?<![^,;\t\n])(?:="([^"\n]*)"|"=""([^"\n]*)""")(?=[,;\t\n])')
 _SEARCHED = 2**16
+_is_rule = re.compile(RULE).fullmatch
+_parts_words = re.compile(r"[^\d\s],[^\d\s]").search
 _has_digit = re.compile(r"\d").search
 _has_number = re.compile(r"(?<![\w^])\d").search  # not the 2 of CO2
 
@@ -37,7 +39,7 @@ def _is_one_column(text: bytes, later: list[str]) -> bool:
     """Whether each comma is inside a value, as with 5,5 under one name. It asks where the name could be a title."""
     if not all(_holds_its_commas(line) for line in later[-_LAST_LINES:] if _has_number(line)):
         return False
-    top = list(filter(None, map(str.strip, first_lines(text, _TOP_LINES))))
+    top = [line for line in map(str.strip, first_lines(text, _TOP_LINES)) if line and not _is_rule(line)]
     start = next((at for at, line in enumerate(top) if "," in line and classify(line) in VALUES), None)
     if start is None:
         return False
@@ -45,7 +47,7 @@ def _is_one_column(text: bytes, later: list[str]) -> bool:
         start -= 1
     above = [line for line in top[:start] if not line.startswith(COMMENT_MARKS)] or top[:start]
     name = above[-1] if above else ""
-    if not _is_one_name(name):
+    if not _is_one_name(name) or any(map(_parts_words, above[-2:])):  # x,y over a run's title
         return False
     lines = [line for line in (*top[start:], *map(str.strip, later)) if line not in top[:start]]
     values = [line for line in lines if classify(line) in VALUES]
@@ -53,7 +55,8 @@ def _is_one_column(text: bytes, later: list[str]) -> bool:
     if not all(map(_holds_its_commas, filter(_has_number, lines))):
         return False
     has_leading_zeros = any(re.search(r",0\d", line) for line in with_commas)
-    if name and (has_leading_zeros or len({line.count(",") for line in values}) > 1):
+    is_ragged = len({line.count(",") for line in values}) > 1
+    if name and "," not in name and (has_leading_zeros or (is_ragged and not _may_start_with_x(top[start:]))):
         return True
     counts_rows = all(line.startswith(f"{number},") for number, line in enumerate(top[start:], 1))
     is_a_title = counts_rows and _has_number(name)  # Run 5, over rows 1, 2, 3
@@ -67,6 +70,12 @@ def _is_one_column(text: bytes, later: list[str]) -> bool:
     )
     why = f"Only one name, {quoted(name)}, stands over the data. " if name else ""
     raise Refusal("ambiguous_separator", why + message, field="separator", options=options)
+
+
+def _may_start_with_x(lines: list[str]) -> bool:
+    """Whether they rise before their commas. A line with no comma may then be an x whose y is missing."""
+    firsts = [float(first[0]) for line in lines if (first := re.match(r"-?[0-9]+", line))]
+    return len(firsts) > 3 and firsts == sorted(set(firsts))
 
 
 def _holds_its_commas(line: str) -> bool:
@@ -104,10 +113,9 @@ def _are_tabs_even(lines: list[str]) -> bool:
 
 def _are_commas_even(names: str, lines: list[str]) -> bool:
     """As many on every line as stand straight between the first line's words: the spaces are then inside the cells."""
-    words = names.split()
-    are_units = len(words) > 1 and all("," in word for word in words)  # m,g l,cm
-    is_parted = re.search(r"[^\d\s],[^\d\s]", names) and not are_units
-    return bool(is_parted) and all(line.count(",") == names.count(",") for line in lines)
+    if not _parts_words(names) or any(line.count(",") != names.count(",") for line in lines):
+        return False
+    return not any(re.search(r"\d +[-−]?\d", line) for line in lines)  # 1,5 2,1 under m,g l,cm
 
 
 def _are_lone_values(lines: list[str]) -> bool:

@@ -42,7 +42,7 @@ _LABELS = {
     _SUM: Label(Hint.PLAIN, _TOTALS),
     _MEAN: Label(Hint.PLAIN, _MEANS),
     "median": Label(Hint.PLAIN, (Statistic.MEDIAN,)),
-    r"minimum|maximum|max\. ?\S+": Label(Hint.PLAIN, (Statistic.LEAST, Statistic.GREATEST)),
+    r"minimum|maximum|max\. \S\S+": Label(Hint.PLAIN, (Statistic.LEAST, Statistic.GREATEST)),
     r"m[ií]n|m[aá]x|n|count|s\.?d|std|sem?|var|cv|%? ?rsd|range|mode|r|r\^?[2²]": Label(Hint.SHORT, _ANY),
     rf"(?:.*[ /])?(?:{_SUM})(?:[ ,:/].*)?|all(?: .*)?|overall|world": Label(Hint.WITHIN, _TOTALS),
     rf"(?:.* )?(?:{_MEAN})(?:[ ,:].*)?": Label(Hint.WITHIN, _MEANS),
