@@ -20,8 +20,7 @@ def with_codes_as_labels(choices: Choices, opened: Opened, table: Table) -> Choi
     named = {*(kept.column for kept in spec.filters), *dict(spec.missing_codes), *dict(spec.baselines)}
     for column in table.columns:
         name = column.info.name
-        # Consent is asked only for the model's own columns, and a filter would show another's labels.
-        if name not in named or name not in spec.columns or column.info.kind is not Kind.TEXT:
+        if name not in named or column.info.kind is not Kind.TEXT:
             continue
         stored = load_table(opened.analysis.dataset, [name])
         if not (labels := _labels_by_code(stored[name], column)):
