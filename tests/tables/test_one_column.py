@@ -86,6 +86,17 @@ def test_a_line_under_two_names_does_not_make_one_column(top):
     assert contents(f"{top}|10,21|20,39|30|40,82".replace("|", "\n"))["y"][-4:] == [21, 39, None, 82]
 
 
-@pytest.mark.parametrize("text", ["Sales|2019,120|2020,135|2021,150|2022", "age, months|31,21|20,39|40|25,99"])
+@pytest.mark.parametrize("text", ["Sales|10,120|20,135|30,150|40", "age, months|31,21|20,39|40|25,99"])
 def test_a_pair_that_may_lack_its_y_does_not_prove_one_column(text):
     assert refusal(text.replace("|", "\n")).code == "ambiguous_separator"
+
+
+@pytest.mark.parametrize("top", ["Sales", "year, count"])
+def test_rising_years_before_the_commas_are_a_column(top):
+    table = contents(f"{top}\n2019,120\n2020,135\n2021,150\n2022,171\n")
+    assert list(table.values()) == [[2019, 2020, 2021, 2022], [120, 135, 150, 171]]
+
+
+def test_a_last_year_may_lack_its_figure():
+    table = contents("Sales\n2019,120\n2020,135\n2021,150\n2022\n")
+    assert list(table.values()) == [[2019, 2020, 2021, 2022], [120, 135, 150, None]]

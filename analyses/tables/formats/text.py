@@ -56,7 +56,7 @@ def plain_lines(text: bytes) -> bytes:
 
 
 def _with_plain_separators(text: bytes) -> bytes:
-    """Other scripts' marks as ASCII's. Those that also come inside names must be seen before numbers, and outnumber ，."""
+    """Other scripts' marks as ASCII's. They come inside names too, so must precede numbers, and 、 outnumber ，."""
     opening = text[:_OPENING_BYTES].decode(errors="ignore")
     uses = {mark: len(re.findall(rf"{mark} ?-?\d", opening)) for mark in (*_OTHER_SCRIPTS_SEPARATORS, "，")}
     for mark, plain in _OTHER_SCRIPTS_SEPARATORS.items():

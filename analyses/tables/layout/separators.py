@@ -60,7 +60,8 @@ def _is_one_column(text: bytes, later: list[str]) -> bool:
         return True
     counts_rows = all(line.startswith(f"{number},") for number, line in enumerate(top[start:], 1))
     is_a_title = counts_rows and _has_number(name)  # Run 5, over rows 1, 2, 3
-    if (is_a_title or not name) and not has_leading_zeros:
+    starts_with_years = all(re.match(r"(?:19|20)\d\d,", line) for line in with_commas) and _may_start_with_x(values[:4])
+    if (is_a_title or starts_with_years or not name) and not has_leading_zeros:
         return False
     cell = with_commas[0]
     message = f"{quoted(cell)} could be one value, or a row of cells with commas between them."
