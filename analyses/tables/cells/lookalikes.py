@@ -32,6 +32,15 @@ _LOOKALIKES = (
         "a number or a time of day. To fit times, write them as 08:30",
     ),
     _Lookalike(
+        re.compile(r"(?:[01]?\d|2[0-4])(?:[.,][0-5]\d?)?"),  # A workbook keeps 8.30 as 8.3.
+        re.compile(r"\d+[.,]0?[1-9]\d?"),
+        "a number or a time of day. To fit times, write them as 08:30",
+        re.compile(
+            r"(?i)uhrzeit|\b(?:uhr|klo|kello(?:naika)?|klock(?:an|slag)|klokke(?:n|slett?|slæt)|tijdstip|orario|godzina)\b"
+            r"|time.of.day|o.clock|clock.time|\bhh?[.:]mm\b|^(?:clock|kl\.?)$"
+        ),
+    ),
+    _Lookalike(
         re.compile(r"'?\d\d"),
         re.compile(r"'?00"),
         "a number or the year 2000. To fit years, write all four digits",

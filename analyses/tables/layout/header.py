@@ -8,7 +8,15 @@ from itertools import islice, pairwise, zip_longest
 from analyses.tables.cells import patterns as look
 from analyses.tables.layout.numeric_header import continues_in_years, numeric_header
 from analyses.tables.layout.rows import Profile, Row
-from analyses.tables.layout.units import annotations, describes, gives_units, names_the_index, unit_of
+from analyses.tables.layout.units import (
+    annotations,
+    describes,
+    gives_units,
+    names_the_index,
+    numbers_the_trials,
+    spans_trials,
+    unit_of,
+)
 from analyses.tables.remarks import Remarks
 from analyses.text.digits import count
 
@@ -115,6 +123,10 @@ def _add_names(header: Header, row: Row, profile: Profile) -> bool:
     if header.row and continues_in_years(row, header.row, profile):
         header.names = [year or name for year, name in zip_longest(row.cells, header.names, fillvalue="")]
         return True
+    if header.row and numbers_the_trials(row, header.row, profile):
+        if is_spanned := spans_trials(header.row, row):
+            header.names = _with_trial_numbers(header.names, row)
+        return is_spanned
     repeated = {name for name, times in Counter(header.names).items() if name and times > 1}
     over = [name for name, cell in zip_longest(header.names, row.cells) if cell]
     if row.filled[0] and not gives_units(row) and not describes(row) and repeated.issuperset(over):
@@ -124,6 +136,16 @@ def _add_names(header: Header, row: Row, profile: Profile) -> bool:
         header.names[0], header.units[:1] = row.cells[0], [""]
         return len(row.filled) == 1
     return False
+
+
+def _with_trial_numbers(names: list[str], trials: Row) -> list[str]:
+    """Time (s) over 1 and 2 gives Time 1 (s) and Time 2 (s)."""
+    numbered, group = [], ""
+    for place, (name, cell) in enumerate(zip_longest(names, trials.cells, fillvalue="")):
+        group = name or group
+        stem, *unit = re.split(r"(?= [(\[])", group, maxsplit=1)
+        numbered.append("".join([f"{stem} {cell}", *unit]) if place in trials.values else name or cell)
+    return numbered
 
 
 def _is_sound(row: Row, profile: Profile) -> bool:

@@ -1,7 +1,7 @@
 """Units, and whatever else a logger or a survey tool writes between the names and the data."""
 
 import re
-from itertools import islice
+from itertools import islice, pairwise
 
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.patterns import Cell
@@ -13,6 +13,7 @@ from analyses.tables.layout.rows import Profile, Row
 _TYPE = r"(?:±|\+/-) ?[\d.,]+ ?\S*|TS|RN|YYYY|MM|DD|<.*>|\d+[sdn]|(?i:units?:?)"
 _QUANTITY = r"(?i:per ?cent|prozent|anzahl|persons|thousands?|millions?|billions?|celsius|fahrenheit|kelvin|a\.u\.)"
 _is_unit = re.compile(rf"[(\[].*[)\]]|(?:1/)?{look.UNIT}(?:/\S+)?|{look.CURRENCY}|[%‰°]|{_QUANTITY}|{_TYPE}").fullmatch
+_is_small_count = re.compile(r"\d|10").fullmatch
 _MOST_ROWS = 6
 _SENTENCE = 30
 
@@ -29,7 +30,7 @@ def annotations(names: Row, rows: list[Row], profile: Profile) -> list[Row]:
         )
         dashes = not any(row.cells[place].strip("-–—") for place in row.filled)
         more_names = names_the_index(row, profile) or continues_in_years(row, names, profile)
-        is_filler = dashes or _numbers_the_columns(row, profile)
+        is_filler = dashes or _numbers_the_columns(row, profile) or numbers_the_trials(row, names, profile)
         if not ((described and words > values) or is_filler or (more_names and (found or not all(names.cells)))):
             break
         found.append(row)
@@ -42,6 +43,24 @@ def _numbers_the_columns(row: Row, profile: Profile) -> bool:
         return False
     is_over_words = {other.kinds[0] for other in profile.block if other is not row} == {Cell.WORD}
     return is_over_words and row.cells[: row.width] == [str(place + 1) for place in range(row.width)]
+
+
+def numbers_the_trials(row: Row, names: Row, profile: Profile) -> bool:
+    """Whether it has 1, 2, 3 and no x, under a name that spans them or over figures that are nothing like them."""
+    counts = [row.cells[place] for place in row.values]
+    if counts[:2] != ["1", "2"] or row.values[0] <= min(profile.columns):
+        return False
+    if not all(later in ("1", str(int(earlier) + 1)) for earlier, later in pairwise(counts)):
+        return False
+    under = [other.cell(place) for other in profile.block if other.line > row.line for place in row.values]
+    are_unlike = len(counts) > 2 and not row.cell(min(profile.columns)) and not any(map(_is_small_count, under))
+    return are_unlike or spans_trials(names, row)
+
+
+def spans_trials(names: Row, row: Row) -> bool:
+    """Whether each number after a 1 stands under a blank, or under the same name again."""
+    later = [place for place in row.values if row.cells[place] != "1"]
+    return bool(later) and all(names.cell(place) in ("", names.cell(place - 1)) for place in later)
 
 
 def names_the_index(row: Row, profile: Profile) -> bool:

@@ -6,12 +6,15 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import permutations
 
 import numpy as np
 import pyarrow as pa
 
 _SAMPLE = 200
 _ROWS_FOR_DIGITS = 8
+_FAR_FINER = 500  # by three places
+_COLUMNS_PAIRED = 4
 _ROWS_OF_A_LONG_SUM = 4  # It lies too far beyond its rows to be one more of them.
 _QUARTERS = 4  # Half of an even spread lies within a quarter of its range from the middle.
 _TWO_SDS_OF_ROUNDING = 0.6  # in units of the last digit
@@ -134,6 +137,21 @@ class Figures:
         sums = [head.sum() if count == row else np.nansum(head) for head, count in zip(heads, counts, strict=True)]
         return np.array(sums), np.array(counts)
 
+    def is_calculated(self, row: int, above: np.ndarray) -> bool:
+        """Whether all its figures have far more decimals than those rows, or two are their slope and intercept."""
+        own, unit = np.array([column[row] for column in self.columns]), self.unit(row)
+        if len(filled := np.flatnonzero(~np.isnan(own))) < 2:
+            return False
+        finest = np.min([self.unit(at) for at in above[-_ROWS_FOR_DIGITS:].tolist()], axis=0)
+        if (unit < finest / _FAR_FINER)[filled].all():
+            return True
+        if len(filled) > 2:
+            return False
+        # Whole numbers meet a rounded slope too easily.
+        reach = (unit[filled] / 2 if (unit < finest / 2)[filled].any() else 0) + FLOAT_ERROR * np.abs(own[filled]).max()
+        lines = (_line(x[above], y[above]) for x, y in permutations(self.columns[:_COLUMNS_PAIRED], 2))
+        return any((np.abs(own[filled] - pair) <= reach).all() for line in lines for pair in (line, line[::-1]))
+
     def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Agreement | None:
         """The statistic of those rows that this row is least likely to equal by chance."""
         own, unit = self.values[:, row], self.unit(row)
@@ -198,6 +216,15 @@ class Figures:
         explained = np.tril(cover.correlations[np.ix_(hit, hit)] ** 2, -1).max(axis=1).clip(max=1)
         on_the_line = within(spread * np.sqrt(1 - explained) + step * explained)
         return min(on_the_line, max(within(spread), _WORTH_ASKING)) if is_short_sum else on_the_line
+
+
+def _line(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    """The slope and intercept, or NaN."""
+    known = ~np.isnan(x + y)
+    x, y = x[known], y[known]
+    mean_x, mean_y = x.sum() / len(x), y.sum() / len(y)
+    slope = (x - mean_x) @ (y - mean_y) / ((x - mean_x) @ (x - mean_x))
+    return np.array([slope, mean_y - slope * mean_x])
 
 
 def _last_place(value: float, text: object) -> float:

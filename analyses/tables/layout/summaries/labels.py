@@ -17,6 +17,7 @@ _SUM = (
 _MEAN = r"averages?|avg|mean|mittel(?:wert)?|durchschnitt|moyenne|promedio|m[eé]dia|gemiddelde|среднее|平均[值値]?"
 _EITHER = f"{_SUM}|{_MEAN}"
 _ASIDE = r"[ :.*=]*(?:\([^()]*\))?[ :.*=]*"
+_NO_OBSERVATION = r"(?-i:[Ee]\.g\.,?|z\. ?B\.) .+|e[xj][ae]mpl[eo]|beispiel|coeff?icient"
 _OF_THE_TABLE = r"slope|intercept|correlation|r.?squared|variance|st(?:d|andard)?\.? ?(?:dev|err)\w*"
 
 
@@ -31,7 +32,7 @@ class Hint(Enum):
 @dataclass(frozen=True)
 class Label:
     hint: Hint
-    statistics: tuple[Statistic, ...]  # what its figures should be
+    statistics: tuple[Statistic, ...]  # what its figures should be; none for a form's example or a row of weightings
 
 
 _TOTALS, _MEANS, _ANY = (Statistic.SUM, Statistic.MEAN), (Statistic.MEAN,), tuple(Statistic)
@@ -43,6 +44,7 @@ _LABELS = {
     _MEAN: Label(Hint.PLAIN, _MEANS),
     "median": Label(Hint.PLAIN, (Statistic.MEDIAN,)),
     r"minimum|maximum|max\. \S\S+": Label(Hint.PLAIN, (Statistic.LEAST, Statistic.GREATEST)),
+    _NO_OBSERVATION: Label(Hint.PLAIN, ()),
     r"m[ií]n|m[aá]x|n|count|s\.?d|std|sem?|var|cv|%? ?rsd|range|mode|r|r\^?[2²]": Label(Hint.SHORT, _ANY),
     rf"(?:.*[ /])?(?:{_SUM})(?:[ ,:/].*)?|all(?: .*)?|overall|world": Label(Hint.WITHIN, _TOTALS),
     rf"(?:.* )?(?:{_MEAN})(?:[ ,:].*)?": Label(Hint.WITHIN, _MEANS),

@@ -3,6 +3,7 @@
 from bisect import insort
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -73,6 +74,7 @@ class _Search:
         if categories := {word for word, times in judged.items() if times > 1 and 2 * proven[word] <= times}:
             self.rows.take_for_categories(categories)
             self._scan()
+        self._doubt_calculations()
         self._judge_by_label()
         return self.found
 
@@ -172,6 +174,17 @@ class _Search:
             unlike = (row for row in rest if self.rows.standing(row, range(min(block))) is not Standing.LIKE_THE_REST)
             self.found.doubtful |= dict.fromkeys(unlike, "under rows of summary figures")
 
+    def _doubt_calculations(self) -> None:
+        """A few rows under a gap at the foot may be worked out from the data, as a spreadsheet's LINEST is."""
+        starts = self.rows.starts[self.rows.starts >= max(3, self.size - TALLEST_BLOCK)].tolist()
+        for start, stop in pairwise([*starts, self.size]):
+            above = np.flatnonzero(~self.gone[: starts[0]])
+            rows = [row for row in range(start, stop) if not self.gone[row]]
+            if len(above) > 2 and any(self.figures.is_calculated(row, above) for row in rows):
+                self.found.doubtful |= dict.fromkeys(
+                    rows, "set apart, among figures that look calculated from the data"
+                )
+
     def _judge_by_label(self) -> None:
         """The rows that are labelled as summaries, and were not shown to be."""
         found, words = self.found, self.rows.words
@@ -182,6 +195,7 @@ class _Search:
             label = self.rows.label(row)
             if self.gone[row] or not label:
                 continue
+            doubt = _DOES_NOT_ADD_UP if label.statistics else "labelled like an example or a weighting"
             if label.hint is Hint.CERTAIN or (label.hint is Hint.RESULT and row >= foot and times[word] == 1):
                 found.proven[row] = "its label can only be a summary's"
             elif shown[word] > 1 and row not in self.judged:
@@ -190,9 +204,9 @@ class _Search:
                 if all(np.isnan(column[row]) for column in self.figures.columns):  # uncalculated formulas, say
                     found.proven[row] = "labelled like a summary, and has no figures"
                 else:
-                    found.doubtful.setdefault(row, _DOES_NOT_ADD_UP)
+                    found.doubtful.setdefault(row, doubt)
             elif label.hint is Hint.PLAIN:
-                found.suspect[row] = _DOES_NOT_ADD_UP
+                found.suspect[row] = doubt
         found.suspect |= dict.fromkeys(self.rows.repeated_totals, _DOES_NOT_ADD_UP)
         for row in self.rows.beside.tolist():
             if row not in found.proven:
