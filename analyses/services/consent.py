@@ -5,7 +5,7 @@ from collections.abc import Collection
 from analyses.fitting.result import Fit
 from analyses.model.private import Private, needing_consent, private_columns
 from analyses.services.data import Data
-from analyses.services.loading import columns_used_by, load_table
+from analyses.services.loading import Outline, columns_used_by, load_outline, load_table
 from analyses.tables.table import Column, Kind
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import shortened
@@ -18,13 +18,13 @@ _FIRST_COLUMNS = 20
 def require_consent(data: Data, fit: Fit, *, agreed: Collection[str]) -> None:
     """Refuses a fit whose link would show a private column that was not agreed to.
 
-    A copy holds only what was shared, and nobody is asked twice about a column of the same data.
+    A copy holds only what was shared, and nobody is asked twice about a column that is read in the same way.
     """
     if ANY_COLUMN in agreed or data.source.copied_from:
         return
     new = [name for name in fit.spec.columns if name not in agreed]
     if new and not data.source._state.adding:
-        shown = columns_used_by(data.source.analyses.all())
+        shown = _shown_before(data)
         new = [name for name in new if name not in shown]
     if not new:
         return
@@ -40,6 +40,21 @@ def require_consent(data: Data, fit: Fit, *, agreed: Collection[str]) -> None:
             field="publish",
             options=(Option(f"Fit, and let the link show {these}", tuple(("publish", name) for name in names)),),
         )
+
+
+def _shown_before(data: Data) -> set[str]:
+    """The columns that a link already shows. On another sheet, or with labels for its codes, a column is a new one."""
+    shown = set()
+    for dataset in data.source.datasets.all():
+        outline = data.outline if dataset == data.dataset else load_outline(dataset)
+        if outline.reading.options.sheet == data.outline.reading.options.sheet:
+            alike = _kinds(outline).items() & _kinds(data.outline).items()
+            shown |= dict(alike).keys() & set(columns_used_by(dataset.analyses.all()))
+    return shown
+
+
+def _kinds(outline: Outline) -> dict[str, Kind]:
+    return {info.name: info.kind for info in outline.columns}
 
 
 def _private_among(data: Data, names: list[str]) -> dict[str, Private]:

@@ -69,7 +69,9 @@ def fit_data(data: Data, fields: Fields, start: Start = _FROM_NOTHING) -> tuple[
             present = choices_like(like, data.outline.columns)
             fields = {name: values for name, values in fields.items() if name not in ("x", "y") or any(values)}
         choices = edited_choices(present, fields, data.outline.columns)
-    details, agreed = OwnerDetails(), [*start.choices.columns, *several(fields, "publish")]
+    details, agreed = OwnerDetails(), list(several(fields, "publish"))
+    if data.dataset:
+        agreed += start.choices.columns
     if choices.y is None or not choices.x:
         data = with_columns(data, [info.name for info in data.outline.columns])
         choices, details, guessed = _with_guess(data.table, choices)

@@ -7,6 +7,7 @@ import pytest
 
 from analyses.fitting.result import Variable
 from analyses.fitting.variables import level_index, observe_as
+from analyses.models import Analysis
 from analyses.tables import TIME_OF_DAY
 from tests.web.forms import press
 from tests.web.site import figures, made, refit, upload, words_of
@@ -78,3 +79,27 @@ def test_what_was_set_by_code_holds_for_the_labels(client, tmp_path, by_code, ro
     answer = figures(client, made(press(client, client.get(url), "Name the categories of region by their labels")))
     assert answer["rows"]["used"] == rows_used
     assert [term["name"].split()[-1] for term in answer["terms"][1:]] == levels
+
+
+def test_labels_that_may_be_names_are_asked_about_though_their_codes_were_shown(client, tmp_path):
+    rows = pd.DataFrame({"tutor": [1, 2, 3] * 3, "mark": [3, 5, 8, 6, 7, 4, 9, 8, 5]})
+    labels = {"tutor": {1: "Ana Silva", 2: "Bo Chen", 3: "Cy Young"}}
+    pyreadstat.write_sav(rows, tmp_path / "a.sav", variable_value_labels=labels)
+    fields = {"y": "mark", "x": "tutor", "categorical": "tutor", "publish": "tutor"}
+    url = upload(client, (tmp_path / "a.sav").read_bytes(), "a.sav", **fields)
+    asked = press(client, client.get(url), "Name the categories of tutor by their labels")
+    assert (asked.status_code, Analysis.objects.count()) == (422, 1)
+    named = made(press(client, asked, "Fit, and let the link show this column"))
+    assert "Bo Chen" in words_of(type(client)().get(named))
+    refit(client, url, read_as="tutor=text", robust="true")  # Nobody is asked twice.
+
+
+def test_a_column_of_the_same_name_on_another_sheet_is_asked_about(client, tmp_path):
+    with pd.ExcelWriter(tmp_path / "a.xlsx") as book:
+        for sheet, groups in (("Codes", ["A", "B"]), ("People", ["Ana Silva", "Bo Chen"])):
+            rows = pd.DataFrame({"group": groups * 3, "mark": [3, 5, 8, 6, 7, 4]})
+            rows.to_excel(book, sheet_name=sheet, index=False)
+    url = upload(client, (tmp_path / "a.xlsx").read_bytes(), "a.xlsx", sheet="Codes", y="mark", x="group")
+    asked = client.post(f"{url}refit/", {"sheet": "People"})
+    assert (asked.status_code, Analysis.objects.count()) == (422, 1)
+    assert "Bo Chen" in words_of(client.get(made(press(client, asked, "Fit, and let the link show this column"))))
