@@ -3,15 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 
 from analyses.by_hand.expressions import t_critical
 from analyses.fitting.inference import term_interval
 from analyses.fitting.prediction import Prediction
+from analyses.fitting.result import Term
 from analyses.model.expressions.values import floats_of
 from analyses.report.curves.derivation.maths import applied
-from analyses.report.curves.derivation.writing import StepWriter, about, figure_table, figured, grouped, minus, squared
+from analyses.report.curves.derivation.writing import (
+    StepWriter,
+    about,
+    digits_to_give,
+    figure_table,
+    figured,
+    grouped,
+    minus,
+    squared,
+)
 from analyses.report.derivation.steps import Line, Step, WorkedTable
 from analyses.report.derivation.working import LINE_DIGITS
 from analyses.report.maths import FITTED, letter
@@ -47,7 +58,9 @@ class JudgingSteps(StepWriter):
             return
 
         df = minus(letter("n"), letter("p"))
-        numbers = rooted(over(figured(model.ss_residual), minus(numeral(model.n), numeral(len(fit.terms)))))
+        rss, ss_total = model.ss_residual, model.ss_total
+        digits = digits_to_give([model.residual_sd], lambda kept: [(rounded(rss, kept) / model.df_residual).sqrt()])
+        numbers = rooted(over(figured(rss, digits), minus(numeral(model.n), numeral(len(fit.terms)))))
         line = Line("", _SD, (related("=", rooted(over(_RSS, df))), related("≈", numbers), about(model.residual_sd)))
         legend = ((letter("n"), "the number of rows"), (letter("p"), "the number of parameters"))
         yield self.step("residual_sd", chained(_SD, about(model.residual_sd, 4)), [line], legend=legend)
@@ -56,7 +69,8 @@ class JudgingSteps(StepWriter):
             yield self._standard_errors()
 
         r_squared, total = squared(letter("R")), letter("SS", "total")
-        numbers = minus(numeral(1), over(figured(model.ss_residual), figured(model.ss_total)))
+        digits = digits_to_give([model.r_squared], lambda kept: [1 - rounded(rss, kept) / rounded(ss_total, kept)])
+        numbers = minus(numeral(1), over(figured(rss, digits), figured(ss_total, digits)))
         links = (related("=", minus(numeral(1), over(_RSS, total))), related("≈", numbers), about(model.r_squared))
         legend_of_total = ((total, f"the same sum of squares, about the mean of {self.words['y']}"),)
         result = chained(r_squared, about(model.r_squared))
@@ -67,16 +81,20 @@ class JudgingSteps(StepWriter):
 
     def _standard_errors(self) -> Step:
         fit, diagonal = self.fit, letter("c", "j")
-        scale = fit.model.unit_error or 1
         lines = []
         for symbol, term in zip(self.parameters.values(), fit.terms, strict=True):
-            entry = (Decimal(term.std_error or 0) / Decimal(scale)) ** 2
-            numbers = times(figured(scale), rooted(numeral(Decimal(f"{entry:.{LINE_DIGITS}g}"))))
+            numbers = self._error_in_numbers(term)
             links = (related("=", beside(_SD, rooted(diagonal))), related("≈", numbers), about(term.std_error))
             lines.append(Line("", applied(letter("SE"), symbol), links))
         matrix = "(JᵀWJ)⁻¹, where W holds the weights and" if fit.spec.weights else "(JᵀJ)⁻¹, where"
         legend = ((diagonal, f"the parameter's entry on the diagonal of {matrix} J holds the slopes in every row"),)
         return self.step("errors", chained(lines[0].subject, about(fit.terms[0].std_error, 4)), lines, legend=legend)
+
+    def _error_in_numbers(self, term: Term) -> Math:
+        scale = self.fit.model.unit_error or 1
+        entry = (Fraction(term.std_error or 0) / Fraction(scale)) ** 2  # which may be beyond a double
+        digits = digits_to_give([term.std_error], lambda kept: [rounded(scale, kept) * rounded(entry, kept).sqrt()])
+        return times(figured(scale, digits), rooted(numeral(rounded(entry, digits))))
 
     def _intervals(self) -> Step:
         fit, t = self.fit, self._critical()
@@ -89,9 +107,14 @@ class JudgingSteps(StepWriter):
     def predicting(self, prediction: Prediction) -> Iterator[Step]:
         fit, mean, at = self.fit, float(prediction.fitted), lowered(FITTED, numeral(0))
         columns = dict(zip(fit.spec.x_columns, map(np.float64, prediction.x), strict=True))
-        values = (figured(float(floats_of(tree, columns)), TYPED_DIGITS) for tree in fit.spec.x)
-        inputs = {name: grouped(value) for name, value in zip(self.inputs, values, strict=True)}
-        lines = [Line("", at, (related("≈", self.with_numbers(inputs, LINE_DIGITS + 1)), about(mean)))]
+        values = {name: float(floats_of(tree, columns)) for name, tree in zip(self.inputs, fit.spec.x, strict=True)}
+        inputs = {name: grouped(figured(value, TYPED_DIGITS)) for name, value in values.items()}
+
+        def height(kept: int) -> list[float]:
+            leaves = {name: np.float64(value) for name, value in (values | self.estimates(kept)).items()}
+            return [float(floats_of(fit.spec.formula.tree, leaves))]
+
+        lines = [Line("", at, (related("≈", self.with_numbers(inputs, digits_to_give([mean], height))), about(mean)))]
         if fit.model.unit_error and prediction.se_mean is not None:
             slopes = ", ".join(figure(slope, LINE_DIGITS) for slope in prediction.exact_x)
             words = f"The standard error of the curve here, where its slopes g are {slopes}, and V is the covariance"
@@ -113,8 +136,15 @@ class JudgingSteps(StepWriter):
     def _interval(
         self, words: str, symbol: Math, value: float, error: float | None, low: float | None, high: float | None
     ) -> Line:
-        margin = times(figured(self._critical()), figured(error))
-        link = related("≈", chained(figured(value), Math("<mo>±</mo>", r"\pm"), margin))
+        t = self._critical()
+
+        def ends(kept: int) -> list[Decimal]:
+            centre, reach = rounded(value, kept), rounded(t, kept) * rounded(error or 0, kept)
+            return [centre - reach, centre + reach]
+
+        digits = digits_to_give([low, high], ends)
+        margin = times(figured(t, digits), figured(error, digits))
+        link = related("≈", chained(figured(value, digits), Math("<mo>±</mo>", r"\pm"), margin))
         return Line(words, symbol, (link,), f"From {figure(low, LINE_DIGITS)} to {figure(high, LINE_DIGITS)}.")
 
     def _rows(self, square: Math) -> WorkedTable:

@@ -1,6 +1,6 @@
 """What every step of a curve's derivation is written with."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -29,11 +29,20 @@ from analyses.report.typesetting import (
     related,
     times,
 )
-from analyses.text.digits import percent, rounded
+from analyses.text.digits import TYPED_DIGITS, percent, rounded
 
 
 def figured(value: float | None, digits: int = LINE_DIGITS) -> Math:
     return numeral(rounded(value or 0, digits))
+
+
+def digits_to_give(results: Sequence[float | None], work: Callable[[int], Sequence[Decimal | float]]) -> int:
+    """The fewest digits from which a line's numbers give its printed results. `work` uses them to so many digits."""
+    printed = [rounded(result or 0, LINE_DIGITS) for result in results]
+    for digits in range(LINE_DIGITS, TYPED_DIGITS):
+        if [rounded(float(each), LINE_DIGITS) for each in work(digits)] == printed:
+            return digits
+    return TYPED_DIGITS
 
 
 def about(value: float | None, digits: int = LINE_DIGITS) -> Math:
@@ -85,11 +94,17 @@ class StepWriter:
 
         return typeset_tree(tree, self.inputs | self.parameters, product)
 
+    def estimates(self, fewest_digits: int) -> dict[str, Decimal]:
+        """The parameters as they are printed."""
+        pairs = zip(self.fit.terms, self._digits_needed, strict=True)
+        return {term.name: rounded(term.estimate, max(digits, fewest_digits)) for term, digits in pairs}
+
+    @cached_property
+    def _digits_needed(self) -> list[int]:
+        return digits_needed(self.fit)
+
     def with_numbers(self, inputs: dict[str, Math], fewest_digits: int) -> Math:
-        sizes = {
-            term.name: figured(abs(term.estimate), max(digits, fewest_digits))
-            for term, digits in zip(self.fit.terms, digits_needed(self.fit), strict=True)
-        }
+        sizes = {name: numeral(abs(value)) for name, value in self.estimates(fewest_digits).items()}
         return typeset_tree(with_signs(self.fit), inputs | sizes, times)
 
     def step(self, key: str, result: Math | str, lines: Sequence[Line] = (), **extras: Any) -> Step:
