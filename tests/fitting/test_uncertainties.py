@@ -164,6 +164,14 @@ def test_where_no_line_meets_every_bar_the_extreme_lines_meet_the_end_ones():
     assert extremes_of(fit_with({"x": [0, 1, 2], "y": [0, 1, 2]}, "y=0.5", "x=2")) is None
 
 
+@pytest.mark.parametrize("y", [[0, 1, 20, 10, 12], [1, 0, 20, 12, 10]])
+@pytest.mark.parametrize(("intercept", "slopes"), [("true", (13 / 2, 8 / 2)), ("false", (12.5 / 3, 9.5 / 3))])
+def test_the_extreme_lines_do_not_depend_on_the_order_of_rows_repeated_at_an_end(y, intercept, slopes):
+    # The bars reach from −0.5 to 1.5 at x = 1, and from 9.5 to 12.5 at x = 3.
+    found = extremes_of(fit_with({"x": [1, 1, 2, 3, 3], "y": y}, "y=0.5", intercept=intercept))
+    assert (found.steepest.slope, found.shallowest.slope) == pytest.approx(slopes)
+
+
 @pytest.mark.parametrize("given", [[], ["y=s"], ["y=s", "x=0.1"]])
 def test_a_quantity_allows_for_the_covariance_of_the_coefficients(given):
     fit = fit_with(BARS, *given)

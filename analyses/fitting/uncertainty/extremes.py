@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyses.fitting.arrays import Floats
+from analyses.fitting.arrays import Floats, Mask
 from analyses.fitting.result import Fit
 
 _ROUNDING = 1e-9  # of a gradient: a line that just grazes a bar passes through it
@@ -41,6 +41,14 @@ class _Boxes:
     def mirrored(self) -> "_Boxes":
         return _Boxes(-self.right, -self.left, self.bottom, self.top)
 
+    def around(self, *groups: Mask) -> "_Boxes":
+        """One box for each group, which just holds all of that group's."""
+        sides = ((np.min, self.left), (np.max, self.right), (np.min, self.bottom), (np.max, self.top))
+        return _Boxes(*(np.array([outermost(side[group]) for group in groups]) for outermost, side in sides))
+
+    def with_origin(self) -> "_Boxes":
+        return _Boxes(*(np.append(side, 0) for side in (self.left, self.right, self.bottom, self.top)))
+
     def rising_slopes(self) -> tuple[float, float] | None:
         """The range of slopes, from 0 up, at which some line meets every box.
 
@@ -75,15 +83,15 @@ def extremes_of(fit: Fit) -> Extremes | None:
     x = fit.observed(spec.x[0])
     y = np.add(seen.fitted, seen.residuals)
     across, up = (np.nan_to_num(fit.error_bars.in_rows(tree, seen.rows)) for tree in (spec.x[0], spec.y))
-    order = np.argsort(x, kind="stable")
-    ends = order[[0, -1]] if spec.intercept else np.array([np.abs(x).argmax()])
-    for rows in (order, ends):
-        sides = (x - across, x + across, y - up, y + up)
-        boxes = _Boxes(*(side[rows] if spec.intercept else np.append(side[rows], 0) for side in sides))
+    every_bar = _Boxes(x - across, x + across, y - up, y + up)
+    # Rows repeated at an end count as one bar, so that their order does not matter.
+    ends = (x.min(), x.max()) if spec.intercept else (max(x.max(), x.min(), key=abs),)
+    for bars in (every_bar, every_bar.around(*(x == end for end in ends))):
+        boxes = bars if spec.intercept else bars.with_origin()
         if slopes := boxes.slopes():
             if not np.isfinite(slopes).all():
                 return None
             low, high = (boxes.line(slope) if spec.intercept else StraightLine(slope, 0) for slope in slopes)
             steepest, shallowest = (high, low) if fit.terms[-1].estimate >= 0 else (low, high)
-            return Extremes(steepest, shallowest, through_every_bar=rows is order)
+            return Extremes(steepest, shallowest, through_every_bar=bars is every_bar)
     return None
