@@ -30,7 +30,9 @@ _LARGEST_LOG_FACTOR = 30
 
 
 def as_sentence(clause: str) -> str:
-    return f"{clause[0].upper()}{clause[1:]}."
+    """With a capital and a full stop. A symbol, such as t or pH, keeps its case, since T is another thing."""
+    word = clause.partition(" ")[0]
+    return f"{clause[0].upper() if len(word) > 1 and word.islower() else clause[0]}{clause[1:]}."
 
 
 def predicted_y(fit: Fit) -> str:
@@ -39,12 +41,15 @@ def predicted_y(fit: Fit) -> str:
 
 def _difference(variable: Variable, size: float) -> str:
     """A gap between two values on the fitted scale, with its unit."""
-    number, plural = figure(size), "" if figure(size) == "1" else "s"
-    if variable.transform:
-        return with_unit(number, fitted_unit(variable))
-    if variable.kind == "date":
-        return f"{figure(24 * size)} hours" if variable.is_time_of_day else f"{number} day{plural}"
-    return f"{number} percentage point{plural}" if variable.unit == "%" else with_unit(number, variable.unit)
+    if variable.is_time_of_day and not variable.transform:
+        return f"{figure(24 * size)} hours"
+    return _gap(size, fitted_unit(variable))
+
+
+def _gap(size: float, unit: str | None) -> str:
+    """A gap between percentages is in points, since 1% would be read as a share of the value."""
+    number = figure(size)
+    return f"{number} percentage point{'' if number == '1' else 's'}" if unit == "%" else with_unit(number, unit)
 
 
 def _step(fit: Fit, x: Variable, tree: Tree) -> tuple[str, float]:
@@ -55,7 +60,7 @@ def _step(fit: Fit, x: Variable, tree: Tree) -> tuple[str, float]:
     if tree == x.transform and (log := log_of_base(tree)):
         return f"each doubling of {quantity(x)}", math.log(2) / log
     size = _round_step(float(np.ptp(fit.observed(tree))))
-    return f"each increase of {with_unit(figure(size), unit_of(tree, fit.predictors))} in {x_label(fit, tree)}", size
+    return f"each increase of {_gap(size, unit_of(tree, fit.predictors))} in {x_label(fit, tree)}", size
 
 
 def _round_step(span: float) -> float:

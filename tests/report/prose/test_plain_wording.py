@@ -9,6 +9,7 @@ from analyses.fitting.prediction import predict
 from analyses.model.expressions.tree import call
 from analyses.model.spec import Filter, Transform
 from analyses.report.charts import chart
+from analyses.report.families import report_of
 from analyses.report.prose.apa import apa_sentence
 from analyses.report.prose.equations import equation, growth_form
 from analyses.report.prose.labels import axis_title, fitted_title
@@ -144,6 +145,10 @@ def test_a_calculated_y_is_typeset_though_it_has_no_unit():
         ("T (K)", Transform.INVERSE, "K"),
         *((heading, None, "K") for heading in ("x (1/K)", "x (K-1)", "x (K⁻¹)")),
         ("t (s)", None, "s⁻¹"),
+        ("t (ms)", Transform.INVERSE, "ms"),
+        ("speed (ms⁻¹)", None, "per ms⁻¹"),
+        ("speed (ms-1)", None, "per ms-1"),
+        ("dose (mg/L)", Transform.INVERSE, "mg/L"),
         ("age (years)", None, "per year"),
         ("dose (mg/L)", None, "per mg/L"),
         ("x", None, None),
@@ -162,6 +167,41 @@ def test_the_step_in_a_calculated_x_suits_its_range():
     assert reading(fit, 0.95)[0] == "Each increase of 0.0001 K⁻¹ in 1/T goes with a fall of 55.1% in predicted k."
 
 
-def test_degrees_celsius_are_turned_into_kelvins():
-    x = call("inverse", call("+", "T (°C)", 273.15))
+@pytest.mark.parametrize("parts", [("T (°C)", 273.15), (273.15, "T (°C)")])
+def test_degrees_celsius_are_turned_into_kelvins(parts):
+    x = call("inverse", call("+", *parts))
     assert slope_unit(fit_of({"T (°C)": X, "k": [1, 3, 7, 16]}, x=(x,), y_transform=Transform.LN)) == "K"
+
+
+@pytest.mark.parametrize(
+    ("y", "x", "x_transform", "unit"),
+    [
+        ("drag (N)", "speed (ms⁻¹)", None, "N/(ms⁻¹)"),
+        ("drag (N)", "t (ms)", Transform.INVERSE, "N·ms"),
+        ("speed (m/s)", "mass (kg)", Transform.INVERSE, "(m/s)·kg"),
+        ("rate (s⁻¹)", "t (s)", Transform.INVERSE, None),
+    ],
+)
+def test_a_slope_s_unit_is_y_s_over_x_s(y, x, x_transform, unit):
+    assert slope_unit(fit_of({x: X, y: [1, 3, 7, 16]}, x_transform=x_transform)) == unit
+
+
+def test_a_step_in_a_difference_of_percentages_is_in_points():
+    data = {"after (%)": [11, 22, 33, 44], "before (%)": [10, 20, 30, 40], "y": [3, 6, 9, 12]}
+    fit = fit_of(data, x=(call("-", "after (%)", "before (%)"),))
+    assert reading(fit, 0.95)[0].startswith(
+        "Each increase of 1 percentage point in after − before goes with a rise of 3"
+    )
+
+
+@pytest.mark.parametrize(("name", "written"), [("pH", "pH"), ("t", "t"), ("soil", "Soil")])
+def test_a_symbol_keeps_its_case_at_the_start_of_a_sentence(name, written):
+    fit = fit_of({"x": [1, 2, 1, 2], name: list("aabb"), "y": [1, 2, 6, 7]}, x=("x", name))
+    assert f". {written} being b rather than a goes with a rise of 5 " in reading(fit, 0.95)[0]
+
+
+def test_a_doubling_time_over_dates_is_in_days():
+    fit = fit_of(
+        {"date": ["2024-03-01", "2024-03-04", "2024-03-07", "2024-03-10"], "y": [1, 2, 4, 8]}, curve="exponential"
+    )
+    assert "doubles with each increase of 3 days in" in report_of(fit).reading(0.95)[0]
