@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+from decimal import Decimal
 
 _STEP = re.compile(r'<details[^>]* id="step-([^"]+)".*?</details>', re.DOTALL)
 
@@ -22,6 +23,12 @@ def figures_by_step(page):
         step[1]: " ".join(sorted({re.sub(r"[\s,]", "", figure) for figure in re.findall(r"<mn>([^<]+)", step[0])}))
         for step in _STEP.finditer(page.decode())
     }
+
+
+def has_gained_digits(old, new):
+    """Whether a printed figure is the old one to more decimal places."""
+    places, more_places = (len(figure.partition(".")[2]) for figure in (old, new))
+    return more_places > places > 0 and abs(Decimal(new) - Decimal(old)) <= Decimal("0.5").scaleb(-places)
 
 
 def csv_summary(content):

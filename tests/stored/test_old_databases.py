@@ -10,7 +10,7 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.operations.servers import FORM, Server
-from tests.stored.answers import csv_summary, figures_by_step, numbers_in
+from tests.stored.answers import csv_summary, figures_by_step, has_gained_digits, numbers_in
 from tests.stored.homework import homework_answers
 from tests.stored.make import described
 
@@ -73,8 +73,12 @@ def test_specifications_terms_and_remedies_are_the_same(servers, name):
 def test_every_step_still_prints_its_figures(servers, name):
     for page, steps in RECORDS[name]["steps"].items():
         now = figures_by_step(servers(name).get(page).body)
+        asked = RECORDS[name]["models"][page.split("/")[2]]["specification"]
         for step, figures in steps.items():
-            assert set(figures.split()) <= set(now[step].split()), (page, step)
+            lost = set(figures.split()) - set(now[step].split())
+            if asked.get("curve") or asked.get("equation"):  # Its lines gain digits until they give their results.
+                lost = {old for old in lost if not any(has_gained_digits(old, new) for new in now[step].split())}
+            assert not lost, (page, step)
 
 
 @those_with_every_model
