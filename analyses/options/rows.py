@@ -1,9 +1,9 @@
 """How the options that choose rows are read, and kept in a model's choices."""
 
-import re
 from dataclasses import replace
 
 from analyses.model.choices import Choices
+from analyses.model.expressions.parsing import with_quoted_names_hidden
 from analyses.model.spec import Filter
 from analyses.options.declaration import Columns
 from analyses.options.fields import grouped
@@ -13,14 +13,13 @@ from analyses.tables.typed import typed_number
 from analyses.text.notices import Refusal
 
 MAX_FILTERS = 50  # each range is one, and so are all the levels of a column
-_BACKTICKED = re.compile("`[^`]*`")
 
 
 def left_side(text: str, columns: Columns) -> str:
     """What `column=value` has before its equals sign. Either side may itself hold one."""
     exact = [column.name for column in columns if text.startswith(f"{column.name}=")]
-    outside_backticks = _BACKTICKED.sub(lambda name: " " * len(name[0]), text)
-    return max(exact, key=len, default=text[: len(outside_backticks.partition("=")[0])])
+    before_the_sign = with_quoted_names_hidden(text).partition("=")[0]
+    return max(exact, key=len, default=text[: len(before_the_sign)])
 
 
 def column_and_value(text: str, name: str, columns: Columns) -> tuple[str, str]:

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from analyses.fitting.result import Fit
 from analyses.model.private import Private, needing_consent, private_columns
 from analyses.services.data import Data
-from analyses.services.loading import Outline, columns_used_by, load_outline, load_table
+from analyses.services.loading import columns_used_by, load_outline, load_table
 from analyses.tables.table import Column, Kind
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import shortened
@@ -44,17 +44,13 @@ def require_consent(data: Data, fit: Fit, *, agreed: Collection[str]) -> None:
 
 def _shown_before(data: Data) -> set[str]:
     """The columns that a link already shows. On another sheet, or with labels for its codes, a column is a new one."""
-    shown = set()
+    kinds, shown = {info.name: info.kind for info in data.outline.columns}, set()
     for dataset in data.source.datasets.all():
         outline = data.outline if dataset == data.dataset else load_outline(dataset)
         if outline.reading.options.sheet == data.outline.reading.options.sheet:
-            alike = _kinds(outline).items() & _kinds(data.outline).items()
-            shown |= dict(alike).keys() & set(columns_used_by(dataset.analyses.all()))
+            alike = {info.name for info in outline.columns if kinds.get(info.name) is info.kind}
+            shown |= alike.intersection(columns_used_by(dataset.analyses.all()))
     return shown
-
-
-def _kinds(outline: Outline) -> dict[str, Kind]:
-    return {info.name: info.kind for info in outline.columns}
 
 
 def _private_among(data: Data, names: list[str]) -> dict[str, Private]:

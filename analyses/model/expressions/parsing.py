@@ -83,9 +83,14 @@ def named_without_unit(columns: Sequence[ColumnInfo], name: str) -> str | None:
     return found[0] if name and len(found) == 1 else None
 
 
+def with_quoted_names_hidden(text: str) -> str:
+    """The text with backticks in place of each name that stands between them, so that all else keeps its place."""
+    return re.sub("`[^`]*`", lambda quoted: "`" * len(quoted[0]), text)
+
+
 def _require_backticks(columns: Sequence[ColumnInfo], text: str, field: str) -> None:
     """Points at a name that stands bare in the text, though it cannot."""
-    unquoted = re.sub("`[^`]*`", lambda quoted: "`" * len(quoted[0]), text).lower()
+    unquoted = with_quoted_names_hidden(text).lower()
     names = [info.name for info in columns if info.name.lower() in unquoted and not is_bare_name(info.name)]
     if name := max((name for name in names if not name.isdecimal()), key=len, default=""):
         problem = f"Put this name in backticks: `{name}`."
