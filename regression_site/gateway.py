@@ -26,6 +26,7 @@ Send = Callable[[Message], Awaitable[None]]
 # Most threads only wait for one of the turns in analyses.services.capacity.
 THREADS = 2 * capacity.QUEUE_PLACES + 32
 DISCARD_SECONDS = 30
+DISCARD_PAUSE_SECONDS = 2
 IN_MEMORY_BYTES = 256 * 1024
 LARGE_BYTES = 2 * 2**20
 _CHARSETS = re.compile(r";\s*(charset|[^;=]*\*)\s*=[^;]*", re.IGNORECASE)
@@ -48,10 +49,12 @@ class Gateway:
                 await self._receive_body(scope, receive, body)
             except (Refusal, OSError) as error:
                 fault = error
+                # Only a client that asks before it sends is sure to listen while it sends.
+                if b"expect" not in dict(scope["headers"]):
+                    await _discard(receive)
             scope["arrival"] = {"wsgi.input": body, "CONTENT_LENGTH": str(body.tell()), intake.FAULT: fault}
             body.seek(0)
-            answer = self.in_thread(scope, receive, _while_heard(send))
-            await (asyncio.gather(answer, _discard(receive)) if fault else answer)
+            await self.in_thread(scope, receive, _while_heard(send))
 
     async def _receive_body(self, scope: Message, receive: Receive, body: IO[bytes]) -> None:
         headers = dict(scope["headers"])
@@ -85,11 +88,16 @@ async def _next_part(receive: Receive) -> Message:
 
 
 async def _discard(receive: Receive) -> None:
-    """Reads the rest of a refused body. Many clients read no answer until they have sent everything."""
+    """Reads the rest of a refused body, for as long as it keeps coming.
+
+    Many clients read no answer until they have sent everything, and granian stops reading once it has answered.
+    """
     with suppress(TimeoutError):
         async with asyncio.timeout(DISCARD_SECONDS):
-            while (await receive()).get("more_body"):
-                pass
+            more = True
+            while more:
+                async with asyncio.timeout(DISCARD_PAUSE_SECONDS):
+                    more = (await receive()).get("more_body", False)
 
 
 def _while_heard(send: Send) -> Send:

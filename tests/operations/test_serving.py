@@ -2,8 +2,10 @@
 
 import gzip
 import re
+import socket
 import sqlite3
 import stat
+import time
 from contextlib import closing
 from urllib.parse import urlencode
 
@@ -70,11 +72,27 @@ def test_a_chunked_body_is_read(server):
     assert estimates(server.request("POST", "/api/analyses/", chunks, FORM).json) == [1, 2]
 
 
-@pytest.mark.parametrize("body", [b"1" * 30_000_000, [b"1" * 1_000_000] * 30], ids=["declared", "chunked"])
-def test_a_client_that_sends_too_much_gets_to_read_the_refusal(server, body):
-    answer = server.request("POST", "/api/analyses/", body, FORM)
+def thirty_megabytes(pause):
+    for _ in range(30):
+        time.sleep(pause)
+        yield b"1" * 1_000_000
+
+
+@pytest.mark.parametrize("pause", [0, 0.03], ids=["at once", "slower than the refusal"])
+@pytest.mark.parametrize("length", [{"Content-Length": "30000000"}, {}], ids=["declared", "chunked"])
+def test_a_client_that_sends_too_much_gets_to_read_the_refusal(server, length, pause):
+    answer = server.request("POST", "/api/analyses/", thirty_megabytes(pause), FORM | length)
     assert answer.status == 413
     assert "8 MB" in answer.json["error"]["message"]
+
+
+def test_a_client_that_asks_first_is_not_told_to_send_too_much(server):
+    head = (
+        b"POST /api/analyses/ HTTP/1.1\r\nHost: localhost\r\nExpect: 100-continue\r\nContent-Length: 30000000\r\n\r\n"
+    )
+    with socket.create_connection(("127.0.0.1", server.port), timeout=60) as client:
+        client.sendall(head)
+        assert client.recv(12) == b"HTTP/1.1 413"
 
 
 def test_a_body_too_large_is_refused_before_it_is_sent(server):
