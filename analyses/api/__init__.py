@@ -16,11 +16,13 @@ from analyses.api import (
     uncertainty,
     using,
 )
+from analyses.api.receiving import refusing_unknown_queries
 from analyses.api.reference import Reference
 from analyses.text.notices import Refusal
 from analyses.web.problems import problem_response, refusal_response
 
 api = NinjaAPI(title="Showfit API", version="1", description="Linear regression that shows its work.", docs=Reference())
+api.add_decorator(refusing_unknown_queries, mode="view")
 api.add_router("/analyses/", analyses.router)
 api.add_router("/analyses/", ownership.router)
 api.add_router("/analyses/", exports.router)

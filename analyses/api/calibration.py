@@ -57,7 +57,7 @@ router = Router(tags=["calibration"])
 @router.get(
     "/{analysis_id}/inverse/",
     response={200: InverseOut, **REFUSALS},
-    openapi_extra=query_parameters(_SIGNAL, *from_form(ViewForm, "confidence", "weight")),
+    openapi_extra=query_parameters(_SIGNAL, *from_form(ViewForm, "confidence", "weight", "sigma")),
 )
 def inverse(request: HttpRequest, analysis_id: str) -> object:
     """x from the mean of the signals given."""

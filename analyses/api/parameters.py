@@ -1,9 +1,11 @@
 """The schema of the fields that are read by `analyses.options` and the forms, not by ninja."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from inspect import signature
 from typing import Any
 
 from django.forms import Form
+from ninja.operation import Operation
 
 from analyses.options import RequestOption
 
@@ -26,6 +28,16 @@ def form_body(options: Iterable[RequestOption]) -> dict[str, Any]:
     properties = {option.name: _schema(option) | {"description": _description(option)} for option in options}
     body = {"schema": {"type": "object", "properties": properties}}
     return {"requestBody": {"content": {"multipart/form-data": body, "application/x-www-form-urlencoded": body}}}
+
+
+def fields_declared(operation: Operation) -> Iterator[str]:
+    """The names in an operation's `form_body` and `query_parameters`, and the optional arguments that ninja reads."""
+    extra = operation.openapi_extra or {}
+    for body in extra.get("requestBody", {}).get("content", {}).values():
+        yield from body["schema"]["properties"]
+    yield from (parameter["name"] for parameter in extra.get("parameters", ()))
+    arguments = signature(operation.view_func).parameters.values()
+    yield from (argument.name for argument in arguments if argument.default is not argument.empty)
 
 
 def _description(option: RequestOption) -> str:

@@ -13,6 +13,7 @@ from analyses.calibration.criteria import Criteria, Particulars
 from analyses.calibration.curve_choices import CURVES, WEIGHTS
 from analyses.calibration.run_columns import SampleKind
 from analyses.calibration.unknowns import measure
+from analyses.model.spec import MAX_EXCLUDED
 from analyses.options import Fields, RequestOption, several
 from analyses.options.declaration import whole_number
 from analyses.report.families import report_of
@@ -30,11 +31,18 @@ _OPTIONS = (
     RequestOption("dilution", f"The column of dilution factors. {_OR_NONE}"),
     RequestOption("x", "The column of known amounts: one, or one for each y.", most=MAX_ANALYTES),
     RequestOption("y", "The signal, such as Area/IS. Repeat it where each analyte has a column.", most=MAX_ANALYTES),
-    RequestOption("curve", f"One of {', '.join(CURVES)}. `curve.NAME` is for one analyte."),
-    RequestOption("weights", f"One of {', '.join(WEIGHTS)}. `weights.NAME` is for one analyte."),
+    RequestOption("curve", f"One of {', '.join(CURVES)}."),
+    RequestOption("weights", f"One of {', '.join(WEIGHTS)}."),
     *from_form(CalibrationForm, "limit", "confidence"),
 )
-_BY_NAME = ("curve", "weights", "exclude", "exclude_reason")
+_BY_NAME = (
+    RequestOption("curve.NAME", "The curve of one analyte."),
+    RequestOption("weights.NAME", "The weights of one analyte."),
+    RequestOption("exclude.NAME", "A row to leave out of one analyte's standards.", most=MAX_EXCLUDED),
+    RequestOption("exclude_reason.NAME", "Why they are left out."),
+)
+_MARK = RequestOption("is.MARK", f"What a mark in the `kind` column stands for: {', '.join(SampleKind)}.")
+_QUERY = query_parameters(*_OPTIONS, *_BY_NAME, _MARK)
 
 router = Router(tags=["calibration"])
 
@@ -60,13 +68,13 @@ class SavedRunOut(BatchSummary, RunOut):
     pass
 
 
-@router.get("/{analysis_id}/run/", response={200: RunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
+@router.get("/{analysis_id}/run/", response={200: RunOut, **REFUSALS}, openapi_extra=_QUERY)
 def read_run(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     """Each analyte's curve and samples, given `Authorization: Bearer <edit_token>`. Stores nothing."""
     return _described(*_asked_for(request, open_for_api(request, analysis_id, as_owner=True)))
 
 
-@router.post("/{analysis_id}/run/", response={201: SavedRunOut, **REFUSALS}, openapi_extra=query_parameters(*_OPTIONS))
+@router.post("/{analysis_id}/run/", response={201: SavedRunOut, **REFUSALS}, openapi_extra=_QUERY)
 def create_run(request: HttpRequest, analysis_id: str, body: ParticularsIn) -> Status:
     """Saves the run, given the token, which then owns each analyte's analysis. Anyone with its `url` can read it."""
     opened = open_for_api(request, analysis_id, as_owner=True)
@@ -82,7 +90,7 @@ def _asked_for(request: HttpRequest, opened: Opened) -> tuple[RunPlan, list[Anal
     plan = run_plan(opened, asked)
     curves = curves_of(opened, plan, asked)
     known = {option.name for option in _OPTIONS} | {f"is.{mark}" for mark in plan.kinds}
-    known |= {f"{field}.{curve.name}" for field in _BY_NAME for curve in curves}
+    known |= {option.name.replace("NAME", curve.name) for option in _BY_NAME for curve in curves}
     if unknown := asked.keys() - known:  # A misspelt analyte must not quietly keep its outlier.
         name, analytes = min(unknown), ", ".join(curve.name for curve in curves)
         raise Refusal("unknown_field", f"There is no field “{name}”. The analytes are {analytes}.", field=name)
