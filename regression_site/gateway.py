@@ -6,6 +6,7 @@ import threading
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import ExitStack, suppress
 from functools import partial
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 from urllib.parse import quote_from_bytes
@@ -44,16 +45,17 @@ class Gateway:
         scope["headers"] = [(name, value) for name, value in scope["headers"] if b"_" not in name]
         scope["query_string"] = quote_from_bytes(scope["query_string"], safe=bytes(range(128))).encode()
         with SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(settings.SHOWFIT_TEMP_DIR)) as body:
-            fault = None
             try:
                 await self._receive_body(scope, receive, body)
-            except (Refusal, OSError) as error:
-                fault = error
+                scope["arrival"] = {"wsgi.input": body, "CONTENT_LENGTH": str(body.tell())}
+                body.seek(0)
+            except (Refusal, OSError) as fault:
+                scope["arrival"] = {"wsgi.input": BytesIO(), "CONTENT_LENGTH": str(body.tell()), intake.FAULT: fault}
+                with suppress(OSError):  # A full disk refuses the buffered bytes once more.
+                    body.close()
                 # Only a client that asks before it sends is sure to listen while it sends.
                 if b"expect" not in dict(scope["headers"]):
                     await _discard(receive)
-            scope["arrival"] = {"wsgi.input": body, "CONTENT_LENGTH": str(body.tell()), intake.FAULT: fault}
-            body.seek(0)
             await self.in_thread(scope, receive, _while_heard(send))
 
     async def _receive_body(self, scope: Message, receive: Receive, body: IO[bytes]) -> None:
@@ -72,7 +74,7 @@ class Gateway:
                 if not declared:
                     intake.require_allowed(address, body.tell())
                 if not message["more_body"]:
-                    return body.flush()
+                    return
                 # Only bytes that have come take one of the few places, so a stalled claim to be large costs nothing.
                 if was_small and body.tell() >= LARGE_BYTES:
                     held.enter_context(capacity.place_among(self.large_arrivals))

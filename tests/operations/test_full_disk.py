@@ -1,5 +1,6 @@
 """A real server whose data folder is a small file system of its own, filled to the last byte."""
 
+import os
 import random
 import subprocess
 import sys
@@ -60,3 +61,15 @@ def test_deleting_makes_room_and_leaves_no_trace(server):
     servers.wait_until(lambda: not log.stat().st_size)
     fill(server.folder)
     assert delete(kept) == 204
+
+
+@pytest.mark.parametrize("server", ["a database that can shrink"], indirect=True)
+def test_an_upload_with_no_room_to_arrive_is_told_why(server):
+    fill(server.folder)
+    os.truncate(server.folder / "filler", (server.folder / "filler").stat().st_size - 2**20)
+    body = f"text={line(slope=2, rows=400_000)}".encode()
+    # Small parts wait in the file's buffer, so the disk refuses them again when the file is closed.
+    for size in (len(body), 1000):
+        parts = (body[start : start + size] for start in range(0, len(body), size))
+        answer = server.request("POST", "/api/analyses/", parts, servers.FORM)
+        assert (answer.status, answer.json["error"]["code"]) == (507, "disk_full")
