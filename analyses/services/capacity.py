@@ -1,5 +1,6 @@
 """Turns to work. Heavy jobs queue apart from the rest, so that they neither exhaust memory nor hold up pages."""
 
+import gc
 import threading
 import time
 from collections.abc import Iterator
@@ -60,6 +61,9 @@ def heavy_work(*, cells: int) -> Iterator[None]:
             turn = _next_heavy_turn()
         _held.heavy = True
         try:
+            # Django's requests and rows sit in cycles, with whole files in them. The collector counts objects, not
+            # bytes, and would let a hundred of them pile up.
+            gc.collect()
             yield
         finally:
             _held.heavy = False
