@@ -13,6 +13,8 @@ CALCULATED = {
     "a slope and an intercept": "1.99,0.05",
     "an intercept and a slope": "0.05,1.99",
     "other working": "0.998651756,0.997305329",
+    "a rounded slope and intercept": "2,0",
+    "sums of squares": "55,220.9",
 }
 MORE_DATA = {"one row": "6,12.2", "finer readings": "6.5,12.93|7.25,14.41", "a long quotient": "6,12.333333"}
 TRIALS = "|10,61,63,62|20,90,89,92|30,110,112,109"
@@ -37,6 +39,22 @@ def test_working_under_a_gap_is_asked_about(case):
     assert contents(lines(DATA + case), skip_line=skipped)["x"] == [1, 2, 3, 4, 5]
 
 
+@pytest.mark.parametrize("foot", ["1.99,0.05", "1.58,3.15"], ids=["slope and intercept", "SDs"])
+def test_working_with_more_decimals_needs_no_gap(foot):
+    assert f"Line 7, “{foot}”" in refusal(lines(DATA[:-1] + foot)).message
+
+
+def test_working_under_sums_that_stand_apart_is_asked_about():
+    assert "Line 9, “55,110.2”" in refusal(lines(f"{DATA}15,30.1|55,110.2")).message
+
+
+@pytest.mark.parametrize(
+    "text", [DATA[:-1] + "2.5,5.1", DATA[:-1] + "6,0.4", "x,y|1,2.3|2,2.3|3,2.3|4,2.3|5,2.3||6,2.3"]
+)
+def test_a_late_reading_an_outlier_and_a_constant_are_data(text):
+    assert read(lines(text)).row_count == 6
+
+
 def test_working_in_a_workbook_is_asked_about():
     rows = [[1, 2.1], [2, 3.9], [3, 6.2], [4, 7.8], [5, 10.1], [], [1.99, 0.0500000000000007]]
     assert refusal(xlsx(a=[["x", "y"], *rows])).code == "summary_row"
@@ -52,6 +70,16 @@ def test_trial_numbers_are_part_of_the_header(case):
     head, names = case
     table = contents(lines(head + TRIALS))
     assert (list(table), table[names[1]]) == (names, [61, 90, 110])
+
+
+def test_trial_numbers_over_small_whole_numbers_are_asked_about():
+    text = lines("Height,A,B,C|,1,2,3|10,4,5,4|20,7,8,8|30,11,12,10")
+    assert "numbers the trials" in refusal(text).message
+    assert contents(text, skip_line=(2,))["A"] == [4, 7, 11]
+
+
+def test_a_name_over_a_blank_in_the_second_row_of_names_is_kept():
+    assert list(contents(lines(f"Conc,A595,,|,Rep 1,Rep 2,Mean{TRIALS}"))) == ["Conc", "Rep 1", "Rep 2", "Mean"]
 
 
 def test_ratings_of_one_two_and_three_beside_a_blank_are_data():

@@ -256,7 +256,8 @@ def _name_groups(names: list[str], groups: Row, profile: Profile) -> bool:
     counts = Counter(names)
     if groups.width < 2 or groups.width > len(names) or len(groups.cells) < len(names) - 1:
         return False
-    if groups.is_comment or (groups.filled == [0, 1] and len(names) > 3):
+    names_the_first = not names[0] and not groups.values and not groups.first.endswith(":")
+    if groups.is_comment or (groups.filled == [0, 1] and len(names) > 3 and not names_the_first):  # a setting
         return False
     original, group = list(names), ""
     for place, name in enumerate(original):

@@ -15,6 +15,8 @@ _SAMPLE = 200
 _ROWS_FOR_DIGITS = 8
 _FAR_FINER = 500  # by three places
 _COLUMNS_PAIRED = 4
+_ROWS_OF_A_LINE = 5
+_FAR_OFF = 8  # standard errors of a prediction
 _ROWS_OF_A_LONG_SUM = 4  # It lies too far beyond its rows to be one more of them.
 _QUARTERS = 4  # Half of an even spread lies within a quarter of its range from the middle.
 _TWO_SDS_OF_ROUNDING = 0.6  # in units of the last digit
@@ -142,15 +144,40 @@ class Figures:
         own, unit = np.array([column[row] for column in self.columns]), self.unit(row)
         if len(filled := np.flatnonzero(~np.isnan(own))) < 2:
             return False
-        finest = np.min([self.unit(at) for at in above[-_ROWS_FOR_DIGITS:].tolist()], axis=0)
-        if (unit < finest / _FAR_FINER)[filled].all():
-            return True
-        if len(filled) > 2:
+        return bool((unit < self._finest(above) / _FAR_FINER)[filled].all()) or self.gives_the_line(row, above)
+
+    def is_finer(self, row: int) -> bool:
+        """Whether any of its figures has more decimals than is usual in its column."""
+        return bool((self.unit(row) < self.data_unit / 2).any())
+
+    def _finest(self, rows: np.ndarray) -> np.ndarray:
+        return np.min([self.unit(at) for at in rows[-_ROWS_FOR_DIGITS:].tolist()], axis=0)
+
+    def gives_the_line(self, row: int, above: np.ndarray) -> bool:
+        """Whether its only two figures are the slope and intercept of those rows."""
+        own, unit = np.array([column[row] for column in self.columns]), self.unit(row)
+        if len(filled := np.flatnonzero(~np.isnan(own))) != 2 or len(above) < 3:
             return False
+        finest = self._finest(above)
         # Whole numbers meet a rounded slope too easily.
         reach = (unit[filled] / 2 if (unit < finest / 2)[filled].any() else 0) + FLOAT_ERROR * np.abs(own[filled]).max()
         lines = (_line(x[above], y[above]) for x, y in permutations(self.columns[:_COLUMNS_PAIRED], 2))
         return any((np.abs(own[filled] - pair) <= reach).all() for line in lines for pair in (line, line[::-1]))
+
+    def is_far_off_the_line(self, row: int, above: np.ndarray) -> bool:
+        """Whether it has just two figures, whose columns follow a close line in those rows, and is nowhere near it."""
+        pair = [column for column in self.columns if not np.isnan(column[row])]
+        if len(pair) != 2:
+            return False
+        x, y = pair
+        known = above[~np.isnan(x + y)[above]]
+        if len(known) < _ROWS_OF_A_LINE or not np.ptp(y[known]):
+            return False
+        slope, intercept = _line(x[known], y[known])
+        misses = y - slope * x - intercept
+        scatter = max(misses[known].std(ddof=2), y[known].std() / 100)
+        leverage = (1 + (x[row] - x[known].mean()) ** 2 / x[known].var()) / len(known)
+        return bool(scatter < y[known].std() / 4 and abs(misses[row]) > _FAR_OFF * scatter * np.sqrt(1 + leverage))
 
     def match(self, row: int, cover: Cover, statistics: Iterable[Statistic]) -> Agreement | None:
         """The statistic of those rows that this row is least likely to equal by chance."""

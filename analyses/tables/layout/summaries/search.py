@@ -64,6 +64,7 @@ class _Search:
         self.figures, self.rows, self.size = figures, rows, rows.size
         self.small = self.size <= _SMALL_TABLE
         self.by_any_label = self.small and rows.has_labels  # whether summaries are looked for in mid-table too
+        self.ends_finer = self.small and self.size > 3 and figures.is_finer(self.size - 1)
         self.largest = sum_of_all_others(figures) if self.by_any_label else None
 
     def run(self) -> Summaries:
@@ -75,6 +76,7 @@ class _Search:
             self.rows.take_for_categories(categories)
             self._scan()
         self._doubt_calculations()
+        self._doubt_trial_numbers()
         self._judge_by_label()
         return self.found
 
@@ -104,6 +106,8 @@ class _Search:
             rows.update(start - back for start in self.rows.starts[: most // 10].tolist() for back in (1, 2, 3))
         if self.by_any_label:
             rows.update(range(max(2, self.size - 2), self.size))
+        if self.ends_finer:
+            rows.add(self.size - 1)
         return rows if self.largest is None else rows | {self.largest}
 
     def _judge_groups(self, groups: tuple[list[Block], float], where: str) -> None:
@@ -168,11 +172,14 @@ class _Search:
             yield np.setdiff1d(np.flatnonzero(~self.gone), [row]), "around it"
 
     def _doubt_what_follows(self, block: Block) -> None:
-        """Rows between several summaries and the foot are probably figures of another kind."""
-        rest = range(max(block) + 1, self.size)
-        if matched(block) > 1 and len(rest) < 3 and len(self.edges) == 2:
-            unlike = (row for row in rest if self.rows.standing(row, range(min(block))) is not Standing.LIKE_THE_REST)
-            self.found.doubtful |= dict.fromkeys(unlike, "under rows of summary figures")
+        """Rows between the foot and several summaries, or one under a gap, are probably figures of another kind."""
+        rest, above = range(max(block) + 1, self.size), range(min(block))
+        if len(rest) > 2 or len(self.edges) != 2:
+            return
+        is_apart = min(block) in self.rows.starts and not self.rows.has_labels and self.rows.starts[-1] == min(block)
+        for row in rest:
+            if is_apart or (matched(block) > 1 and self.rows.standing(row, above) is not Standing.LIKE_THE_REST):
+                self.found.doubtful[row] = "under rows of summary figures"
 
     def _doubt_calculations(self) -> None:
         """A few rows under a gap at the foot may be worked out from the data, as a spreadsheet's LINEST is."""
@@ -184,6 +191,28 @@ class _Search:
                 self.found.doubtful |= dict.fromkeys(
                     rows, "set apart, among figures that look calculated from the data"
                 )
+            elif 0 < len(rows) < 3 and all(self._is_stray(row, above) for row in rows):
+                self.found.doubtful |= dict.fromkeys(rows, "set apart, and far off the line of the rows above")
+        last = self.size - 1
+        if (
+            self.ends_finer
+            and not self.gone[last]
+            and self.figures.gives_the_line(last, np.flatnonzero(~self.gone[:-1]))
+        ):
+            self.found.doubtful.setdefault(last, "the slope and intercept of the rows above")
+
+    def _is_stray(self, row: int, above: np.ndarray) -> bool:
+        has_a_name = self.rows.has_labels and not self.rows.lacks_its_label(row)
+        return not has_a_name and self.figures.is_far_off_the_line(row, above)
+
+    def _doubt_trial_numbers(self) -> None:
+        """A first row of 1, 2, 3 and no x may belong to the header, unless its columns reach such figures anyway."""
+        if not self.rows.lacks_its_label(0):
+            return
+        columns = [column for column in self.figures.columns if not np.isnan(column[0])]
+        counts_up = len(columns) > 2 and all(column[0] == trial for trial, column in enumerate(columns, 1))
+        if counts_up and any((column[1:] > column[0])[~np.isnan(column[1:])].all() for column in columns):
+            self.found.doubtful.setdefault(0, "like a row that numbers the trials")
 
     def _judge_by_label(self) -> None:
         """The rows that are labelled as summaries, and were not shown to be."""
