@@ -79,7 +79,7 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
     y = y or next((name for name in numbers if _is_called(name, "y")), None)
     # After a column of times and with no y, x is a position.
     if y or not _TIME.match(words_of(infos[0].name)):
-        x = x or tuple(name for name in ranked if name != y and _is_called(name, "x"))[:1]
+        x = x or _called_x([name for name in ranked if name != y], y, [info.name for info in infos])
     if not y and not x:
         y, x = _customary_pair([name for name in numbers if worth[name] is _Worth.MEASURED])
     if not y:
@@ -97,6 +97,14 @@ def guess_columns(table: Table, y: str | None, x: Sequence[str]) -> Guess:
     others = [name for name in ranked if name not in (y, *x) and worth[name] < _Worth.COUNTING]
     may_be_reversed = not any(given) and _may_be_reversed(table[y], table[x[0]])
     return Guess(y, x, bool(others), _correlations(table, y, others), may_be_reversed)
+
+
+def _called_x(ranked: list[str], y: str | None, names: list[str]) -> tuple[str, ...]:
+    """The best column that is called x. Of tables side by side, x, y, x, y, it is the one beside this y."""
+    called = [name for name in ranked if _is_called(name, "x")]
+    is_paired = len(called) > 1 and sum(_is_called(name, "y") for name in names) > 1
+    beside = [name for name in called if is_paired and names[names.index(name) + 1 :][:1] == [y]]
+    return tuple(beside or called)[:1]
 
 
 def _may_be_reversed(y: Column, x: Column) -> bool:

@@ -44,6 +44,11 @@ def test_x_and_y_are_guessed_as_a_person_would(case):
     assert (guess.x, guess.y) == ((x,), y)
 
 
+def test_of_two_tables_side_by_side_x_comes_from_the_same_one_as_y():
+    guess = guess_columns(read("x,y,x,y\n1,2,5,11\n2,4,6,12\n3,7,7,15\n4,8,8,16\n"), None, ())
+    assert (guess.x, guess.y) == (("x",), "y")
+
+
 def test_only_what_was_not_given_is_guessed():
     table = table_of("a b c")
     assert guess_columns(table, "A", ()).x == ("b",)

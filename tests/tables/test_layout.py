@@ -132,6 +132,10 @@ OTHER_TABLES = {
         "who,a\nAl,1\nBo,2\n\nCy,\nDi,\nEd,\nFi,\nGus,5\n",
         {"who": ["Al", "Bo", "Cy", "Di", "Ed", "Fi", "Gus"], "a": [1, 2, None, None, None, None, 5]},
     ),
+    "two rows sideways that go on below": (
+        "x 1 2 3 4 5\ny 2 4 7 8 11\n\nx 6 7\ny 12 15\n",
+        {"x": [1, 2, 3, 4, 5, 6, 7], "y": [2, 4, 7, 8, 11, 12, 15]},
+    ),
     "three rows sideways": (
         "h,1,2,3,4\na,5,6,8,9\nb,7,8,6,7\n",
         {"h": [1, 2, 3, 4], "a": [5, 6, 8, 9], "b": [7, 8, 6, 7]},

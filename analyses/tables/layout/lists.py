@@ -144,6 +144,7 @@ def _sideways(lines: list[str]) -> list[Named] | None:
             return None
         if start < len(items) or lists:
             lists.append((" ".join(items[:start]), items[start:]))
+    lists = _joined(lists)
     if len(lists) < 2 or not all(_are_values(values) and len(values) > len(lists) for _, values in lists):
         return None
     names = [name for name, _ in lists]
@@ -153,6 +154,20 @@ def _sideways(lines: list[str]) -> list[Named] | None:
     years = all(re.fullmatch(r"(19|20)\d\d", value) for value in lists[0][1]) and "year" not in names[0].lower()
     heads_columns = (years or names_a_label(names[0])) and len(lists) > 2
     return lists if all(names) and len(set(names)) == len(names) and not heads_columns else None
+
+
+def _joined(lists: list[Named]) -> list[Named]:
+    """Where the page is too narrow, the rows for x and y come again with the rest of their values."""
+    names = [name for name, _ in lists]
+    first = names[:2]
+    if (
+        len(lists) < 4
+        or len(set(first) - {""}) < 2
+        or names != first * (len(lists) // 2)
+        or len(lists[0][1]) <= len(lists)
+    ):
+        return lists
+    return [(name, [value for other, values in lists if other == name for value in values]) for name in first]
 
 
 def _stacked(lines: list[str]) -> list[Named] | None:
