@@ -78,6 +78,10 @@ def test_what_is_not_certain_is_asked_and_each_answer_settles_it(case):
     assert [reading for reading in wanted if reading not in readings] == []
 
 
+def test_cells_in_one_unit_are_converted_to_another_in_the_heading():
+    assert read("x,mass (kg)\n1,820 g\n2,950 g\n3,1300 g\n")["mass (kg)"].values.to_pylist() == [0.82, 0.95, 1.3]
+
+
 def test_the_heading_gives_the_unit_of_plain_numbers():
     column = read("x,mass (g)\n1,820\n2,1.1 kg\n3,1.3 kg\n")["mass (g)"]
     assert (column.values.to_pylist(), column.info.question) == ([820, 1100, 1300], None)

@@ -20,6 +20,7 @@ from analyses.tables.cells.measures import (
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.cells.suffixes import Suffixed, lies_among
 from analyses.tables.cells.ways import Way, question
+from analyses.tables.headings import name_and_unit
 from analyses.tables.table import Question
 from analyses.text.digits import figure
 from analyses.text.notices import Note
@@ -49,6 +50,9 @@ def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, way: Way
         return Scaled(values, column.currency or None)
     readings = _readings(column, units)
     if len(units) == 1 and not has_plain and not (len(readings) == 1 and _quantity(readings[0]) == COUNT):
+        headed = (name_and_unit(name) or (name, heading_unit))[1]
+        if headed and readings and _meaning(headed, readings[0]) not in (None, readings[0][units[0]]):
+            return _converted(column, readings[0], [headed], "")  # The result is labelled with the heading's unit.
         return Scaled(values, column.currency + units[0], _percent_notes(units[0], mixed=False))
     if len(units) == 1 and not readings:
         readings = [{units[0]: Meaning(units[0], 1)}]
