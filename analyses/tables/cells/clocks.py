@@ -12,9 +12,11 @@ import pyarrow.compute as pc
 from analyses.tables.cells.cycles import counted, is_log, likely_counts
 from analyses.tables.cells.date_forms import weigh_digits
 from analyses.tables.cells.dates import DAY, SECOND, TIMESTAMP, in_range, moments_after, seconds_of_day
+from analyses.tables.cells.durations import HOUR, Durations
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.cells.shapes import LONGEST_VALUE, Shapes, plain_characters
-from analyses.tables.cells.ways import TIME_OF_DAY, Way, question
+from analyses.tables.cells.ways import TIME_OF_DAY, Typed, Way, question
+from analyses.tables.headings import name_and_unit
 from analyses.tables.table import Column, ColumnInfo, Kind, Question
 from analyses.text.notices import Note
 
@@ -22,14 +24,16 @@ _DURATION = re.compile(r"elapsed|duration|lap|pace|split|finish|length|run|mm:ss
 _CLOCK = re.compile(
     r"-?(\d{1,6})(?:[:h](\d\d(?:\.\d+)?)(?::(\d\d(?:[.,]\d+)?))?|(?= ?[AaPp]))(?: ?(?P<half>[AaPp])\.? ?[Mm]\.?)?"
 )
-_HOUR = 3_600
-_DAY = 24 * _HOUR
+_DAY = 24 * HOUR
+_HALF_A_DAY = 12 * HOUR
+_PAST_NOON = "The times run on past 12 o'clock, so 1:00 is read as 13:00."
 _NOTES = {
     "restart": "These are times of day, with no date.",
     "wrap": "These are times of day, with no date. Those after midnight count as later than those before it.",
     "run": "These are times of day, with no date. They are read as a log: each step back starts the next day.",
 }
 _LABELS = {
+    "time": "They are times of day: {early} is later than {late}",
     "wrap": "The times lie around midnight: {early} is later than {late}",
     "run": "They are a log, in order over several days",
     "restart": "The day starts at midnight: {early} is earlier than {late}",
@@ -56,35 +60,45 @@ def clocks_in(cells: pa.Array) -> Clocks:
     return Clocks(seconds, bool(half.any()), is_padded, has_seconds)
 
 
-def read_clocks(name: str, cells: pa.Array, way: Way, previous: Column | None) -> tuple[ColumnInfo, pa.Array]:
+def read_clocks(name: str, unit: str | None, cells: pa.Array, way: Way, previous: Column | None) -> Typed:
+    """`unit` is the one under the column's name."""
     seconds, has_am_or_pm, is_padded, has_seconds = clocks_in(cells)
-    known = ~np.isnan(seconds)
-    times = seconds[known]
+    times = seconds[~np.isnan(seconds)]
+    durations = Durations(name, (name_and_unit(name) or (name, unit))[1], cells, seconds, has_seconds)
 
     is_told = way.type == "time" or bool(way.cycle)
+    is_open = not (is_told or way.type or way.clock)
+    doubt = durations.doubt() if is_open and not has_am_or_pm else None
     fits_a_day = len(times) > 0 and times.min() >= 0 and times.max() <= _DAY
-    if is_told or (not way.type and fits_a_day and (has_am_or_pm or not _DURATION.search(name))):
-        counts = likely_counts(times, _DAY, longest_step=4 * _HOUR) if fits_a_day else ["restart"]
+    if is_told or (is_open and not doubt and fits_a_day and (has_am_or_pm or not _DURATION.search(name))):
+        is_certain, notes = is_told or has_am_or_pm, tuple[Note, ...]()
+        if not has_am_or_pm and not way.cycle and _passes_noon(times):
+            if not is_told and np.ptp(np.diff(times) % _HALF_A_DAY):  # Only even steps prove it.
+                return durations.read(asked=_question(name, cells, seconds, ["time"], is_certain))
+            seconds, is_certain = counted(seconds, _HALF_A_DAY, "run"), True
+            times, notes = seconds[~np.isnan(seconds)], (Note("past_noon", _PAST_NOON),)
+        counts = likely_counts(times, _DAY, longest_step=4 * HOUR) if fits_a_day else ["restart"]
         if not is_told and previous and _dates_them(previous, name, seconds, counts):
             moments = pc.add(previous.values.view(pa.int64()), moments_after(seconds).view(pa.int64()))
-            notes = (Note("date_and_time", "Each time is joined to the date in the column before it."),)
+            notes += (Note("date_and_time", "Each time is joined to the date in the column before it."),)
             return replace(previous.info, name=name, unit=None, notes=notes), in_range(moments.cast(TIMESTAMP))
-        is_certain = is_told or has_am_or_pm
-        earliest_log = (1 if is_padded else 6) * _HOUR  # Times that rise from before it are a stopwatch's.
+        earliest_log = (1 if is_padded else 6) * HOUR  # Times that rise from before it are a stopwatch's.
         if is_certain or counts != ["restart"] or (is_log(times, _DAY) and times[0] >= earliest_log):
+            if not is_certain and durations.may_start_with_minutes:
+                return durations.read(asked=durations.doubt_of_a_log())
             how = way.cycle or counts[0]
             asked = None if way.cycle or len(counts) == 1 else _question(name, cells, seconds, counts, is_certain)
-            info = ColumnInfo(name, Kind.DATE, TIME_OF_DAY, (Note("time_of_day", _NOTES[how]),), asked)
+            info = ColumnInfo(name, Kind.DATE, TIME_OF_DAY, (Note("time_of_day", _NOTES[how]), *notes), asked)
             return info, moments_after(counted(seconds, _DAY, how))
+    return durations.read(way.clock, doubt)
 
-    if (has_seconds & known).any():
-        # Beside 1:02:03, 59:30 is minutes and seconds.
-        seconds = np.where(has_seconds, seconds, np.round(seconds / 60, 6))
-        note, unit = Note("duration", "Hours, minutes and seconds are read as seconds: 1:02:03 is 3723."), "s"
-    else:
-        seconds /= _HOUR
-        note, unit = Note("duration", "The part after the colon is read as sixtieths: 3:45 is 3.75."), None
-    return ColumnInfo(name, Kind.NUMBER, unit, (note,)), pa.array(seconds, mask=~known)
+
+def _passes_noon(times: np.ndarray) -> bool:
+    """Whether they run in short steps once past 12 on a clock's face, as 11:00, 12:00 and 1:00 do."""
+    if len(times) < 4 or times.min() < HOUR or times.max() >= _HALF_A_DAY + HOUR or times[-1] > times[0]:
+        return False
+    steps = np.diff(times)
+    return np.count_nonzero(steps < 0) == 1 and bool((steps % _HALF_A_DAY).max() <= 4 * HOUR)
 
 
 @lru_cache(maxsize=1024)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from analyses.tables.arrays import blanked, first_bytes, flags, matches, matches_by_distinct, raw_bytes, spread
-from analyses.tables.cells import calendars, worded
+from analyses.tables.cells import calendars, pointed_months, worded
 from analyses.tables.cells import patterns as look
 from analyses.tables.cells.ambiguity import DateOrders, DecimalMarks, with_doubt
 from analyses.tables.cells.centuries import century_question
@@ -38,8 +38,6 @@ _NO_BREAK_SPACE = "\u00a0"
 _DAY_NAME = re.compile(r"\b(date|datum|day|fecha)\b|日付|日期", re.IGNORECASE)
 _RATIO_NAME = re.compile(r"(?i)dilu|verdünn|tit(?:er|re)|\bratio\b")
 _is_ratio = re.compile(r"1:[1-9]\d*").fullmatch
-_is_pointed_month = re.compile(r"(?:19|20)\d\d\.(?:0[1-9]|1[0-2])|(?:0[1-9]|1[0-2])\.(?:19|20)\d\d").fullmatch
-_ends_in_a_unit = re.compile(rf"[(\[](?!(?i:month|year)){look.UNIT}[)\]]$").search
 _is_compact_date = re.compile(look.COMPACT_DATE).fullmatch
 _is_whole_hour = re.compile(r"\d\d? ?(?:([Aa])|[Pp])\.?[Mm]\.?").fullmatch
 
@@ -151,6 +149,8 @@ def _drafts(columns: Sequence[Sampled | None]) -> list[Draft]:
 def _draft(column: Sampled) -> Draft:
     """By the user's word, or else by the first test that the column passes. None leaves it as text, for now."""
     if column.way.type == "date":
+        if pointed_months.could_be_months(column.sample):
+            return pointed_months.read_months(column.cells)
         numerals = column.numerals() if column.kinds[Cell.NUMBER] > len(column.sample) / 2 else None
         return dates_from_numbers(numerals.values(POINT)) if numerals else column.dates()
     if column.way.type == "time" or (column.way.type == "duration" and not column.numbers):
@@ -161,6 +161,8 @@ def _draft(column: Sampled) -> Draft:
 
 
 def _as_dates(column: Sampled) -> Dates | None:
+    if pointed_months.are_months(column.name, column.cells, column.sample):
+        return pointed_months.read_months(column.cells)
     moments = max(column.kinds[Cell.MOMENT], sum(date_form(shape) is not None for shape in column.worded_shapes))
     are_most = moments > max(column.numbers, column.kinds[Cell.CLOCK])
     return column.dates() if are_most or _are_compact_dates(column.name, column.sample) else None
@@ -204,10 +206,6 @@ def _has_words(column: Sampled) -> bool:
 
 def _are_compact_dates(name: str, sample: list[str]) -> bool:
     """202401, 202402 could be pupils' numbers, so months need a name that says so, or to run over several years."""
-    if sample and all(map(_is_pointed_month, sample)):  # 2023.12 or 12.2023
-        # Measurements that agree so closely have one whole part, or else a unit.
-        is_varied = len(set(sample)) > 3 and len({cell.partition(".")[0] for cell in sample}) > 1
-        return is_varied and not _ends_in_a_unit(name)
     if not all(map(_is_compact_date, sample)) or len(set(map(len, sample))) != 1:
         return False
     months_only = len(sample[0]) == len("yyyymm")
@@ -221,12 +219,12 @@ def _settled(
     name, way = column.name, column.way
     if isinstance(draft, Numerals):
         info, values = read_numbers(name, source.unit, draft, marks, way)
-        return with_doubt(info, None if way.type else lookalike_question(name, column.sample)), values
+        return with_doubt(info, None if way.type else lookalike_question(name, column.cells, column.sample)), values
     if isinstance(draft, Dates):
         order, doubt = orders.settle(name, draft, way.order)
         century = None if way.years else century_question(name, draft, draft.readings[order])
         return with_doubt(ColumnInfo(name, Kind.DATE, None, draft.notes, century), doubt), draft.readings[order]
-    return read_clocks(name, column.cells, way, previous) if isinstance(draft, Sampled) else draft
+    return read_clocks(name, source.unit, column.cells, way, previous) if isinstance(draft, Sampled) else draft
 
 
 def _from_words(column: Sampled, as_labels: Column, is_short: bool) -> Column:

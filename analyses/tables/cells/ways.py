@@ -27,6 +27,7 @@ class Way:
     only: str = ""  # of units that cannot be converted: only:$, leaving the rest unread; or written, ignoring them
     letters: str = ""  # whether such as the k and m of 5k and 800m are factors or units
     cycle: str = ""  # how hours or months go on past the end of a day or year: restart, wrap or run
+    clock: str = ""  # what the first two parts of a duration are: h:mm or m:ss
     years: str = ""  # from:1930, the first of the hundred years that two digits stand for
     digits: str = ""  # of numbers too long for a double: rounded, or offset from the smallest
 
@@ -38,6 +39,7 @@ _ANSWERS = {
     "only": "only:.{0,50}|written",
     "letters": "factors|units",
     "cycle": "restart|wrap|run",
+    "clock": "h:mm|m:ss",
     "years": "from:[1-9][0-9]{3}",
     "digits": "rounded|offset",
 }
