@@ -78,8 +78,33 @@ def test_what_is_not_certain_is_asked_and_each_answer_settles_it(case):
     assert [reading for reading in wanted if reading not in readings] == []
 
 
-def test_cells_in_one_unit_are_converted_to_another_in_the_heading():
-    assert read("x,mass (kg)\n1,820 g\n2,950 g\n3,1300 g\n")["mass (kg)"].values.to_pylist() == [0.82, 0.95, 1.3]
+def under(heading, cells, **options):
+    return read(f"x,{heading}\n" + "".join(f"{x},{cell}\n" for x, cell in enumerate(cells)), **options)[heading]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "expected"),
+    [
+        ("mass (kg)", ["820 g", "950 g", "1300 g"], [0.82, 0.95, 1.3]),
+        ("Volume (ML)", ["5 ml", "10 ml", "25 ml"], [5, 10, 25]),
+        ("Volume (ML)", ["500 ml", "750 ml", "1 l"], [500, 750, 1000]),
+        ("Followers (K)", ["5k", "12k", "40k"], [5, 12, 40]),
+        ("Followers (thousands)", ["5k", "12k", "40k"], [5, 12, 40]),
+        ("Distance (miles)", ["5k", "12k", "40k"], [5000, 12_000, 40_000]),
+    ],
+)
+def test_cells_come_in_the_unit_of_their_heading(heading, cells, expected):
+    column = under(heading, cells)
+    assert (column.values.to_pylist(), column.info.question) == (expected, None)
+
+
+@pytest.mark.parametrize("heading", ["Distance (km)", "R (kΩ)"])
+def test_a_factor_that_may_be_short_for_the_headings_unit_is_asked_about(heading):
+    cells = ["5k", "10k", "21k"]
+    assert under(heading, cells).info.question.code == "mixed_scales"
+    for answer, expected in (("written", [5, 10, 21]), ("factors", [5000, 10_000, 21_000])):
+        column = under(heading, cells, read_as=(f"{heading}={answer}",))
+        assert (column.values.to_pylist(), column.info.question) == (expected, None)
 
 
 def test_the_heading_gives_the_unit_of_plain_numbers():

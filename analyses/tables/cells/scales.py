@@ -48,18 +48,18 @@ def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, way: Way
     has_plain = bool(np.nan_to_num(values[column.rows("")]).any())  # 0 is 0 in any unit
     if way.only == "written" or not units:
         return Scaled(values, column.currency or None)
-    readings = _readings(column, units)
-    if len(units) == 1 and not has_plain and not (len(readings) == 1 and _quantity(readings[0]) == COUNT):
-        headed = (name_and_unit(name) or (name, heading_unit))[1]
-        if headed and readings and _meaning(headed, readings[0]) not in (None, readings[0][units[0]]):
-            return _converted(column, readings[0], [headed], "")  # The result is labelled with the heading's unit.
-        return Scaled(values, column.currency + units[0], _percent_notes(units[0], mixed=False))
+    readings, headed = (
+        _readings(column, units),
+        _spelt_as_cells((name_and_unit(name) or (name, heading_unit))[1], units),
+    )
+    if len(units) == 1 and not has_plain:
+        return _under_heading(name, headed, column, readings, way)
     if len(units) == 1 and not readings:
         readings = [{units[0]: Meaning(units[0], 1)}]
     if not readings:
         return Scaled(values, question=mixed_units(name, column, {unit: column.rows(unit) for unit in units}))
 
-    named = [unit for unit in (heading_unit, *_units_named_in(name)) if unit]
+    named = [unit for unit in (headed, heading_unit, *_units_named_in(name)) if unit]
     by_letters = {
         "factors": [factors for factors in readings if _quantity(factors) == COUNT],
         "units": [factors for factors in readings if _quantity(factors) != COUNT],
@@ -80,6 +80,33 @@ def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, way: Way
             if meaning and (told or _fits(column, factors, meaning)):
                 return _converted(column, factors | {"": meaning}, named, plain)
     return Scaled(values, question=_plain_question(name, column, readings))
+
+
+def _spelt_as_cells(headed: str | None, units: list[str]) -> str:
+    """The heading's unit. Over cells in ml, ML is careless and not a megalitre."""
+    if not headed or headed in units:
+        return headed or ""
+    return next((unit for unit in units if unit.casefold() == headed.casefold()), headed)
+
+
+def _under_heading(name: str, headed: str, column: Suffixed, readings: list[Factors], way: Way) -> Scaled:
+    """A column with one suffix throughout, in its heading's unit, since that is what labels the result."""
+    suffix = next(filter(None, column.counts))
+    as_written = Scaled(column.values, column.currency + suffix, _percent_notes(suffix, mixed=False))
+    if not readings or (in_heading := _meaning(headed, readings[0]) if headed else None) == readings[0][suffix]:
+        return as_written
+    if len(readings) > 1 or _quantity(readings[0]) != COUNT:
+        return _converted(column, readings[0], [headed], "") if in_heading else as_written
+    if headed.casefold().startswith(suffix.casefold()) and way.letters != "factors":
+        return Scaled(column.values, question=_prefix_question(name, headed, column, suffix))
+    return _converted(column, readings[0], [], "")
+
+
+def _prefix_question(name: str, headed: str, column: Suffixed, suffix: str) -> Question:
+    """Under km, 5k is a race and 45k a car's mileage."""
+    cell = quoted(column.example(column.rows(suffix)))
+    labels = {"written": f"{suffix} is short for {headed}", "factors": f"{suffix} is a factor: multiply it out"}
+    return question("mixed_scales", name, f"the {suffix} in {cell} could be a factor, or short for {headed}.", labels)
 
 
 def mixed_units(name: str, column: Suffixed, rows: dict[str, np.ndarray]) -> Question:
