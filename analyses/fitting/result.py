@@ -192,6 +192,7 @@ class EqualSlopes:
     p: float | None = None
     ss_shared: float | None = None  # the residual sum of squares if they do share them
     why_none: str = ""
+    shared_estimates: tuple[float, ...] = ()  # the parameters of one curve through all the rows
 
 
 @dataclass(frozen=True)

@@ -332,6 +332,7 @@ class EqualSlopesRecord:
     p: float | None
     ss_shared: float | None
     why_none: str
+    shared_estimates: _Floats = ()
 
 
 @dataclass
