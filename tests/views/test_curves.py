@@ -1,6 +1,7 @@
 """Curves on the pages, and in the scripts that they give."""
 
 import math
+import re
 import shutil
 import subprocess
 import sys
@@ -108,3 +109,25 @@ def test_a_script_gives_the_figures_on_the_page(client, tmp_path, command, name)
 def test_a_curve_weighted_by_its_bars_is_not_said_to_suit_even_scatter(client):
     url = upload(client, "t,V\n1,6.1 ± 0.4\n2,3.6 ± 0.2\n3,2.3 ± 0.1\n4,1.3 ± 0.1\n", curve="exponential")
     assert "This is fitted to V itself. A spreadsheet's" in words_of(client.get(url))
+
+
+@pytest.mark.parametrize(("command", "name"), [(sys.executable, "regression.py"), ("Rscript", "regression.R")])
+def test_a_script_finds_the_one_curve_for_columns_of_very_different_sizes(client, tmp_path, command, name):
+    if not shutil.which(command):
+        pytest.skip("Rscript is not on PATH")
+    shapes = {
+        "exponential": lambda x: 5 * 1.3**x,
+        "plateau": lambda x: 10 + 50 * 0.7**x,
+        "logistic": lambda x: 100 / (1 + math.exp(5 - x)),
+        "gaussian": lambda x: 80 * math.exp(-((x - 5) ** 2) / 8),
+        "michaelis_menten": lambda x: 9 * x / (3 + x),
+    }
+    urls = []
+    for curve, shape in shapes.items():
+        small = [f"{shape(x) * (0.98 + x * 7 % 5 / 100):.4g}" for x in range(12)]
+        large = [f"{1e7 * shape(1.2 * x) * (0.98 + x * 3 % 5 / 100):.4g}" for x in range(12)]
+        urls.append(upload(client, csv(x=range(12), a=small, b=large), x="x", y="a", also_y="b", curve=curve))
+    (tmp_path / name).write_text("\n".join(client.get(url + name).text for url in urls))
+    output = subprocess.run([command, name], cwd=tmp_path, capture_output=True, text=True, check=True).stdout
+    printed = list(map(float, re.findall(r"Equal curves: f = ([^,]+)", output)))
+    assert printed == close([figures(client, url)["equal_slopes"]["f"] for url in urls], 1e-6)

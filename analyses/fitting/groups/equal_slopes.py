@@ -135,4 +135,5 @@ def _of_curves(blank: EqualSlopes, split: Split, fits: Sequence[Fit], fit_table:
         return replace(blank, why_none="No single curve could be fitted to all the rows, to compare these with."), ()
     own = [as_typed(fit.model.ss_residual) for fit in fits]
     checked = (replace(row, label=f"One curve for all: {row.label}") for row in one.cross_check.comparisons)
-    return _by_extra_squares(blank, as_typed(one.model.ss_residual), own, fits), tuple(checked)
+    test = replace(blank, shared_estimates=tuple(term.estimate for term in one.terms))
+    return _by_extra_squares(test, as_typed(one.model.ss_residual), own, fits), tuple(checked)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import groupby
 
-from analyses.fitting.result import Fit
+from analyses.fitting.result import EqualSlopes, Fit
 from analyses.model.grouping import as_one_y
 from analyses.model.terms import Factor
 from analyses.report.exports.scripts import python, r
@@ -111,7 +111,8 @@ def python_script(table: Table, fit: Fit, confidence: float, report_of: Reports)
     if test.f is not None and test.df_residual is None:
         steps = [_PYTHON_KNOWN_ERRORS]
     elif test.f is not None and test.of == "curves":
-        steps = ['print("\\nAll rows")\ndata = every_row', bodies[0], _PYTHON_CURVES]
+        pooled = _pooled(members[0], test)
+        steps = ['print("\\nAll rows")\ndata = every_row', report_of(pooled.fit).python_steps(pooled), _PYTHON_CURVES]
     elif test.f is not None:
         options = {"first": spec.first_slope, "intercepts": "member, " if spec.intercept else ""}
         options |= {"weights": "weights" if spec.weights else "1.0", "robust": python.ROBUST if spec.robust else ""}
@@ -135,7 +136,8 @@ def r_script(table: Table, fit: Fit, confidence: float, report_of: Reports) -> s
     if test.f is not None and test.df_residual is None:
         steps = [_R_KNOWN_ERRORS]
     elif test.f is not None and test.of == "curves":
-        steps = ['cat("\\nAll rows\\n")\ndata <- every_row', bodies[0], _R_CURVES]
+        pooled = _pooled(members[0], test)
+        steps = ['cat("\\nAll rows\\n")\ndata <- every_row', report_of(pooled.fit).r_steps(pooled), _R_CURVES]
     elif test.f is not None:
         options = {"columns": "-1" if spec.intercept else "", "intercepts": "group + " if spec.intercept else "0 + "}
         weighting = r.weighting_of(whole)
@@ -151,6 +153,14 @@ def _members(whole: Recipe) -> list[Recipe]:
     """Each group's recipe, over the whole script's data, in which several y stand in the first one's column."""
     first = as_one_y(whole.fit.spec).of_one_group
     return [replace(whole, fit=replace(group.fit, spec=first)) for group in whole.fit.groups]
+
+
+def _pooled(member: Recipe, test: EqualSlopes) -> Recipe:
+    """A group's recipe, set to start from the one curve for all rows, which may lie far from any group's own."""
+    if not test.shared_estimates:  # An analysis may have been stored without them.
+        return member
+    pairs = zip(member.fit.terms, test.shared_estimates, strict=True)
+    return replace(member, fit=replace(member.fit, terms=tuple(replace(term, estimate=at) for term, at in pairs)))
 
 
 def _hardest(members: list[Recipe]) -> Recipe:
