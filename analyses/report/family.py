@@ -11,7 +11,7 @@ from analyses.report.derivation.steps import Derivation
 from analyses.report.exports.scripts.recipe import Recipe
 from analyses.report.prose.units import with_unit
 from analyses.tables.table import Table
-from analyses.text.digits import digits_to_tell_apart, figure, interval_text
+from analyses.text.digits import digits_to_tell_apart, estimate_figure, interval_text
 from analyses.text.notices import Note, Refusal
 
 
@@ -42,11 +42,13 @@ class Parameter:
 
     @property
     def estimate_text(self) -> str:
-        return with_unit(figure(self.estimate, digits_to_tell_apart(self.ci_low, self.ci_high)), self.unit)
+        return with_unit(estimate_figure(self.estimate, digits_to_tell_apart(self.ci_low, self.ci_high)), self.unit)
 
     @property
     def interval_text(self) -> str | None:
-        return interval_text(self.ci_low, self.ci_high, digits_to_tell_apart(self.ci_low, self.ci_high))
+        return interval_text(
+            self.ci_low, self.ci_high, digits_to_tell_apart(self.ci_low, self.ci_high), estimate_figure
+        )
 
 
 @dataclass(frozen=True)

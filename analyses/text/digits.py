@@ -1,7 +1,7 @@
 """Figures as people read them: by significant digits, with a true minus sign."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
@@ -13,6 +13,7 @@ PLAIN_EXPONENTS = range(-5, 15)
 TYPED_DIGITS = 15  # the most that a double is sure to keep
 MOST_NINES = 8  # in an r or R²: more would tell only of rounding
 _MOST_ALIGNED_PLACES = 8
+_LARGE_ESTIMATE_EXPONENT = 7
 
 
 def as_typed(value: float) -> Fraction:
@@ -48,10 +49,21 @@ def figure(value: float | Fraction | None, digits: int = 4, *, grouped: bool = T
     short = rounded(value, digits)
     exponent = short.adjusted()
     if exponent not in PLAIN_EXPONENTS:
-        mantissa = f"{short:e}".partition("e")[0]
-        return f"{mantissa} × 10{superscript(exponent)}".replace("-", MINUS)
+        return _with_power_of_ten(short)
     shown = rounded(value, max(digits, min(exponent + 1, TYPED_DIGITS)))
     return format(shown, ",f" if grouped and shown.adjusted() >= 4 else "f").replace("-", MINUS)
+
+
+def estimate_figure(value: float | None, digits: int = 4, *, grouped: bool = True) -> str:
+    """A fitted constant. From ten million up it has only the digits asked for: 1.885 × 10⁹, not 1,885,322,562."""
+    if value is not None and (short := rounded(value, digits)).adjusted() >= max(digits, _LARGE_ESTIMATE_EXPONENT):
+        return _with_power_of_ten(short)
+    return figure(value, digits, grouped=grouped)
+
+
+def _with_power_of_ten(number: Decimal) -> str:
+    mantissa = f"{number:e}".partition("e")[0]
+    return f"{mantissa} × 10{superscript(number.adjusted())}".replace("-", MINUS)
 
 
 def figure_in_full(value: float | Fraction) -> str:
@@ -123,8 +135,10 @@ def digits_to_tell_apart(first: float | None, second: float | None) -> int:
     return min(max(4, math.ceil(shared) + 2), 16)
 
 
-def interval_text(low: float | None, high: float | None, digits: int) -> str | None:
+def interval_text(
+    low: float | None, high: float | None, digits: int, written: Callable[[float, int], str] = figure
+) -> str | None:
     """One end may be missing, where a transformed value has none that far out."""
     if low is None:
-        return None if high is None else f"below {figure(high, digits)}"
-    return f"above {figure(low, digits)}" if high is None else f"{figure(low, digits)} to {figure(high, digits)}"
+        return None if high is None else f"below {written(high, digits)}"
+    return f"above {written(low, digits)}" if high is None else f"{written(low, digits)} to {written(high, digits)}"

@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from analyses.text.digits import aligned, figure, p_statement, p_value, share
+from analyses.text.digits import aligned, estimate_figure, figure, p_statement, p_value, share
 
 
 @pytest.mark.parametrize(
@@ -37,3 +37,16 @@ def test_a_column_lines_up_unless_its_figures_need_exponents():
     assert aligned([1.5, -20.0, 0.125, None]) == ["1.500", "−20.000", "0.125", "—"]
     assert aligned([78.2307, -0.0001, 2.125], most_places=2) == ["78.23", "0.00", "2.13"]
     assert aligned([1e-9, 2.5e-9]) == ["1 × 10⁻⁹", "2.5 × 10⁻⁹"]
+
+
+@pytest.mark.parametrize(
+    ("value", "digits", "text"),
+    [
+        (1_885_322_562.0, 4, "1.885 × 10⁹"),
+        (-12_345_678.0, 4, "−1.235 × 10⁷"),
+        (1_234_567.0, 4, "1,234,567"),
+        (1_885_322_562.0, 10, "1,885,322,562"),
+    ],
+)
+def test_a_large_estimate_has_only_the_digits_asked_for(value, digits, text):
+    assert estimate_figure(value, digits) == text

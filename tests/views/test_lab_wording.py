@@ -1,6 +1,7 @@
 """What a student or a chemist types and reads on the way through a lab report or a calibration."""
 
 import math
+import re
 
 import pytest
 from pytest import approx
@@ -77,3 +78,19 @@ def test_a_run_with_a_column_for_each_analyte_is_set_up_in_one_go(client):
     assert len(client.get(run).context["pairs"]) == 2
     reports = client.post(run, {"x": ["Level", ""], "y": ["Pb", "Cd"]}, follow=True).context["reports"]
     assert [(each["name"], each["all_pass"]) for each in reports] == [("Pb", True), ("Cd", True)]
+
+
+def test_an_arrhenius_factor_has_few_digits_however_it_is_found(client):
+    kelvins = "1/(T + 273.15)"
+    line = upload(client, RATES, x=kelvins, y="k", y_transform="ln")
+    # R: exp(coef(lm(log(k) ~ I(1/(T + 273.15))))[1])
+    assert "k = 1.588 × 10⁹ × e^(" in words_of(client.get(line))
+    pages = (
+        line,
+        upload(client, RATES, x=kelvins, y="k", y_transform="ln", uncertainty="k=5%") + "?quantity=exp(intercept)",
+        upload(client, RATES, x="T", y="k", equation="A*exp(-E/(8.314*(x + 273.15)))"),
+    )
+    for page in pages:
+        # The steps and the cross-check show the arithmetic, which needs every digit.
+        working = r'<section id="steps".*?</section>|<details[^>]* id="cross-check".*?</details>'
+        assert re.findall(r"\d+(?:,\d{3}){2,}", re.sub(working, "", client.get(page).text, flags=re.S)) == []

@@ -12,7 +12,7 @@ from analyses.model.expressions.functions import Grip
 from analyses.model.expressions.tree import Call, Tree, call, substituted
 from analyses.model.expressions.writing import Piece, spelt
 from analyses.report.prose.labels import x_piece
-from analyses.text.digits import TYPED_DIGITS, figure
+from analyses.text.digits import TYPED_DIGITS, estimate_figure
 
 _FEWEST_DIGITS = 4
 _ROUNDING_ALLOWED = 0.005  # of y's standard deviation, as for a line
@@ -29,7 +29,7 @@ def in_letters(fit: Fit) -> Piece:
 def in_numbers(fit: Fit, *, for_copying: bool = False) -> Piece:
     sizes = {}
     for term, digits in zip(fit.terms, digits_needed(fit), strict=True):
-        text = figure(abs(term.estimate), digits, grouped=not for_copying)
+        text = estimate_figure(abs(term.estimate), digits, grouped=not for_copying)
         sizes[term.name] = text, Grip.PRODUCT if "×" in text else Grip.ATOM
     return _spelt(fit, with_signs(fit), sizes)
 

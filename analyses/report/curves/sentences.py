@@ -4,10 +4,11 @@ from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
 from analyses.report.curves.equation import curve_name, in_letters
 from analyses.report.curves.meanings import meanings
+from analyses.report.family import Parameter
 from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names, x_label
 from analyses.report.prose.units import fitted_unit, with_unit
 from analyses.report.prose.vocabulary import weighted_or_plain
-from analyses.text.digits import count, figure, percent, share
+from analyses.text.digits import count, estimate_figure, figure, percent, share
 from analyses.text.wording import shortened
 
 _FEW_RESIDUAL_DF = 4
@@ -39,7 +40,7 @@ def _finding(fit: Fit, confidence: float) -> str:
     found = {meaning.name: meaning for meaning in meanings(fit, confidence)}
 
     def amount(name: str) -> str:
-        return with_unit(figure(found[name].estimate), found[name].unit)
+        return with_unit(estimate_figure(found[name].estimate), found[name].unit)
 
     def is_above_0(name: str) -> bool:
         return found[name].estimate > 0
@@ -76,8 +77,8 @@ def formula(fit: Fit) -> str:
 
 def apa_sentence(fit: Fit, confidence: float) -> str:
     estimates = [
-        f"{each.name} = {with_unit(figure(each.estimate), each.unit)}"
-        + (f", {percent(confidence)} CI [{figure(each.ci_low)}, {figure(each.ci_high)}]" if each.is_bounded else "")
+        f"{each.name} = {with_unit(estimate_figure(each.estimate), each.unit)}"
+        + (f", {percent(confidence)} CI [{_ends(each)}]" if each.is_bounded else "")
         for each in meanings(fit, confidence)
     ]
     method = weighted_or_plain(fit.spec, f"nonlinear least squares (N = {fit.model.n:,})")
@@ -86,3 +87,7 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
         f"{'; '.join(estimates)}; "
         f"residual SD = {figure(fit.model.residual_sd, 3)}, R² = {share(fit.model.r_squared, 3)}."
     )
+
+
+def _ends(parameter: Parameter) -> str:
+    return f"{estimate_figure(parameter.ci_low)}, {estimate_figure(parameter.ci_high)}"

@@ -11,6 +11,7 @@ from analyses.model.grouping import group_in_words, one_y
 from analyses.report.prose.apa import apa_p
 from analyses.report.prose.labels import shape_name
 from analyses.report.prose.units import slope_unit, with_unit
+from analyses.report.prose.vocabulary import coefficient_writer
 from analyses.text.digits import count, digits_to_tell_apart, figure, interval_text, p_statement, share
 from analyses.text.notices import Option
 from analyses.text.wording import listed, shortened
@@ -113,22 +114,23 @@ def table_of(fit: Fit, confidence: float, level: str) -> GroupsTable:
         own = group.fit
         cells = [("n", f"{own.model.n:,}")]
         if has_one_slope(fit):
-            cells += [("Intercept" if term.is_intercept else "Slope", _with_error(term)) for term in own.terms]
+            cells += [("Intercept" if term.is_intercept else "Slope", _with_error(own, term)) for term in own.terms]
             low, high = term_interval(own, own.slopes[0], confidence) or (None, None)
             interval = interval_text(low, high, digits_to_tell_apart(low, high))
             cells.append((f"{level} interval of slope", interval or "—"))
         elif len(own.terms) <= _MOST_TERMS_IN_TABLE:
-            cells += [(shortened(term.name, NAME_LENGTH), _with_error(term)) for term in own.terms]
+            cells += [(shortened(term.name, NAME_LENGTH), _with_error(own, term)) for term in own.terms]
         cells += [("R²", share(own.model.r_squared)), ("Residual SD", figure(own.model.residual_sd))]
         rows.append((group.name, cells, _by_itself(fit, group)))
     return GroupsTable([heading for heading, _ in rows[0][1]], rows)
 
 
-def _with_error(term: Term) -> str:
+def _with_error(fit: Fit, term: Term) -> str:
+    written = coefficient_writer(fit.spec)
     if not term.std_error:
-        return figure(term.estimate)
+        return written(term.estimate)
     digits = digits_to_tell_apart(term.estimate - term.std_error, term.estimate + term.std_error)
-    return f"{figure(term.estimate, digits)} ± {figure(term.std_error)}"
+    return f"{written(term.estimate, digits)} ± {written(term.std_error)}"
 
 
 def _by_itself(fit: Fit, group: Group) -> Option:

@@ -14,7 +14,7 @@ from analyses.model.expressions.writing import spelt
 from analyses.model.scales import log_of_base
 from analyses.model.spec import Transform, peeled
 from analyses.report.prose.labels import as_base, on_fitted_scale, quantity, term_label
-from analyses.text.digits import MINUS, TYPED_DIGITS, count, figure, rounded
+from analyses.text.digits import MINUS, TYPED_DIGITS, count, estimate_figure, figure, rounded
 
 SHORT_LENGTH = 300
 _FEWEST_DIGITS = 4
@@ -50,7 +50,10 @@ def growth_form(fit: Fit) -> str | None:
     (intercept, slope), digits = fit.terms, digits_needed(fit)
     if abs(intercept.estimate * y_log) > _LARGEST_EXPONENT:
         return None
-    start = f"{quantity(fit.response)} = {figure(math.exp(intercept.estimate * y_log), digits[0])}·"
+    # Only the intercept's decimals set the factor's digits. Its whole part gives the power of ten.
+    needed = max(_FEWEST_DIGITS, digits[0] - max(0, rounded(intercept.estimate, 6).adjusted()))
+    factor = estimate_figure(math.exp(intercept.estimate * y_log), needed)
+    start = f"{quantity(fit.response)} = {factor}{' × ' if '×' in factor else '·'}"
     transform, x = peeled(fit.spec.x[0])
     if transform in (Transform.LN, Transform.LOG10):
         power = figure(slope.estimate * y_log / (math.log(10) if transform is Transform.LOG10 else 1), digits[1])

@@ -13,6 +13,7 @@ from analyses.model.expressions.tree import Call
 from analyses.model.spec import Filter
 from analyses.model.terms import Factor
 from analyses.report.prose.labels import term_label
+from analyses.report.prose.vocabulary import coefficient_writer
 from analyses.text.digits import aligned, count, digits_to_tell_apart, figure, interval_text, rounded
 from analyses.text.wording import shortened
 
@@ -26,6 +27,8 @@ class CoefficientRow:
     name: str
     term: Term
     estimate: str
+    std_error: str
+    std_error_scaled: str
     interval: str | None
     test: SlopeTest | None
 
@@ -37,13 +40,14 @@ class ListedRow(NamedTuple):
 
 
 def coefficient_rows(fit: Fit, confidence: float, null_value: float, alternative: Alternative) -> list[CoefficientRow]:
-    rows = []
+    rows, written = [], coefficient_writer(fit.spec)
     for term in fit.terms:
         low, high = term_interval(fit, term, confidence) or (None, None)
         digits = digits_to_tell_apart(low, high)
         test = None if term.is_intercept else slope_test(fit, term, null_value, alternative)
-        estimate, interval = figure(term.estimate, digits), interval_text(low, high, digits)
-        rows.append(CoefficientRow(_term_name(fit, term), term, estimate, interval, test))
+        figures = written(term.estimate, digits), written(term.std_error), written(term.std_error_scaled)
+        interval = interval_text(low, high, digits, written)
+        rows.append(CoefficientRow(_term_name(fit, term), term, *figures, interval, test))
     return rows
 
 

@@ -1,6 +1,9 @@
 """The words that change with a model's settings, so that every page and sentence uses the same ones."""
 
+from collections.abc import Callable
+
 from analyses.model.spec import ModelSpec
+from analyses.text.digits import estimate_figure, figure
 
 
 def r_squared_caveat(spec: ModelSpec) -> str:
@@ -20,3 +23,8 @@ def statistic_letter(spec: ModelSpec) -> str:
 
 def weighted_or_plain(spec: ModelSpec, noun: str) -> str:
     return f"weighted {noun}" if spec.weights else noun
+
+
+def coefficient_writer(spec: ModelSpec) -> Callable[..., str]:
+    """How a coefficient is written. A line's keeps its whole digits, as the data does; a curve's may be of any size."""
+    return estimate_figure if spec.is_curve else figure

@@ -8,7 +8,7 @@ from analyses.fitting.uncertainty.derived import Derived
 from analyses.fitting.uncertainty.extremes import Extremes
 from analyses.report.prose.units import fitted_unit, slope_unit
 from analyses.report.uncertainty.steps import label_of
-from analyses.text.digits import digits_to_tell_apart, figure, interval_text, percent
+from analyses.text.digits import digits_to_tell_apart, estimate_figure, figure, interval_text, percent
 from analyses.text.measured import measured
 from analyses.text.wording import shortened
 
@@ -67,16 +67,17 @@ def _working(derived: Derived, confidence: float) -> list[str]:
     if derived.std_error is None:
         return []
     lines = [
-        f"The derivative by {shortened(each.name)} is {figure(each.sensitivity)}. Times its uncertainty, "
-        f"{figure(each.std_error)}, that is {figure(abs(each.sensitivity) * (each.std_error or 0))}."
+        f"The derivative by {shortened(each.name)} is {estimate_figure(each.sensitivity)}. Times its uncertainty, "
+        f"{estimate_figure(each.std_error)}, that is {estimate_figure(abs(each.sensitivity) * (each.std_error or 0))}."
         for each in derived.inputs[:8]
     ]
     if len(derived.inputs) > 1:
         coefficients = [each for each in derived.inputs if each.position is not None]
         linked = ", with the covariance of the coefficients" if len(coefficients) > 1 else ""
-        lines.append(f"Added in squares{linked}, these come to {figure(derived.std_error)}.")
-    interval = interval_text(derived.ci_low, derived.ci_high, digits_to_tell_apart(derived.ci_low, derived.ci_high))
+        lines.append(f"Added in squares{linked}, these come to {estimate_figure(derived.std_error)}.")
+    digits = digits_to_tell_apart(derived.ci_low, derived.ci_high)
+    interval = interval_text(derived.ci_low, derived.ci_high, digits, estimate_figure)
     lines.append(f"{percent(confidence)} interval: {interval}.")
     if derived.std_error_scaled is not None:
-        lines.append(f"Scaled to the scatter, the uncertainty would be {figure(derived.std_error_scaled, 2)}.")
+        lines.append(f"Scaled to the scatter, the uncertainty would be {estimate_figure(derived.std_error_scaled, 2)}.")
     return lines
