@@ -31,6 +31,8 @@ def unit_of(tree: Tree, variables: Sequence[Variable]) -> str | None:
             return f"{_grouped(first)}·{_grouped(second)}"
         case "/", _, [str(above), str(below)]:
             return per(above, below)
+        case "/", (float(), _), [_, "K"]:  # 1000/T. Over another unit a constant may convert it, as 60/t does.
+            return "K⁻¹"
         case ("+", (_, 273.15 | 273.0), ["°C", _]) | ("+", (273.15 | 273.0, _), [_, "°C"]):
             return "K"
         case "+" | "-" | "mean" | "sd" | "abs" | "negative", _, _ if len(set(units)) == 1:

@@ -14,6 +14,8 @@ from tests.web.site import PAGES, figures, refit, upload, words_of
 
 pytestmark = pytest.mark.django_db
 TWO = csv(t=X, u=[x % 3 for x in X], y=DECAYING)
+DAYS = [f"2024-03-0{day}" for day in range(1, 10, 2)]
+MINUTES = [f"10:{minute:02}" for minute in range(0, 25, 5)]
 
 
 @pytest.mark.parametrize(
@@ -104,6 +106,21 @@ def test_a_script_gives_the_figures_on_the_page(client, tmp_path, command, name)
     for term in (term for url in urls for term in figures(client, url)["terms"]):
         expected = [term[key] for key in ("estimate", "std_error", "ci_low", "ci_high")]
         assert list(map(float, printed[term["name"]])) == close(expected, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("curve", "x", "y", "said"),
+    [
+        ("exponential", DAYS, [3, 6, 12, 24, 48], ["doubles every 2 days.", "y at the start (2024-03-01)"]),
+        ("plateau", MINUTES, [84, 52, 36, 28, 24], ["halving the gap every 5 minutes.", "the time over which"]),
+        ("logistic", DAYS, [10, 25, 50, 75, 90], ["from 0 to 100, and is halfway 4 days after 2024-03-01."]),
+        ("gaussian", MINUTES, [1, 8, 16, 8, 1], ["peaks 10 minutes after 10:00, at 16."]),
+        ("exponential", range(0, 10, 2), [3, 6, 12, 24, 48], ["with each increase of 2 in x.", "y where x is 0"]),
+    ],
+)
+def test_a_curve_over_dates_is_told_in_lengths_of_time(client, curve, x, y, said):
+    words = words_of(client.get(upload(client, csv(x=x, y=y), x="x", y="y", curve=curve)))
+    assert [each for each in said if each not in words] == []
 
 
 def test_a_curve_weighted_by_its_bars_is_not_said_to_suit_even_scatter(client):

@@ -5,19 +5,20 @@ from collections.abc import Callable
 
 from analyses.fitting.inference import term_interval
 from analyses.fitting.result import Fit, Term
+from analyses.report.curves.along_x import along_x
 from analyses.report.family import Parameter
-from analyses.report.prose.labels import in_prose, x_label
-from analyses.report.prose.units import fitted_unit, unit_of
+from analyses.report.prose.labels import in_prose
+from analyses.report.prose.units import fitted_unit
 
 _LN_2 = math.log(2)
 _WIDTHS_AT_HALF_HEIGHT = 2 * math.sqrt(2 * _LN_2)
 # Each parameter's unit, as that of x, of y or per x; and its meaning.
 _PARAMETERS = {
-    "exponential": {"a": ("y", "{y} where {x} is 0"), "k": ("/x", "the rate constant: above 0 for growth")},
-    "power": {"a": ("", "{y} where {x} is 1"), "b": ("", "the exponent: 1% more {x} gives about b% more {y}")},
+    "exponential": {"a": ("y", "{y} {at_0}"), "k": ("/x", "the rate constant: above 0 for growth")},
+    "power": {"a": ("", "{y} {at_1}"), "b": ("", "the exponent: 1% more {x} gives about b% more {y}")},
     "plateau": {
         "c": ("y", "the plateau: where {y} levels off"),
-        "a": ("y", "how far {y} is above the plateau where {x} is 0"),
+        "a": ("y", "how far {y} is above the plateau {at_0}"),
         "k": ("/x", "the rate constant"),
     },
     "michaelis_menten": {
@@ -44,9 +45,9 @@ _PARAMETERS = {
 
 
 def meanings(fit: Fit, confidence: float) -> tuple[Parameter, ...]:
-    x_unit = unit_of(fit.spec.x[0], fit.predictors)
-    units = {"x": x_unit, "y": fitted_unit(fit.response), "/x": x_unit and f"per {x_unit}"}
-    names = {"x": x_label(fit, fit.spec.x[0]), "y": in_prose(fit.response)}
+    x = along_x(fit)
+    units = {"x": x.unit, "y": fitted_unit(fit.response), "/x": x.unit and f"per {x.unit}"}
+    names = {"x": x.name, "y": in_prose(fit.response), "at_0": x.at(0), "at_1": x.at(1), "step": x.step}
     found = []
     for term in fit.terms:
         unit, words = _PARAMETERS[fit.spec.curve][term.name] if fit.spec.curve else ("", "")
@@ -62,14 +63,14 @@ def meanings(fit: Fit, confidence: float) -> tuple[Parameter, ...]:
         if rule_rises != (term.estimate > 0):
             ends.reverse()
         low, high = ends or (None, None)
-        found.append(Parameter(name, words.format_map(names), rule(abs(term.estimate)), low, high, x_unit))
+        found.append(Parameter(name, words.format_map(names), rule(abs(term.estimate)), low, high, x.unit))
 
     last = fit.terms[-1]
     if fit.spec.curve in ("exponential", "plateau") and last.estimate:
         what = "{y}" if fit.spec.curve == "exponential" else "the gap between {y} and the plateau"
         grows = (last.estimate > 0) == (fit.spec.curve == "exponential")
         name, verb = ("Doubling time", "doubles") if grows else ("Half-life", "halves")
-        following(name, f"the step in {{x}} over which {what} {verb}: ln 2 / |k|", last, lambda k: _LN_2 / k)
+        following(name, f"{{step}} over which {what} {verb}: ln 2 / |k|", last, lambda k: _LN_2 / k)
     if fit.spec.curve == "gaussian":
         words = "the full width at half of the peak's height"
         following("FWHM", words, last, lambda width: _WIDTHS_AT_HALF_HEIGHT * width)

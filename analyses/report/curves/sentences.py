@@ -2,10 +2,11 @@
 
 from analyses.fitting.evidence import Verdict
 from analyses.fitting.result import Fit
+from analyses.report.curves.along_x import along_x
 from analyses.report.curves.equation import curve_name, in_letters
 from analyses.report.curves.meanings import meanings
 from analyses.report.family import Parameter
-from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names, x_label
+from analyses.report.prose.labels import in_prose, on_fitted_scale, predictor_names
 from analyses.report.prose.units import fitted_unit, with_unit
 from analyses.report.prose.vocabulary import weighted_or_plain
 from analyses.text.digits import count, estimate_figure, figure, percent, share
@@ -36,11 +37,14 @@ def reading(fit: Fit, confidence: float) -> tuple[str, ...]:
 
 
 def _finding(fit: Fit, confidence: float) -> str:
-    y, x = in_prose(fit.response), x_label(fit, fit.spec.x[0])
+    y, x = in_prose(fit.response), along_x(fit)
     found = {meaning.name: meaning for meaning in meanings(fit, confidence)}
 
     def amount(name: str) -> str:
         return with_unit(estimate_figure(found[name].estimate), found[name].unit)
+
+    def at(name: str) -> str:
+        return x.at(found[name].estimate)
 
     def is_above_0(name: str) -> bool:
         return found[name].estimate > 0
@@ -48,26 +52,26 @@ def _finding(fit: Fit, confidence: float) -> str:
     match fit.spec.curve:
         case "exponential" if found["k"].estimate:
             verb, name = ("doubles", "Doubling time") if is_above_0("k") else ("halves", "Half-life")
-            return f"Predicted {y} {verb} with each increase of {amount(name)} in {x}."
+            return f"Predicted {y} {verb} {x.with_each(found[name].estimate)}."
         case "power":
-            return f"Predicted {y} goes as {x} to the power {amount('b')}."
+            return f"Predicted {y} goes as {x.name} to the power {amount('b')}."
         case "plateau" if is_above_0("k"):
-            way = "falls" if is_above_0("a") else "rises"
-            return f"Predicted {y} {way} towards {amount('c')}, halving the gap with each {amount('Half-life')} of {x}."
+            way, halving = "falls" if is_above_0("a") else "rises", x.with_each(found["Half-life"].estimate)
+            return f"Predicted {y} {way} towards {amount('c')}, halving the gap {halving}."
         case "plateau":
-            return f"Predicted {y} does not level off: it moves ever faster away from {amount('c')} as {x} increases."
+            return f"Predicted {y} does not level off: it moves ever faster away from {amount('c')} {x.onwards}."
         case "michaelis_menten":
-            return f"Predicted {y} levels off towards {amount('Vmax')}, and is halfway where {x} is {amount('Km')}."
+            return f"Predicted {y} levels off towards {amount('Vmax')}, and is halfway {at('Km')}."
         case "logistic":
             ends = ("0", amount("top")) if is_above_0("k") else (amount("top"), "0")
-            return f"Predicted {y} goes from {ends[0]} to {ends[1]}, and is halfway where {x} is {amount('midpoint')}."
+            return f"Predicted {y} goes from {ends[0]} to {ends[1]}, and is halfway {at('midpoint')}."
         case "logistic4":
             way, first, last = ("rises", "bottom", "top") if is_above_0("hill") else ("falls", "top", "bottom")
             course = f"{way} from {amount(first)} to {amount(last)}"
-            return f"Predicted {y} {course}, and is halfway where {x} is {amount('EC50')}."
+            return f"Predicted {y} {course}, and is halfway {at('EC50')}."
         case "gaussian":
-            turn = "peaks at" if is_above_0("height") else "dips to"
-            return f"Predicted {y} {turn} {amount('height')} where {x} is {amount('centre')}."
+            turn = "peaks" if is_above_0("height") else "is lowest"
+            return f"Predicted {y} {turn} {at('centre')}, at {amount('height')}."
     return f"This is the closest fit found of {shortened(formula(fit), _LONGEST_FORMULA)}."
 
 

@@ -186,6 +186,15 @@ def test_a_slope_s_unit_is_y_s_over_x_s(y, x, x_transform, unit):
     assert slope_unit(fit_of({x: X, y: [1, 3, 7, 16]}, x_transform=x_transform)) == unit
 
 
+@pytest.mark.parametrize(
+    ("column", "below", "unit"),
+    [("T (K)", "T (K)", "K"), ("T (°C)", call("+", "T (°C)", 273.15), "K"), ("t (ms)", "t (ms)", None)],
+)
+def test_a_thousand_over_a_temperature_is_per_kelvin_but_over_a_time_may_be_hertz(column, below, unit):
+    fit = fit_of({column: X, "k": [1, 3, 7, 16]}, x=(call("/", 1000.0, below),), y_transform=Transform.LN)
+    assert slope_unit(fit) == unit
+
+
 def test_a_step_in_a_difference_of_percentages_is_in_points():
     data = {"after (%)": [11, 22, 33, 44], "before (%)": [10, 20, 30, 40], "y": [3, 6, 9, 12]}
     fit = fit_of(data, x=(call("-", "after (%)", "before (%)"),))
@@ -204,4 +213,4 @@ def test_a_doubling_time_over_dates_is_in_days():
     fit = fit_of(
         {"date": ["2024-03-01", "2024-03-04", "2024-03-07", "2024-03-10"], "y": [1, 2, 4, 8]}, curve="exponential"
     )
-    assert "doubles with each increase of 3 days in" in report_of(fit).reading(0.95)[0]
+    assert report_of(fit).reading(0.95)[0] == "Predicted y doubles every 3 days."
