@@ -85,7 +85,7 @@ def several_predictors(page):
     press(page, "Add and compare", until="h2:text('From Model 1 to Model 2')")
     yield Picture("change", "h2:text('From Model 1 to Model 2')", ".verified")
     press(page, "loss against air, water and acid", until="#checks")
-    yield Picture("coefficients", "#coefficients-heading", "#coefficients")
+    yield Picture("coefficients", "#coefficients-heading", "p.on-phones")
 
 
 def setting_homework(page):

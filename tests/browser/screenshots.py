@@ -11,7 +11,9 @@ from tests.browser.conftest import CHROMIUM_NAMES
 from tests.browser.guides import WALKS, Picture, open_example
 from tests.operations.servers import ROOT, Server
 
-GUIDE_WIDTH, README_WIDTH, MARGIN = 790, 1180, 14
+# A guide's pictures are taken narrow, so that a phone can read them. help.css shows them at the same width.
+GUIDE_WIDTH, README_WIDTH, MARGIN = 420, 1180, 10
+SCALE = 1.5
 
 
 def take(page, picture):
@@ -33,7 +35,7 @@ def main():
 
         def start(guide, width):
             site, viewport = f"http://127.0.0.1:{server.port}", {"width": width, "height": 800}
-            context = browser.new_context(base_url=site, viewport=viewport, device_scale_factor=1.5)
+            context = browser.new_context(base_url=site, viewport=viewport, device_scale_factor=SCALE)
             return open_example(context.new_page(), guide)
 
         take(start("homework-by-hand", README_WIDTH), Picture("results", ".masthead", "#result"))

@@ -7,6 +7,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.browser.guides import WALKS, open_example
+from tests.browser.screenshots import SCALE
 
 GUIDES = settings.SHOWFIT_DOCS_DIR / "guides"
 FIGURE = re.compile(r"−?\d+\.\d+%?|\d+%")
@@ -41,6 +42,17 @@ def test_help_fits_a_phone_and_is_accessible(new_page, assert_accessible, addres
     page.goto(address)
     assert page.evaluate("document.documentElement.scrollWidth") <= 360
     assert_accessible(page)
+
+
+@pytest.mark.parametrize("guide", WALKS)
+def test_a_guides_pictures_are_near_life_size_on_a_phone_and_dark_in_the_dark(new_page, guide):
+    page = new_page(viewport={"width": 390, "height": 740}, color_scheme="dark")
+    page.goto(f"/help/guides/{guide}/")
+    pictures = page.locator(".help img")
+    assert min(pictures.evaluate_all("all => all.map(each => each.width / each.naturalWidth)")) * SCALE > 0.8
+    expect(pictures.first).to_have_css("filter", re.compile("invert"))
+    page.emulate_media(media="print")
+    expect(pictures.first).to_have_css("filter", "none")
 
 
 def test_the_calibration_guides_second_example_opens_as_a_run(page):
