@@ -153,6 +153,8 @@ def test_a_finger_drags_adds_and_removes_down_to_no_line(new_page):
         touch_points = [{"x": x, "y": each} for each in touches]
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": touch_points})
     assert centre_of(points.first) == pytest.approx((x, y - 120), abs=2)
+    page.get_by_role("button", name="Undo").tap()
+    expect(page.get_by_role("button", name="Undo")).to_be_disabled()
     page.touchscreen.tap(x + 180, y)
     expect(points).to_have_count(9)
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")

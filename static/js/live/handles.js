@@ -31,7 +31,8 @@ export function handles(layer, acts) {
     acts.move(drag.index, x + drag.offset[0], y + drag.offset[1]);
   });
   layer.addEventListener("lostpointercapture", ({ pointerId }) => drags.delete(pointerId) && acts.end());
-  // Not on click, which a touch screen withholds after a quick drag.
+  // Or a quick drag counts as a flick, and the next tap is spent on stopping it.
+  layer.addEventListener("touchmove", (event) => drags.size && event.preventDefault(), { passive: false });
   layer.addEventListener("pointerup", (event) => {
     if (event.target !== layer || pressed?.target !== layer || event.button) return;
     const [x, y] = within(event);
