@@ -71,3 +71,11 @@ def test_only_the_charts_that_are_open_are_fetched_for_print(page):
     page.evaluate("document.getElementById('checks-untold').open = true; dispatchEvent(new Event('beforeprint'))")
     assert page.locator("#checks-untold [data-chart]:not(:has(svg text))").count() == 0
     assert page.locator("#checks-untold [data-chart] svg text").count() > 0
+
+
+@pytest.mark.parametrize("mode", ["Move points", "Try a line", "Draw samples"])
+def test_the_live_view_prints_as_one_page_without_its_controls(page, mode):
+    page.goto("/live/")
+    page.get_by_role("radio", name=mode).check()
+    assert printed(page, "#equation", "#plot", "#modes", "#fit") == ["#equation", "#plot"]
+    assert sheets(page, "A4") == sheets(page, "Letter") == 1

@@ -13,6 +13,12 @@ const titles = isLong ? names.map((name, axis) => `${letters[axis]}: ${name}`) :
 const written = (line) => equation(line, isLong ? letters : names, "slopeFirst" in view.dataset);
 const write = (texts) => Object.entries(texts).forEach(([id, text]) => (byId(id).textContent = text));
 const sizeOf = (svg) => ({ width: svg.clientWidth, height: svg.clientHeight, em: parseFloat(getComputedStyle(svg).fontSize) });
+// Nothing is redrawn for paper, so a drawing states its own sizes, and shrinks to the page as a whole.
+function paint(svg, markup) {
+  const { width, height, em } = sizeOf(svg);
+  svg.setAttribute("viewBox", `0 0 ${width} ${height}`);
+  svg.innerHTML = `<g font-size="${em}">${markup}</g>`;
+}
 
 // The tab's history keeps these through a reload, and through Back from a fit.
 let { points = given, spare = SPARE, mode = "points" } = history.state ?? {};
@@ -141,7 +147,7 @@ const modes = {
         error: figure(best.standardError, 3), scatter: slopes.length > 1 ? figure(spread(slopes), 3) : "—",
         drawn: slopes.length > 1 ? `${figure(slopes.length)} slopes` : "the slopes",
       });
-      byId("pile").innerHTML = pile(slopes, best, sizeOf(byId("pile")));
+      paint(byId("pile"), pile(slopes, best, sizeOf(byId("pile"))));
       const lines = samples.slice(-LINES_KEPT, -1).map(({ line }) => chart.line(line, "past"));
       const newest = last ? [chart.line(last.line, "trial"), chart.dots(points, "dot faint"), chart.dots(last.points, "dot drawn")] : [chart.dots(points)];
       return [[...lines, chart.line(best, "best"), ...newest], []];
@@ -166,7 +172,7 @@ function draw() {
   for (const panel of view.querySelectorAll("[data-panel]")) panel.hidden = panel.dataset.panel !== shown;
   chart = sketch({ ...sizeOf(byId("plot")), ranges, names: titles });
   const [marks, grips] = modes[shown].draw();
-  byId("plot").innerHTML = chart.markup(marks);
+  paint(byId("plot"), chart.markup(marks));
   layer.show(grips);
   view.classList.toggle("crowded", points.length > 25);
   // A long equation shrinks to its line, since a second line would move the chart from under a drag.
