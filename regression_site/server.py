@@ -23,6 +23,8 @@ from regression_site import database, static_files, traffic, worker
 # and the next large upload does not have to get every page from the kernel again.
 ALLOCATOR = {
     "ARROW_DEFAULT_MEMORY_POOL": "system",
+    # Cached crumbs of Arrow's aligned blocks keep freed ones from merging, and the heap grows with each wide file.
+    "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
     "MALLOC_ARENA_MAX": 1,
     "MALLOC_MMAP_THRESHOLD_": 32 * 2**20,
     "MALLOC_TRIM_THRESHOLD_": 256 * 2**20,
