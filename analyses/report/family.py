@@ -41,14 +41,16 @@ class Parameter:
         return None not in (self.ci_low, self.ci_high)
 
     @property
+    def digits(self) -> int:
+        return digits_to_tell_apart(self.ci_low, self.ci_high)
+
+    @property
     def estimate_text(self) -> str:
-        return with_unit(estimate_figure(self.estimate, digits_to_tell_apart(self.ci_low, self.ci_high)), self.unit)
+        return with_unit(estimate_figure(self.estimate, self.digits), self.unit)
 
     @property
     def interval_text(self) -> str | None:
-        return interval_text(
-            self.ci_low, self.ci_high, digits_to_tell_apart(self.ci_low, self.ci_high), estimate_figure
-        )
+        return interval_text(self.ci_low, self.ci_high, self.digits, estimate_figure)
 
 
 @dataclass(frozen=True)

@@ -20,18 +20,15 @@ class AlongNumbers:
     def step(self) -> str:
         return f"the step in {self.name}"
 
-    def at(self, value: float) -> str:
-        return f"where {self.name} is {self._amount(value)}"
+    def at(self, value: float, digits: int = 4) -> str:
+        return f"where {self.name} is {with_unit(estimate_figure(value, digits), self.unit)}"
 
     def with_each(self, size: float) -> str:
-        return f"with each increase of {self._amount(size)} in {self.name}"
+        return f"with each increase of {with_unit(estimate_figure(size), self.unit)} in {self.name}"
 
     @property
     def onwards(self) -> str:
         return f"as {self.name} increases"
-
-    def _amount(self, value: float) -> str:
-        return with_unit(estimate_figure(value), self.unit)
 
 
 @dataclass(frozen=True)
@@ -45,10 +42,10 @@ class AlongDates:
     def name(self) -> str:
         return f"time since {self.date.origin_text}"
 
-    def at(self, days: float) -> str:
+    def at(self, days: float, digits: int = 4) -> str:
         if days == 0:
             return f"at the start ({self.date.origin_text})"
-        return f"{_duration(abs(days))} {'after' if days > 0 else 'before'} {self.date.origin_text}"
+        return f"{_duration(abs(days), digits)} {'after' if days > 0 else 'before'} {self.date.origin_text}"
 
     def with_each(self, days: float) -> str:
         return f"every {_duration(days).removeprefix('1 ')}"
@@ -61,8 +58,8 @@ def along_x(fit: Fit) -> AlongNumbers | AlongDates:
     return AlongNumbers(x_label(fit, x), unit_of(x, fit.predictors))
 
 
-def _duration(days: float) -> str:
+def _duration(days: float, digits: int = 4) -> str:
     """In the largest unit of which there is at least one."""
     unit = next((unit for unit, many in _IN_A_DAY.items() if days * many >= 1), "second")
-    number = figure(days * _IN_A_DAY[unit])
+    number = figure(days * _IN_A_DAY[unit], digits)
     return f"{number} {unit}{'' if number == '1' else 's'}"

@@ -13,6 +13,7 @@ from analyses.text.digits import count, estimate_figure, figure, percent, share
 from analyses.text.wording import shortened
 
 _FEW_RESIDUAL_DF = 4
+_MOST_DIGITS = 9  # in a sentence, where a perfect fit's interval would ask for all sixteen
 _LONGEST_FORMULA = 200
 
 
@@ -40,11 +41,14 @@ def _finding(fit: Fit, confidence: float) -> str:
     y, x = in_prose(fit.response), along_x(fit)
     found = {meaning.name: meaning for meaning in meanings(fit, confidence)}
 
+    def digits(name: str) -> int:
+        return min(found[name].digits, _MOST_DIGITS)
+
     def amount(name: str) -> str:
-        return with_unit(estimate_figure(found[name].estimate), found[name].unit)
+        return with_unit(estimate_figure(found[name].estimate, digits(name)), found[name].unit)
 
     def at(name: str) -> str:
-        return x.at(found[name].estimate)
+        return x.at(found[name].estimate, digits(name))
 
     def is_above_0(name: str) -> bool:
         return found[name].estimate > 0
@@ -81,7 +85,7 @@ def formula(fit: Fit) -> str:
 
 def apa_sentence(fit: Fit, confidence: float) -> str:
     estimates = [
-        f"{each.name} = {with_unit(estimate_figure(each.estimate), each.unit)}"
+        f"{each.name} = {each.estimate_text}"
         + (f", {percent(confidence)} CI [{_ends(each)}]" if each.is_bounded else "")
         for each in meanings(fit, confidence)
     ]
@@ -94,4 +98,4 @@ def apa_sentence(fit: Fit, confidence: float) -> str:
 
 
 def _ends(parameter: Parameter) -> str:
-    return f"{estimate_figure(parameter.ci_low)}, {estimate_figure(parameter.ci_high)}"
+    return ", ".join(estimate_figure(end, parameter.digits) for end in (parameter.ci_low, parameter.ci_high))

@@ -1,6 +1,7 @@
 """Sentences and equations as a person would write them."""
 
 import math
+import re
 
 import pytest
 
@@ -214,3 +215,13 @@ def test_a_doubling_time_over_dates_is_in_days():
         {"date": ["2024-03-01", "2024-03-04", "2024-03-07", "2024-03-10"], "y": [1, 2, 4, 8]}, curve="exponential"
     )
     assert report_of(fit).reading(0.95)[0] == "Predicted y doubles every 3 days."
+
+
+@pytest.mark.parametrize(("centre", "step", "shown"), [(14_204_057, 100, "14,204,057"), (656.279, 0.01, "656.279")])
+def test_a_narrow_peak_far_from_zero_keeps_its_digits(centre, step, shown):
+    heights = [0.12, 1.3, 6.2, 9.9, 6.2, 1.3, 0.12]  # symmetrical, so the peak is at the middle row
+    fit = fit_of({"f": [round(centre + step * n, 3) for n in range(-3, 4)], "y": heights}, curve="gaussian")
+    report = report_of(fit)
+    assert f"peaks where f is {shown}, at" in report.reading(0.95)[0]
+    low, high = re.search(rf"centre = {shown}, 95% CI \[(\S+), (\S+)\]", report.apa_sentence(0.95)).groups()
+    assert float(low.replace(",", "")) < centre < float(high.replace(",", ""))
