@@ -129,7 +129,8 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
 
 
 def _specification(choices: Choices) -> dict[str, Any]:
-    y, weights = (None if tree is None else typed_form(tree) for tree in (choices.y, choices.weights))
+    y = None if choices.y is None else typed_form(choices.y)
+    weights = None if choices.weights is None else OPTIONS["weights"].write(choices.weights)
     written: dict[str, Any] = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
     written["interact"] = list(map(typed_interaction, choices.interactions))
     written["equation"] = choices.equation and typed_form(choices.equation)

@@ -10,7 +10,6 @@ from analyses.model.expressions.tree import Call, Tree, call, names_in, substitu
 from analyses.model.refusals import bad_option, require_columns_settled
 from analyses.model.spec import (
     MAX_DEGREE,
-    RECIPROCAL_WEIGHTS,
     ModelSettings,
     ModelSpec,
     Transform,
@@ -23,17 +22,22 @@ from analyses.tables.table import Kind, Table
 
 
 @dataclass(frozen=True)
-class Choices(ModelSettings):
-    """A model as a request gives it. A y or x that is absent has yet to be guessed.
+class Reciprocal:
+    """Weights that follow the one predictor, whatever it is called. A tree would take `1/x` for a column's name."""
 
-    Here `weights` may also be a key of RECIPROCAL_WEIGHTS.
-    """
+    key: str  # of RECIPROCAL_WEIGHTS
+
+
+@dataclass(frozen=True)
+class Choices(ModelSettings):
+    """A model as a request gives it. A y or x that is absent has yet to be guessed."""
 
     y: Tree | None = None
     x: tuple[Tree, ...] = ()
     degree: int = 1
     x_transform: Transform | None = None  # applies to every x that is a number
     y_transform: Transform | None = None
+    weights: Tree | Reciprocal | None = None
 
     @classmethod
     def of(cls, spec: ModelSpec, numbers: Collection[str]) -> "Choices":
@@ -47,8 +51,9 @@ class Choices(ModelSettings):
         transforms = {transform if inner in numbers else None for transform, inner in parts.values()}
         x_transform = transforms.pop() if len(transforms) == 1 else None
         bare = {tree: inner for tree, (_, inner) in parts.items()} if x_transform else {}
+        weights = Reciprocal(spec.weights_shorthand) if spec.weights_shorthand else spec.weights
         settings: dict[str, Any] = _settings(spec, bare) | {
-            "weights": None if spec.errors_are_known else spec.weights_shorthand or spec.weights,
+            "weights": None if spec.errors_are_known else weights,
             "uncertainties": tuple(each for each in spec.uncertainties if each.size is not None),
         }
         return cls(y, tuple(bare.get(tree, tree) for tree in x), degree, x_transform, y_transform, **settings)
@@ -56,7 +61,7 @@ class Choices(ModelSettings):
     @property
     def columns(self) -> tuple[str, ...]:
         """Every column that is named."""
-        weights = None if self.weights in RECIPROCAL_WEIGHTS else self.weights
+        weights = None if isinstance(self.weights, Reciprocal) else self.weights
         trees = (*self.x, self.y, weights, self.by, *self.also_y, *(kept.column for kept in self.filters))
         named = names_in(*(tree for tree in trees if tree is not None))
         sizes = (each.size_columns for each in self.uncertainties if set(names_in(each.of)) <= set(named))
@@ -79,8 +84,8 @@ class Choices(ModelSettings):
             "baselines": tuple(pair for pair in self.baselines if pair[0] in x_columns),
             "exclusions": tuple(exclusion for exclusion in self.exclusions if exclusion.rows),
         }
-        if self.weights in RECIPROCAL_WEIGHTS:
-            settings["weights"] = reciprocal(str(self.weights), x_columns[0])
+        weights = self.weights
+        settings["weights"] = reciprocal(weights.key, x_columns[0]) if isinstance(weights, Reciprocal) else weights
         if self.equation is not None:
             settings["equation"] = self._equation_over(x)
             x = tuple(name for name in names_in(settings["equation"]) if name in x_columns)
@@ -106,7 +111,7 @@ class Choices(ModelSettings):
             equation=self._equation_with(new_names),
             start=self.start if is_kept(*self.x) else (),
             interactions=tuple(renamed(members) for members in self.interactions if is_kept(*members)),
-            weights=self.weights if self.weights in RECIPROCAL_WEIGHTS else one(self.weights),
+            weights=self.weights if isinstance(self.weights, Reciprocal) else one(self.weights),
             filters=tuple(
                 replace(kept, column=new_names[kept.column]) for kept in self.filters if is_kept(kept.column)
             ),
@@ -149,8 +154,8 @@ class Choices(ModelSettings):
             raise bad_option("start", "Only a curve or an equation has starting values.")
         if self.degree > 1 and (len(self.x) != 1 or Kind.TEXT in kinds):
             raise bad_option("degree", "A polynomial needs exactly one x, which holds numbers or dates.")
-        if self.weights in RECIPROCAL_WEIGHTS and kinds != [Kind.NUMBER]:
-            raise bad_option("weights", f"Weights of {self.weights} need exactly one x, which holds numbers.")
+        if isinstance(self.weights, Reciprocal) and kinds != [Kind.NUMBER]:
+            raise bad_option("weights", f"Weights of {self.weights.key} need exactly one x, which holds numbers.")
         if self.x_transform and not has_numbers:
             raise bad_option("x_transform", "Only numbers can be transformed, and no x here is a number.")
 

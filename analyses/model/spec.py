@@ -1,6 +1,6 @@
 """A model: the rows that it uses, its response and predictors as trees, and its weights."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 
@@ -54,11 +54,10 @@ class Exclusion:
 
 @dataclass(frozen=True, kw_only=True)
 class ModelSettings:
-    """All of a model but y and x. Columns are named exactly as the table names them."""
+    """All of a model but y, x and the weights. Columns are named exactly as the table names them."""
 
     interactions: tuple[tuple[Tree, ...], ...] = ()  # each is a product of some of x
     intercept: bool = True
-    weights: Tree | None = None
     robust: bool = False
     exclusions: tuple[Exclusion, ...] = ()
     filters: tuple[Filter, ...] = ()
@@ -99,6 +98,7 @@ class ModelSettings:
 class ModelSpec(ModelSettings):
     y: Tree
     x: tuple[Tree, ...]
+    weights: Tree | None = field(default=None, kw_only=True)
     origins: tuple[tuple[str, str], ...] = ()  # (column, ISO date) to count days from, if not from the earliest used
 
     @property

@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from analyses.fitting.result import Fit
-from analyses.model.choices import Choices
+from analyses.model.choices import Choices, Reciprocal
 from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Tree, call, names_in
 from analyses.model.expressions.writing import typed_form, typed_interaction
-from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, RECIPROCAL_WEIGHTS, Transform
-from analyses.options import exclusions, grouping, offers, rows, uncertainty
+from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, Transform
+from analyses.options import exclusions, grouping, offers, rows, uncertainty, weights
 from analyses.options.controls import Control, Menu, TickBox
 from analyses.options.curves import CURVE_OPTIONS, with_predictors_of_equation, without_another_shape
 from analyses.options.declaration import (
@@ -38,11 +38,6 @@ _BLANK = Choices()
 
 def _expression(text: str, name: str, columns: Columns) -> Tree:
     return tree_over(columns, text, name)
-
-
-def _weights(text: str, name: str, columns: Columns) -> Tree:
-    formula = text.lower().replace(" ", "").replace("²", "^2")
-    return formula if formula in RECIPROCAL_WEIGHTS else tree_over(columns, text, name)
 
 
 def _transform(text: str, name: str, columns: Columns) -> Transform:
@@ -103,9 +98,9 @@ _OF_CHOICES = (
     RequestOption(
         "weights",
         "A column, an expression, 1/x or 1/x^2.",
-        _weights,
-        typed_form,
-        control=offers.weights,
+        weights.read,
+        weights.written,
+        control=weights.offer,
         phrase="weighted by {}",
     ),
     RequestOption(
@@ -250,12 +245,12 @@ def _without_outdated(present: Choices, values: dict[str, Any]) -> Choices:
     if values.get("y") not in (None, present.y):
         present = replace(present, y_transform=None)
     if (x := values.get("x")) and x != present.x:
-        is_of_another = present.weights in RECIPROCAL_WEIGHTS and names_in(*x) != names_in(*present.x)
-        weights = None if is_of_another else present.weights
+        is_of_another = isinstance(present.weights, Reciprocal) and names_in(*x) != names_in(*present.x)
+        kept_weights = None if is_of_another else present.weights
         # A predictor may come back with its transform written out.
         transform = present.x_transform
         written = {tree: call(transform.value, tree) for tree in present.x if transform and tree not in x}
         renamed = (tuple(written.get(tree, tree) for tree in members) for members in present.interactions)
         interactions = tuple(members for members in renamed if set(members) <= set(x))
-        present = replace(present, x_transform=None, degree=1, weights=weights, interactions=interactions)
+        present = replace(present, x_transform=None, degree=1, weights=kept_weights, interactions=interactions)
     return present

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from analyses.fitting.result import Fit
-from analyses.model.expressions.writing import typed_among
-from analyses.model.spec import MAX_DEGREE, RECIPROCAL_WEIGHTS, Transform
+from analyses.model.spec import MAX_DEGREE, Transform
 from analyses.options.controls import Control, Menu, TickList
 from analyses.options.declaration import Columns
 from analyses.tables.table import Kind
@@ -28,12 +27,6 @@ def x_transforms(fit: Fit, columns: Columns) -> Iterator[Control]:
     """Each of several predictors has buttons of its own instead."""
     if len(fit.choices.x) == 1:
         yield Menu("Transform x", TRANSFORMS)
-
-
-def weights(fit: Fit, columns: Columns) -> Iterator[Control]:
-    chosen = () if fit.choices.weights is None else (typed_among(columns, fit.choices.weights),)
-    offered = {name: name for name in (*RECIPROCAL_WEIGHTS, *_numbers(columns), *chosen)}
-    yield Menu("Weights", {"": "1/σ²" if fit.spec.errors_are_known else "none", **offered}, chosen=chosen)
 
 
 def categories(fit: Fit, columns: Columns) -> Iterator[Control]:

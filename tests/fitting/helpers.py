@@ -5,8 +5,8 @@ import pyarrow as pa
 import pytest
 
 from analyses.fitting import fit_table
-from analyses.model.choices import Choices
-from analyses.model.spec import Exclusion
+from analyses.model.choices import Choices, Reciprocal
+from analyses.model.spec import RECIPROCAL_WEIGHTS, Exclusion
 from analyses.tables import Column, ColumnInfo, Kind, Reading, ReadOptions, Table
 from analyses.text.notices import Refusal
 
@@ -28,6 +28,8 @@ def _column(name, values):
 
 
 def choices_of(y="y", x=("x",), exclude=(), exclude_reason="", **options):
+    if options.get("weights") in RECIPROCAL_WEIGHTS:
+        options["weights"] = Reciprocal(options["weights"])
     return Choices(y, tuple(x), **{"exclusions": (Exclusion(exclude, exclude_reason),)} | options)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from analyses.api.schemas import SpecificationOut
-from analyses.model.choices import Choices
+from analyses.model.choices import Choices, Reciprocal
 from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
 from analyses.model.spec import Exclusion, Filter, Transform
 from analyses.options import OPTIONS, REPEATING, edited_choices, fields_of_choices, require_within_limits
@@ -24,7 +24,7 @@ EVERYTHING = Choices(
     x_transform=Transform.LN,
     y_transform=Transform.SQRT,
     intercept=False,
-    weights="1/x^2",
+    weights=Reciprocal("1/x^2"),
     robust=True,
     exclusions=(Exclusion((2, 5), "spilt"), Exclusion((6, 7, 8), "late (again)")),
     filters=(Filter("z", "1", None), Filter("g", levels=("p..q", "r"))),
