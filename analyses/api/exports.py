@@ -13,10 +13,10 @@ router = Router(tags=["exports"])
 CSV_ANSWER = {"responses": {200: {"description": "OK", "content": {"text/csv": {"schema": {"type": "string"}}}}}}
 
 
-_WIDER = query_parameters(
-    RequestOption("columns", "all, with the bearer token: every row and column, with intervals and influence."),
-    *from_form(ViewForm, "confidence"),
+_COLUMNS = RequestOption(
+    "columns", "all, with the bearer token: every row and column, with intervals and influence.", words=("all",)
 )
+_WIDER = query_parameters(_COLUMNS, *from_form(ViewForm, "confidence"))
 
 
 @router.get(
@@ -24,7 +24,7 @@ _WIDER = query_parameters(
 )
 def data_csv(request: HttpRequest, analysis_id: str) -> HttpResponseBase:
     """The used columns of the used rows, with each row's number, fitted value and residual."""
-    if request.GET.get("columns") == "all":
+    if _COLUMNS.word_sent(dict(request.GET.lists())) == "all":
         opened = open_for_api(request, analysis_id, as_owner=True)
         return full_download(opened, ViewForm(request.GET).view_or_refusal().confidence)
     return data_download(open_for_api(request, analysis_id))

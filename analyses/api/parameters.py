@@ -47,4 +47,6 @@ def _description(option: RequestOption) -> str:
 def _schema(option: RequestOption) -> dict[str, Any]:
     if option.repeats:
         return {"type": "array", "items": {"type": "string"}, "maxItems": option.most}
+    if option.words:
+        return {"type": "string", "enum": list(option.words)}
     return {"type": "string", "format": "binary"} if option.name == "file" else {"type": "string"}

@@ -20,7 +20,6 @@ from analyses.services.looking_first import COLUMNS_A_PAGE, can_be_paired, look_
 from analyses.services.sharing import visible_columns
 from analyses.services.using import for_blank_rows, for_rows_sent
 from analyses.tables import find_column
-from analyses.text.notices import Refusal
 from analyses.web.downloads import download_in_parts, in_parts
 from analyses.web.looking import ViewForm
 
@@ -28,20 +27,25 @@ _AT_X = (
     RequestOption("x", "One value for each column that the predictors use, in order.", most=MAX_TERMS),
     *from_form(ViewForm, "confidence", "weight", "sigma"),
 )
+_FORMAT = RequestOption(
+    "format", "json, or csv for the rows' own columns beside their predictions.", words=("json", "csv")
+)
 _PREDICT_FIELDS = {
     option.name: option
     for option in (
         RequestOption("file", "The rows as a file."),
         RequestOption("text", "The rows as text."),
         RequestOption("blank", "true, for the analysis's own rows whose y is blank."),
-        RequestOption("format", "json, or csv for the rows' own columns beside their predictions."),
+        _FORMAT,
         *from_form(ViewForm, "confidence", "weight", "sigma"),
         *READING_FIELDS.values(),
     )
 }
 _COLUMN = RequestOption("column", "The columns to describe, in place of a page of them all.", most=COLUMNS_A_PAGE)
 _PAGE = RequestOption("page", f"From 1. A page has {COLUMNS_A_PAGE} columns.")
-_ROWS = RequestOption("rows", "complete, to correlate only the rows that have all of these columns.")
+_ROWS = RequestOption(
+    "rows", "complete, to correlate only the rows that have all of these columns.", words=("complete",)
+)
 
 router = Router(tags=["analyses"])
 
@@ -102,9 +106,7 @@ def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase
     """Predicts for the rows in one of `file`, `text` and `blank`. Columns are matched by name; nothing is stored."""
     opened, fields = open_for_api(request, analysis_id), fields_sent(request, _PREDICT_FIELDS)
     view = ViewForm(request.GET.dict() | request.POST.dict()).view_or_refusal()
-    if (form := one(fields, "format") or "json") not in ("json", "csv"):
-        raise Refusal("bad_option", "“format” is json or csv.", field="format")
-    as_json, blank = form == "json", true_or_false(one(fields, "blank") or "false", "blank", ())
+    as_json, blank = _FORMAT.word_sent(fields) != "csv", true_or_false(one(fields, "blank") or "false", "blank", ())
     if upload := upload_sent(request, fields, other="blank", has_other=blank):
         reading = {name: values for name, values in fields.items() if name in READING_FIELDS}
         done = for_rows_sent(opened.fit, upload, reading, view.confidence, view.weight, as_json=as_json)
@@ -124,14 +126,14 @@ def predict_for_rows(request: HttpRequest, analysis_id: str) -> HttpResponseBase
 )
 def describe_columns(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     """Summaries and correlations: of the used columns in the kept rows or, with the bearer token, of all the data."""
-    opened = open_for_api(request, analysis_id)
-    columns, asked = visible_columns(opened), several(dict(request.GET.lists()), "column")
+    opened, fields = open_for_api(request, analysis_id), dict(request.GET.lists())
+    columns, asked = visible_columns(opened), several(fields, "column")
     _COLUMN.require_at_most(len(asked))
     by_name = {info.name: info for info in columns}
     chosen = list(dict.fromkeys(find_column(columns, text, "column") for text in asked))
     page = Paginator(chosen or list(by_name), COLUMNS_A_PAGE).get_page(request.GET.get("page"))
     paired = [name for name in page if can_be_paired(by_name[name])]
-    with look_at(opened, list(page), paired, complete=request.GET.get("rows") == "complete") as look:
+    with look_at(opened, list(page), paired, complete=_ROWS.word_sent(fields) == "complete") as look:
         correlations = correlations_of(paired, look.paired)
     pages = {"page": page.number, "pages": page.paginator.num_pages}
     return {"rows": look.rows, **pages, "columns": look.summaries, "correlations": correlations}

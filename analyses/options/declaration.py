@@ -10,6 +10,7 @@ from analyses.options.fields import Fields, one, several
 from analyses.tables import find_column
 from analyses.tables.table import ColumnInfo
 from analyses.text.notices import Refusal
+from analyses.text.wording import shortened
 
 Columns = Sequence[ColumnInfo]
 Reader = Callable[[str, str, Columns], Any]  # given one text, the option's name and the table's columns
@@ -48,6 +49,7 @@ class RequestOption:
     help: str
     read: Reader = as_sent
     write: Callable[[Any], str] = str  # one value, as `read` takes it
+    words: tuple[str, ...] = ()  # all that it can be, for `word_sent`
     most: int = 1  # times that it may be given
     adds: bool = False  # to the present values, unless "" is among the new ones; otherwise it replaces them
     control: Control | Offer | None = None  # in the form of options, or in that of the reading
@@ -76,6 +78,13 @@ class RequestOption:
             return tuple(self.read(text, self.name, columns) for text in texts)
         text = one(fields, self.name)
         return default if text is None else self.read(text, self.name, columns)
+
+    def word_sent(self, fields: Fields) -> str | None:
+        word = one(fields, self.name)
+        if word is not None and word not in self.words:
+            message = f"“{self.name}” takes {' or '.join(self.words)}, not “{shortened(word)}”."
+            raise Refusal("bad_option", message, field=self.name)
+        return word
 
     def value_in(self, target: Any) -> Any:
         return self.get(target) if self.get else getattr(target, self.attribute or self.name)

@@ -1,4 +1,4 @@
-"""A misspelt query parameter is refused, and does not quietly give the default's answer."""
+"""A misspelt query parameter or word is refused, and does not quietly give the default's answer."""
 
 import re
 
@@ -25,6 +25,16 @@ def test_a_field_that_this_request_does_not_take_is_named(client, asked, unknown
     answer = client.get(f"/api/analyses/{create(client, text=HOURS)['id']}/{asked}")
     error = answer.json()["error"]
     assert (answer.status_code, error["code"], error["field"]) == (422, "unknown_field", unknown)
+
+
+@pytest.mark.parametrize(
+    ("asked", "field"),
+    [("data.csv?columns=every", "columns"), ("data.csv?columns=x", "columns"), ("columns/?rows=full", "rows")],
+)
+def test_a_word_that_a_field_does_not_take_is_refused(client, asked, field):
+    answer = client.get(f"/api/analyses/{create(client, text=HOURS)['id']}/{asked}")
+    error = answer.json()["error"]
+    assert (answer.status_code, error["code"], error["field"]) == (422, "bad_option", field)
 
 
 def test_every_request_takes_what_the_schema_lists_and_a_level_but_nothing_else(client):
