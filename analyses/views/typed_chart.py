@@ -18,7 +18,9 @@ from analyses.views.home import sent_data
 from analyses.web.looking import View
 
 _LONGEST_TEXT = 200_000  # characters; a full grid of plain numbers is shorter
-_is_plain_or_blank = re.compile(r"([-+−]?([0-9]{1,20}(\.[0-9]{0,20})?|\.[0-9]{1,20})([eE][-+]?[0-9]{1,2})?)?").fullmatch
+_is_plain_or_blank = re.compile(
+    r"([-+−]?(\d{1,20}([.,]\d{0,20})?|[.,]\d{1,20})([eE][-+]?\d{1,2})?)?", re.ASCII
+).fullmatch
 
 
 @require_POST

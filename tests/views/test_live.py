@@ -64,6 +64,7 @@ def test_the_first_answer_has_nothing_of_it(client):
         ("x\ty\n2\t70\n3\t85\n5\t95\n7\t80\n8\t90", "y = 74.38 + 1.923x"),
         ("y\tx\n70\t2\n85\t3\n95\t5\n80\t7\n90\t8", "y = 74.38 + 1.923x"),
         ("hours\tscore\n2\t70\n3\t85\n5\t95\n7\t80\n8\t90\n9\t", "score = 74.38 + 1.923 × hours"),
+        ("x\ty\n1\t2,5\n2\t4,5\n4\t8,5", "y = 0.5 + 2x"),
         ("x\t<b>\n1\t-1.5\n2\t-3.5\n4\t-7.5", "<b> = 0.5 − 2x"),
     ],
 )
@@ -78,7 +79,7 @@ def test_the_typed_chart_has_the_line_of_the_real_fit_and_stores_nothing(client,
     assert Analysis.objects.get().equation == equation
 
 
-@pytest.mark.parametrize("cell", ["1,250", "2,5", "5%", "3 kg", "2024-01-05", "n/a", "2 ± 1", "-", "٣", "1e999"])
+@pytest.mark.parametrize("cell", ["1,250", "2,5,0", "5%", "3 kg", "2024-01-05", "n/a", "2 ± 1", "-", "٣", "1e999"])
 def test_the_typed_chart_draws_nothing_unless_every_cell_is_a_plain_number(client, cell):
     assert client.post("/typed-chart/", {"grid": f"x\ty\n1\t2\n2\t{cell}\n3\t7\n5\t8"}).status_code == 204
 
