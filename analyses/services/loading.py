@@ -12,7 +12,8 @@ from analyses.models import Analysis, Dataset
 from analyses.stored import fit_from_json
 from analyses.stored.copying import StoredJson
 from analyses.stored.owner_only import OutlineRecord, OwnerDetailsRecord
-from analyses.tables import cell_texts, column_from_bytes, find_column
+from analyses.tables import cell_texts, column_from_bytes
+from analyses.tables.cells.ways import column_and_word
 from analyses.tables.table import ColumnInfo, Reading, ReadOptions, Table
 from analyses.text.notices import Note, Refusal
 
@@ -32,9 +33,8 @@ class Outline:
         """Each `read_as` override, as the name of its column and the way to read it."""
         ways = []
         for entry in self.overrides.read_as:
-            reference, _, way = entry.rpartition("=")
             with suppress(Refusal):  # The column was erased.
-                ways.append((find_column(self.columns, reference, "read_as"), way))
+                ways.append(column_and_word(entry, self.columns))
         return ways
 
 

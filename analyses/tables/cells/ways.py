@@ -49,21 +49,29 @@ _UNDO = (Option("Let the reader choose every column's type", (("read_as", ""),))
 def ways_by_column(entries: Iterable[str], columns: Sequence[ColumnInfo]) -> dict[str, Way]:
     """A type replaces all that was said of its column before; an answer replaces only one to the same question."""
     ways: dict[str, Way] = {}
-    names = {column.name for column in columns}
     for entry in entries:
-        reference, equals, word = (part.strip() for part in entry.rpartition("="))
-        part = next((part for part, pattern in _ANSWERS.items() if re.fullmatch(pattern, word)), None)
-        if not equals or not (part or word.lower() in (*WAYS, "")):
-            message = (
-                f"“{entry[:80]}” is not a way to read a column. Write its name, “=” and one of: {', '.join(WAYS)}."
-            )
-            raise Refusal("bad_option", message, field="read_as", options=_UNDO)
-        try:
-            name = reference if reference in names else find_column(columns, reference, "read_as")
-        except Refusal as refusal:
-            raise Refusal(refusal.code, refusal.message, field="read_as", options=_UNDO) from refusal
+        name, word = column_and_word(entry, columns)
+        part = _part_answered(word)
         ways[name] = replace(ways.get(name, Way()), **{part: word}) if part else Way(word.lower())
     return ways
+
+
+def column_and_word(entry: str, columns: Sequence[ColumnInfo]) -> tuple[str, str]:
+    """One value of `read_as`, as the exact name of its column and what it says of it."""
+    reference, equals, word = (part.strip() for part in entry.rpartition("="))
+    if not equals or not (_part_answered(word) or word.lower() in (*WAYS, "")):
+        message = f"“{entry[:80]}” is not a way to read a column. Write its name, “=” and one of: {', '.join(WAYS)}."
+        raise Refusal("bad_option", message, field="read_as", options=_UNDO)
+    if any(column.name == reference for column in columns):
+        return reference, word
+    try:
+        return find_column(columns, reference, "read_as"), word
+    except Refusal as refusal:
+        raise Refusal(refusal.code, refusal.message, field="read_as", options=_UNDO) from refusal
+
+
+def _part_answered(word: str) -> str | None:
+    return next((part for part, pattern in _ANSWERS.items() if re.fullmatch(pattern, word)), None)
 
 
 def way_of(info: ColumnInfo) -> str:
