@@ -19,7 +19,8 @@ from analyses.model.expressions.values import floats_of
 from analyses.model.spec import ModelSpec
 from analyses.model.terms import Slot
 from analyses.tables import TIME_OF_DAY
-from analyses.tables.typed import clock_text, moment_text
+from analyses.tables.stored import moment_text
+from analyses.tables.typed import clock_text
 from analyses.text.digits import as_typed
 from analyses.text.notices import Note, Refusal
 

@@ -15,8 +15,9 @@ from analyses.fitting.result import LeftOut
 from analyses.model.refusals import undoing
 from analyses.model.spec import Exclusion, Filter, ModelSpec
 from analyses.tables import TIME_OF_DAY
+from analyses.tables.stored import EPOCH
 from analyses.tables.table import Column, Kind, Table
-from analyses.tables.typed import EPOCH, MICROSECONDS_A_DAY, microseconds, typed_moment, typed_number, typed_time
+from analyses.tables.typed import MICROSECONDS_A_DAY, microseconds, typed_moment, typed_number, typed_time
 from analyses.text.digits import count, number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import shortened

@@ -19,17 +19,9 @@ from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.tables import TIME_OF_DAY
 from analyses.tables.headings import name_and_unit
-from analyses.tables.stored import hours_text
+from analyses.tables.stored import EPOCH, hours_text, moment_text
 from analyses.tables.table import Column, ColumnInfo, Kind
-from analyses.tables.typed import (
-    EPOCH,
-    MICROSECOND,
-    MICROSECONDS_A_DAY,
-    microseconds,
-    moment_text,
-    number_readings,
-    time_spellings,
-)
+from analyses.tables.typed import MICROSECOND, MICROSECONDS_A_DAY, microseconds, number_readings, time_spellings
 from analyses.text.digits import number_text
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from analyses.tables.cells.ways import TIME_OF_DAY
 from analyses.tables.table import Column, ColumnInfo, Kind
 
+EPOCH = datetime(1970, 1, 1)
 _STORED = ("values", "unread", "uncertainties")
 
 
@@ -59,11 +60,16 @@ def _with_margin(value: str, size: float) -> str:
 
 def hours_text(moment: datetime) -> str:
     """A time of day. The hours go on past 24, so that the small hours stay after the evening."""
-    hours = (moment - datetime(1970, 1, 1)) // timedelta(hours=1)
-    return f"{hours:02}{moment.time().isoformat()[2:].removesuffix(':00')}"
+    size = abs(moment - EPOCH)
+    minutes_and_seconds = (EPOCH + size).time().isoformat()[2:].removesuffix(":00")
+    return f"{'-' if moment < EPOCH else ''}{size // timedelta(hours=1):02}{minutes_and_seconds}"
+
+
+def moment_text(moment: datetime) -> str:
+    return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
 
 
 def as_text(value: float | datetime | str) -> str:
     if isinstance(value, datetime):
-        return value.isoformat(" ").removesuffix(" 00:00:00")
+        return moment_text(value)
     return value if isinstance(value, str) else repr(value).removesuffix(".0")

@@ -9,11 +9,10 @@ import pyarrow as pa
 from analyses.tables.cells.clocks import clocks_in
 from analyses.tables.cells.dates import read_dates
 from analyses.tables.cells.numerals import typed_readings
-from analyses.tables.stored import hours_text
+from analyses.tables.stored import EPOCH, hours_text, moment_text
 from analyses.text.digits import as_typed, number_text
 from analyses.text.notices import Refusal
 
-EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)
 MICROSECONDS_A_DAY = 86_400 * 10**6
 _NEAR_YEARS = 200
@@ -90,10 +89,6 @@ def typed_days(text: str, name: str, field: str, origin: datetime, span: float) 
 def _moment_readings(text: str) -> list[datetime]:
     dates = read_dates(pa.array([text]))
     return sorted({dates.readings[order][0].as_py() for order in dates.orders} - {None})
-
-
-def moment_text(moment: datetime) -> str:
-    return moment.isoformat(sep=" ").removesuffix(" 00:00:00")
 
 
 def clock_text(moment: datetime) -> str:

@@ -123,6 +123,11 @@ def test_a_steady_log_runs_on_for_days_and_whole_hours_are_times():
     assert minutes(column_of(["9 am", "11 am", "2 pm"]).values.to_pylist()) == [540, 660, 840]
 
 
+def test_a_time_before_the_zero_goes_back_to_the_grid_as_it_was_typed():
+    typed = ["-00:30", "-02:15:10", "-01:00", "00:15", "25:00"]
+    assert cell_texts(column_of(typed, read_as=("v=time",)), range(5)) == typed
+
+
 def test_times_of_day_say_what_they_are_and_read_back():
     column = column_of(["23:00", "23:45:30", "00:30"])
     texts = cell_texts(column, range(3))

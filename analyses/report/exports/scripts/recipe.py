@@ -16,8 +16,8 @@ from analyses.model.expressions.tree import Tree
 from analyses.model.terms import Factor
 from analyses.report.exports.downloads import clock_texts, used_columns
 from analyses.report.exports.spreadsheet import as_text
+from analyses.tables.stored import moment_text
 from analyses.tables.table import Table
-from analyses.tables.typed import moment_text
 
 EMBEDDED_CELLS = 5000
 _LINE_WIDTH = 100
