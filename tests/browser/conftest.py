@@ -82,6 +82,7 @@ def assert_accessible():
     """Runs axe-core on a page as it stands, at WCAG 2.2 AA, in light and in dark."""
 
     def check(page):
+        expect(page.locator("[aria-busy]")).to_have_count(0)  # What is out of date is faded on purpose.
         for scheme in ("dark", "light"):
             page.emulate_media(color_scheme=scheme)
             page.evaluate(END_TRANSITIONS)  # A colour caught halfway between the schemes has too little contrast.
