@@ -17,6 +17,7 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touc
 PHONE_NETWORK = {"offline": False, "latency": 60, "downloadThroughput": 9e6 / 8, "uploadThroughput": 9e6 / 8}
 PHONE_SLOWDOWN = 4
 CHOOSING_MILLISECONDS = 1000
+WINDOW_OPENING_MILLISECONDS = 1500  # A new window loads its own address bar, on the same cores as the page.
 
 # Conditions on the page, in JavaScript.
 FIRST_CHART = "document.querySelector('[data-chart=scatter] svg')?.checkVisibility()"
@@ -110,6 +111,7 @@ def _visit_by_phone(browser: Browser, link: str, shown: str) -> tuple[float, flo
     """The seconds until it is shown, and the bytes fetched by the time that the page has gone quiet."""
     with browser.new_context(**PHONE) as context:
         page, sizes = context.new_page(), []
+        page.wait_for_timeout(WINDOW_OPENING_MILLISECONDS)
         devtools = context.new_cdp_session(page)
         devtools.send("Network.enable")
         devtools.send("Network.emulateNetworkConditions", PHONE_NETWORK)
