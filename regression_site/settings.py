@@ -19,6 +19,7 @@ assets = package if (package / "templates").is_dir() else package.parent
 SHOWFIT_DATA_DIR: Path = env["DATA_DIR"] or platformdirs.user_data_path("showfit", appauthor=False)
 SHOWFIT_TEMP_DIR = SHOWFIT_DATA_DIR / "tmp"
 SHOWFIT_DOCS_DIR = assets / "docs"
+SHOWFIT_STATIC_DIR = assets / "static"
 SHOWFIT_PUBLIC_URL: str = env["PUBLIC_URL"] or ""
 SHOWFIT_CONTACT_URL: str = env["CONTACT_URL"] or ""
 SHOWFIT_TRUSTED_PROXIES: list[Any] = env["TRUSTED_PROXIES"] or []
@@ -120,11 +121,11 @@ DATABASES = {"default": database}
 
 STATIC_URL = "/static/"
 STATIC_ROOT: Path | None = SHOWFIT_DATA_DIR / "showfit-static"
-STATICFILES_DIRS = [assets / "static", ("images", SHOWFIT_DOCS_DIR / "images")]
+STATICFILES_DIRS = [SHOWFIT_STATIC_DIR, ("images", SHOWFIT_DOCS_DIR / "images")]
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-    "regression_site.static_files.VendorFinder",
+    "regression_site.static_files.SuppliedFinder",
 ]
 STORAGES = {"staticfiles": {"BACKEND": "regression_site.static_files.HashedStorage"}}
 WHITENOISE_KEEP_ONLY_HASHED_FILES = True

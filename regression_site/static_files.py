@@ -1,4 +1,4 @@
-"""Static files: ours, and the few that come from installed packages."""
+"""Static files: ours, their bundles, and the few that come from installed packages."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -30,41 +30,58 @@ CUT_FONTS = {
     "STIXTwoMath-Regular": ("ziamath", "fonts", MATHS_RANGES),
     **{Path(name).stem: (*place, TEXT_RANGES) for name, place in VENDOR_FILES.items() if name.endswith(".ttf")},
 }
+# Each is our files of these names, joined in order. On a phone, every request delays the first chart.
+BUNDLES = {
+    "css/main.css": "base pages charts derivation",
+    "css/features.css": "curves grid worksheet homework calibration comparing using help",
+    "js/main.js": "morph navigation app charts copy drafts cells grid calibration worksheet homework",
+}
 UNUSED = [".*", "*.map", "*-4.js", "*-4.min.js", "i18n"]
 
 
-class VendorFinder(finders.BaseFinder):
-    """Finds the scripts and fonts that come from installed packages."""
+class SuppliedFinder(finders.BaseFinder):
+    """Finds what is not in `static/`: scripts and fonts from installed packages, and the bundles."""
 
     def find(self, path: str, find_all: bool = False) -> Any:  # type: ignore[override]
-        found = [str(locate()) for address, locate in _vendor_files().items() if address == Path(path)]
+        found = [str(locate()) for address, locate in _supplied_files().items() if address == Path(path)]
         return found[0] if found and not find_all else found
 
     def list(self, ignore_patterns: Any) -> Iterator[tuple[str, FileSystemStorage]]:
-        for address, locate in _vendor_files().items():
+        for address, locate in _supplied_files().items():
             storage = FileSystemStorage(locate().parent)
             storage.prefix = address.parent.name  # type: ignore[attr-defined]
             yield address.name, storage
 
 
-def _vendor_files() -> dict[Path, Callable[[], Path]]:
-    """For each static address, how to get its file. A font is cut only when it is asked for."""
+def _supplied_files() -> dict[Path, Callable[[], Path]]:
+    """For each static address, how to get its file. A font or a bundle is made only when it is asked for."""
     whole = {Path("vendor", name): partial(_installed, *place, name) for name, place in VENDOR_FILES.items()}
-    return whole | {Path("fonts", f"{name}.woff2"): partial(_cut, name) for name in CUT_FONTS}
+    cut = {Path("fonts", f"{name}.woff2"): partial(_cut, name) for name in CUT_FONTS}
+    return whole | cut | {Path(address): partial(_joined, address) for address in BUNDLES}
 
 
 def _cut(name: str) -> Path:
-    """The cut font, made if this version of it is not in the data folder yet."""
     package, folder, ranges = CUT_FONTS[name]
     whole = _installed(package, folder, f"{name}.ttf")
-    version = hashlib.sha256(whole.read_bytes() + ranges.encode()).hexdigest()[:16]
-    cut = settings.SHOWFIT_TEMP_DIR / "fonts" / version / f"{name}.woff2"
-    if not cut.exists():
-        cut.parent.mkdir(parents=True, exist_ok=True)
-        unfinished = cut.with_suffix(f".{uuid4().hex}")
-        cut_font(whole, ranges, unfinished)
-        unfinished.replace(cut)
-    return cut
+    return _made(f"fonts/{name}.woff2", whole.read_bytes() + ranges.encode(), partial(cut_font, whole, ranges))
+
+
+def _joined(address: str) -> Path:
+    parts = (Path(address).with_stem(name) for name in BUNDLES[address].split())
+    content = b"\n".join((settings.SHOWFIT_STATIC_DIR / part).read_bytes() for part in parts)
+    return _made(address, content, lambda file: file.write_bytes(content))
+
+
+def _made(address: str, source: bytes, write: Callable[[Path], object]) -> Path:
+    """The file that `write` makes, written only if the data folder has none from this source yet."""
+    folder, name = Path(address).parts
+    made = settings.SHOWFIT_TEMP_DIR / folder / hashlib.sha256(source).hexdigest()[:16] / name
+    if not made.exists():
+        made.parent.mkdir(parents=True, exist_ok=True)
+        unfinished = made.with_suffix(f".{uuid4().hex}")
+        write(unfinished)
+        unfinished.replace(made)
+    return made
 
 
 def _installed(package: str, folder: str, name: str) -> Path:

@@ -10,6 +10,7 @@ from contextlib import closing
 from urllib.parse import urlencode
 
 import pytest
+from django.conf import settings
 from filelock import FileLock
 
 from tests.operations.servers import FORM, Server, estimates, line, showfit, wait_until
@@ -57,6 +58,15 @@ def test_static_files_are_compressed_and_cached_for_good(server):
     answer = server.request("GET", link, headers={"Accept-Encoding": "gzip"})
     assert b"plotly.js" in gzip.decompress(answer.body)[:200]
     assert "immutable" in answer.headers["Cache-Control"]
+
+
+def test_a_page_fetches_the_shared_scripts_as_one_file(server):
+    (link,) = re.findall(r'<script defer src="(/static/js/[^"]+)"', server.get("/").body.decode())
+    served = server.get(link).body
+    left_out = [
+        each.name for each in (settings.SHOWFIT_STATIC_DIR / "js").glob("*.js") if each.read_bytes() not in served
+    ]
+    assert left_out == ["chart-image.js"]  # It is fetched when a chart is saved.
 
 
 @pytest.mark.parametrize("path", ["/admin/login/", "/api/docs", "/help/guides/calibration/"])
