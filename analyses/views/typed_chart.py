@@ -43,7 +43,8 @@ def _line_of(request: HttpRequest) -> Fit | None:
         fit, _ = fit_data(from_upload(upload, fields), fields)
     except Refusal:
         return None
-    return fit if fit.is_textbook_line else None
+    drops_a_cell = any(group.code != "blank" for group in fit.left_out)  # The chart has no room to say so.
+    return fit if fit.is_textbook_line and not drops_a_cell else None
 
 
 def _are_plain(cells: Cells | None) -> bool:

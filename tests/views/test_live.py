@@ -89,6 +89,10 @@ def test_the_typed_chart_draws_nothing_where_there_is_no_line_or_no_grid(client,
     assert client.post("/typed-chart/", {"grid": grid}).status_code == 204
 
 
+def test_the_typed_chart_draws_nothing_if_a_filled_row_would_be_left_out(client):
+    assert client.post("/typed-chart/", {"grid": "x\ty\n1\t2,5\n2\t4.5\n4\t8,5\n5\t9,1"}).status_code == 204
+
+
 def test_checking_your_work_and_editing_have_no_typed_chart(client):
     assert "typed-chart" in client.get("/").text
     for address in ("/?next=work", "/?next=calibration", f"{upload(client)}edit-data/"):
