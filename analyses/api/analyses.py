@@ -16,17 +16,18 @@ from analyses.fitting.comparing.effects import effects_in
 from analyses.fitting.inference import slope_test, term_interval
 from analyses.fitting.result import Fit, Group, Term
 from analyses.model.choices import Choices
-from analyses.model.expressions.writing import typed_form, typed_interaction
 from analyses.models import Analysis
 from analyses.options import (
     OPTIONS,
     READING_FIELDS,
     Fields,
     RequestOption,
+    fields_of_choices,
     one,
     require_within_limits,
     several,
 )
+from analyses.options.declaration import Columns
 from analyses.report.families import report_of
 from analyses.report.prose.listings import left_out_lines
 from analyses.services.access import digest_of, new_secret, open_for_api
@@ -35,6 +36,8 @@ from analyses.services.consent import ANY_COLUMN
 from analyses.services.creation import Created, Start, analyse
 from analyses.services.data import from_analysis, from_upload, room_to_describe, room_to_load
 from analyses.services.deletion import delete_analyses
+from analyses.services.loading import load_outline
+from analyses.services.sharing import visible_columns
 from analyses.services.weighting import PRESUMED
 from analyses.web.looking import View, ViewForm
 
@@ -61,7 +64,8 @@ def create_analysis(request: HttpRequest) -> Status:
     token = new_secret()
     created = _create(request, {"weights_are": [PRESUMED]} | sent | {"publish": [ANY_COLUMN]}, digest_of(token))
     edit_url = request.build_absolute_uri(reverse("claim", args=[created.analysis.pk, token]))
-    answer = _describe(request, created.analysis, created.fit, view)
+    columns = load_outline(created.analysis.dataset).columns
+    answer = _describe(request, created.analysis, created.fit, columns, view)
     return Status(201, answer | {"edit_token": token, "edit_url": edit_url})
 
 
@@ -71,7 +75,8 @@ def create_analysis(request: HttpRequest) -> Status:
 def read_analysis(request: HttpRequest, analysis_id: str) -> dict[str, Any]:
     opened = open_for_api(request, analysis_id)
     with room_to_describe(opened.fit):
-        return _describe(request, opened.analysis, opened.fit, ViewForm(request.GET).view_or_refusal())
+        view = ViewForm(request.GET).view_or_refusal()
+        return _describe(request, opened.analysis, opened.fit, visible_columns(opened), view)
 
 
 @router.delete("/{analysis_id}/", response={204: None, **REFUSALS})
@@ -96,8 +101,8 @@ def _create(request: HttpRequest, fields: Fields, owner_digest: str) -> Created:
         return as_new_owner(data=from_analysis(opened, fields), fields=fields, start=start)
 
 
-def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) -> dict[str, Any]:
-    specification, report = _specification(fit.choices), report_of(fit)
+def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, columns: Columns, view: View) -> dict[str, Any]:
+    specification, report = _specification(fit.choices, columns), report_of(fit)
     return {
         "id": analysis.pk,
         "url": request.build_absolute_uri(analysis.get_absolute_url()),
@@ -128,13 +133,11 @@ def _describe(request: HttpRequest, analysis: Analysis, fit: Fit, view: View) ->
     }
 
 
-def _specification(choices: Choices) -> dict[str, Any]:
-    y = None if choices.y is None else typed_form(choices.y)
-    weights = None if choices.weights is None else OPTIONS["weights"].write(choices.weights)
-    written: dict[str, Any] = {"y": y, "x": list(map(typed_form, choices.x)), "weights": weights}
-    written["interact"] = list(map(typed_interaction, choices.interactions))
-    written["equation"] = choices.equation and typed_form(choices.equation)
-    written["uncertainty"] = list(map(OPTIONS["uncertainty"].write, choices.uncertainties))
+def _specification(choices: Choices, columns: Columns) -> dict[str, Any]:
+    """The choices, with each formula as it would be sent back among the columns that the reader may know of."""
+    fields = fields_of_choices(choices, columns)
+    written: dict[str, Any] = {name: one(fields, name) for name in ("y", "weights", "equation")}
+    written |= {name: several(fields, name) for name in ("x", "interact", "uncertainty")}
     return vars(choices) | written | {"exclude": choices.exclude, "exclude_reason": choices.exclude_reason}
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from analyses.fitting.result import Fit
 from analyses.model.expressions.tree import Tree, call, to_the_power
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import ANY_COLUMNS, typed_among
 from analyses.model.spec import peeled
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import shortened
@@ -61,7 +61,7 @@ def weights_fields(weights: str, y: Tree, *, is_uncertain: bool) -> dict[str, li
     if weights == UNWEIGHTED and is_uncertain:
         return {"weights": [""], "weight_by_uncertainty": ["false"]}
     if weights in _POWERS_OF_Y:
-        return {"weights": [typed_form(_by_signal(weights, peeled(y)[1]))]}
+        return {"weights": [typed_among(ANY_COLUMNS, _by_signal(weights, peeled(y)[1]))]}
     return {"weights": ["" if weights == UNWEIGHTED else weights]}
 
 

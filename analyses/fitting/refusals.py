@@ -6,7 +6,7 @@ from analyses.fitting.arrays import Floats, Mask, Positions
 from analyses.fitting.result import LeftOut
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import Tree
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import ANY_COLUMNS, name_of, typed_among
 from analyses.model.refusals import undoing
 from analyses.model.spec import ModelSpec
 from analyses.model.terms import Levels, Slot
@@ -123,4 +123,6 @@ def _level_of(slot: Slot, levels: Levels) -> str:
 
 
 def _without(choices: Choices, tree: Tree) -> Option:
-    return Option(f"Remove {name_of(tree)}", tuple(("x", typed_form(kept)) for kept in choices.x if kept != tree))
+    return Option(
+        f"Remove {name_of(tree)}", tuple(("x", typed_among(ANY_COLUMNS, kept)) for kept in choices.x if kept != tree)
+    )

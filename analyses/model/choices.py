@@ -1,11 +1,12 @@
 """A model as it is asked for, with its shorthand. Requests edit this, and only its `spec` is ever fitted."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from itertools import chain
 from typing import Any
 
 from analyses.model.curves import X
+from analyses.model.expressions.parsing import column_in_equation
 from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted
 from analyses.model.refusals import bad_option, require_columns_settled
 from analyses.model.spec import (
@@ -18,7 +19,7 @@ from analyses.model.spec import (
     reciprocal,
 )
 from analyses.model.uncertainty import in_use, precision_of
-from analyses.tables.table import Kind, Table
+from analyses.tables.table import ColumnInfo, Kind, Table
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,8 @@ class Choices(ModelSettings):
         x = powers_of(x[0], self.degree) if self.degree > 1 else x
         return _with_uncertainties(ModelSpec(_within(self.y_transform, self.y), x, **settings), table)
 
-    def with_columns(self, new_names: Mapping[str, str]) -> "Choices":
-        """The same choices under the columns' new names, less whatever uses a column that has none."""
+    def with_columns(self, new_names: Mapping[str, str], columns: Sequence[ColumnInfo]) -> "Choices":
+        """The same choices among new columns, under their new names, less whatever uses a column that has none."""
 
         def is_kept(*trees: Tree | None) -> bool:
             return all(tree is not None and new_names.keys() >= set(names_in(tree)) for tree in trees)
@@ -104,12 +105,15 @@ class Choices(ModelSettings):
         def one(tree: Tree | None) -> Tree | None:
             return substituted(tree, new_names) if tree is not None and is_kept(tree) else None
 
+        parameters = self._parameters_among(columns)
+        equation = self.equation if is_kept(*self.x) else None
+        start = tuple((parameters.get(name, name), value) for name, value in self.start)
         return replace(
             self,
             y=one(self.y),
             x=renamed(self.x),
-            equation=self._equation_with(new_names),
-            start=self.start if is_kept(*self.x) else (),
+            equation=None if equation is None else substituted(equation, {**new_names, **parameters}),
+            start=start if is_kept(*self.x) else (),
             interactions=tuple(renamed(members) for members in self.interactions if is_kept(*members)),
             weights=self.weights if isinstance(self.weights, Reciprocal) else one(self.weights),
             filters=tuple(
@@ -136,13 +140,15 @@ class Choices(ModelSettings):
             raise bad_option("equation", "There are several predictors, so write each one's name in place of x.")
         return substituted(self.equation, {X: x[0]})
 
-    def _equation_with(self, new_names: Mapping[str, str]) -> Tree | None:
-        """The equation under the columns' new names. A parameter gives way to a column that takes its name."""
-        columns = names_in(*self.x)
-        if self.equation is None or not new_names.keys() >= set(columns):
-            return None
-        displaced = {new_names[name]: f"{new_names[name]}_" for name in columns}
-        return substituted(self.equation, displaced | {name: new_names[name] for name in columns})
+    def _parameters_among(self, columns: Sequence[ColumnInfo]) -> dict[str, str]:
+        """Each parameter of the equation with its new name. It gives way to a column that it would be taken for."""
+        names = () if self.equation is None else names_in(self.equation)
+        parameters = {name: name for name in names if name not in names_in(*self.x)}
+        for name, new in parameters.items():
+            while column_in_equation(columns, new) or (new != name and new in parameters.values()):
+                new += "_"
+            parameters[name] = new
+        return parameters
 
     def _require_shorthand_applies(self, kinds: list[Kind], *, has_numbers: bool) -> None:
         """Refuses shorthand that has no meaning here. `kinds` are those of the columns that x uses."""

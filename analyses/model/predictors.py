@@ -1,15 +1,14 @@
 """A model's predictors and interactions, with the shorthand written out, so that one of them can be changed alone."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, count
 
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import Call, Tree, call, to_the_power
-from analyses.model.expressions.writing import typed_among, typed_interaction
+from analyses.model.expressions.writing import ANY_COLUMNS, Neighbours, typed_among, typed_interaction
 from analyses.model.spec import powers_of
-from analyses.tables.table import ColumnInfo
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,7 @@ class Predictors:
         added = tuple(each for each in wanted if frozenset(each) not in present)
         return Predictors(self.with_x(*members).x, (*self.interactions, *added))
 
-    def fields(self, columns: Sequence[ColumnInfo] = ()) -> tuple[tuple[str, str], ...]:
+    def fields(self, columns: Neighbours = ANY_COLUMNS) -> tuple[tuple[str, str], ...]:
         """The request fields that put these in the place of a model's own."""
         return (
             *(("x", typed_among(columns, tree)) for tree in self.x),

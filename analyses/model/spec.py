@@ -41,7 +41,7 @@ class Filter:
     @property
     def as_typed(self) -> list[str]:
         """The values of the request field that ask for it."""
-        return [f"{self.column}={value}" for value in self.levels or [f"{self.low or ''}..{self.high or ''}"]]
+        return [assignment(self.column, value) for value in self.levels or [f"{self.low or ''}..{self.high or ''}"]]
 
 
 @dataclass(frozen=True)
@@ -234,6 +234,11 @@ class ModelSpec(ModelSettings):
         if self.errors_are_known:
             return "1/σ²"
         return None if self.weights is None else self.weights_shorthand or name_of(self.weights)
+
+
+def assignment(column: str, value: str) -> str:
+    """`column=value`. A space keeps a column named T=1 from taking in the level 1=p of T."""
+    return f"{column} ={value}" if "=" in value and "=" not in column else f"{column}={value}"
 
 
 def powers_of(base: Tree, degree: int) -> tuple[Tree, ...]:

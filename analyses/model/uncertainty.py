@@ -7,8 +7,9 @@ from functools import lru_cache
 
 from analyses.model.expressions.calculus import derivative
 from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted, subtrees, times
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import typed_among, typed_form
 from analyses.model.private.samples import words_of
+from analyses.tables.table import ColumnInfo
 from analyses.text.notices import Option
 
 ORDINARY_FIT = Option("Fit without these weights", (("weight_by_uncertainty", "false"),))
@@ -37,15 +38,18 @@ class Uncertainty:
             return self.size
         return call("/", times(call("abs", self.of), self.size), 100)
 
-    @property
-    def size_text(self) -> str:
-        """The size as it is typed."""
-        if self.size is None:
-            return ""
-        text = typed_form(self.size)
-        if not self.is_percent:
-            return text
-        return f"({text})%" if isinstance(self.size, Call) else f"{text}%"
+    def as_typed(self, columns: Sequence[ColumnInfo]) -> str:
+        """The value of the option `uncertainty` that gives this one."""
+        return f"{typed_among(columns, self.of)}={self.size_text(columns)}"
+
+    def size_text(self, columns: Sequence[ColumnInfo]) -> str:
+        """The size as it is typed; after ±, if a column named like it would win."""
+        if self.size is None or (isinstance(self.size, str) and not self.is_percent):
+            return self.size or ""
+        text = typed_among(columns, self.size) if isinstance(self.size, Call) else typed_form(self.size)
+        if self.is_percent:
+            text = f"({text})%" if isinstance(self.size, Call) else f"{text}%"
+        return f"±{text}" if any(info.name == text for info in columns) else text
 
     @property
     def size_columns(self) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analyses.model.expressions.tree import names_in
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import name_of
 from analyses.model.private.samples import words_of
 from analyses.model.spec import ModelSpec
 from analyses.model.uncertainty import (
@@ -32,15 +32,15 @@ def uncertainty_offers(spec: ModelSpec, columns: Sequence[ColumnInfo]) -> list[O
     settled = {name for each in spec.uncertainties for name in names_in(each.of)}
     open_to_it = [name for name in used if name not in settled]
     found = [*_from_headings(open_to_it), *_from_columns(spec, numbers, open_to_it)]
-    offers = [_offer(f"Use {_listed(found)}", *(each for _, each in found))] if found else []
+    offers = [_offer(f"Use {_listed(found)}", columns, *(each for _, each in found))] if found else []
     for mean in repeats_in(spec.y):
         if settled.isdisjoint(names_in(mean)):
-            offers.append(_offer("Take error bars from the spread of the repeats", standard_error_of(mean)))
+            offers.append(_offer("Take error bars from the spread of the repeats", columns, standard_error_of(mean)))
     return offers
 
 
-def _offer(label: str, *uncertainties: Uncertainty) -> Option:
-    return Option(label, tuple(("uncertainty", f"{typed_form(each.of)}={each.size_text}") for each in uncertainties))
+def _offer(label: str, columns: Sequence[ColumnInfo], *uncertainties: Uncertainty) -> Option:
+    return Option(label, tuple(("uncertainty", each.as_typed(columns)) for each in uncertainties))
 
 
 def _listed(found: Sequence[tuple[str, Uncertainty]]) -> str:

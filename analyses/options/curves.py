@@ -7,11 +7,10 @@ from typing import Any
 
 from analyses.model.choices import Choices
 from analyses.model.curves import CURVES, MAX_PARAMETERS, X
-from analyses.model.expressions.parsing import column_meant, constant_named, named_without_unit, parse
+from analyses.model.expressions.parsing import column_in_equation, constant_named, named_without_unit, parse
 from analyses.model.expressions.tree import Call, Tree, call, names_in, substituted
-from analyses.model.expressions.writing import typed_form
 from analyses.model.refusals import bad_option
-from analyses.options.declaration import Columns, RequestOption
+from analyses.options.declaration import Columns, RequestOption, tree_written
 from analyses.options.fields import Fields, one
 from analyses.tables.typed import typed_number
 from analyses.text.digits import number_text
@@ -31,13 +30,11 @@ def _curve(text: str, name: str, columns: Columns) -> str:
 
 
 def _equation(text: str, name: str, columns: Columns) -> Tree:
-    """An equation's tree. One letter is a column only in its exact case, since a and A often differ."""
+    """An equation's tree, whose names are columns or else parameters."""
     exact = {info.name for info in columns}
 
     def resolve(word: str) -> str:
-        if word in exact:
-            return word
-        if (len(word) > 1 or word.lower() == X) and (column := column_meant(columns, word)):
+        if column := column_in_equation(columns, word):
             return column
         if constant_named(word) or len(word) > _LONGEST_PARAMETER or not word.isidentifier():
             hint = "Put * between a number and a name." if word[0].isdigit() else "Check its spelling."
@@ -81,14 +78,14 @@ CURVE_OPTIONS = (
         "equation",
         "A curve of your own, such as b1*(1-exp(-b2*x)). Its columns are the predictors; other names are parameters.",
         _equation,
-        typed_form,
+        tree_written,
         phrase="fitted to {}",
     ),
     RequestOption(
         "start",
         "name=value: where the search for a curve's parameter begins. It is seldom needed.",
         _start,
-        lambda pair: f"{pair[0]}={number_text(pair[1])}",
+        lambda pair, _: f"{pair[0]}={number_text(pair[1])}",
         most=MAX_PARAMETERS,
         phrase="starting from {}",
     ),

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from analyses.fitting.result import Fit
+from analyses.model.expressions.tree import Tree
+from analyses.model.expressions.writing import typed_among
 from analyses.options.controls import Control
 from analyses.options.fields import Fields, one, several
 from analyses.tables import find_column
@@ -14,6 +16,7 @@ from analyses.text.wording import shortened
 
 Columns = Sequence[ColumnInfo]
 Reader = Callable[[str, str, Columns], Any]  # given one text, the option's name and the table's columns
+Writer = Callable[[Any, Columns], str]  # one value, as its reader takes it among these columns
 Offer = Callable[[Fit, Columns], Iterable[Control]]  # the controls that suit a fit, which may be none
 _Target = TypeVar("_Target")
 
@@ -22,6 +25,14 @@ _FLAGS = {"true": True, "1": True, "yes": True, "on": True, "false": False, "0":
 
 def as_sent(text: str, name: str, columns: Columns) -> str:
     return text
+
+
+def as_written(value: object, columns: Columns) -> str:
+    return str(value)
+
+
+def tree_written(tree: Tree, columns: Columns) -> str:
+    return typed_among(columns, tree)
 
 
 def column_name(text: str, name: str, columns: Columns) -> str:
@@ -48,7 +59,7 @@ class RequestOption:
     name: str
     help: str
     read: Reader = as_sent
-    write: Callable[[Any], str] = str  # one value, as `read` takes it
+    write: Writer = as_written
     words: tuple[str, ...] = ()  # all that it can be, for `word_sent`
     most: int = 1  # times that it may be given
     adds: bool = False  # to the present values, unless "" is among the new ones; otherwise it replaces them
@@ -89,11 +100,11 @@ class RequestOption:
     def value_in(self, target: Any) -> Any:
         return self.get(target) if self.get else getattr(target, self.attribute or self.name)
 
-    def texts_in(self, target: Any, blank: Any) -> list[str]:
+    def texts_in(self, target: Any, blank: Any, columns: Columns) -> list[str]:
         """Its value in the target, as a request writes it; nothing if it is as in `blank`."""
         if (value := self.value_in(target)) == self.value_in(blank):
             return []
-        return [self.write(each) for each in (value if self.repeats else [value])]
+        return [self.write(each, columns) for each in (value if self.repeats else [value])]
 
     def with_value(self, target: Any, value: Any) -> Any:
         return self.put(target, value) if self.put else replace(target, **{self.attribute or self.name: value})
@@ -124,6 +135,6 @@ def with_values(
     return target
 
 
-def fields_of(options: Iterable[RequestOption], target: Any, blank: Any) -> dict[str, list[str]]:
+def fields_of(options: Iterable[RequestOption], target: Any, blank: Any, columns: Columns) -> dict[str, list[str]]:
     """The fields that ask for the target: one for each option that is not as in `blank`."""
-    return {option.name: texts for option in options if (texts := option.texts_in(target, blank))}
+    return {option.name: texts for option in options if (texts := option.texts_in(target, blank, columns))}

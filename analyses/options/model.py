@@ -8,8 +8,9 @@ from analyses.fitting.result import Fit
 from analyses.model.choices import Choices, Reciprocal
 from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Tree, call, names_in
-from analyses.model.expressions.writing import typed_form, typed_interaction
-from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, Transform
+from analyses.model.expressions.writing import typed_interaction
+from analyses.model.spec import MAX_DEGREE, MAX_EXCLUDED, MAX_TERMS, Transform, assignment
+from analyses.model.uncertainty import Uncertainty
 from analyses.options import exclusions, grouping, offers, rows, uncertainty, weights
 from analyses.options.controls import Control, Menu, TickBox
 from analyses.options.curves import CURVE_OPTIONS, with_predictors_of_equation, without_another_shape
@@ -19,6 +20,7 @@ from analyses.options.declaration import (
     by_name,
     column_name,
     fields_of,
+    tree_written,
     true_or_false,
     values_sent,
     whole_number,
@@ -52,13 +54,13 @@ _OF_CHOICES = (
         "y",
         "The response: a column's name, #2 for the second column, or an expression such as T^2. Guessed when absent.",
         _expression,
-        typed_form,
+        tree_written,
     ),
     RequestOption(
         "x",
         "A predictor, written as y is; repeat for several. Guessed when absent.",
         _expression,
-        typed_form,
+        tree_written,
         most=MAX_TERMS,
     ),
     RequestOption(
@@ -107,7 +109,7 @@ _OF_CHOICES = (
         "uncertainty",
         "A column's standard uncertainty: T=sigma_T, T=0.02, T=1% or a formula. A cell such as 2.1 ± 0.1 has its own.",
         uncertainty.read,
-        uncertainty.written,
+        Uncertainty.as_typed,
         most=MAX_UNCERTAINTIES,
         adds=True,
         phrase="uncertainty {}",
@@ -128,7 +130,7 @@ _OF_CHOICES = (
         "exclude",
         "A data row's number, from 1, or a range such as 3-5. A reason of its own may follow in brackets.",
         exclusions.row_run,
-        exclusions.run_text,
+        lambda run, _: exclusions.run_text(run),
         most=MAX_EXCLUDED,
         adds=True,
         phrase="without row {}",
@@ -147,7 +149,7 @@ _OF_CHOICES = (
         "filter",
         "column=low..high keeps a range (either end may be empty); column=level keeps a category.",
         rows.single_filter,
-        lambda single: single.as_typed[0],
+        lambda single, _: single.as_typed[0],
         most=MAX_FILTER_VALUES,
         adds=True,
         phrase="only {}",
@@ -158,7 +160,7 @@ _OF_CHOICES = (
         "missing",
         "column=value: a code, such as -999, that stands for a missing value.",
         rows.missing_code,
-        lambda pair: f"{pair[0]}={pair[1]!r}",
+        lambda pair, _: f"{pair[0]}={pair[1]!r}",
         most=MAX_COLUMN_SETTINGS,
         adds=True,
         phrase="{} as missing",
@@ -176,7 +178,7 @@ _OF_CHOICES = (
         "baseline",
         "column=level: the category that the others are compared with.",
         rows.column_and_value,
-        "=".join,
+        lambda pair, _: assignment(*pair),
         most=MAX_COLUMN_SETTINGS,
         control=offers.baselines,
         phrase="baseline {}",
@@ -215,9 +217,9 @@ def edited_choices(present: Choices, fields: Fields, columns: Columns) -> Choice
     return grouping.without_clashes(present, edited)
 
 
-def fields_of_choices(choices: Choices) -> dict[str, list[str]]:
-    """The request that makes these choices from nothing."""
-    return fields_of(_OF_CHOICES, choices, _BLANK)
+def fields_of_choices(choices: Choices, columns: Columns) -> dict[str, list[str]]:
+    """The request that makes these choices from nothing, in a table with these columns."""
+    return fields_of(_OF_CHOICES, choices, _BLANK, columns)
 
 
 def controls_for(fit: Fit, columns: Columns) -> Iterator[Control]:
@@ -225,7 +227,7 @@ def controls_for(fit: Fit, columns: Columns) -> Iterator[Control]:
     for option in _OF_CHOICES:
         if option.control is None:
             continue
-        present = tuple(option.texts_in(fit.choices, _BLANK))
+        present = tuple(option.texts_in(fit.choices, _BLANK, columns))
         for control in [option.control] if isinstance(option.control, Control) else option.control(fit, columns):
             yield replace(control, name=option.name, chosen=control.chosen or present)
 

@@ -55,4 +55,4 @@ def read_options_from(fields: Fields, present: ReadOptions = _AUTOMATIC) -> Read
 
 
 def fields_of_options(overrides: ReadOptions) -> dict[str, list[str]]:
-    return fields_of(READING_FIELDS.values(), overrides, _AUTOMATIC)
+    return fields_of(READING_FIELDS.values(), overrides, _AUTOMATIC, ())

@@ -6,7 +6,7 @@ from dataclasses import replace
 from analyses.model.choices import Choices
 from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import Tree
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import typed_among
 from analyses.model.uncertainty import Uncertainty
 from analyses.options.declaration import Columns
 from analyses.options.rows import left_side
@@ -32,10 +32,6 @@ def read(text: str, name: str, columns: Columns) -> Uncertainty:
     return _in_units(Uncertainty(of, _size(amount, name, columns), amount != size), columns)
 
 
-def written(uncertainty: Uncertainty) -> str:
-    return f"{typed_form(uncertainty.of)}={uncertainty.size_text}"
-
-
 def with_uncertainties(choices: Choices, uncertainties: tuple[Uncertainty, ...]) -> Choices:
     """The choices with these uncertainties, of which the last for each column stands."""
     last = {each.of: each for each in uncertainties}
@@ -59,7 +55,7 @@ def _in_units(given: Uncertainty, columns: Columns) -> Uncertainty:
         return replace(given, is_percent=True)
     if own is None or own.casefold() == unit.casefold():
         return given
-    as_written = f"{typed_form(given.of)}=1*`{given.size.replace('`', '``')}`"
+    as_written = f"{typed_among(columns, given.of)}=1*`{given.size.replace('`', '``')}`"
     raise Refusal(
         "other_unit",
         f"“{shortened(given.size)}” is in {unit}, but “{shortened(str(given.of))}” is in {own}. "

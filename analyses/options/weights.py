@@ -17,7 +17,7 @@ def read(text: str, name: str, columns: Columns) -> Tree | Reciprocal:
     return _shorthand(text) or tree_over(columns, text, name)
 
 
-def written(weights: Tree | Reciprocal, columns: Columns = ()) -> str:
+def written(weights: Tree | Reciprocal, columns: Columns) -> str:
     """The text that `read` reads back as these weights."""
     if isinstance(weights, Reciprocal):
         return weights.key
@@ -29,7 +29,7 @@ def written(weights: Tree | Reciprocal, columns: Columns = ()) -> str:
 
 def offer(fit: Fit, columns: Columns) -> Iterator[Control]:
     chosen = () if fit.choices.weights is None else (written(fit.choices.weights, columns),)
-    numbers = (written(info.name) for info in columns if info.kind is Kind.NUMBER)
+    numbers = (written(info.name, columns) for info in columns if info.kind is Kind.NUMBER)
     offered = {text: _label(text) for text in (*RECIPROCAL_WEIGHTS, *numbers, *chosen)}
     yield Menu("Weights", {"": "1/σ²" if fit.spec.errors_are_known else "none", **offered}, chosen=chosen)
 

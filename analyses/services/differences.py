@@ -21,7 +21,7 @@ def choices_in_words(fit: Fit, outline: Outline) -> list[str]:
 
 def model_in_words(fit: Fit) -> list[str]:
     """Every unusual setting of the model alone, which a viewer may see."""
-    return _in_words(fields_of_choices(fit.choices))
+    return _in_words(fields_of_choices(fit.choices, ()))
 
 
 def _in_words(fields: Fields) -> list[str]:

@@ -6,9 +6,9 @@ from dataclasses import replace
 from analyses.fitting.result import Fit
 from analyses.model.choices import Choices
 from analyses.services.access import open_with_secret
-from analyses.tables import ColumnInfo, Kind, find_column
+from analyses.tables import ColumnInfo, Kind
 from analyses.tables.cells.ways import answer
-from analyses.tables.lookup import UnknownColumn
+from analyses.tables.lookup import UnknownColumn, column_named
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 
@@ -18,7 +18,7 @@ def choices_like(analysis_id: str, columns: Sequence[ColumnInfo]) -> Choices:
     fit = open_with_secret(analysis_id.strip(), None).fit
     names = {name: _matching(name, fit, columns) for name in fit.spec.columns}
     kinds = {info.name: info.kind for info in columns}
-    choices = replace(fit.choices.with_columns(names), exclusions=())
+    choices = replace(fit.choices.with_columns(names, columns), exclusions=())
     for variable in fit.predictors[: len(fit.spec.x_columns)]:
         name = names[variable.name]
         if variable.levels and kinds[name] is not Kind.TEXT and name not in choices.categorical:
@@ -41,9 +41,9 @@ def _require_margins(fit: Fit, names: dict[str, str], columns: Sequence[ColumnIn
 
 
 def _matching(name: str, fit: Fit, columns: Sequence[ColumnInfo]) -> str:
-    try:
-        return find_column(columns, name, "like")
-    except UnknownColumn:
-        needed, has = listed_in_quotes(fit.spec.columns), listed_in_quotes([info.name for info in columns])
-        message = f"There is no column “{name}”. The model needs {needed}, and this data has {has}."
-        raise UnknownColumn(message, "like", name) from None
+    found = column_named(columns, name)
+    if found and (found == name or found not in fit.spec.columns):  # T cannot stand for t as well as for itself.
+        return found
+    needed, has = listed_in_quotes(fit.spec.columns), listed_in_quotes([info.name for info in columns])
+    message = f"There is no column “{name}”. The model needs {needed}, and this data has {has}."
+    raise UnknownColumn(message, "like", name)

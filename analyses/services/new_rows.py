@@ -14,7 +14,7 @@ from analyses.model.expressions.tree import names_in
 from analyses.options import Fields, merged, several
 from analyses.services.data import Upload, from_upload, other_sheets_searched
 from analyses.tables import TIME_OF_DAY, Column, Kind, Table, cell_texts, find_column, require_settled
-from analyses.tables.lookup import UnknownColumn
+from analyses.tables.lookup import UnknownColumn, column_named
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import listed_in_quotes
 
@@ -96,16 +96,12 @@ def _readings(variables: Sequence[Variable]) -> Iterator[Fields]:
 def _by_name(variables: Sequence[Variable], table: Table) -> dict[str, str]:
     infos, names = [column.info for column in table.columns], dict[str, str]()
     for variable in variables:
-        try:
-            name = find_column(infos, variable.name, "file")
-        except UnknownColumn as missing:
-            bare = [info.name for info in infos if info.name.casefold() == variable.symbol.casefold()]
-            if not bare:
-                needed = listed_in_quotes([each.name for each in variables])
-                has = listed_in_quotes([info.name for info in infos])
-                message = f"There is no column “{variable.name}”. The model needs {needed}, and these rows have {has}."
-                raise UnknownColumn(message, "file", missing.reference) from None
-            name = bare[0]
+        name = column_named(infos, variable.name) or column_named(infos, variable.symbol)
+        if name is None:
+            needed = listed_in_quotes([each.name for each in variables])
+            has = listed_in_quotes([info.name for info in infos])
+            message = f"There is no column “{variable.name}”. The model needs {needed}, and these rows have {has}."
+            raise UnknownColumn(message, "file", variable.name)
         if names.setdefault(name, variable.name) != variable.name:
             message = f"“{name}” could be “{names[name]}” or “{variable.name}”. Give each a column of its own."
             raise Refusal("ambiguous_column", message, field="file")

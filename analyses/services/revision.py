@@ -24,19 +24,20 @@ def revise(*, opened: Opened, changes: Fields, owner_digest: str) -> Created:
         data = from_analysis(opened, changes)
         if opened.is_owner and data.dataset is None:
             match = reread_match(opened, data)
-            start, data = _carried(opened, match), with_lost_rows_named(opened, match, data)
+            start, data = _carried(opened, match, data), with_lost_rows_named(opened, match, data)
             start = replace(start, choices=with_codes_as_labels(start.choices, opened, data.table))
         return analyse(data=data, fields=changes, owner_digest=owner_digest, start=start)
 
 
-def carried_over(opened: Opened, match: Match) -> dict[str, list[str]]:
+def carried_over(opened: Opened, match: Match, data: Data) -> dict[str, list[str]]:
     """What is carried over of a model, as request fields, which can wait in an address while a question is answered."""
-    start = _carried(opened, match)
+    start = _carried(opened, match, data)
     settled = {"weights_are": [CONFIRMED]} if opened.fit.spec.weight_column else {}
-    return fields_of_choices(start.choices) | settled | ({"title": [start.title]} if start.title else {})
+    model = fields_of_choices(start.choices, data.outline.columns)
+    return model | settled | ({"title": [start.title]} if start.title else {})
 
 
-def _carried(opened: Opened, match: Match) -> Start:
+def _carried(opened: Opened, match: Match, data: Data) -> Start:
     """As much of a model as still means the same once its data has been edited or read another way."""
     spec = opened.fit.spec
     if match.columns.keys().isdisjoint(names_in(spec.y, *spec.x)):
@@ -52,7 +53,7 @@ def _carried(opened: Opened, match: Match) -> Start:
         replace(exclusion, rows=tuple(sorted(match.rows[row] for row in exclusion.rows if row in match.rows)))
         for exclusion in spec.exclusions
     )
-    choices = replace(opened.fit.choices.with_columns(match.columns), exclusions=exclusions)
+    choices = replace(opened.fit.choices.with_columns(match.columns, data.outline.columns), exclusions=exclusions)
     # A y or x that is gone will be guessed, and what was chosen for it does not apply.
     if choices.y is None:
         choices = replace(choices, y_transform=None)

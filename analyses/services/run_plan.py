@@ -25,7 +25,7 @@ from analyses.fitting.arrays import Mask
 from analyses.model.choices import Choices
 from analyses.model.expressions.parsing import tree_over
 from analyses.model.expressions.tree import names_in
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import name_of, typed_among
 from analyses.models import Dataset
 from analyses.options import Fields, merged, one, several
 from analyses.services.data import Data
@@ -122,7 +122,7 @@ def with_first_curve(data: Data, fields: Fields) -> Fields:
     first = {}
     if plan.columns.pairs:
         x, y = plan.columns.pairs[0]
-        first = {"x": [typed_form(x)], "y": [typed_form(y)]}
+        first = {"x": [x], "y": [typed_among(data.outline.columns, y)]}
     # All that the link shows of these two is a mark such as “Standard”, and one analyte's name.
     harmless = [plan.columns.kind, *filter(names_analytes, [plan.columns.analyte])]
     asked = {name: values for name, values in fields.items() if any(values)}

@@ -14,7 +14,7 @@ from analyses.fitting.allowance import shared_allowance
 from analyses.fitting.result import Fit
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import names_in
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import name_of, typed_among
 from analyses.models import Batch
 from analyses.options import Fields, fields_of_choices, one, several
 from analyses.options.declaration import whole_number
@@ -26,6 +26,7 @@ from analyses.services.creation import analyse, fit_data
 from analyses.services.data import Data, from_analysis, read_with_text, with_columns
 from analyses.services.loading import load_owner_details
 from analyses.services.run_plan import MAX_ANALYTES, MAX_RUN_CELLS, RunPlan, amounts_in, is_small_enough, plan_of
+from analyses.tables import ColumnInfo
 from analyses.tables.table import Kind, Table
 from analyses.text.notices import Denied, Refusal
 from analyses.text.wording import MAX_TITLE_LENGTH, shortened
@@ -119,8 +120,9 @@ def _asked_for(start: Fit, plan: RunPlan, asked: Fields, name: str, level: str, 
     curve, weights = curve or choices.curve_of(start), weights or choices.weights_of(start)
     is_same = curve == choices.curve_of(start)
     inherited = (*_OF_ANY_SHAPE, *_OF_ITS_SHAPE) if is_same else _OF_ANY_SHAPE
-    model = fields_of_choices(_on_columns_of(pair, start.choices))
-    fields = {"x": [typed_form(x)]} | {field: values for field, values in model.items() if field in inherited}
+    columns = [column.info for column in plan.table.columns]
+    model = fields_of_choices(_on_columns_of(pair, start.choices, columns), columns)
+    fields = {"x": [x]} | {field: values for field, values in model.items() if field in inherited}
     fields |= {} if is_same else choices.curve_fields(curve)
     if weights == choices.weights_of(start) == choices.AS_FITTED:
         fields["weights_are"] = ["weights"]
@@ -138,12 +140,12 @@ def _asked_for(start: Fit, plan: RunPlan, asked: Fields, name: str, level: str, 
         excluded, reason = numbers & set(start.spec.exclude if is_its_own else ()), start.spec.exclude_reason
         excluded -= blanks if choices.needs_blanks_out(choices.weights_of(start)) else set()
     left_out = sorted(excluded | (blanks if choices.needs_blanks_out(weights) else set()))
-    fields |= {"y": [typed_form(y)], "filter": plan.filters(level), "publish": [ANY_COLUMN]}
+    fields |= {"y": [typed_among(columns, y)], "filter": plan.filters(level), "publish": [ANY_COLUMN]}
     fields |= {"exclude": list(map(str, left_out)), "exclude_reason": [reason if excluded else ""]}
     return AnalyteCurve(name, curve, weights, tuple(sorted(excluded)), fields)
 
 
-def _on_columns_of(pair: Pair, model: Choices) -> Choices:
+def _on_columns_of(pair: Pair, model: Choices, columns: list[ColumnInfo]) -> Choices:
     """The model with this analyte's amounts and signal in place of those that it was fitted to."""
     x, y = pair
     amounts = amounts_in(model)
@@ -152,7 +154,7 @@ def _on_columns_of(pair: Pair, model: Choices) -> Choices:
     names = {name: name for name in model.columns}
     names |= dict(zip(names_in(model.y), names_in(y), strict=False)) | {amounts: x}
     # A column of uncertainties belongs to one signal, so it must not pass to another.
-    return replace(model.with_columns(names), uncertainties=model.uncertainties)
+    return replace(model.with_columns(names, columns), uncertainties=model.uncertainties)
 
 
 def _fitted(data: Data, plan: RunPlan, level: str, curve: AnalyteCurve) -> AnalyteCurve:

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from analyses.model.choices import Choices
 from analyses.model.expressions.tree import Tree, call, names_in
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import ANY_COLUMNS, name_of, typed_among
 from analyses.model.spec import ModelSpec, peeled
-from analyses.model.uncertainty import names_a_variance, names_an_uncertainty, repeats_in
+from analyses.model.uncertainty import Uncertainty, names_a_variance, names_an_uncertainty, repeats_in
 from analyses.options import Fields, one
 from analyses.tables.table import ColumnInfo, Kind
 from analyses.text.notices import Option, Refusal
@@ -31,7 +31,7 @@ def require_weights_meant(spec: ModelSpec, before: Choices, fields: Fields, colu
 
     def as_uncertainty(label: str, of: Tree, size: Tree) -> Option:
         changes = (("weights", ""), ("weight_by_uncertainty", "true"), ("robust", ""))
-        given = ("uncertainty", f"{typed_form(of)}={typed_form(size)}")
+        given = ("uncertainty", Uncertainty(of, size).as_typed(columns))
         return Option(f"{label} of {shortened(name_of(of), 40)}", (*changes, given))
 
     options = [as_uncertainty("Uncertainties (σ)", of, name) for of in owners]
@@ -57,6 +57,8 @@ def require_uncertainties_used(spec: ModelSpec, choices: Choices, before: Choice
     for each in choices.uncertainties:
         if each not in before.uncertainties and each not in spec.uncertainties:
             name = shortened(name_of(each.of))
-            without = Option("Fit without that uncertainty", (("uncertainty", f"{typed_form(each.of)}="),))
+            without = Option(
+                "Fit without that uncertainty", (("uncertainty", f"{typed_among(ANY_COLUMNS, each.of)}="),)
+            )
             message = f"“{name}” was given an uncertainty, but it is no part of y or of any x."
             raise Refusal("bad_option", message, field="uncertainty", options=(without,))

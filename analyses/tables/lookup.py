@@ -8,6 +8,7 @@ from analyses.tables.table import Column, ColumnInfo
 from analyses.text.notices import Refusal
 
 _NAMES_LISTED = 12
+_is_place = re.compile(r"#([0-9]{1,9})").fullmatch
 
 
 class UnknownColumn(Refusal):
@@ -17,24 +18,30 @@ class UnknownColumn(Refusal):
 
 
 def find_column(columns: Sequence[ColumnInfo], reference: str, field: str) -> str:
-    """The exact name of the column that `reference` means: a name in any case, or `#2` for the second."""
-    wanted = reference.strip().casefold()
-    for column in columns:
-        if column.name.casefold() == wanted:
-            return column.name
-    if (place := re.fullmatch(r"#([0-9]{1,9})", wanted)) and 1 <= int(place[1]) <= len(columns):
+    """The exact name of the column that `reference` means: by its name, or `#2` for the second."""
+    if name := column_named(columns, reference):
+        return name
+    if (place := _is_place(reference.strip())) and 1 <= int(place[1]) <= len(columns):
         return columns[int(place[1]) - 1].name
-    alike = [
-        column.name
-        for column in columns
-        if _loosely(reference) in map(_loosely, (column.name, f"{column.name} ({column.unit})", *column.aliases))
-    ]
-    if len(alike) == 1 and not place:
-        return alike[0]
     names = ", ".join(f"“{column.name}”" for column in columns[:_NAMES_LISTED])
     more = f" and {len(columns) - _NAMES_LISTED:,} more" if len(columns) > _NAMES_LISTED else ""
     message = f"There is no column “{reference.strip()[:100]}”. Choose from {names}{more}."
     raise UnknownColumn(message, field, reference)
+
+
+def column_named(columns: Sequence[ColumnInfo], reference: str) -> str | None:
+    """The column of this name; failing that, the only one that differs in case, or else in spacing or unit."""
+    wanted = reference.strip()
+    alike = [column.name for column in columns if column.name.casefold() == wanted.casefold()]
+    if wanted in alike:
+        return wanted
+    if not (alike or _is_place(wanted)):
+        alike = [
+            column.name
+            for column in columns
+            if _loosely(wanted) in map(_loosely, (column.name, f"{column.name} ({column.unit})", *column.aliases))
+        ]
+    return alike[0] if len(alike) == 1 else None
 
 
 def require_settled(column: Column) -> None:

@@ -12,7 +12,7 @@ from analyses.calibration import curve_choices
 from analyses.calibration.criteria import Criteria
 from analyses.calibration.run_columns import SampleKind, kind_of
 from analyses.calibration.unknowns import Measured, measure
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import typed_among
 from analyses.options import Fields, pairs_of, several
 from analyses.services.access import Opened, browser_digest, open_owned
 from analyses.services.batches import list_own_batches
@@ -131,7 +131,7 @@ def _columns_context(opened: Opened, plan: RunPlan | None, asked: Fields) -> dic
         columns = plan.columns
         taken = (columns.kind, columns.analyte, columns.name, columns.dilution)
         chosen = {name: column or NO_COLUMN for name, column in zip(chosen, taken, strict=True)}
-        pairs, kinds = [(str(x), typed_form(y)) for x, y in columns.pairs], dict(plan.kinds)
+        pairs, kinds = [(str(x), typed_among(infos, y)) for x, y in columns.pairs], dict(plan.kinds)
     numbers = [info.name for info in infos if info.kind is Kind.NUMBER]
     spare = [(pairs[-1][0], "")] if pairs else [("", "")] * min(max(len(numbers) - 1, 1), _MOST_BLANK_PAIRS)
     return {
@@ -143,6 +143,5 @@ def _columns_context(opened: Opened, plan: RunPlan | None, asked: Fields) -> dic
         "names": [info.name for info in infos],
         "texts": [info.name for info in infos if info.kind is Kind.TEXT],
         "numbers": numbers,
-        "signals": list(map(typed_form, numbers)),
         "no_column": NO_COLUMN,
     }

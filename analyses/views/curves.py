@@ -10,12 +10,13 @@ from analyses.model.expressions.functions import NAMED_FUNCTIONS
 from analyses.options import Fields, fields_of_choices, one
 from analyses.report.curves.gallery import gallery_of
 from analyses.services.access import open_analysis
+from analyses.services.sharing import visible_columns
 
 
 @require_safe
 def choose_curve(request: HttpRequest, analysis_id: str) -> HttpResponse:
     opened = open_analysis(request, analysis_id)
-    fields = fields_of_choices(opened.fit.choices)
+    fields = fields_of_choices(opened.fit.choices, visible_columns(opened))
     context = {
         "analysis": opened.analysis,
         "fit": opened.fit,

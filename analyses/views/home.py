@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
             match = match_by_value(opened, data) if opened else None
         if opened and match:
             already_shown = [name for name in opened.analysis.used_columns if match.columns.get(name) == name]
-            fields = {**fields, **carried_over(opened, match), "publish": already_shown}
+            fields = {**fields, **carried_over(opened, match, data), "publish": already_shown}
             data = with_lost_rows_named(opened, match, data)
         created = analyse(data=data, fields=fields_for(goal, data, fields), owner_digest=browser_digest(request))
     except Refusal as refusal:

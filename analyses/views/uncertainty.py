@@ -10,7 +10,7 @@ from analyses.fitting.result import Fit
 from analyses.fitting.uncertainty.derived import derive_quantity, usual_names
 from analyses.fitting.uncertainty.extremes import extremes_of, has_extremes
 from analyses.model.expressions.tree import Tree, names_in
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import name_of, typed_among
 from analyses.model.uncertainty import repeats_in, standard_error_of
 from analyses.model.uncertainty_offers import uncertainty_offers
 from analyses.report.charts.looks import ChartLook
@@ -55,9 +55,9 @@ def quantity(fit: Fit, view: View) -> dict[str, Any]:
 def uncertainty_form(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any]:
     """A field for each measured column of the model, and for each mean of repeats."""
     spec, numbers = fit.spec, {each.name: each for each in columns if each.kind is Kind.NUMBER}
-    given = {each.of: each.size_text for each in spec.uncertainties}
+    given = {each.of: each.size_text(columns) for each in spec.uncertainties}
     means: dict[Tree, str] = {
-        mean: standard_error_of(mean).size_text for tree in (spec.y, *spec.x) for mean in repeats_in(tree)
+        mean: standard_error_of(mean).size_text(columns) for tree in (spec.y, *spec.x) for mean in repeats_in(tree)
     }
     measured = [name for name in names_in(spec.y, *spec.x) if name in numbers and name not in spec.categorical]
     in_cells = {name for name in measured if numbers[name].has_uncertainty}
@@ -65,7 +65,7 @@ def uncertainty_form(fit: Fit, columns: Sequence[ColumnInfo]) -> dict[str, Any]:
     rows = [
         {
             "label": name_of(tree),
-            "of": typed_form(tree),
+            "of": typed_among(columns, tree),
             "size": given.get(tree, ""),
             "in_cells": tree in in_cells,
             "from_repeats": means.get(tree, ""),

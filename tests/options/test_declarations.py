@@ -39,7 +39,7 @@ def edited(choices, **fields):
 
 
 def test_choices_come_back_from_their_fields():
-    assert edited(Choices(), **fields_of_choices(EVERYTHING)) == EVERYTHING
+    assert edited(Choices(), **fields_of_choices(EVERYTHING, COLUMNS)) == EVERYTHING
 
 
 def test_an_edit_adds_replaces_or_clears():

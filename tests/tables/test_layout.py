@@ -90,7 +90,7 @@ OTHER_TABLES = {
         "a,1,2\nb,2,4\nc,3,5\n",
         {"Column 1": list("abc"), "Column 2": [1, 2, 3], "Column 3": [2, 4, 5]},
     ),
-    "repeated and empty names": ("a,A,,a\n1,2,3,4\n", {"a": [1], "A (2)": [2], "Column 3": [3], "a (3)": [4]}),
+    "repeated and empty names": ("a,A,,a\n1,2,3,4\n", {"a": [1], "A": [2], "Column 3": [3], "a (2)": [4]}),
     "names that start with a hash": ("# of cars,#\n1,2\n", {"# of cars": [1], "#": [2]}),
     "names that are units": ("m,s\n1,2\n", {"m": [1], "s": [2]}),
     "a name over two lines": ('"load\n(N)",y\n1,2\n', {"load (N)": [1], "y": [2]}),

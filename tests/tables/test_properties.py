@@ -117,7 +117,7 @@ def test_any_input_gives_a_sound_table_or_a_refusal(data, options):
     with contextlib.suppress(Refusal):
         table = read_table(data, options)
         types = {Kind.NUMBER: pa.float64(), Kind.DATE: pa.timestamp("us"), Kind.TEXT: pa.string()}
-        assert len({column.info.name.casefold() for column in table.columns} - {""}) == len(table.columns)
+        assert len({column.info.name for column in table.columns} - {""}) == len(table.columns)
         for column in table.columns:
             assert (column.values.type, len(column.values)) == (types[column.info.kind], table.row_count)
             assert len(cell_texts(column, range(table.row_count))) == table.row_count

@@ -12,7 +12,7 @@ from analyses.fitting.data import ModelData
 from analyses.fitting.inference import DEFAULT_CONFIDENCE
 from analyses.model.curves import CURVES
 from analyses.model.expressions.tree import call
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import ANY_COLUMNS, typed_among
 from analyses.model.spec import ModelSpec
 from analyses.text.digits import number_text
 from analyses.text.notices import Option
@@ -33,7 +33,7 @@ def require_suitable_x(data: ModelData) -> None:
         need = f"A {CURVES[name].label} curve needs an x of 0 or more"
         refusal = refusals.unusable_values("untransformable", "curve", need, tree, x, x < 0, data.rows)
         if name == "logistic4" and np.abs(x).max() < _LARGEST_LOG_DOSE:
-            undone = (("x", typed_form(call("^", 10, tree))), ("curve", name))
+            undone = (("x", typed_among(ANY_COLUMNS, call("^", 10, tree))), ("curve", name))
             refusal.options = (Option("These are logs to base 10 of the doses", undone), *refusal.options)
         raise refusal
 
@@ -73,5 +73,5 @@ def nearer_origin(spec: ModelSpec, x: Floats) -> tuple[Option, ...]:
     """Offers to count x from its least value. From a year, an exponential's value at 0 can be beyond any number."""
     if spec.curve not in ("exponential", "plateau") or x.min() < _FAR * np.ptp(x):
         return ()
-    counted = typed_form(call("-", spec.x[0], float(x.min())))
+    counted = typed_among(ANY_COLUMNS, call("-", spec.x[0], float(x.min())))
     return (Option(f"Count x from {number_text(x.min())}", (("x", counted), ("curve", spec.curve))),)

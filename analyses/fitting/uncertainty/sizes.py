@@ -9,7 +9,7 @@ import pyarrow as pa
 from analyses.fitting.arrays import Floats, Mask, Positions
 from analyses.model.expressions.tree import Tree, names_in
 from analyses.model.expressions.values import floats_of
-from analyses.model.expressions.writing import name_of, typed_form
+from analyses.model.expressions.writing import ANY_COLUMNS, name_of, typed_among
 from analyses.model.refusals import undoing
 from analyses.model.spec import ModelSpec
 from analyses.model.uncertainty import ORDINARY_FIT, Uncertainty, sensitivities
@@ -88,7 +88,7 @@ class Sizes:
         given = np.unique(sizes[~np.isnan(sizes)])
         if len(given) != 1:
             return ()
-        field = ("uncertainty", f"{typed_form(uncertainty.of)}={number_text(given[0])}")
+        field = ("uncertainty", f"{typed_among(ANY_COLUMNS, uncertainty.of)}={number_text(given[0])}")
         return (Option(f"Use ± {figure_in_full(given[0])} in every row", (field,)),)
 
     def _refusal(self, problem: str, bad: Mask, first: tuple[Option, ...] = ()) -> Refusal:

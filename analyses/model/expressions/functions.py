@@ -47,9 +47,10 @@ class Function:
     floats: Callable[..., Any]
     slopes: Callable[..., Sequence[Tree]]  # given the arguments, the partial derivative by each
     text: Spelling  # as it is typed
-    label: Spelling | None = None  # this and the next two, where they differ from `text`
+    label: Spelling | None = None  # this and the next three, where they differ from `text`
     python: Spelling | None = None
     r: Spelling | None = None
+    guarded: Spelling | None = None  # of a constant: what no column's name can be taken for
     arguments: int | None = 1  # None for any number
     domain: Domain | None = None
     exact: Callable[..., Decimals | None] | None = None
@@ -219,6 +220,7 @@ CONSTANTS = {
         Spelling("pi", Grip.ATOM),
         label=Spelling("π", Grip.ATOM),
         python=Spelling("np.pi", Grip.ATOM),
+        guarded=Spelling("pi()", Grip.ATOM),
         arguments=0,
     )
 }

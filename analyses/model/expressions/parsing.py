@@ -3,13 +3,13 @@
 sum     = product {("+" | "-") product}
 product = signed {("*" | "/") signed}
 signed  = ("-" | "+") signed | atom ["^" signed | superscript]
-atom    = number | name | `any name` | function "(" sum {"," sum} ")" | "(" sum ")"
+atom    = number | name | `any name` | constant ["(" ")"] | function "(" sum {"," sum} ")" | "(" sum ")"
 """
 
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from analyses.model.expressions.functions import CONSTANTS, NAMED_FUNCTIONS
 from analyses.model.expressions.tree import Tree, call, subtrees, to_the_power
 from analyses.tables import find_column
 from analyses.tables.headings import name_and_unit
-from analyses.tables.lookup import UnknownColumn
+from analyses.tables.lookup import UnknownColumn, column_named
 from analyses.tables.table import ColumnInfo
 from analyses.text.digits import count
 from analyses.text.notices import Refusal
@@ -54,16 +54,7 @@ class _Lexeme(NamedTuple):
 
 def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
     """What the text means in a table: the column of that very name, or else an expression over its columns."""
-
-    @cache
-    def column(reference: str) -> str:
-        try:
-            return find_column(columns, reference, field)
-        except UnknownColumn:
-            if name := named_without_unit(columns, reference.strip()):
-                return name
-            raise
-
+    column = cache(partial(_column, columns, field=field))
     try:
         return column(text)
     except UnknownColumn:
@@ -74,6 +65,24 @@ def tree_over(columns: Sequence[ColumnInfo], text: str, field: str) -> Tree:
     except Refusal:
         _require_backticks(columns, text[:MAX_LENGTH], field)
         raise
+
+
+def _column(columns: Sequence[ColumnInfo], reference: str, field: str) -> str:
+    """The column that a name stands for. Beside a column T, t is still `t (s)`."""
+    name = reference.strip()
+    is_exact = any(info.name == name for info in columns)
+    return name if is_exact else named_without_unit(columns, name) or find_column(columns, reference, field)
+
+
+def names_a_column(columns: Sequence[ColumnInfo], text: str) -> bool:
+    """Whether `tree_over` would take the text as a column's name."""
+    return bool(named_without_unit(columns, text) or column_named(columns, text))
+
+
+def column_in_equation(columns: Sequence[ColumnInfo], word: str) -> str | None:
+    """The column that a word of an equation stands for. A letter but x must be in its case, as a and A often differ."""
+    name = column_named(columns, word)
+    return name if name == word or len(word) > 1 or word.lower() == "x" else None
 
 
 def named_without_unit(columns: Sequence[ColumnInfo], name: str) -> str | None:
@@ -95,13 +104,6 @@ def _require_backticks(columns: Sequence[ColumnInfo], text: str, field: str) -> 
     if name := max((name for name in names if not name.isdecimal()), key=len, default=""):
         problem = f"Put this name in backticks: `{name}`."
         raise BadExpression(text, unquoted.index(name.lower()), problem, field, len(name)) from None
-
-
-def column_meant(columns: Sequence[ColumnInfo], text: str) -> str | None:
-    try:
-        return find_column(columns, text, "")
-    except UnknownColumn:
-        return None
 
 
 def _looks_calculated(columns: Sequence[ColumnInfo], text: str) -> bool:
@@ -212,7 +214,7 @@ class _Parser:
         return number
 
     def _name(self, word: str) -> Tree:
-        """A column or a constant. A table's own column called pi comes first."""
+        """A column or a constant. A table's own column called pi comes first, and then the constant is pi()."""
         if not (constant := constant_named(word)):
             return self.resolve(word)
         try:
@@ -221,6 +223,9 @@ class _Parser:
             return call(constant)
 
     def _function(self, word: _Lexeme, depth: int) -> Tree:
+        if constant := constant_named(word.text):
+            self._expect(")", "Put * between it and a bracket.")
+            return call(constant)
         name = word.text.lower()
         if name == "log":
             raise self._fault(word, "Write ln for the natural logarithm, or log10 for the one to base 10.")

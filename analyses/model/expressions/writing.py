@@ -1,30 +1,39 @@
 """A tree as text: as it is typed, as a name, as a label, and in Python and R."""
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Final, Literal
 
-from analyses.model.expressions.functions import FUNCTIONS, Grip
-from analyses.model.expressions.parsing import column_meant, is_bare_name
+from analyses.model.expressions.functions import CONSTANTS, FUNCTIONS, Grip
+from analyses.model.expressions.parsing import is_bare_name, names_a_column
 from analyses.model.expressions.tree import Call, Tree
 from analyses.tables.table import ColumnInfo
 from analyses.text.digits import figure_in_full, number_text, superscript
 
-Dialect = Literal["text", "label", "python", "r"]
+Dialect = Literal["text", "guarded", "label", "python", "r"]
 Piece = tuple[str, Grip]
+Neighbours = Sequence[ColumnInfo] | None  # the columns among which a text will be read
+ANY_COLUMNS: Final = None  # for a remedy, which is stored with the fit and knows only the columns that it used
 
 
 def typed_form(tree: Tree) -> str:
-    """The text that `tree_over` reads back as this tree."""
+    """The tree as a person would type it. What is to be read back goes through `typed_among`."""
     return tree if isinstance(tree, str) else spelt(tree, "text", _quoted)[0]
 
 
-def typed_among(columns: Sequence[ColumnInfo], tree: Tree) -> str:
-    """The typed form, in brackets if a column of that very name would win."""
-    text = typed_form(tree)
-    return f"({text})" if isinstance(tree, Call) and column_meant(columns, text) else text
+def typed_among(columns: Neighbours, tree: Tree) -> str:
+    """The text that `tree_over` reads back as this tree: in brackets, if a column of that very name would win."""
+    if isinstance(tree, str):
+        return tree
+    if columns is ANY_COLUMNS:
+        return f"({spelt(tree, 'guarded', _quoted)[0]})"
+    is_shadowed = any(names_a_column(columns, name) for name in CONSTANTS)
+    text = spelt(tree, "guarded" if is_shadowed else "text", _quoted)[0]
+    while names_a_column(columns, text):
+        text = f"({text})"
+    return text
 
 
-def typed_interaction(members: Sequence[Tree], columns: Sequence[ColumnInfo] = ()) -> str:
+def typed_interaction(members: Sequence[Tree], columns: Neighbours) -> str:
     """The text that the option `interact` reads back as these members."""
     return ":".join(
         _quoted(tree)[0] if isinstance(tree, str) and {":", "`"} & set(tree) else typed_among(columns, tree)

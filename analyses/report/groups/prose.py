@@ -6,7 +6,7 @@ from analyses.fitting.evidence import Verdict
 from analyses.fitting.groups.fit import only_levels
 from analyses.fitting.inference import is_significant, term_interval
 from analyses.fitting.result import EqualSlopes, Fit, Group, Term
-from analyses.model.expressions.writing import typed_form
+from analyses.model.expressions.writing import ANY_COLUMNS, typed_among
 from analyses.model.grouping import group_in_words, one_y
 from analyses.report.prose.apa import apa_p
 from analyses.report.prose.labels import shape_name
@@ -136,7 +136,7 @@ def _with_error(fit: Fit, term: Term) -> str:
 def _by_itself(fit: Fit, group: Group) -> Option:
     if fit.spec.by:
         return Option("Open", (("by", ""), *only_levels(fit.spec, [group.name])))
-    return Option("Open", (("also_y", ""), ("y", typed_form(one_y(fit.spec, group.name).y))))
+    return Option("Open", (("also_y", ""), ("y", typed_among(ANY_COLUMNS, one_y(fit.spec, group.name).y))))
 
 
 def other_models(fit: Fit) -> list[Option]:
@@ -146,7 +146,7 @@ def other_models(fit: Fit) -> list[Option]:
         return []
     options = [Option(f"One {shape_name(own)} for all rows", (("by", ""),))]
     if own.exact and own.spec.intercept and not fit.spec.weights_shorthand:
-        x = (("x", typed_form(tree)) for tree in (*fit.spec.x, by))
+        x = (("x", typed_among(ANY_COLUMNS, tree)) for tree in (*fit.spec.x, by))
         categories = (("categorical", name) for name in (*fit.spec.categorical, by))
         label = f"Parallel {shape_name(own)}s" if own.has_one_numeric_x else f"The same effects in each {shortened(by)}"
         options.insert(0, Option(label, (("by", ""), *x, *categories)))

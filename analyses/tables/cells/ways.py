@@ -62,8 +62,6 @@ def column_and_word(entry: str, columns: Sequence[ColumnInfo]) -> tuple[str, str
     if not equals or not (_part_answered(word) or word.lower() in (*WAYS, "")):
         message = f"“{entry[:80]}” is not a way to read a column. Write its name, “=” and one of: {', '.join(WAYS)}."
         raise Refusal("bad_option", message, field="read_as", options=_UNDO)
-    if any(column.name == reference for column in columns):
-        return reference, word
     try:
         return find_column(columns, reference, "read_as"), word
     except Refusal as refusal:

@@ -29,21 +29,22 @@ _OTHER_CAUSE = "A name may be missing from the header, or the row may have a sep
 
 
 def unique_names(names: Sequence[str]) -> list[str]:
+    """The names, cleaned, with repeats numbered. T and t are different names."""
     taken: set[str] = set()
     cleaned = [
         re.sub(r"^\*\*(.+)\*\*$", r"\1", " ".join(_printable(name).split()))[:_LONGEST_NAME].strip() for name in names
     ]
     copies: dict[str, int] = {}
-    given = {name.casefold() for name in cleaned}
+    given = set(cleaned)
     result = []
     for place, name in enumerate(cleaned, 1):
         base = candidate = name or f"Column {place}"
-        copy = copies.get(base.casefold(), 1)
-        while candidate.casefold() in taken or (candidate != name and candidate.casefold() in given):
+        copy = copies.get(base, 1)
+        while candidate in taken or (candidate != name and candidate in given):
             copy += 1
             candidate = f"{base} ({copy})"
-        copies[base.casefold()] = copy
-        taken.add(candidate.casefold())
+        copies[base] = copy
+        taken.add(candidate)
         result.append(candidate)
     return result
 
