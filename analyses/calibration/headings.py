@@ -1,18 +1,45 @@
 """What the heading of a column says that it holds."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+
+from analyses.tables.headings import name_and_unit
+
+_FROM_A_BRACKET = re.compile(r"(?<=\S)\s*[(\[].*")
+_COUNT = re.compile(r"(?:\b(?:rep|replicate|trial|run|inj|injection|reading)\s*|^|\s)#?\d\d?$")
 
 
 def folded(heading: str) -> str:
     """In lower case, with single spaces between its words and without a unit in brackets."""
-    bare = re.sub(r"(?<=\S)\s*[(\[].*", "", heading)
-    return " ".join(re.sub(r"[_.:-]", " ", bare.casefold()).split())
+    return _words(_FROM_A_BRACKET.sub("", heading))
 
 
 def stem(heading: str) -> str:
     """What replicates' headings share: all but a last number or letter."""
     return re.sub(r"[\s#]*(?<!\d)(?:\d\d?|\s[a-z])$", "", folded(heading))
+
+
+def qualifier(heading: str) -> str:
+    """The unit or whatever else is in brackets, such as a wavelength, less any count of a replicate."""
+    _, unit = name_and_unit(heading) or (heading, "")
+    rest = "".join(_FROM_A_BRACKET.findall(heading)) or unit
+    return _COUNT.sub("", _words(re.sub(r"[()\[\]]", " ", rest))).replace(" ", "")
+
+
+def quantity(heading: str) -> tuple[str, str]:
+    """The stem and the qualifier. A stem of one letter keeps its case, since T and t are different symbols."""
+    word = stem(heading)
+    return word.upper() if len(word) == 1 and heading.lstrip()[0].isupper() else word, qualifier(heading)
+
+
+def are_replicates(headings: Sequence[str]) -> bool:
+    """Whether the headings name one quantity and count from the start, as Cu63 and Cu65 do not."""
+    marks = {folded(heading).removeprefix(stem(heading)).lstrip(" #0") for heading in headings}
+    return len(set(map(quantity, headings))) == 1 and (len(marks) == 1 or bool(marks & {"", "1", "a"}))
+
+
+def _words(text: str) -> str:
+    return " ".join(re.sub(r"[_.:-]", " ", text.casefold()).split())
 
 
 def saying(pattern: str) -> Callable[[str], bool]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, question, role_labels
+from analyses.calibration.role_questions import question
+from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, role_labels
 from analyses.calibration.sheet import PastedSheet, Signal
 from analyses.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
 from analyses.calibration.values import bad_unknowns, dilution_factors, require_one_scale, signal_values

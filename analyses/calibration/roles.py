@@ -7,16 +7,16 @@ from enum import StrEnum
 
 from analyses.calibration import headings as says
 from analyses.calibration.sheet import PastedSheet, Signal, with_last_at
+from analyses.calibration.signal_columns import headed_like, more_replicates, rules_out, signal_columns
 from analyses.calibration.values import FOLD, likeliest_signals
 from analyses.tables.short_lists import is_empty, is_label, is_number
-from analyses.text.notices import Option, Refusal
-from analyses.text.wording import listed, shortened
+from analyses.text.notices import Refusal
+from analyses.text.wording import shortened
 
 NAME, SIGNAL, DILUTION, UNUSED = "name", "signal", "dilution", "unused"
 IN_DOUBT = ""
 _ALIKE = 1.5  # the greatest ratio between numbers that pass for replicates
 _NEXT_TO_NOTHING = 0.05  # Such signals may differ by any ratio, and no name or factor is this small.
-_MOST_OPTIONS = 6
 
 
 class Layout(StrEnum):
@@ -50,58 +50,23 @@ def laid_out(sheet: PastedSheet, signal: Signal, layout: Layout) -> tuple[Pasted
     if any(sheet.headings):
         return sheet, []
     roles = _with_plain_columns(sheet, [IN_DOUBT if cells else UNUSED for cells in sheet.columns])
-    numbers = _places(roles, IN_DOUBT)
+    numbers = places_of(roles, IN_DOUBT)
     if layout is Layout.SEPARATE:
         return _apart(sheet, roles)
     if layout is Layout.DILUTION and len(numbers) > 1:
-        values, last = _values(sheet, signal, numbers), (_places(roles, DILUTION) or numbers)[-1]
+        values, last = _values(sheet, signal, numbers), (places_of(roles, DILUTION) or numbers)[-1]
         rows = [_with_factor_at(last, row, numbers, values) for row in sheet.rows]
         sheet, roles[last] = sheet.with_rows(rows), DILUTION
     return sheet, [role or SIGNAL for role in roles]
 
 
-def question(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> Refusal:
-    """Asks what the columns in doubt hold, with the likely answers."""
-    doubtful = _places(roles, IN_DOUBT)
-    columns = listed([sheet.label(at) for at in doubtful], 6)
-    message = f"It is not clear what {columns} {'holds' if len(doubtful) == 1 else 'hold'}. Choose a role for each."
-
-    def option(label: str, chosen: dict[int, str], others: str) -> Option:
-        return Option(label, (("roles", ",".join(role or chosen.get(at, others) for at, role in enumerate(roles))),))
-
-    if any(sheet.headings):
-        if {SIGNAL, *signal.parts} & set(roles):
-            options = [option(f"Do not use {columns}", {}, UNUSED)]
-            options += [option(f"Dilutions are in {sheet.label(at)}", {at: DILUTION}, UNUSED) for at in doubtful]
-        else:
-            options = [
-                option(f"Signals are in {sheet.label(group[0])}", dict.fromkeys(group, SIGNAL), UNUSED)
-                for group in _groups(sheet, doubtful).values()
-            ]
-        return Refusal("ambiguous_unknowns", message, field="roles", options=tuple(options[:_MOST_OPTIONS]))
-    options = [Option("The numbers on a line are replicates", (("layout", Layout.REPLICATES),))]
-    if len(signal.parts) == len(doubtful):
-        label = f"They are {', then '.join(signal.parts.values())}"
-        options.insert(0, option(label, dict(zip(doubtful, signal.parts, strict=True)), UNUSED))
-    fewest = min(sum(not is_empty(row[at]) for at in doubtful) for row in sheet.rows)
-    if len(doubtful) > 1:
-        options.append(Option("The last column is a dilution factor", (("layout", Layout.DILUTION),)))
-    if fewest > 1:
-        options.append(option("The first number is part of the name", {doubtful[0]: NAME}, SIGNAL))
-    if fewest > 2 and DILUTION not in roles:
-        ends = {doubtful[0]: NAME, doubtful[-1]: DILUTION}
-        options.append(option("The first is part of the name, and the last a dilution factor", ends, SIGNAL))
-    options.append(Option("Each number is a separate unknown", (("layout", Layout.SEPARATE),)))
-    return Refusal("ambiguous_unknowns", message, field="layout", options=tuple(options))
-
-
-def _places(roles: Sequence[str], role: str) -> list[int]:
+def places_of(roles: Sequence[str], role: str) -> list[int]:
     return [at for at, each in enumerate(roles) if each == role]
 
 
 def _with_plain_columns(sheet: PastedSheet, roles: list[str]) -> list[str]:
     """Settles the columns that their cells give away: words that start the lines, and factors such as 1:10."""
-    for at in _places(roles, IN_DOUBT):
+    for at in places_of(roles, IN_DOUBT):
         cells, leads = sheet.columns[at], set(roles[:at]) <= {NAME, UNUSED}
         numbers = [cell for cell in cells if is_number(cell)]
         if at and any(map(FOLD.search, cells)) and all(cell == "1" or FOLD.search(cell) for cell in cells):
@@ -119,7 +84,7 @@ def _values(sheet: PastedSheet, signal: Signal, places: Sequence[int]) -> dict[s
 
 def _by_values(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[str]:
     """Settles the columns of numbers, without headings. One line that reads otherwise leaves them in doubt."""
-    places = _places(roles, IN_DOUBT)
+    places = places_of(roles, IN_DOUBT)
     if len(places) < 2 and not {SIGNAL, *signal.parts} & set(roles):
         return [role or SIGNAL for role in roles]
     if len(places) < 2 or signal.parts:
@@ -169,19 +134,11 @@ def _apart(sheet: PastedSheet, roles: list[str]) -> tuple[PastedSheet, list[str]
     """The sheet with a row for each number, and its roles."""
     rows, lines = [], []
     for row, line in zip(sheet.rows, sheet.lines, strict=True):
-        name, factor = (" ".join(row[at] for at in _places(roles, role)).strip() for role in (NAME, DILUTION))
-        cells = [row[at] for at in _places(roles, IN_DOUBT) if not is_empty(row[at])] or [""]
+        name, factor = (" ".join(row[at] for at in places_of(roles, role)).strip() for role in (NAME, DILUTION))
+        cells = [row[at] for at in places_of(roles, IN_DOUBT) if not is_empty(row[at])] or [""]
         rows += [[name and f"{name} ({number})", cell, factor] for number, cell in enumerate(cells, 1)]
         lines += [line] * len(cells)
     return replace(sheet, headings=[""] * 3, rows=rows, lines=lines), [NAME, SIGNAL, DILUTION]
-
-
-def _groups(sheet: PastedSheet, places: Sequence[int]) -> dict[str, list[int]]:
-    """Groups the columns whose headings differ only by a number or letter, as those of replicates do."""
-    groups: dict[str, list[int]] = {}
-    for at in places:
-        groups.setdefault(says.stem(sheet.headings[at]) if sheet.headings[at] else f"#{at}", []).append(at)
-    return groups
 
 
 def _by_headings(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[str]:
@@ -194,11 +151,12 @@ def _by_headings(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[s
                 roles[at] = role
 
     def undecided() -> list[int]:
-        return _places(roles, IN_DOUBT)
+        return places_of(roles, IN_DOUBT)
 
     def headed(name: str) -> list[int]:
-        exact = [at for at in undecided() if headings[at].casefold() == name.casefold()]
-        return exact or [at for at in undecided() if says.folded(headings[at]) == says.folded(name)]
+        exact = [at for at in undecided() if headings[at] == name]
+        alike = [at for at in undecided() if says.folded(headings[at]) == says.folded(name)]
+        return exact or [at for at in alike if not rules_out(headings[at], name)]
 
     for role, name in signal.parts.items():
         if SIGNAL not in roles and len(places := headed(name)) == 1:
@@ -207,34 +165,21 @@ def _by_headings(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[s
         give(DILUTION, dilutions)
     numeric = [at for at in undecided() if any(map(is_number, sheet.columns[at]))]
     if not signal.parts.keys() & roles:
-        give(SIGNAL, _signal_columns(sheet, numeric, signal.variable.name))
-    stems = {says.stem(headings[at]) for at in _places(roles, SIGNAL) if headings[at]}
-    for at in undecided():
-        roles[at] = SIGNAL if says.stem(headings[at]) in stems else IN_DOUBT
+        give(SIGNAL, signal_columns(sheet, numeric, signal.heading))
+    chosen = places_of(roles, SIGNAL)
+    for at in more_replicates(sheet, undecided(), chosen, signal.heading):
+        roles[at] = SIGNAL
+    alike = [at for at in headed_like(sheet, numeric, chosen) if not rules_out(headings[at], signal.heading)]
     has_signal = bool({SIGNAL, *signal.parts} & set(roles))
     labels = [at for at in undecided() if at not in numeric or says.names_places(headings[at])]
     labels.sort(key=lambda at: (not says.names_samples(headings[at]), not says.names_places(headings[at])))
     give(NAME, labels[:1] or [at for at in undecided() if at == 0 and has_signal and _is_plain(headings[0])])
     for at in undecided():
         scales = says.may_scale_results(headings[at]) and (DILUTION not in roles or at in dilutions)
-        if not scales and (at not in numeric or (has_signal and headings[at])):
+        if not (scales or at in alike) and (at not in numeric or (has_signal and headings[at])):
             roles[at] = UNUSED
     return roles
 
 
 def _is_plain(heading: str) -> bool:
     return not (says.may_scale_results(heading) or says.mentions_signal(heading) or says.names_counter(heading))
-
-
-def _signal_columns(sheet: PastedSheet, numeric: list[int], y: str) -> list[int]:
-    """The columns named as y; or else the only ones that can be signals; or else the only ones called just that."""
-    headings, groups = sheet.headings, _groups(sheet, numeric)
-    others = (says.names_places, says.names_counter, says.may_scale_results)
-    for fitting in (
-        [group for stem, group in groups.items() if says.folded(y) in (stem, says.folded(headings[group[0]]))],
-        [group for group in groups.values() if not any(test(headings[group[0]]) for test in others)],
-        [group for stem, group in groups.items() if says.names_signals(stem) or stem in ("rep", "replicate")],
-    ):
-        if len(fitting) == 1:
-            return fitting[0]
-    return []

@@ -103,7 +103,7 @@ def guessed_columns(table: Table, kind: str, standards: Mask) -> RunColumns:
     signals = _preferring(_preferring(signals, says.mentions_signal), _names_areas)
     signals = _preferring(signals, lambda each: not _names_ratios(each))
     analyte = _analyte_column(table, (kind, name), standards, amounts)
-    if len(signals) > 1 and len({says.stem(each) for each in signals}) == 1 and len(amounts) == 1 and not internal:
+    if len(signals) > 1 and says.are_replicates(signals) and len(amounts) == 1 and not internal:
         pairs: list[Pair] = [(amounts[0], call("mean", *signals))]
     else:
         pairs = [] if analyte and len(signals) > 1 else _paired(signals, amounts, _preferring(internal, _names_areas))

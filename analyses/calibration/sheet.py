@@ -39,6 +39,12 @@ class Signal:
         return {f"part-{number}": name for number, name in enumerate(names, 1)}
 
     @property
+    def heading(self) -> str:
+        """Its name, with any unit that the name does not show."""
+        name, unit = self.variable.name, self.variable.unit
+        return f"{name} ({unit})" if unit and not says.qualifier(name) else name
+
+    @property
     def reach(self) -> float:
         """The size of the standards' largest signal."""
         return max(-self.variable.low, self.variable.high) or 1

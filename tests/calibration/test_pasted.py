@@ -113,6 +113,55 @@ def test_numbers_that_could_mean_two_things_are_asked_about_and_each_option_sett
     assert len({tuple(each) for each in readings}) > 1
 
 
+def signals_under(headings, y, unit=None, **answer):
+    signal = Signal(Variable(y, "number", unit=unit, high=2))
+    return read(f"Name,{headings}\nA,0.45,1.3", signal=signal, **answer)[0][1]
+
+
+@pytest.mark.parametrize(
+    ("headings", "y", "unit", "expected"),
+    [
+        ("Area [mAU*s],Area [%]", "Area [mAU*s]", None, (0.45,)),
+        ("Abs (260nm),Abs (280nm)", "Abs (280 nm)", None, (1.3,)),
+        ("E (V),E (mV)", "E", "mV", (1.3,)),
+        ("E / V,E / mV", "E / mV", "mV", (1.3,)),
+        ("Abs (1),Abs (2)", "Abs", None, (0.45, 1.3)),
+        ("Abs (rep 1),Abs (rep 2)", "Abs (595 nm)", None, (0.45, 1.3)),
+        ("Abs 1 (AU),Abs 2 (AU)", "Abs", "AU", (0.45, 1.3)),
+        ("Abs (AU) 1,Abs (AU) 2", "Abs (AU)", "AU", (0.45, 1.3)),
+        ("Abs,Abs.1", "Abs", None, (0.45, 1.3)),
+        ("Abs a,Abs b", "Abs", None, (0.45, 1.3)),
+    ],
+)
+def test_only_columns_of_one_quantity_are_averaged(headings, y, unit, expected):
+    assert signals_under(headings, y, unit) == expected
+
+
+@pytest.mark.parametrize(
+    ("headings", "y"),
+    [
+        ("Area,Area (%)", "Area"),
+        ("Area [mAU*s],Area [%]", "Area"),
+        ("Abs (mean),Abs (SD)", "Abs"),
+        ("Abs (raw),Abs (blank corrected)", "Signal"),
+        ("T,t", "T"),
+        ("Chl a,Chl b", "Chl a"),
+        ("Cu63,Cu65", "Counts"),
+    ],
+)
+def test_columns_that_only_look_like_replicates_are_asked_about(headings, y):
+    with pytest.raises(Refusal, match=f"The standards' signal is “{y}”") as raised:
+        signals_under(headings, y)
+    readings = [signals_under(headings, y, **dict(option.fields)) for option in raised.value.options]
+    assert (readings[0], readings[-1]) == ((0.45,), (0.45, 1.3))
+
+
+@pytest.mark.parametrize(("heading", "y"), [("Abs (280 nm)", "Abs (260 nm)"), ("E / V", "E (mV)")])
+def test_a_signal_headed_otherwise_than_the_standards_is_asked_about(heading, y):
+    with pytest.raises(Refusal, match="The standards' signal is"):
+        read(f"Name,{heading}\nA,0.45", signal=Signal(Variable(y, "number", high=2)))
+
+
 def test_a_factor_on_only_some_lines_is_not_averaged_in():
     expected = [("River", (45210, 45890), 1), ("Outfall", (310500, 308900), 10)]
     assert read(RIVER, "dilution") == read(RIVER, roles="name,signal,signal,dilution") == expected

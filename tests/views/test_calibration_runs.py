@@ -167,6 +167,8 @@ def test_weights_of_y_follow_each_analytes_own_signal(client):
         ("Std. Conc,Area,IS Area,Calc. Conc", "“Area/IS Area”"),
         ("Conc,Cu,Zn,Y (IS)", "“Cu/Y (IS)” and “Zn/Y (IS)”"),
         ("Standard concentration,OD450 1,OD450 2,RT", "“mean(OD450 1, OD450 2)”"),
+        ("Conc,Area (Cu),Area (Zn),RT", "“Area (Cu)” and “Area (Zn)”"),
+        ("Conc,Cu63,Cu65,RT", "“Cu63” and “Cu65”"),
     ],
 )
 def test_signals_are_found_under_instruments_headings(client, headings, signals):
