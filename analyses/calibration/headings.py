@@ -3,10 +3,14 @@
 import re
 from collections.abc import Callable, Sequence
 
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import name_and_unit, unit_key
 
 _FROM_A_BRACKET = re.compile(r"(?<=\S)\s*[(\[].*")
-_COUNT = re.compile(r"(?:\b(?:rep|replicate|trial|run|inj|injection|reading)\s*|^|\s)#?\d\d?$")
+_REPEAT = "rep|replicate|trial|run|inj|injection|reading"
+# Alone in brackets, after them, or after a word for a repeat. The 28 of (PCB 28) is part of a name.
+_COUNT = re.compile(rf"(?i)(?:\b(?:{_REPEAT})|[][()])[\s#_.]*(\d\d?)(?:st|nd|rd|th)?[])]?$")
+_SAYS_NOTHING = re.compile(rf"{_REPEAT}|signal|resp|response|value|y|peak|mean|measured|sample|unknown|column|at|nm")
+_ABSORBANCE = re.compile(r"\b(od|optical density|extinktion|extinction)(?![a-z])")
 
 
 def folded(heading: str) -> str:
@@ -21,9 +25,9 @@ def stem(heading: str) -> str:
 
 def qualifier(heading: str) -> str:
     """The unit or whatever else is in brackets, such as a wavelength, less any count of a replicate."""
-    _, unit = name_and_unit(heading) or (heading, "")
-    rest = "".join(_FROM_A_BRACKET.findall(heading)) or unit
-    return _COUNT.sub("", _words(re.sub(r"[()\[\]]", " ", rest))).replace(" ", "")
+    rest = _COUNT.sub("", _bracketed(heading)) or (name_and_unit(heading) or ("", ""))[1]
+    rest = re.sub(r"[()\[\]]|(?<=\d) ?nm\b", " ", rest).strip(" ,")
+    return unit_key(rest) if name_and_unit(f"signal ({rest})") else _words(rest).replace(" ", "")
 
 
 def quantity(heading: str) -> tuple[str, str]:
@@ -34,8 +38,34 @@ def quantity(heading: str) -> tuple[str, str]:
 
 def are_replicates(headings: Sequence[str]) -> bool:
     """Whether the headings name one quantity and count from the start, as Cu63 and Cu65 do not."""
-    marks = {folded(heading).removeprefix(stem(heading)).lstrip(" #0") for heading in headings}
+    marks = set(map(_mark, headings))
     return len(set(map(quantity, headings))) == 1 and (len(marks) == 1 or bool(marks & {"", "1", "a"}))
+
+
+def may_be_same_signal(first: str, second: str) -> bool:
+    """Whether, as far as both say, their words and numbers agree: Abs may be A595, but Area% is not Peak Area."""
+    (words, numbers), (other_words, other_numbers) = map(_telling_parts, (first, second))
+    shortened = (a.startswith(b) or b.startswith(a) for a, b in zip(words, other_words, strict=False))
+    words_agree = not (words and other_words) or (len(words) == len(other_words) and all(shortened))
+    return words_agree and (not (numbers and other_numbers) or numbers == other_numbers)
+
+
+def _telling_parts(heading: str) -> tuple[list[str], list[str]]:
+    """The words that say what was measured, and any numbers, such as a wavelength."""
+    name, _ = name_and_unit(heading) or (heading, "")
+    words = re.findall(r"[^\W\d]+|%", _ABSORBANCE.sub("absorbance", folded(name)))
+    numbers = re.findall(r"\d+", name.removesuffix(_bracketed(name))) + re.findall(r"\d{3}", _bracketed(heading))
+    return [word for word in words if not _SAYS_NOTHING.fullmatch(word)], numbers
+
+
+def _mark(heading: str) -> str:
+    """The number or letter that tells a replicate from the others."""
+    count = _COUNT.search(_bracketed(heading))
+    return (count[1] if count else folded(heading).removeprefix(stem(heading))).lstrip(" #0")
+
+
+def _bracketed(heading: str) -> str:
+    return "".join(_FROM_A_BRACKET.findall(heading))
 
 
 def _words(text: str) -> str:
@@ -51,11 +81,12 @@ def saying(pattern: str) -> Callable[[str], bool]:
 _SIGNAL = r"signal|abs|absorbance|extinktion|(peak )?(area|height)|resp|response|reading|intensity|counts?|od|au?|y"
 names_samples = saying(r"^((sample|specimen|probe|unknown)s? ?(name|id|text|label|no|#)?|name|id|label)$")
 names_places = saying(r"\b(name|sample|id|label|unknown|probe|well|vial|tube)\b|^no\b|^#$")
-names_dilutions = saying(r"^(sample )?(dil|dilution|dilutions|verd|verdünnungs?)? ?(fa[ck]tor|fold)?(?<=.)$|^df$")
+names_dilutions = saying(r"^(sample )?(dil|dilution|dilutions|verd|verdünnungs?)? ?(fa[ck]tor|fold)?(?<=.)$|^d ?f$")
 may_scale_results = saying(r"\bdil|verd|fa[ck]tor|multipl")
 names_counter = saying(r"^(rep|replicate|injection|inj|run|index|row)( no| #)?$")
 names_signals = saying(rf"^({_SIGNAL}|value)$")
 mentions_signal = saying(rf"\b({_SIGNAL})(\b|\d)")
+ends_in_signal = saying(rf"\b({_SIGNAL}|{_REPEAT}|value|fluor\w*|lumin\w*|rfu|rlu|cps) ?(\d{{3}} ?(nm)?)?$")
 
 
 def is_known(heading: str) -> bool:

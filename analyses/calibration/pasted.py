@@ -10,10 +10,10 @@ from analyses.calibration.role_questions import question
 from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, role_labels
 from analyses.calibration.sheet import PastedSheet, Signal
 from analyses.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
-from analyses.calibration.values import bad_unknowns, dilution_factors, require_one_scale, signal_values
+from analyses.calibration.values import bad_unknowns, dilution_factors, part_values, signal_values
 from analyses.model.expressions.values import floats_of
 from analyses.tables.cells.patterns import quoted
-from analyses.tables.short_lists import is_empty, list_numbers
+from analyses.tables.short_lists import is_empty
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed
 
@@ -36,9 +36,9 @@ def read_unknowns(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> P
     measured = [cells(row, SIGNAL, *signal.parts) for row in sheet.rows]
     every_cell = [cell for line in measured for cell in line]
     if SIGNAL in roles:
-        values, remarks = signal_values(every_cell, signal.reach, sheet.separator)
+        values, remarks = signal_values(every_cell, signal.variable, sheet.separator)
     else:
-        values, remarks = _values_of_parts(every_cell, sheet.separator), []
+        values, remarks = part_values(every_cell, sheet.separator), []
     dilutions = ["".join(cells(row, DILUTION)) for row in sheet.rows]
     factors = dilution_factors(dilutions, sheet.where, sheet.separator, every_cell)
     merged: dict[tuple[str, float], list[float]] = {}
@@ -66,14 +66,6 @@ def _require_usable(roles: Sequence[str], signal: Signal) -> None:
     else:
         return
     raise Refusal("bad_unknowns", message, field="roles")
-
-
-def _values_of_parts(cells: Sequence[str], separator: str) -> dict[str, float]:
-    values, doubt = list_numbers("signal", cells, separator)
-    require_one_scale(doubt)
-    if doubt:
-        raise bad_unknowns("Numbers such as 1,250 can be read in two ways here. Write them as in 1250 or 1.25.")
-    return values
 
 
 def _signals(name: str, cells: Sequence[str], values: dict[str, float], where: str) -> list[float]:

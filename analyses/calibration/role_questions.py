@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from analyses.calibration import headings as says
 from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, Layout, places_of
 from analyses.calibration.sheet import PastedSheet, Signal
 from analyses.calibration.signal_columns import headed_like, replicate_groups
@@ -40,7 +41,9 @@ def _beside_the_signal(sheet: PastedSheet, roles: Sequence[str]) -> list[Option]
 
 def _possible_signals(sheet: PastedSheet, roles: Sequence[str]) -> list[Option]:
     doubtful = places_of(roles, IN_DOUBT)
-    groups = replicate_groups(sheet, doubtful)
+    groups = []
+    for group in replicate_groups(sheet, doubtful):
+        groups += [group] if says.ends_in_signal(says.stem(sheet.headings[group[0]])) else [[at] for at in group]
     options = [_signals_in(sheet, roles, group, "Signals") for group in groups]
     for group in groups:
         if len(alike := headed_like(sheet, doubtful, group)) > len(group):

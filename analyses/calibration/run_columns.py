@@ -103,7 +103,9 @@ def guessed_columns(table: Table, kind: str, standards: Mask) -> RunColumns:
     signals = _preferring(_preferring(signals, says.mentions_signal), _names_areas)
     signals = _preferring(signals, lambda each: not _names_ratios(each))
     analyte = _analyte_column(table, (kind, name), standards, amounts)
-    if len(signals) > 1 and says.are_replicates(signals) and len(amounts) == 1 and not internal:
+    # Aflatoxin B1 and B2 are counted like replicates too.
+    are_replicates = len(signals) > 1 and says.are_replicates(signals) and says.ends_in_signal(says.stem(signals[0]))
+    if are_replicates and len(amounts) == 1 and not internal:
         pairs: list[Pair] = [(amounts[0], call("mean", *signals))]
     else:
         pairs = [] if analyte and len(signals) > 1 else _paired(signals, amounts, _preferring(internal, _names_areas))

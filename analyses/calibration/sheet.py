@@ -44,11 +44,6 @@ class Signal:
         name, unit = self.variable.name, self.variable.unit
         return f"{name} ({unit})" if unit and not says.qualifier(name) else name
 
-    @property
-    def reach(self) -> float:
-        """The size of the standards' largest signal."""
-        return max(-self.variable.low, self.variable.high) or 1
-
 
 @dataclass(frozen=True)
 class PastedSheet:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from analyses.calibration import headings as says
 from analyses.calibration.sheet import PastedSheet
+from analyses.tables.headings import unit_named_in, units_differ
 
 
 def signal_columns(sheet: PastedSheet, numeric: Sequence[int], y: str) -> list[int]:
@@ -22,7 +23,7 @@ def signal_columns(sheet: PastedSheet, numeric: Sequence[int], y: str) -> list[i
             [(name, group) for name, group in first if _is_called_signal(says.stem(name))],
         ]
     name, group = next((fitting[0] for fitting in choices if len(fitting) == 1), ("", []))
-    return [] if rules_out(name, y) else group
+    return group if group and not rules_out(name, y) and _may_hold(name, len(group), y) else []
 
 
 def replicate_groups(sheet: PastedSheet, places: Sequence[int]) -> list[list[int]]:
@@ -51,8 +52,19 @@ def headed_like(sheet: PastedSheet, places: Sequence[int], others: Sequence[int]
 
 
 def rules_out(heading: str, wanted: str) -> bool:
-    """Whether the two have different qualifiers, as Area (%) and Area (counts) do."""
-    return len({says.qualifier(heading), says.qualifier(wanted)} - {""}) == 2
+    """Whether the two have different qualifiers or units, as Area (%) and Area (counts) do."""
+    qualifiers = {says.qualifier(heading), says.qualifier(wanted)} - {""}
+    return len(qualifiers) == 2 or units_differ(unit_named_in(heading), unit_named_in(wanted))
+
+
+def _may_hold(heading: str, count: int, y: str) -> bool:
+    """Whether `count` columns, the first headed so, may hold y. Ch1 and Ch2 need not be one signal, whatever y is."""
+    stem = says.stem(heading)
+    if count > 1 and stem not in ("", says.stem(y), says.folded(y)) and not says.ends_in_signal(stem):
+        return False
+    if _is_numbered(heading) and (count > 1 or stem != says.stem(y)):
+        heading = stem
+    return says.may_be_same_signal(heading, y)
 
 
 def _is_numbered(heading: str) -> bool:

@@ -3,10 +3,14 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+from analyses.fitting.result import Variable
+from analyses.tables.cells.ambiguity import thousands_question
 from analyses.tables.cells.patterns import quoted
+from analyses.tables.headings import unit_named_in, units_differ
 from analyses.tables.short_lists import is_empty, list_numbers
-from analyses.tables.table import Question
+from analyses.tables.table import ColumnInfo, Question
 from analyses.tables.typed import settled_remarks
 from analyses.text.notices import Refusal
 
@@ -25,22 +29,45 @@ def require_one_scale(question: Question | None) -> None:
         raise bad_unknowns(f"{question.message} Write them all in the same way.")
 
 
-def likeliest_signals(cells: Sequence[str], reach: float, separator: str) -> tuple[dict[str, float], Question | None]:
-    """Each cell's value, and any doubt. Where nothing else settles 1,250, the size of the standards' signals does."""
-    values, question = list_numbers("signal", cells, separator)
-    if question and question.field == "decimal":
-        readings = (list_numbers("signal", cells, separator, decimal=mark) for mark in ("point", "comma"))
-        values, left = min(readings, key=lambda read: abs(math.log(max(map(abs, read[0].values())) / reach)))
-        question = left or question
-    return values, question
+def likeliest_signals(cells: Sequence[str], y: Variable, separator: str) -> tuple[dict[str, float], ColumnInfo]:
+    """Each cell's value, in the standards' unit. Where nothing else settles 1,250, the size of their signals does."""
+    name = f"signal ({unit})" if (unit := _unit_of(y)) else "signal"
+    values, info = list_numbers(name, cells, separator)
+    if info.question and info.question.field == "decimal":
+        readings = (list_numbers(name, cells, separator, decimal=mark) for mark in ("point", "comma"))
+        values, settled = min(readings, key=lambda read: abs(math.log(max(map(abs, read[0].values())) / y.reach)))
+        info = replace(settled, question=settled.question or info.question)
+    return values, info
 
 
-def signal_values(cells: Sequence[str], reach: float, separator: str) -> tuple[dict[str, float], list[str]]:
-    """Each cell's value, and a remark if the standards settled its decimal mark."""
-    values, question = likeliest_signals(cells, reach, separator)
-    require_one_scale(question)
-    remarks = (settled_remarks(cell, value) for cell, value in values.items() if question)
-    return values, next(filter(None, remarks), [])
+def signal_values(cells: Sequence[str], y: Variable, separator: str) -> tuple[dict[str, float], list[str]]:
+    """Each cell's value, and remarks if the standards settled its decimal mark or its unit."""
+    values, info = likeliest_signals(cells, y, separator)
+    require_one_scale(info.question)
+    unit, converted = _unit_of(y), [note.message for note in info.notes if note.code == "converted"]
+    if units_differ(unit, info.unit):
+        raise bad_unknowns(f"The standards' signal is in {unit}, and {info.unit} cannot be converted to that.")
+    if converted and info.unit and not unit:
+        raise bad_unknowns("The signals are in several units, and the standards name none. Give them all in theirs.")
+    if not info.question and (doubt := thousands_question("signal", cells, y.reach)):
+        raise bad_unknowns(f"{doubt.message} Write it as in 2500 or 2.5.")
+    settled = (settled_remarks(cell, value) for cell, value in values.items() if info.question)
+    return values, [*next(filter(None, settled), []), *converted]
+
+
+def part_values(cells: Sequence[str], separator: str) -> dict[str, float]:
+    """Each cell's value, for the columns from which the signal is worked out."""
+    values, info = list_numbers("signal", cells, separator)
+    require_one_scale(info.question)
+    if info.question:
+        raise bad_unknowns("Numbers such as 1,250 can be read in two ways here. Write them as in 1250 or 1.25.")
+    if info.unit:
+        raise bad_unknowns(f"Give these numbers without a unit such as {info.unit}, each on the standards' scale.")
+    return values
+
+
+def _unit_of(y: Variable) -> str | None:
+    return y.unit or unit_named_in(y.name)
 
 
 def dilution_factors(
@@ -48,10 +75,10 @@ def dilution_factors(
 ) -> list[float]:
     """Each cell's factor, or 1 if it is blank. Only the decimal mark of the cells `beside` can settle 1,000."""
     bare = [FOLD.sub("", cell) for cell in cells]
-    values, question = list_numbers("dilution", bare, separator, beside=beside)
-    require_one_scale(question)
+    values, info = list_numbers("dilution", bare, separator, beside=beside)
+    require_one_scale(info.question)
     for row, cell in enumerate(cells):
-        if question and _TWO_WAYS.search(cell):
+        if info.question and _TWO_WAYS.search(cell):
             message = f"the dilution {quoted(cell)} can be read in two ways. Write it as in 1000 or 2.5."
             raise bad_unknowns(message, where(row))
         if not is_empty(cell) and values.get(bare[row], 0) <= 0:

@@ -44,6 +44,11 @@ class Variable:
     symbol: str = ""  # the name without the unit that it carries, if it does: L, of `L / m`
 
     @property
+    def reach(self) -> float:
+        """The size of its largest value, or 1 if all are 0."""
+        return max(-self.low, self.high) or 1
+
+    @property
     def is_time_of_day(self) -> bool:
         return self.kind == "date" and self.unit == TIME_OF_DAY
 

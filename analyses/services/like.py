@@ -6,16 +6,19 @@ from dataclasses import replace
 from analyses.fitting.result import Fit
 from analyses.model.choices import Choices
 from analyses.services.access import open_with_secret
+from analyses.services.loading import load_outline
 from analyses.tables import ColumnInfo, Kind
 from analyses.tables.cells.ways import answer
-from analyses.tables.lookup import UnknownColumn, column_named
+from analyses.tables.headings import units_differ
+from analyses.tables.lookup import UnknownColumn, counterpart, unit_of_column
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 
 
 def choices_like(analysis_id: str, columns: Sequence[ColumnInfo]) -> Choices:
     """Its model on these columns, matched by name, without the rows that were left out by hand."""
-    fit = open_with_secret(analysis_id.strip(), None).fit
+    opened = open_with_secret(analysis_id.strip(), None)
+    fit = opened.fit
     names = {name: _matching(name, fit, columns) for name in fit.spec.columns}
     kinds = {info.name: info.kind for info in columns}
     choices = replace(fit.choices.with_columns(names, columns), exclusions=())
@@ -28,6 +31,7 @@ def choices_like(analysis_id: str, columns: Sequence[ColumnInfo]) -> Choices:
             option = answer(name, "time" if variable.is_time_of_day else variable.kind, f"Read it as {variable.kind}s")
             raise Refusal("other_kind", message, field="read_as", options=(option,))
     _require_margins(fit, names, columns)
+    _require_same_units(load_outline(opened.analysis.dataset).columns, names, columns)
     return choices
 
 
@@ -40,8 +44,18 @@ def _require_margins(fit: Fit, names: dict[str, str], columns: Sequence[ColumnIn
             raise Refusal("no_uncertainty", message, field="like")
 
 
+def _require_same_units(before: Sequence[ColumnInfo], names: dict[str, str], columns: Sequence[ColumnInfo]) -> None:
+    """Refuses another unit, since a model's constants, filters and uncertainties are all in its own."""
+    units = {info.name: unit_of_column(info) for info in columns}
+    for info in (info for info in before if info.name in names):
+        ours, theirs = unit_of_column(info), units[names[info.name]]
+        if units_differ(ours, theirs):
+            message = f"“{info.name}” is in {ours} in that model, but in {theirs} here. Convert it, or fit it afresh."
+            raise Refusal("other_unit", message, field="like")
+
+
 def _matching(name: str, fit: Fit, columns: Sequence[ColumnInfo]) -> str:
-    found = column_named(columns, name)
+    found = counterpart(columns, name)
     if found and (found == name or found not in fit.spec.columns):  # T cannot stand for t as well as for itself.
         return found
     needed, has = listed_in_quotes(fit.spec.columns), listed_in_quotes([info.name for info in columns])

@@ -9,12 +9,13 @@ import pyarrow as pa
 from analyses.fitting.result import Fit, Variable
 from analyses.fitting.using.many import asked_for, own_weights
 from analyses.fitting.using.new_values import new_values
+from analyses.fitting.using.same_scale import require_same_scale
 from analyses.fitting.variables import level_index
 from analyses.model.expressions.tree import names_in
 from analyses.options import Fields, merged, several
 from analyses.services.data import Upload, from_upload, other_sheets_searched
-from analyses.tables import TIME_OF_DAY, Column, Kind, Table, cell_texts, find_column, require_settled
-from analyses.tables.lookup import UnknownColumn, column_named
+from analyses.tables import Column, Kind, Table, cell_texts, find_column, require_settled
+from analyses.tables.lookup import UnknownColumn, counterpart
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import listed_in_quotes
 
@@ -40,15 +41,16 @@ def read_new_rows(fit: Fit, upload: Upload, fields: Fields) -> NewRows:
         table = _as_one_column(table, fields) if len(table.columns) > len(variables) else table
         in_order = listed_in_quotes([variable.name for variable in variables])
         notes.append(f"There are no column names, so the values are taken as {in_order}.")
-    names |= _weight_columns(fit, table)
+    weights = _weight_columns(fit, table)
+    for name in names | weights:
+        require_settled(table[name])
+    for name, in_fit in names.items():
+        require_same_scale(fit.predictor(in_fit), table[name], is_mark_given=any(several(fields, "decimal")))
+    names |= weights
     columns = [
         replace(each, info=replace(each.info, name=names.get(each.info.name, each.info.name))) for each in table.columns
     ]
     table = replace(table, columns=tuple(columns))
-    for name in names.values():
-        require_settled(table[name])
-    for variable in variables:
-        _require_same_unit(variable, table[variable.name])
     of_columns = (note for name in names.values() for note in table[name].info.notes)
     said = (note for note in (*table.reading.notes, *of_columns) if note.code != "no_header")
     return NewRows(table, (*notes, *(f"{note.message} {note.private_detail}".strip() for note in said)))
@@ -96,7 +98,7 @@ def _readings(variables: Sequence[Variable]) -> Iterator[Fields]:
 def _by_name(variables: Sequence[Variable], table: Table) -> dict[str, str]:
     infos, names = [column.info for column in table.columns], dict[str, str]()
     for variable in variables:
-        name = column_named(infos, variable.name) or column_named(infos, variable.symbol)
+        name = counterpart(infos, variable.name) or counterpart(infos, variable.symbol)
         if name is None:
             needed = listed_in_quotes([each.name for each in variables])
             has = listed_in_quotes([info.name for info in infos])
@@ -173,14 +175,3 @@ def _weight_columns(fit: Fit, table: Table) -> dict[str, str]:
         with suppress(UnknownColumn):
             found[find_column([column.info for column in table.columns], name, "file")] = name
     return found
-
-
-def _require_same_unit(variable: Variable, column: Column) -> None:
-    ours, theirs = variable.unit, column.info.unit
-    both_dates = variable.kind == column.info.kind == "date"
-    if not variable.levels and ours != theirs and ((ours and theirs) or (both_dates and TIME_OF_DAY in (ours, theirs))):
-        message = (
-            f"“{variable.name}” is in {ours or 'dates'} in the fit, but in {theirs or 'dates'} here. "
-            "Give it as the fit has it."
-        )
-        raise Refusal("other_unit", message, field="file")

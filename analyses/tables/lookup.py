@@ -4,7 +4,8 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from analyses.tables.table import Column, ColumnInfo
+from analyses.tables.headings import name_and_unit, unit_named_in
+from analyses.tables.table import Column, ColumnInfo, Question
 from analyses.text.notices import Refusal
 
 _NAMES_LISTED = 12
@@ -44,9 +45,31 @@ def column_named(columns: Sequence[ColumnInfo], reference: str) -> str | None:
     return alike[0] if len(alike) == 1 else None
 
 
+def counterpart(columns: Sequence[ColumnInfo], name: str) -> str | None:
+    """The column that stands for another file's. Beside `T (K)`, t does not stand for T."""
+    found = column_named(columns, name)
+    if found is None or found == name:
+        return found
+    rivals = (each.name for each in columns if each.name != found)
+    return None if any(_symbol(rival) == _symbol(name) != _symbol(found) for rival in rivals) else found
+
+
+def unit_of_column(info: ColumnInfo) -> str | None:
+    """The unit of its cells, or else the one in its name."""
+    return info.unit or unit_named_in(info.name)
+
+
 def require_settled(column: Column) -> None:
-    if question := column.info.question:
+    require_answered(column.info.question)
+
+
+def require_answered(question: Question | None) -> None:
+    if question:
         raise Refusal(question.code, question.message, field=question.field, options=question.options)
+
+
+def _symbol(name: str) -> str:
+    return (name_and_unit(name) or (name,))[0]
 
 
 def _loosely(name: str) -> str:

@@ -13,7 +13,7 @@ from analyses.tables.cells.patterns import RULE, Cell, classify
 from analyses.tables.formats.text import plain_lines
 from analyses.tables.layout.rows import Row, split_rows
 from analyses.tables.layout.separators import list_separator
-from analyses.tables.table import Kind, Question, ReadOptions
+from analyses.tables.table import ColumnInfo, Kind, ReadOptions
 
 # Spaces that do not part two cells: "Sample 3", "Rep 2", "dilution factor".
 _INNER_SPACE = re.compile(
@@ -59,14 +59,14 @@ def _with_label_joined(words: list[str]) -> list[str]:
 
 def list_numbers(
     name: str, cells: Sequence[str], separator: str, *, decimal: str | None = None, beside: Sequence[str] = ()
-) -> tuple[dict[str, float], Question | None]:
-    """The value of each cell that has one, and any question that is left about them even with the cells `beside`."""
+) -> tuple[dict[str, float], ColumnInfo]:
+    """The value of each cell that has one, and their description, with any question that the cells `beside` leave."""
     distinct, others = ([cell for cell in dict.fromkeys(group) if is_number(cell)] for group in (cells, beside))
     if not distinct:
-        return {}, None
+        return {}, ColumnInfo(name, Kind.NUMBER)
     options = ReadOptions(decimal=decimal, separator="comma" if separator == "," else None, read_as=(f"{name}=number",))
     columns = [RawColumn(each, pa.array(group)) for each, group in ((name, distinct), ("beside", others)) if group]
     column = type_columns(columns, options, native=False)[0][0]
     values = column.values.to_pylist() if column.info.kind is Kind.NUMBER else []
     known = {cell: value for cell, value in zip(distinct, values, strict=False) if value is not None}
-    return known, column.info.question
+    return known, column.info

@@ -113,6 +113,14 @@ def test_a_column_of_percentages_is_a_share_and_another_unit_is_asked_about(clie
     assert refused(client, **fields, uncertainty="T (s)=dT (ms)")["code"] == "other_unit"
 
 
+@pytest.mark.parametrize(
+    ("of", "size", "status"), [("P (mW)", "dP (MW)", 422), ("I (uA)", "dI (µA)", 201), ("T (s)", "sigma_T", 201)]
+)
+def test_an_uncertaintys_unit_is_compared_by_what_it_means(client, of, size, status):
+    fields = {"text": f"x,{of},{size}\n1,2,1\n2,4,1\n3,5,2\n", "x": "x", "y": of, "uncertainty": f"{of}={size}"}
+    assert client.post("/api/analyses/", fields).status_code == status
+
+
 def test_a_cell_without_an_uncertainty_is_asked_about_and_each_answer_settles_it(client):
     fields = {"text": "x,y\n1,2.1 ± 0.1\n2,3.9\n3,6.2 ± 0.1\n4,7.7 ± 0.1\n"}
     question = refused(client, **fields)

@@ -43,7 +43,6 @@ def read(*arguments, **options):
         ("A;0,45\nB;0,6", TWO),
         ("A 0,45\nB 0,6", TWO),
         ("A: 0.45\nB: 6e-1", TWO),
-        ("| Sample | Abs |\n|---|---|\n| A | 0.45 |\n| B | 0.6 |", TWO),
         ("Well\tSample\tFluor (RFU)\nA1\tA\t0.45\nA2\tB\t0.6", TWO),
         ("Name,Fluor,Mass\nA,0.45,3\nB,0.6,4", TWO),
         ("A, 0.45, 0.47\nB, 0.6, 0.61", DUPLICATES),
@@ -52,13 +51,11 @@ def read(*arguments, **options):
         ("Sample,Replicate,Signal\nA,1,0.45\nA,2,0.47\nB,1,0.6\nB,2,0.61", DUPLICATES),
         ("Name,1,2\nA,0.45,0.47\nB,0.6,0.61", DUPLICATES),
         ("A,0.45\nB,0.6,n/a,0.61", [("A", (0.45,), 1), ("B", (0.6, 0.61), 1)]),
-        ("Probe;Verdünnung;Extinktion\nA;10;0,45\nB;;0,6", DILUTED),
         ("A 0.45 10\nB 0.6 1", DILUTED),
         ("A 0.45 1:10\nB 0.6", DILUTED),
         ("A, 0.45, 0.47, 3x\nB, 0.6, 0.61", [("A", (0.45, 0.47), 3), ("B", (0.6, 0.61), 1)]),
         ("name,signal,dilution\nA,0.9,2\nA,0.45,4", [("A", (0.9,), 2), ("A", (0.45,), 4)]),
         ("Name,Fluor,Response factor,Dilution\nA,0.45,1.2,10\nB,0.6,0.9,1", DILUTED),
-        ("Name,Response factor,Dilution factor,Absorbance\nA,1.2,10,0.45\nB,0.9,1,0.6", DILUTED),
         ("A, 0.45, 10x\nB, 0.6, 1", DILUTED),
         ("A, 0.45\t\t\nB, 0.6\t\t", TWO),
         ("A,0.45\n102,0.6", [("A", (0.45,), 1), ("102", (0.6,), 1)]),
@@ -72,6 +69,43 @@ def read(*arguments, **options):
 )
 def test_unknowns_as_people_paste_them(text, expected):
     assert read(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("| Sample | Abs |\n|---|---|\n| A | 0.45 |\n| B | 0.6 |", TWO),
+        ("Probe;Verdünnung;Extinktion\nA;10;0,45\nB;;0,6", DILUTED),
+        ("Name,Response factor,Dilution factor,Absorbance\nA,1.2,10,0.45\nB,0.9,1,0.6", DILUTED),
+        ("Name,OD,D.F.\nA,0.45,10\nB,0.6,1", DILUTED),
+        ("Name,Abs (595 nm),Volume (mL)\nA,0.45,10\nB,0.6,10", TWO),
+        ("Name,OD595 1,OD595 2\nA,0.45,0.47\nB,0.6,0.61", DUPLICATES),
+    ],
+)
+@pytest.mark.parametrize("y", ["Absorbance", "A595", "Absorbance (595)", "y"])
+def test_a_signal_may_go_by_another_of_its_names(text, expected, y):
+    assert read(text, signal=Signal(Variable(y, "number", high=2))) == expected
+
+
+@pytest.mark.parametrize(("y", "unit"), [("I (µA)", "µA"), ("I", "uA"), ("I_uA", None)])
+def test_units_in_the_cells_are_converted_to_the_standards(y, unit):
+    signal = Signal(Variable(y, "number", unit=unit, high=50))
+    assert [one[1] for one in read("A\t450 nA\nB\t800 nA\nC\t20 µA", signal=signal)] == [(0.45,), (0.8,), (20,)]
+    assert "converted" in pasted("A\t450 nA", signal=signal).reading
+    with pytest.raises(Refusal, match="mV cannot be converted"):
+        read("A\t450 mV", signal=signal)
+
+
+@pytest.mark.parametrize(("text", "signal"), [("A\t450 nA\nB\t20 µA", None), ("Name\tArea\tIS\nA\t450 mV\t2 V", RATIO)])
+def test_units_are_not_converted_to_one_that_the_standards_may_not_have(text, signal):
+    with pytest.raises(Refusal, match="standards"):
+        read(text, signal=signal)
+
+
+def test_a_point_that_the_standards_show_may_mark_thousands_is_not_read_as_decimal():
+    with pytest.raises(Refusal, match=r"“45\.210” could be 45\.21 .* or 45210"):
+        read("A\t45.210\nB\t950", high=300_000)
+    assert read("A\t45.210", high=100) == read("A\t45.21", high=300_000) == [("A", (45.21,), 1)]
 
 
 def test_the_standards_settle_whether_a_comma_marks_thousands():
@@ -102,6 +136,7 @@ def test_a_dilution_follows_the_decimal_mark_of_the_signals(text, factor):
         "name,Fluor,Response factor\nA,0.45,1.2",
         "name,Fluor,Dilution 1,Dilution 2\nA,0.45,10,2",
         "name,Fluor,Diluent volume\nA,0.45,10",
+        "name,Fluor,FD\nA,0.45,10\nB,0.6,1",
         "name\tFluor\nA\t0.45\t10",
     ],
 )
@@ -129,6 +164,10 @@ def signals_under(headings, y, unit=None, **answer):
         ("Abs (rep 1),Abs (rep 2)", "Abs (595 nm)", None, (0.45, 1.3)),
         ("Abs 1 (AU),Abs 2 (AU)", "Abs", "AU", (0.45, 1.3)),
         ("Abs (AU) 1,Abs (AU) 2", "Abs (AU)", "AU", (0.45, 1.3)),
+        ("Abs (1st),Abs (2nd)", "Abs", None, (0.45, 1.3)),
+        ("Abs (AU rep 1),Abs (AU rep 2)", "Abs", "AU", (0.45, 1.3)),
+        ("I (uA),I (mA)", "I (µA)", "µA", (0.45,)),
+        ("P (MW),P (mW)", "P (mW)", "mW", (1.3,)),
         ("Abs,Abs.1", "Abs", None, (0.45, 1.3)),
         ("Abs a,Abs b", "Abs", None, (0.45, 1.3)),
     ],
@@ -147,6 +186,10 @@ def test_only_columns_of_one_quantity_are_averaged(headings, y, unit, expected):
         ("T,t", "T"),
         ("Chl a,Chl b", "Chl a"),
         ("Cu63,Cu65", "Counts"),
+        ("Area (PCB 28),Area (PCB 52)", "Area"),
+        ("Area (Peak 1),Area (Peak 2)", "Area"),
+        ("Area (63),Area (65)", "Area"),
+        ("Ch1,Ch2", "Signal"),
     ],
 )
 def test_columns_that_only_look_like_replicates_are_asked_about(headings, y):
@@ -156,7 +199,14 @@ def test_columns_that_only_look_like_replicates_are_asked_about(headings, y):
     assert (readings[0], readings[-1]) == ((0.45,), (0.45, 1.3))
 
 
-@pytest.mark.parametrize(("heading", "y"), [("Abs (280 nm)", "Abs (260 nm)"), ("E / V", "E (mV)")])
+@pytest.mark.parametrize(
+    ("heading", "y"),
+    [
+        *(("Abs (280 nm)", "Abs (260 nm)"), ("A280", "A260"), ("Abs 450", "Abs 595"), ("Chl b", "Chl a")),
+        *(("E / V", "E (mV)"), ("E/V", "E (mV)"), ("Signal_V", "Signal_mV")),
+        *(("Peak Height", "Peak Area"), ("Area%", "Peak Area"), ("IS Area", "Area"), ("Abs", "Fluor")),
+    ],
+)
 def test_a_signal_headed_otherwise_than_the_standards_is_asked_about(heading, y):
     with pytest.raises(Refusal, match="The standards' signal is"):
         read(f"Name,{heading}\nA,0.45", signal=Signal(Variable(y, "number", high=2)))

@@ -168,6 +168,8 @@ def test_weights_of_y_follow_each_analytes_own_signal(client):
         ("Conc,Cu,Zn,Y (IS)", "“Cu/Y (IS)” and “Zn/Y (IS)”"),
         ("Standard concentration,OD450 1,OD450 2,RT", "“mean(OD450 1, OD450 2)”"),
         ("Conc,Area (Cu),Area (Zn),RT", "“Area (Cu)” and “Area (Zn)”"),
+        ("Conc,Area (PCB 28),Area (PCB 52),RT", "“Area (PCB 28)” and “Area (PCB 52)”"),
+        ("Conc,Aflatoxin B1,Aflatoxin B2,RT", "“Aflatoxin B1” and “Aflatoxin B2”"),
         ("Conc,Cu63,Cu65,RT", "“Cu63” and “Cu65”"),
     ],
 )

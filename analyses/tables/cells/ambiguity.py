@@ -22,6 +22,8 @@ from analyses.text.numerals import COMMA, POINT
 _OUTNUMBERED = 20
 _HALFWAY_TO_A_THOUSAND = 1000**0.5
 _NEARLY_A_THOUSAND = 200
+_WITHIN_REACH = 3  # times the largest of the values that new ones are to be set beside
+_could_be_grouped = re.compile(r"\D*(?:([1-9]\d{0,2}\.\d{3})|\d{1,3})\D*").fullmatch
 
 Doubt = Question | Note | None  # what to ask, or what was assumed
 
@@ -155,6 +157,15 @@ def _decimal_question(name: str, cell: str) -> Question:
         Option(f"{cell} is {large}: the {mark} marks thousands", (("decimal", other),)),
     )
     return Question("ambiguous_decimal", "decimal", message, options)
+
+
+def thousands_question(name: str, cells: Sequence[str], reach: float) -> Question | None:
+    """For cells such as 2.500 with none beside them to show a decimal point, where values near `reach` are expected."""
+    found = [_could_be_grouped(cell) for cell in cells if re.search(r"\d", cell)]
+    pointed = [each[1] for each in found if each and each[1]]
+    if all(found) and pointed and 1000 * max(map(float, pointed)) <= _WITHIN_REACH * reach:
+        return _decimal_question(name, pointed[0])
+    return None
 
 
 def _jump_question(name: str, cell: str) -> Question:

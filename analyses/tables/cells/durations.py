@@ -13,6 +13,7 @@ from analyses.tables.table import ColumnInfo, Kind, Question
 from analyses.text.notices import Note
 
 HOUR = 3_600
+_CODE = "duration"
 _names_minutes = re.compile(r"(?i)(?<![:\w])m(?:m|in)?:s").search
 _ANSWERS = {
     "m:ss": "They are minutes and seconds",
@@ -44,7 +45,7 @@ class Durations:
         seconds, known, size = self.seconds, ~np.isnan(self.seconds), self._size
         has_three_parts = bool((self.has_seconds & known).any())
         if not (has_three_parts or size or parts):
-            note = Note("duration", "The part after the colon is read as sixtieths: 3:45 is 3.75.")
+            note = Note(_CODE, "The part after the colon is read as sixtieths: 3:45 is 3.75.")
             return ColumnInfo(self.name, Kind.NUMBER, None, (note,), asked), pa.array(seconds / HOUR, mask=~known)
         if parts == "m:ss" or (not parts and not has_three_parts and size < HOUR):
             words, example, length, seconds = "Minutes and seconds", "3:45", 225, np.round(seconds / 60, 6)
@@ -53,7 +54,7 @@ class Durations:
             if has_three_parts and not parts:  # Beside 1:02:03, 59:30 is minutes and seconds.
                 seconds = np.where(self.has_seconds, seconds, np.round(seconds / 60, 6))
         target, unit, size = (f"in {self.unit}", self.unit, size) if size else ("as seconds", "s", 1)
-        note = Note("duration", f"{words} are read {target}: {example} is {length / size:.6g}.")
+        note = Note(_CODE, f"{words} are read {target}: {example} is {length / size:.6g}.")
         return ColumnInfo(self.name, Kind.NUMBER, unit, (note,), asked), pa.array(seconds / size, mask=~known)
 
     def doubt(self) -> Question | None:
@@ -78,3 +79,14 @@ class Durations:
             return None
         cell = quoted(self.cells[int(np.nanargmax(self.seconds))].as_py())
         return question("ambiguous_times", self.name, f"{cell} {doubt}", {word: _ANSWERS[word] for word in answers})
+
+
+def is_duration(info: ColumnInfo) -> bool:
+    """Whether its numbers were written with colons."""
+    return any(note.code == _CODE for note in info.notes)
+
+
+def parts_question(name: str) -> Question:
+    """For times in two parts, such as 50:00, where they are needed in a certain unit."""
+    message = "the times could be minutes and seconds, or hours and minutes."
+    return question("ambiguous_times", name, message, {word: _ANSWERS[word] for word in ("m:ss", "h:mm")})

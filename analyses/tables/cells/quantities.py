@@ -1,5 +1,6 @@
 """From a column's numerals to its values: one decimal mark, one currency, one scale, and all the digits that matter."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +24,7 @@ def read_numbers(
     is_bare = numerals.plain or not any(a.suffix or a.currency or a.is_marked for a in numerals.amounts)
     scaled = Scaled(written) if is_bare else _scaled(name, unit, numerals, written, way)
     values, notes = scaled.values, numerals.notes + scaled.notes
-    unit = unit or (None if scaled.unit and scaled.unit in name else scaled.unit)
+    unit = unit or (None if scaled.unit and _shows(name, scaled.unit) else scaled.unit)
     info = with_doubt(ColumnInfo(name, Kind.NUMBER, unit, notes, scaled.question), doubt)
 
     if not any(note.code == "converted" for note in notes):
@@ -35,6 +36,11 @@ def read_numbers(
     if numerals.plain and mark == numerals.plain[0] and values is written and not way.marks:
         return info, numerals.plain[1]
     return info, pa.array(values, from_pandas=True)
+
+
+def _shows(name: str, unit: str) -> bool:
+    """Whether the name has the unit as a word: `mass_g` does, but the g of `weight` is no gram."""
+    return bool(re.search(rf"(?<![a-z]){re.escape(unit)}s?(?![a-z])", name))
 
 
 def _scaled(name: str, unit: str | None, numerals: Numerals, values: np.ndarray, way: Way) -> Scaled:

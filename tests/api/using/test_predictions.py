@@ -159,6 +159,61 @@ def test_missing_columns_and_other_units_are_refused(client):
     assert predict(client, made, 422, text="x,z\n1 kg,2\n2 kg,3")["error"]["code"] == "other_unit"
 
 
+def line_over(name, cells):
+    """y is the place of each cell, from 0."""
+    return f"{name}\ty\n" + "".join(f"{cell}\t{place}\n" for place, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("name", "unit", "other_name", "other_unit"),
+    [
+        ("weight", " g", "weight", " kg"),
+        ("m_g", "", "m_g", " kg"),
+        ("P (mW)", "", "P (MW)", ""),
+        ("T", " K", "T", " °C"),
+    ],
+)
+@pytest.mark.parametrize("as_categories", [False, True])
+def test_a_model_is_not_used_in_another_unit(client, name, unit, other_name, other_unit, as_categories):
+    ours, theirs = ([f"{number}{each}" for number in (1, 1, 2, 2, 3, 3)] for each in (unit, other_unit))
+    made = create(client, line_over(name, ours), x=name, categorical=name if as_categories else "")
+    text = line_over(other_name, theirs)
+    assert predict(client, made, 422, text=text)["error"]["code"] == "other_unit"
+    assert create(client, text, 422, like=made["id"])["error"]["code"] == "other_unit"
+
+
+def test_a_filter_is_not_carried_over_to_another_unit(client):
+    text = "x,m,y\n1,100 {0},2\n2,200 {0},4\n3,300 {0},7\n4,900 {0},9"
+    made = create(client, text.format("µg"), x="x", filter="m=..500")
+    assert create(client, text.format("ug"), like=made["id"])["rows"]["used"] == 3
+    assert create(client, text.format("kg"), 422, like=made["id"])["error"]["code"] == "other_unit"
+
+
+def test_a_letter_in_the_other_case_does_not_stand_in_beside_the_right_one(client):
+    made, text = create(client, line_over("T", [1, 2, 3])), "t,T (K),y\n5,1,1\n6,2,3\n9,3,4"
+    assert predict(client, made, 422, text=text)["error"]["code"] == "unknown_column"
+    assert create(client, text, 422, like=made["id"])["error"]["code"] == "unknown_column"
+
+
+@pytest.mark.parametrize(
+    ("cells", "new", "expected"),
+    [
+        (["1.000,0", "2.000,0", "3.000,0"], "2.500", [-0.9975, 1.5]),
+        (["0:40:00", "1:00:00", "1:20:00"], "50:00", [0.5, 148]),
+    ],
+)
+def test_a_short_list_that_the_fit_shows_could_mean_two_things_is_asked_about(client, cells, new, expected):
+    made, text = create(client, line_over("x", cells), x="x"), f"x\n{new}"
+    options = predict(client, made, 422, text=text)["error"]["options"]
+    answers = [estimates(predict(client, made, text=text, **dict(option["fields"])))[0] for option in options]
+    assert answers == pytest.approx(expected)
+
+
+def test_times_in_three_parts_are_not_set_beside_those_in_two(client):
+    made = create(client, line_over("lap", ["40:00", "50:00", "59:00"]), x="lap")
+    assert predict(client, made, 422, text="lap\n1:02:03")["error"]["code"] == "other_unit"
+
+
 def test_several_y_give_each_row_once_for_each(client):
     made = create(client, "x,y,z\n1,3,1\n2,5,2\n3,7,\n4,9,4\n", x="x", y=["y", "z"])
     rows = predict(client, made, text="x\n5")["predictions"]
