@@ -3,14 +3,18 @@
 import re
 from collections.abc import Callable, Sequence
 
-from analyses.tables.headings import name_and_unit, unit_key
+from analyses.tables.headings import name_and_unit
+from analyses.tables.units import unit_key
 
 _FROM_A_BRACKET = re.compile(r"(?<=\S)\s*[(\[].*")
-_REPEAT = "rep|replicate|trial|run|inj|injection|reading"
+_REPEAT = "r|rep|replicate|repeat|trial|run|inj|injection|read|reading|measurement"
 # Alone in brackets, after them, or after a word for a repeat. The 28 of (PCB 28) is part of a name.
 _COUNT = re.compile(rf"(?i)(?:\b(?:{_REPEAT})|[][()])[\s#_.]*(\d\d?)(?:st|nd|rd|th)?[])]?$")
-_SAYS_NOTHING = re.compile(rf"{_REPEAT}|signal|resp|response|value|y|peak|mean|measured|sample|unknown|column|at|nm")
-_ABSORBANCE = re.compile(r"\b(od|optical density|extinktion|extinction)(?![a-z])")
+_SAYS_NOTHING = re.compile(
+    f"{_REPEAT}|signal|resp|response|value|y|intensity|counts|rfu|rlu|cps|au|peak|at|nm"
+    "|mean|avg|average|measured|sample|unknown|column"
+)
+_ABSORBANCE = re.compile(r"\b(od|optical density|extin[ck]tion|absorption)(?![a-z])|^a(?= ?\d|$)")
 
 
 def folded(heading: str) -> str:
@@ -42,17 +46,27 @@ def are_replicates(headings: Sequence[str]) -> bool:
     return len(set(map(quantity, headings))) == 1 and (len(marks) == 1 or bool(marks & {"", "1", "a"}))
 
 
-def may_be_same_signal(first: str, second: str) -> bool:
-    """Whether, as far as both say, their words and numbers agree: Abs may be A595, but Area% is not Peak Area."""
-    (words, numbers), (other_words, other_numbers) = map(_telling_parts, (first, second))
-    shortened = (a.startswith(b) or b.startswith(a) for a, b in zip(words, other_words, strict=False))
-    words_agree = not (words and other_words) or (len(words) == len(other_words) and all(shortened))
-    return words_agree and (not (numbers and other_numbers) or numbers == other_numbers)
+def may_be_same_signal(heading: str, y: str) -> bool:
+    """Whether the heading says nothing that y does not: Abs may be A595, but Area% is not Peak Area."""
+    (words, numbers), (y_words, y_numbers) = map(_telling_parts, (heading, y))
+    if numbers and y_numbers and numbers != y_numbers:
+        return False
+    if not (words and y_words):
+        return True
+    is_as_relative = all((word in words) == (word in y_words) for word in ("%", "ratio"))
+    return is_as_relative and all(any(_are_one_word(word, other) for other in y_words) for word in words)
+
+
+def _are_one_word(first: str, second: str) -> bool:
+    """Whether they are the same, or one is short for the other."""
+    short, long = sorted((first, second), key=len)
+    return short == long or (len(short) > 2 and long.startswith(short))
 
 
 def _telling_parts(heading: str) -> tuple[list[str], list[str]]:
     """The words that say what was measured, and any numbers, such as a wavelength."""
-    name, _ = name_and_unit(heading) or (heading, "")
+    name, unit = name_and_unit(heading) or (heading, "")
+    name += "%" if unit == "%" else ""
     words = re.findall(r"[^\W\d]+|%", _ABSORBANCE.sub("absorbance", folded(name)))
     numbers = re.findall(r"\d+", name.removesuffix(_bracketed(name))) + re.findall(r"\d{3}", _bracketed(heading))
     return [word for word in words if not _SAYS_NOTHING.fullmatch(word)], numbers
@@ -82,11 +96,13 @@ _SIGNAL = r"signal|abs|absorbance|extinktion|(peak )?(area|height)|resp|response
 names_samples = saying(r"^((sample|specimen|probe|unknown)s? ?(name|id|text|label|no|#)?|name|id|label)$")
 names_places = saying(r"\b(name|sample|id|label|unknown|probe|well|vial|tube)\b|^no\b|^#$")
 names_dilutions = saying(r"^(sample )?(dil|dilution|dilutions|verd|verdünnungs?)? ?(fa[ck]tor|fold)?(?<=.)$|^d ?f$")
-may_scale_results = saying(r"\bdil|verd|fa[ck]tor|multipl")
+may_scale_results = saying(r"\bdil|verd|fa[ck]tor|multipl|^(d ?f|f ?d|v ?f)$")
 names_counter = saying(r"^(rep|replicate|injection|inj|run|index|row)( no| #)?$")
 names_signals = saying(rf"^({_SIGNAL}|value)$")
 mentions_signal = saying(rf"\b({_SIGNAL})(\b|\d)")
-ends_in_signal = saying(rf"\b({_SIGNAL}|{_REPEAT}|value|fluor\w*|lumin\w*|rfu|rlu|cps) ?(\d{{3}} ?(nm)?)?$")
+ends_in_signal = saying(
+    rf"\b({_SIGNAL}|{_REPEAT}|value|current|voltage|fluor\w*|lumin\w*|rfu|rlu|cps) ?(\d{{3}} ?(nm)?)?$"
+)
 
 
 def is_known(heading: str) -> bool:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from analyses.calibration.role_questions import question
-from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, role_labels
+from analyses.calibration.roles import DILUTION, IN_DOUBT, NAME, SIGNAL, UNUSED, places_of, role_labels
 from analyses.calibration.sheet import PastedSheet, Signal
 from analyses.calibration.unknowns import MAX_NAME_LENGTH, MAX_UNKNOWNS, Unknown
 from analyses.calibration.values import bad_unknowns, dilution_factors, part_values, signal_values
 from analyses.model.expressions.values import floats_of
-from analyses.tables.cells.patterns import quoted
+from analyses.tables.cells.patterns import Cell, classify, quoted
 from analyses.tables.short_lists import is_empty
+from analyses.tables.units import Labelled, are_convertible, differing_units
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed
 
@@ -29,6 +30,7 @@ def read_unknowns(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> P
     if IN_DOUBT in roles:
         raise question(sheet, signal, roles)
     _require_usable(roles, signal)
+    sheet = _with_units_in_the_cells(sheet, signal, roles)
 
     def cells(row: Sequence[str], *wanted: str) -> list[str]:
         return [cell for role in wanted for cell, its in zip(row, roles, strict=True) if its == role]
@@ -66,6 +68,17 @@ def _require_usable(roles: Sequence[str], signal: Signal) -> None:
     else:
         return
     raise Refusal("bad_unknowns", message, field="roles")
+
+
+def _with_units_in_the_cells(sheet: PastedSheet, signal: Signal, roles: Sequence[str]) -> PastedSheet:
+    """Puts the nA of a heading after its signals, where the standards are in µA, so that they are converted."""
+    rows = [list(row) for row in sheet.rows]
+    for at in places_of(roles, SIGNAL):
+        units = differing_units(Labelled(sheet.headings[at]), Labelled(signal.heading))
+        if units and are_convertible(*units):
+            for row in rows:
+                row[at] += f" {units[0]}" if classify(row[at]) is Cell.NUMBER else ""
+    return sheet.with_rows(rows)
 
 
 def _signals(name: str, cells: Sequence[str], values: dict[str, float], where: str) -> list[float]:

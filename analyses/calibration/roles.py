@@ -175,17 +175,10 @@ def _by_headings(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[s
     labels.sort(key=lambda at: (not says.names_samples(headings[at]), not says.names_places(headings[at])))
     give(NAME, labels[:1] or [at for at in undecided() if at == 0 and has_signal and _is_plain(headings[0])])
     for at in undecided():
-        may_scale = says.may_scale_results(headings[at]) or _has_unnamed_factors(headings[at], sheet.columns[at])
-        scales = may_scale and (DILUTION not in roles or at in dilutions)
+        scales = says.may_scale_results(headings[at]) and (DILUTION not in roles or at in dilutions)
         if not (scales or at in alike) and (at not in numeric or (has_signal and headings[at])):
             roles[at] = UNUSED
     return roles
-
-
-def _has_unnamed_factors(heading: str, cells: Sequence[str]) -> bool:
-    """Whether the cells are such as 10 and 1:50, under a heading that says nothing of what they are."""
-    are_factors = all(FOLD.search(cell) or (cell.isdecimal() and _is_round(float(cell))) for cell in cells)
-    return are_factors and bool(set(cells) - {"1"}) and not (says.is_known(heading) or says.qualifier(heading))
 
 
 def _is_plain(heading: str) -> bool:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -111,12 +112,17 @@ def sheet_for(unknowns: Sequence[Unknown]) -> PastedSheet:
     """Unknowns as they could have been pasted."""
     width = min(max(len(one.signals) for one in unknowns), MAX_CELLS_A_LINE - 2) or 1
     rows = [
-        [one.name, number_text(one.dilution), *map(number_text, one.signals[start : start + width])]
+        [one.name, number_text(one.dilution), *map(_beyond_doubt, one.signals[start : start + width])]
         for one in unknowns
         for start in range(0, len(one.signals), width)
     ]
     headings = ["Name", "Dilution", *(f"Signal {at + 1}" for at in range(width))]
     return PastedSheet(headings).with_rows(rows).in_the_grid()
+
+
+def _beyond_doubt(signal: float) -> str:
+    """12.345 as 12.3450, which cannot be thousands."""
+    return re.sub(r"^-?[1-9]\d*\.\d{3}$", r"\g<0>0", number_text(signal))
 
 
 def _too_many() -> Refusal:

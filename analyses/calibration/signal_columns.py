@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analyses.calibration import headings as says
 from analyses.calibration.sheet import PastedSheet
-from analyses.tables.headings import unit_named_in, units_differ
+from analyses.tables.units import Labelled, differing_units
 
 
 def signal_columns(sheet: PastedSheet, numeric: Sequence[int], y: str) -> list[int]:
@@ -54,12 +54,14 @@ def headed_like(sheet: PastedSheet, places: Sequence[int], others: Sequence[int]
 def rules_out(heading: str, wanted: str) -> bool:
     """Whether the two have different qualifiers or units, as Area (%) and Area (counts) do."""
     qualifiers = {says.qualifier(heading), says.qualifier(wanted)} - {""}
-    return len(qualifiers) == 2 or units_differ(unit_named_in(heading), unit_named_in(wanted))
+    return len(qualifiers) == 2 or bool(differing_units(Labelled(heading), Labelled(wanted)))
 
 
 def _may_hold(heading: str, count: int, y: str) -> bool:
     """Whether `count` columns, the first headed so, may hold y. Ch1 and Ch2 need not be one signal, whatever y is."""
     stem = says.stem(heading)
+    if says.folded(heading) == says.folded(y) and not says.qualifier(heading):
+        return True
     if count > 1 and stem not in ("", says.stem(y), says.folded(y)) and not says.ends_in_signal(stem):
         return False
     if _is_numbered(heading) and (count > 1 or stem != says.stem(y)):

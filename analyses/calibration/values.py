@@ -8,10 +8,10 @@ from dataclasses import replace
 from analyses.fitting.result import Variable
 from analyses.tables.cells.ambiguity import thousands_question
 from analyses.tables.cells.patterns import quoted
-from analyses.tables.headings import unit_named_in, units_differ
 from analyses.tables.short_lists import is_empty, list_numbers
 from analyses.tables.table import ColumnInfo, Question
 from analyses.tables.typed import settled_remarks
+from analyses.tables.units import Labelled, unit_key
 from analyses.text.notices import Refusal
 
 _TWO_WAYS = re.compile(r"\d[.,]\d{3}")
@@ -31,7 +31,7 @@ def require_one_scale(question: Question | None) -> None:
 
 def likeliest_signals(cells: Sequence[str], y: Variable, separator: str) -> tuple[dict[str, float], ColumnInfo]:
     """Each cell's value, in the standards' unit. Where nothing else settles 1,250, the size of their signals does."""
-    name = f"signal ({unit})" if (unit := _unit_of(y)) else "signal"
+    name = f"signal ({unit})" if (unit := _unit_wanted(cells, y, separator)) else "signal"
     values, info = list_numbers(name, cells, separator)
     if info.question and info.question.field == "decimal":
         readings = (list_numbers(name, cells, separator, decimal=mark) for mark in ("point", "comma"))
@@ -44,13 +44,13 @@ def signal_values(cells: Sequence[str], y: Variable, separator: str) -> tuple[di
     """Each cell's value, and remarks if the standards settled its decimal mark or its unit."""
     values, info = likeliest_signals(cells, y, separator)
     require_one_scale(info.question)
-    unit, converted = _unit_of(y), [note.message for note in info.notes if note.code == "converted"]
-    if units_differ(unit, info.unit):
+    unit, converted = _unit_wanted(cells, y, separator), _conversions(info)
+    if unit and info.unit and unit_key(unit) != unit_key(info.unit):
         raise bad_unknowns(f"The standards' signal is in {unit}, and {info.unit} cannot be converted to that.")
     if converted and info.unit and not unit:
         raise bad_unknowns("The signals are in several units, and the standards name none. Give them all in theirs.")
     if not info.question and (doubt := thousands_question("signal", cells, y.reach)):
-        raise bad_unknowns(f"{doubt.message} Write it as in 2500 or 2.5.")
+        raise bad_unknowns(f"{doubt.message} Leave out the point for thousands, or add a 0 for decimals.")
     settled = (settled_remarks(cell, value) for cell, value in values.items() if info.question)
     return values, [*next(filter(None, settled), []), *converted]
 
@@ -61,13 +61,22 @@ def part_values(cells: Sequence[str], separator: str) -> dict[str, float]:
     require_one_scale(info.question)
     if info.question:
         raise bad_unknowns("Numbers such as 1,250 can be read in two ways here. Write them as in 1250 or 1.25.")
-    if info.unit:
-        raise bad_unknowns(f"Give these numbers without a unit such as {info.unit}, each on the standards' scale.")
+    if info.unit and _conversions(info):
+        raise bad_unknowns("These numbers are in several units. Give each without one, on the standards' scale.")
     return values
 
 
-def _unit_of(y: Variable) -> str | None:
-    return y.unit or unit_named_in(y.name)
+def _unit_wanted(cells: Sequence[str], y: Variable, separator: str) -> str | None:
+    """The standards' unit. One that their name only hints at counts if it measures what the cells' unit does."""
+    standards = Labelled(y.name, y.unit)
+    if standards.stated_unit or not standards.possible_units:
+        return standards.stated_unit
+    written = list_numbers("signal", cells, separator)[1].unit
+    return written and standards.unit_like(written)
+
+
+def _conversions(info: ColumnInfo) -> list[str]:
+    return [note.message for note in info.notes if note.code == "converted"]
 
 
 def dilution_factors(

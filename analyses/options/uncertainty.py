@@ -10,8 +10,9 @@ from analyses.model.expressions.writing import typed_among
 from analyses.model.uncertainty import Uncertainty
 from analyses.options.declaration import Columns
 from analyses.options.rows import left_side
-from analyses.tables.headings import name_and_unit, units_differ
+from analyses.tables.headings import name_and_unit
 from analyses.tables.typed import number_readings, typed_number
+from analyses.tables.units import unit_key
 from analyses.text.notices import Option, Refusal
 from analyses.text.wording import shortened
 
@@ -53,7 +54,7 @@ def _in_units(given: Uncertainty, columns: Columns) -> Uncertainty:
     own = units[given.of] if isinstance(given.of, str) else None
     if unit == "%" and own != "%":
         return replace(given, is_percent=True)
-    if not units_differ(own, unit):
+    if own is None or unit_key(own) == unit_key(unit):
         return given
     as_written = f"{typed_among(columns, given.of)}=1*`{given.size.replace('`', '``')}`"
     raise Refusal(

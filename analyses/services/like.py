@@ -9,8 +9,8 @@ from analyses.services.access import open_with_secret
 from analyses.services.loading import load_outline
 from analyses.tables import ColumnInfo, Kind
 from analyses.tables.cells.ways import answer
-from analyses.tables.headings import units_differ
-from analyses.tables.lookup import UnknownColumn, counterpart, unit_of_column
+from analyses.tables.lookup import UnknownColumn, counterpart
+from analyses.tables.units import Labelled, differing_units
 from analyses.text.notices import Refusal
 from analyses.text.wording import listed_in_quotes
 
@@ -46,10 +46,10 @@ def _require_margins(fit: Fit, names: dict[str, str], columns: Sequence[ColumnIn
 
 def _require_same_units(before: Sequence[ColumnInfo], names: dict[str, str], columns: Sequence[ColumnInfo]) -> None:
     """Refuses another unit, since a model's constants, filters and uncertainties are all in its own."""
-    units = {info.name: unit_of_column(info) for info in columns}
+    now = {info.name: Labelled(info.name, info.unit) for info in columns}
     for info in (info for info in before if info.name in names):
-        ours, theirs = unit_of_column(info), units[names[info.name]]
-        if units_differ(ours, theirs):
+        if units := differing_units(Labelled(info.name, info.unit), now[names[info.name]]):
+            ours, theirs = units
             message = f"“{info.name}” is in {ours} in that model, but in {theirs} here. Convert it, or fit it afresh."
             raise Refusal("other_unit", message, field="like")
 

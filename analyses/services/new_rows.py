@@ -45,7 +45,7 @@ def read_new_rows(fit: Fit, upload: Upload, fields: Fields) -> NewRows:
     for name in names | weights:
         require_settled(table[name])
     for name, in_fit in names.items():
-        require_same_scale(fit.predictor(in_fit), table[name], is_mark_given=any(several(fields, "decimal")))
+        require_same_scale(fit.predictor(in_fit), table, name, is_mark_given=any(several(fields, "decimal")))
     names |= weights
     columns = [
         replace(each, info=replace(each.info, name=names.get(each.info.name, each.info.name))) for each in table.columns

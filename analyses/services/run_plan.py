@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 import pyarrow.compute as pc
 
-from analyses.calibration.headings import may_scale_results
+from analyses.calibration.headings import are_replicates, may_scale_results
 from analyses.calibration.run_columns import (
     MAX_LEVELS,
     Pair,
@@ -24,7 +24,7 @@ from analyses.calibration.run_columns import (
 from analyses.fitting.arrays import Mask
 from analyses.model.choices import Choices
 from analyses.model.expressions.parsing import tree_over
-from analyses.model.expressions.tree import names_in
+from analyses.model.expressions.tree import call, names_in
 from analyses.model.expressions.writing import name_of, typed_among
 from analyses.models import Dataset
 from analyses.options import Fields, merged, one, several
@@ -94,6 +94,10 @@ class RunPlan:
             marks = pc.unique(table[columns.kind].values.filter(known & self.rows_of(SampleKind.UNKNOWN)).drop_null())
             if unplaced := [quoted(mark) for mark in marks.to_pylist() if not is_generic(mark)]:
                 cautions.append(f"Rows marked {listed(unplaced, 4)} have a known amount, but are taken as unknowns.")
+        signals = [y for _, y in columns.pairs if isinstance(y, str)]
+        if len(signals) > 1 and are_replicates(signals):
+            mean = typed_among([column.info for column in table.columns], call("mean", *signals))
+            cautions.append(f"Each signal has a curve of its own. If they are replicates, give the one signal {mean}.")
         for name in filter(names_internal, self.analytes):
             cautions.append(f"{quoted(name)} is taken as an analyte. An internal standard needs a column of its own.")
         return list(dict.fromkeys(cautions))

@@ -2,7 +2,7 @@
 
 import re
 
-from analyses.tables.cells.measures import currency_code, meanings
+from analyses.tables.cells.measures import meanings
 
 # After one letter the bracket needs a space, since V(t) is a function of time.
 _BRACKETED = re.compile(r"(.{1,200}?\S|\S(?= )) ?(?:\((?:in )?([^()]{1,30})\)|\[([^][]{1,30})\])")
@@ -10,7 +10,7 @@ _SLASHED = re.compile(r"([^/]{0,200}[^/\s])(\s+/\s*|/)(\S.{0,29})")
 _RATE = re.compile(r"[mgL]/(s|min|h|d|day)|g/.*")
 _POWER = re.compile(r"(\^?[-−]?[1-4]|⁻?[¹²³⁴])$")
 CURRENCY_SIGNS = ("$", "€", "£", "¥", "₹")
-_NOT_CONVERTED = ("%", "‰", "°", "°C", "°F", "℃", "K", "rad", "deg", "dB", "ppm", "ppb", "AU", *CURRENCY_SIGNS)
+_NOT_CONVERTED = ("%", "‰", "°", "°C", "°F", "℃", "K", "rad", "deg", "dB", "ppm", "ppb", *CURRENCY_SIGNS)
 
 
 def name_and_unit(heading: str) -> tuple[str, str] | None:
@@ -24,23 +24,6 @@ def name_and_unit(heading: str) -> tuple[str, str] | None:
         if slash != "/" or ((is_symbol or not _is_unit(heading)) and not re.fullmatch("[A-Z]", unit)):
             return name, unit
     return None
-
-
-def unit_named_in(heading: str) -> str | None:
-    """The unit of `mass (kg)`, `L / m` or `mass_kg`."""
-    last = heading.rpartition("_")[2]
-    _, unit = name_and_unit(heading) or (heading, last if last != heading and _is_unit(last) else None)
-    return unit
-
-
-def unit_key(unit: str) -> str:
-    """The same for every spelling of one unit, such as uA and µA."""
-    return str(next(iter(meanings(unit)), currency_code(unit)))
-
-
-def units_differ(first: str | None, second: str | None) -> bool:
-    """Whether both are known, and are not one unit."""
-    return bool(first and second and unit_key(first) != unit_key(second))
 
 
 def _is_unit(text: str) -> bool:

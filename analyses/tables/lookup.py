@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from analyses.tables.headings import name_and_unit, unit_named_in
+from analyses.tables.headings import name_and_unit
 from analyses.tables.table import Column, ColumnInfo, Question
 from analyses.text.notices import Refusal
 
@@ -52,11 +52,6 @@ def counterpart(columns: Sequence[ColumnInfo], name: str) -> str | None:
         return found
     rivals = (each.name for each in columns if each.name != found)
     return None if any(_symbol(rival) == _symbol(name) != _symbol(found) for rival in rivals) else found
-
-
-def unit_of_column(info: ColumnInfo) -> str | None:
-    """The unit of its cells, or else the one in its name."""
-    return info.unit or unit_named_in(info.name)
 
 
 def require_settled(column: Column) -> None:

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from analyses.calibration.pasted import read_unknowns
 from analyses.calibration.roles import Layout, laid_out, roles_of
-from analyses.calibration.sheet import Signal, sheet_of
+from analyses.calibration.sheet import Signal, sheet_for, sheet_of
 from analyses.fitting.result import Variable
 from analyses.model.expressions.tree import call
 from analyses.text.notices import Refusal
@@ -77,6 +77,8 @@ def test_unknowns_as_people_paste_them(text, expected):
         ("| Sample | Abs |\n|---|---|\n| A | 0.45 |\n| B | 0.6 |", TWO),
         ("Probe;Verdünnung;Extinktion\nA;10;0,45\nB;;0,6", DILUTED),
         ("Name,Response factor,Dilution factor,Absorbance\nA,1.2,10,0.45\nB,0.9,1,0.6", DILUTED),
+        ("Name,Abs,Date,Temp\nA,0.45,1/5/2024,25\nB,0.6,1/5/2024,25", TWO),
+        ("Name,Read 1,Read 2\nA,0.45,0.47\nB,0.6,0.61", DUPLICATES),
         ("Name,OD,D.F.\nA,0.45,10\nB,0.6,1", DILUTED),
         ("Name,Abs (595 nm),Volume (mL)\nA,0.45,10\nB,0.6,10", TWO),
         ("Name,OD595 1,OD595 2\nA,0.45,0.47\nB,0.6,0.61", DUPLICATES),
@@ -87,13 +89,41 @@ def test_a_signal_may_go_by_another_of_its_names(text, expected, y):
     assert read(text, signal=Signal(Variable(y, "number", high=2))) == expected
 
 
-@pytest.mark.parametrize(("y", "unit"), [("I (µA)", "µA"), ("I", "uA"), ("I_uA", None)])
+@pytest.mark.parametrize(
+    ("y", "unit"), [("I (µA)", "µA"), ("I", "uA"), ("I_uA", None), ("Current uA", None), ("uA", None)]
+)
 def test_units_in_the_cells_are_converted_to_the_standards(y, unit):
     signal = Signal(Variable(y, "number", unit=unit, high=50))
     assert [one[1] for one in read("A\t450 nA\nB\t800 nA\nC\t20 µA", signal=signal)] == [(0.45,), (0.8,), (20,)]
     assert "converted" in pasted("A\t450 nA", signal=signal).reading
+    assert read("Name\tI (nA)\nA\t450", signal=signal, roles="name,signal") == [("A", (0.45,), 1)]
+    with pytest.raises(Refusal, match="The standards' signal is"):
+        read("Name\tI (nA)\nA\t450", signal=signal)
+
+
+def test_a_unit_that_cannot_be_converted_to_the_standards_is_refused():
     with pytest.raises(Refusal, match="mV cannot be converted"):
-        read("A\t450 mV", signal=signal)
+        read("A\t450 mV", signal=Signal(Variable("I (µA)", "number", unit="µA", high=50)))
+
+
+@pytest.mark.parametrize(
+    ("y", "cell", "expected"),
+    [
+        *(("Cond_uS_cm", "1413 µS/cm", 1413), ("Cond (µS/cm)", "1.413 mS/cm", 1413)),
+        *(("Abs_595_nm", "0.25 AU", 0.25), ("Abs (mAU)", "0.25 AU", 250), ("Abs (AU)", "250 mAU", 0.25)),
+    ],
+)
+def test_a_cells_unit_is_set_beside_the_one_that_the_name_means(y, cell, expected):
+    assert read(f"A\t{cell}", signal=Signal(Variable(y, "number", high=5200))) == [("A", (expected,), 1)]
+
+
+def test_the_parts_of_a_signal_may_share_a_unit():
+    assert read("Name\tArea\tIS\nA\t450 mV\t900 mV", signal=RATIO) == [("A", (0.5,), 1)]
+
+
+def test_saved_unknowns_are_read_back_without_a_question():
+    unknowns = pasted("A\t12.345\nB\t9.00", high=5200).unknowns
+    assert pasted(sheet_for(unknowns).text, high=5200).unknowns == unknowns
 
 
 @pytest.mark.parametrize(("text", "signal"), [("A\t450 nA\nB\t20 µA", None), ("Name\tArea\tIS\nA\t450 mV\t2 V", RATIO)])
@@ -204,12 +234,26 @@ def test_columns_that_only_look_like_replicates_are_asked_about(headings, y):
     [
         *(("Abs (280 nm)", "Abs (260 nm)"), ("A280", "A260"), ("Abs 450", "Abs 595"), ("Chl b", "Chl a")),
         *(("E / V", "E (mV)"), ("E/V", "E (mV)"), ("Signal_V", "Signal_mV")),
-        *(("Peak Height", "Peak Area"), ("Area%", "Peak Area"), ("IS Area", "Area"), ("Abs", "Fluor")),
+        *(
+            ("Peak Height", "Peak Area"),
+            ("Area%", "Peak Area"),
+            ("IS Area", "Area"),
+            ("Abs", "Fluor"),
+            ("Area", "A595"),
+            ("Area", "Area ratio"),
+        ),
     ],
 )
 def test_a_signal_headed_otherwise_than_the_standards_is_asked_about(heading, y):
     with pytest.raises(Refusal, match="The standards' signal is"):
         read(f"Name,{heading}\nA,0.45", signal=Signal(Variable(y, "number", high=2)))
+
+
+@pytest.mark.parametrize(
+    ("heading", "y"), [("RFU", "Fluorescence"), ("Peak area", "Caffeine area"), ("T (%)", "%T"), ("T", "T (%)")]
+)
+def test_a_heading_that_says_less_than_the_standards_is_their_signal(heading, y):
+    assert read(f"Name,{heading}\nA,0.45", signal=Signal(Variable(y, "number", high=2))) == [("A", (0.45,), 1)]
 
 
 def test_a_factor_on_only_some_lines_is_not_averaged_in():

@@ -2,6 +2,9 @@
 
 import csv
 import io
+import json
+import re
+from urllib.parse import urlencode
 
 import pytest
 from django.test import Client
@@ -169,13 +172,21 @@ def test_weights_of_y_follow_each_analytes_own_signal(client):
         ("Standard concentration,OD450 1,OD450 2,RT", "“mean(OD450 1, OD450 2)”"),
         ("Conc,Area (Cu),Area (Zn),RT", "“Area (Cu)” and “Area (Zn)”"),
         ("Conc,Area (PCB 28),Area (PCB 52),RT", "“Area (PCB 28)” and “Area (PCB 52)”"),
-        ("Conc,Aflatoxin B1,Aflatoxin B2,RT", "“Aflatoxin B1” and “Aflatoxin B2”"),
+        ("Conc,Measurement 1,Measurement 2,RT", "“mean(Measurement 1, Measurement 2)”"),
         ("Conc,Cu63,Cu65,RT", "“Cu63” and “Cu65”"),
     ],
 )
 def test_signals_are_found_under_instruments_headings(client, headings, signals):
     rows = ["Cal,1,11,21,3", "Cal,2,20,39,4", "Cal,4,41,80,3", "Sample,,30,60,4"]
     assert f"Signals: {signals}." in run_of(client, "\n".join([f"Type,{headings}", *rows]))["reading"]
+
+
+def test_numbered_columns_that_may_be_analytes_are_kept_apart_until_their_mean_is_asked_for(client):
+    text = "Type,Conc,Toxin B1,Toxin B2\nCal,1,10,30\nCal,2,20,60\nCal,4,40,120\nSample,,30,30"
+    apart = json.dumps(run_of(client, text), ensure_ascii=False)
+    assert "Signals: “Toxin B1” and “Toxin B2”." in apart
+    (mean,) = re.findall(r"give the one signal (mean\(.*?\))", apart)
+    assert "Signals: “mean(Toxin B1, Toxin B2)”." in run_of(client, text, urlencode({"y": mean}))["reading"]
 
 
 def test_the_elisa_example_agrees_with_r_and_takes_another_curve(client):

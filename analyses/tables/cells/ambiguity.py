@@ -1,7 +1,7 @@
 """Decimal mark and date order: the user's word, then the column's evidence, then the file's, and last a question."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -22,8 +22,9 @@ from analyses.text.numerals import COMMA, POINT
 _OUTNUMBERED = 20
 _HALFWAY_TO_A_THOUSAND = 1000**0.5
 _NEARLY_A_THOUSAND = 200
-_WITHIN_REACH = 3  # times the largest of the values that new ones are to be set beside
-_could_be_grouped = re.compile(r"\D*(?:([1-9]\d{0,2}\.\d{3})|\d{1,3})\D*").fullmatch
+_WITHIN_REACH = 2  # times the largest of the values that new ones are to be set beside
+_could_be_grouped = re.compile(r"-?(?:[1-9][0-9]{0,2}\.[0-9]{3}|[0-9]{1,3})").fullmatch
+_shows_a_point = re.compile(r"-?(?:0\.\d+|\d+\.(?:\d\d?|\d{4,}))").fullmatch
 
 Doubt = Question | Note | None  # what to ask, or what was assumed
 
@@ -159,13 +160,14 @@ def _decimal_question(name: str, cell: str) -> Question:
     return Question("ambiguous_decimal", "decimal", message, options)
 
 
-def thousands_question(name: str, cells: Sequence[str], reach: float) -> Question | None:
-    """For cells such as 2.500 with none beside them to show a decimal point, where values near `reach` are expected."""
-    found = [_could_be_grouped(cell) for cell in cells if re.search(r"\d", cell)]
-    pointed = [each[1] for each in found if each and each[1]]
-    if all(found) and pointed and 1000 * max(map(float, pointed)) <= _WITHIN_REACH * reach:
-        return _decimal_question(name, pointed[0])
-    return None
+def thousands_question(name: str, cells: Sequence[str], reach: float, beside: Iterable[str] = ()) -> Question | None:
+    """For cells such as 2.500 with none about them to show a decimal point, where values near `reach` are expected."""
+    numbers = [cell for cell in cells if re.search(r"\d", cell)]
+    pointed = [cell for cell in numbers if "." in cell]
+    if not (pointed and all(map(_could_be_grouped, numbers))) or any(map(_shows_a_point, beside)):
+        return None
+    is_in_reach = 1000 * max(abs(float(cell)) for cell in pointed) <= _WITHIN_REACH * reach
+    return _decimal_question(name, pointed[0]) if is_in_reach else None
 
 
 def _jump_question(name: str, cell: str) -> Question:

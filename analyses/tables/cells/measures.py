@@ -20,7 +20,7 @@ _PREFIXES = {"p": -12, "n": -9, "µ": -6, "μ": -6, "u": -6, "m": -3, "c": -2, "
 _PREFIXES |= {"G": 9, "T": 12}
 _TAKE_PREFIXES = {
     **{unit: Meaning(unit, 1) for unit in ("m", "g", "s", "L", "mol", "Hz", "Pa", "N", "J", "W", "V", "A", "Ω", "S")},
-    **{unit: Meaning(unit, 1) for unit in ("F", "H", "Ah", "eV", "rad", "B", "bps")},
+    **{unit: Meaning(unit, 1) for unit in ("F", "H", "Ah", "eV", "rad", "B", "bps", "AU")},
     **{"l": Meaning("L", 1), "M": Meaning("mol/L", 1), "bar": Meaning("Pa", 1e5), "cal": Meaning("J", 4.184)},
     **{"Wh": Meaning("J", 3600), "ohm": Meaning("Ω", 1), "Ohm": Meaning("Ω", 1)},
 }
@@ -97,6 +97,11 @@ def meanings_in_company(suffix: str, *, of_money: bool) -> tuple[Meaning, ...]:
     own = meanings(suffix, of_money=of_money)
     distance = None if of_money else _SHORT_DISTANCES.get(suffix.lower())
     return (*own, meanings(distance)[0]) if distance else own
+
+
+def is_plainly_a_unit(word: str) -> bool:
+    """Whether it is one in symbols or in English. In Danish, “time” is an hour."""
+    return any(each.quantity not in (COUNT, PREFIX) for each in _in_symbols(word) or _compound(word))
 
 
 def unit_in_full(suffix: str, quantity: str) -> str:

@@ -27,7 +27,7 @@ CURRENCY = (
 )
 _SI_UNIT = r"[pnuµμmcdhkMG]?(?:mol|Hz|Pa|Wh|Ah|eV|bar|[Oo]hms?|cal|rad|[mgsLlNJWVAΩ])"
 _OTHER_UNIT = (
-    r"[°º] ?[CFK]?|℃|[munµμ]?M|[mµμu]S|[kKMG]B|K|h|dBm?|ha|mmHg|AU"
+    r"[°º] ?[CFK]?|℃|[munµμ]?M|[mµμu]S|[kKMG]B|K|h|dBm?|ha|mmHg|m?AU"
     r"|(?i:deg(?:rees?)?[ _]?[CFK]?|(?:sec|second|min|minute|hr|hour|day|week|month|yr|year|lb|mile|volt|amp|meter"
     r"|metre|gram|tonne|ton|knot|count|dollar|euro)s?|in|inch|inches|ft|feet|oz|mi|mph|kph|rpm|bpm|pp[mbt]|psi|atm|lux)"
 )

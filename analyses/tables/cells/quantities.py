@@ -7,12 +7,14 @@ import numpy as np
 import pyarrow as pa
 
 from analyses.tables.cells.ambiguity import DecimalMarks, with_doubt
+from analyses.tables.cells.measures import is_plainly_a_unit
 from analyses.tables.cells.numerals import Numerals
 from analyses.tables.cells.precision import from_smallest, lost_digits
 from analyses.tables.cells.scales import Scaled, mixed_units, on_one_scale
 from analyses.tables.cells.suffixes import currency_rows, sort_suffixes
 from analyses.tables.cells.ways import Way
 from analyses.tables.table import ColumnInfo, Kind
+from analyses.tables.units import unit_key
 
 
 def read_numbers(
@@ -39,8 +41,11 @@ def read_numbers(
 
 
 def _shows(name: str, unit: str) -> bool:
-    """Whether the name has the unit as a word: `mass_g` does, but the g of `weight` is no gram."""
-    return bool(re.search(rf"(?<![a-z]){re.escape(unit)}s?(?![a-z])", name))
+    """Whether the name says the unit: `mass_g` and `mass in grams` do, but the g of `weight` is no gram."""
+    if not unit.isalpha():
+        return unit in name
+    words = re.findall(r"[^\W\d_]+", name[:200])
+    return unit in words or unit_key(unit) in map(unit_key, filter(is_plainly_a_unit, words))
 
 
 def _scaled(name: str, unit: str | None, numerals: Numerals, values: np.ndarray, way: Way) -> Scaled:

@@ -182,6 +182,44 @@ def test_a_model_is_not_used_in_another_unit(client, name, unit, other_name, oth
     assert create(client, text, 422, like=made["id"])["error"]["code"] == "other_unit"
 
 
+@pytest.mark.parametrize(
+    ("name", "cell", "expected"),
+    [
+        *(("conc_mg_L", "25 mg/L", 1.5), ("speed_km_h", "25 km/h", 1.5), ("temp_F", "25 °F", 1.5)),
+        *(
+            ("temp_min", "25 °C", 1.5),
+            ("time", "25 min", 1.5),
+            ("seconds", "0:00:25", 1.5),
+            ("time_min", "25:30", 1.55),
+            ("t (h)", "25:30", 1.55),
+        ),
+    ],
+)
+def test_a_name_may_say_the_cells_unit_in_its_own_way(client, name, cell, expected):
+    made = create(client, line_over(name, [10, 20, 30]), x=name)
+    assert estimates(predict(client, made, text=f"{name}\n{cell}")) == pytest.approx([expected])
+
+
+@pytest.mark.parametrize(("name", "cell"), [("hours", "25 min"), ("time_s", "3:20"), ("conc_mg_L", "25 g/L")])
+def test_a_unit_among_the_words_of_a_name_is_kept_to(client, name, cell):
+    made = create(client, line_over(name, [10, 20, 30]), x=name)
+    assert predict(client, made, 422, text=f"{name}\n{cell}")["error"]["code"] in ("other_unit", "ambiguous_times")
+
+
+@pytest.mark.parametrize(
+    ("name", "cell", "unit"),
+    [("weight", "{} g", "g"), ("time", "{} h", "h"), ("weight in grams", "{} g", None), ("price$", "${}", None)],
+)
+def test_a_unit_is_given_unless_the_name_says_it(client, name, cell, unit):
+    made = create(client, line_over(name, map(cell.format, (1, 2, 4))), x=name)
+    assert client.get(f"/api/analyses/{made['id']}/columns/").json()["columns"][0]["unit"] == unit
+
+
+def test_another_column_can_show_that_a_point_is_decimal(client):
+    made = create(client, line_over("x", [1000, 2000, 3000]), x="x")
+    assert estimates(predict(client, made, text="x,z\n2.500,0.5")) == pytest.approx([-0.9975])
+
+
 def test_a_filter_is_not_carried_over_to_another_unit(client):
     text = "x,m,y\n1,100 {0},2\n2,200 {0},4\n3,300 {0},7\n4,900 {0},9"
     made = create(client, text.format("µg"), x="x", filter="m=..500")
