@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import name_and_unit, unit_in, without_unit
 from analyses.tables.units import unit_key
 
 _FROM_A_BRACKET = re.compile(r"(?<=\S)\s*[(\[].*")
@@ -29,7 +29,7 @@ def stem(heading: str) -> str:
 
 def qualifier(heading: str) -> str:
     """The unit or whatever else is in brackets, such as a wavelength, less any count of a replicate."""
-    rest = _COUNT.sub("", _bracketed(heading)) or (name_and_unit(heading) or ("", ""))[1]
+    rest = _COUNT.sub("", _bracketed(heading)) or unit_in(heading) or ""
     rest = re.sub(r"[()\[\]]|(?<=\d) ?nm\b", " ", rest).strip(" ,")
     return unit_key(rest) if name_and_unit(f"signal ({rest})") else _words(rest).replace(" ", "")
 
@@ -65,8 +65,7 @@ def _are_one_word(first: str, second: str) -> bool:
 
 def _telling_parts(heading: str) -> tuple[list[str], list[str]]:
     """The words that say what was measured, and any numbers, such as a wavelength."""
-    name, unit = name_and_unit(heading) or (heading, "")
-    name += "%" if unit == "%" else ""
+    name = without_unit(heading) + ("%" if unit_in(heading) == "%" else "")
     words = re.findall(r"[^\W\d]+|%", _ABSORBANCE.sub("absorbance", folded(name)))
     numbers = re.findall(r"\d+", name.removesuffix(_bracketed(name))) + re.findall(r"\d{3}", _bracketed(heading))
     return [word for word in words if not _SAYS_NOTHING.fullmatch(word)], numbers

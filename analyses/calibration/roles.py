@@ -79,7 +79,7 @@ def _with_plain_columns(sheet: PastedSheet, roles: list[str]) -> list[str]:
 
 def _values(sheet: PastedSheet, signal: Signal, places: Sequence[int]) -> dict[str, float]:
     cells = [cell for at in places for cell in sheet.columns[at]]
-    return likeliest_signals(cells, signal.variable, sheet.separator)[0]
+    return likeliest_signals(cells, signal.variable, sheet.separator)
 
 
 def _by_values(sheet: PastedSheet, signal: Signal, roles: list[str]) -> list[str]:

@@ -29,22 +29,28 @@ def require_one_scale(question: Question | None) -> None:
         raise bad_unknowns(f"{question.message} Write them all in the same way.")
 
 
-def likeliest_signals(cells: Sequence[str], y: Variable, separator: str) -> tuple[dict[str, float], ColumnInfo]:
-    """Each cell's value, in the standards' unit. Where nothing else settles 1,250, the size of their signals does."""
-    name = f"signal ({unit})" if (unit := _unit_wanted(cells, y, separator)) else "signal"
+def likeliest_signals(cells: Sequence[str], y: Variable, separator: str) -> dict[str, float]:
+    """Each cell's value, in the standards' unit, whatever doubt is left."""
+    return _read(cells, _unit_wanted(cells, y, separator), y.reach, separator)[0]
+
+
+def _read(cells: Sequence[str], unit: str | None, reach: float, separator: str) -> tuple[dict[str, float], ColumnInfo]:
+    """Each cell's value in this unit. Where nothing else settles 1,250, the size of the standards' signals does."""
+    name = f"signal ({unit})" if unit else "signal"
     values, info = list_numbers(name, cells, separator)
     if info.question and info.question.field == "decimal":
         readings = (list_numbers(name, cells, separator, decimal=mark) for mark in ("point", "comma"))
-        values, settled = min(readings, key=lambda read: abs(math.log(max(map(abs, read[0].values())) / y.reach)))
+        values, settled = min(readings, key=lambda read: abs(math.log(max(map(abs, read[0].values())) / reach)))
         info = replace(settled, question=settled.question or info.question)
     return values, info
 
 
 def signal_values(cells: Sequence[str], y: Variable, separator: str) -> tuple[dict[str, float], list[str]]:
     """Each cell's value, and remarks if the standards settled its decimal mark or its unit."""
-    values, info = likeliest_signals(cells, y, separator)
+    unit = _unit_wanted(cells, y, separator)
+    values, info = _read(cells, unit, y.reach, separator)
     require_one_scale(info.question)
-    unit, converted = _unit_wanted(cells, y, separator), _conversions(info)
+    converted = _conversions(info)
     if unit and info.unit and unit_key(unit) != unit_key(info.unit):
         raise bad_unknowns(f"The standards' signal is in {unit}, and {info.unit} cannot be converted to that.")
     if converted and info.unit and not unit:

@@ -18,7 +18,7 @@ from analyses.model.expressions.tree import Tree
 from analyses.model.refusals import bad_option, undoing
 from analyses.model.spec import MAX_TERMS, ModelSpec
 from analyses.tables import TIME_OF_DAY
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import name_and_unit, without_unit
 from analyses.tables.stored import EPOCH, hours_text, moment_text
 from analyses.tables.table import Column, ColumnInfo, Kind
 from analyses.tables.typed import MICROSECOND, MICROSECONDS_A_DAY, microseconds, number_readings, time_spellings
@@ -72,7 +72,7 @@ def _with_unit_apart(variable: Variable, spec: ModelSpec) -> Variable:
     parts = name_and_unit(variable.name)
     if parts is None:
         return variable
-    others = [(name_and_unit(name) or (name,))[0] for name in spec.modelled_columns if name != variable.name]
+    others = [without_unit(name) for name in spec.modelled_columns if name != variable.name]
     return replace(variable, unit=parts[1], symbol="" if parts[0] in others else parts[0])
 
 

@@ -10,7 +10,7 @@ from analyses.model.expressions.writing import typed_among
 from analyses.model.uncertainty import Uncertainty
 from analyses.options.declaration import Columns
 from analyses.options.rows import left_side
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import unit_in
 from analyses.tables.typed import number_readings, typed_number
 from analyses.tables.units import unit_key
 from analyses.text.notices import Option, Refusal
@@ -48,7 +48,7 @@ def _size(text: str, name: str, columns: Columns) -> Tree:
 
 def _in_units(given: Uncertainty, columns: Columns) -> Uncertainty:
     """The uncertainty, as a share of the value if its column is in %. Any other unit is refused but the value's."""
-    units = {column.name: column.unit or _unit_in(column.name) for column in columns}
+    units = {column.name: column.unit or _percent_or_unit_in(column.name) for column in columns}
     if given.is_percent or not isinstance(given.size, str) or not (unit := units[given.size]):
         return given
     own = units[given.of] if isinstance(given.of, str) else None
@@ -66,5 +66,5 @@ def _in_units(given: Uncertainty, columns: Columns) -> Uncertainty:
     )
 
 
-def _unit_in(name: str) -> str | None:
-    return "%" if re.search(r"(?<![\d ])%|(?<!\d) %|^%", name) else (name_and_unit(name) or (name, None))[1]
+def _percent_or_unit_in(name: str) -> str | None:
+    return "%" if re.search(r"(?<![\d ])%|(?<!\d) %|^%", name) else unit_in(name)

@@ -3,7 +3,7 @@
 import re
 
 from analyses.model.private.samples import words_of
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import without_unit
 
 _SHORTEST_STEM = 3
 _WORD = re.compile(r"[a-z0-9]+|[^a-z0-9 ]+")
@@ -11,7 +11,7 @@ _WORD = re.compile(r"[a-z0-9]+|[^a-z0-9 ]+")
 
 def mentions(title: str, column: str) -> bool:
     """Whether the title has any word of the column's name, apart from its unit."""
-    name, _ = name_and_unit(column) or (column, "")
+    name = without_unit(column)
     typed = _WORD.findall(words_of(re.sub(r"['’]s\b", "", title)))
     return any(_are_alike(word, other) for word in _WORD.findall(words_of(name)) for other in typed)
 

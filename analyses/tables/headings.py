@@ -26,6 +26,19 @@ def name_and_unit(heading: str) -> tuple[str, str] | None:
     return None
 
 
+def without_unit(heading: str) -> str:
+    return found[0] if (found := name_and_unit(heading)) else heading
+
+
+def unit_in(heading: str) -> str | None:
+    return found[1] if (found := name_and_unit(heading)) else None
+
+
+def words_in(heading: str) -> list[str]:
+    """The parts of a heading, any of which may be a unit."""
+    return re.split(r"[\s_,()\[\]]+", heading[:80])
+
+
 def _is_unit(text: str) -> bool:
     parts = [_POWER.sub("", part) for part in re.split(r"[\s/·*]+", text.strip().removeprefix("1/"))]
     return all(part in _NOT_CONVERTED or (part and meanings(part)) for part in parts)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import without_unit
 from analyses.tables.table import Column, ColumnInfo, Question
 from analyses.text.notices import Refusal
 
@@ -51,7 +51,8 @@ def counterpart(columns: Sequence[ColumnInfo], name: str) -> str | None:
     if found is None or found == name:
         return found
     rivals = (each.name for each in columns if each.name != found)
-    return None if any(_symbol(rival) == _symbol(name) != _symbol(found) for rival in rivals) else found
+    symbol = without_unit(name)
+    return None if symbol != without_unit(found) and symbol in map(without_unit, rivals) else found
 
 
 def require_settled(column: Column) -> None:
@@ -61,10 +62,6 @@ def require_settled(column: Column) -> None:
 def require_answered(question: Question | None) -> None:
     if question:
         raise Refusal(question.code, question.message, field=question.field, options=question.options)
-
-
-def _symbol(name: str) -> str:
-    return (name_and_unit(name) or (name,))[0]
 
 
 def _loosely(name: str) -> str:

@@ -52,7 +52,7 @@ class Question:
 
 @dataclass(frozen=True)
 class ColumnInfo:
-    name: str  # never empty, and unique in its table even ignoring case
+    name: str  # never empty, and unique in its table, where T and t are different names
     kind: Kind
     unit: str | None = None
     notes: tuple[Note, ...] = ()  # shown when the column is used

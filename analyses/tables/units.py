@@ -1,10 +1,9 @@
 """Whether two columns are in one unit, by their cells' units and their names."""
 
-import re
 from typing import NamedTuple
 
 from analyses.tables.cells.measures import COUNT, PREFIX, currency_code, is_plainly_a_unit, meanings
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import unit_in, words_in
 
 
 class Labelled(NamedTuple):
@@ -15,14 +14,14 @@ class Labelled(NamedTuple):
 
     @property
     def stated_unit(self) -> str | None:
-        return self.unit or (name_and_unit(self.name) or ("", None))[1]
+        return self.unit or unit_in(self.name)
 
     @property
     def possible_units(self) -> list[str]:
         """The stated unit, or else any that the name's words may be, as in `conc_mg_L` and `hours slept`."""
         if unit := self.stated_unit:
             return [unit]
-        words = re.split(r"[\s_,()\[\]]+", self.name[:80]) if len(self.name) > 1 else []
+        words = words_in(self.name) if len(self.name) > 1 else []
         return [each for each in ("/".join(words[-2:]), *reversed(words)) if each != "in" and is_plainly_a_unit(each)]
 
     def unit_like(self, other: str) -> str | None:

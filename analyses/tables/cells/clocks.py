@@ -16,7 +16,7 @@ from analyses.tables.cells.durations import HOUR, Durations
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.cells.shapes import LONGEST_VALUE, Shapes, plain_characters
 from analyses.tables.cells.ways import TIME_OF_DAY, Typed, Way, question
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import unit_in
 from analyses.tables.table import Column, ColumnInfo, Kind, Question
 from analyses.text.notices import Note
 
@@ -64,7 +64,7 @@ def read_clocks(name: str, unit: str | None, cells: pa.Array, way: Way, previous
     """`unit` is the one under the column's name."""
     seconds, has_am_or_pm, is_padded, has_seconds = clocks_in(cells)
     times = seconds[~np.isnan(seconds)]
-    durations = Durations(name, (name_and_unit(name) or (name, unit))[1], cells, seconds, has_seconds)
+    durations = Durations(name, unit_in(name) or unit, cells, seconds, has_seconds)
 
     is_told = way.type == "time" or bool(way.cycle)
     is_open = not (is_told or way.type or way.clock)

@@ -1,6 +1,5 @@
 """One column, one scale. Units and factors are converted where that is certain, and otherwise asked about."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, product
@@ -20,7 +19,7 @@ from analyses.tables.cells.measures import (
 from analyses.tables.cells.patterns import quoted
 from analyses.tables.cells.suffixes import Suffixed, lies_among
 from analyses.tables.cells.ways import Way, question
-from analyses.tables.headings import name_and_unit
+from analyses.tables.headings import unit_in, words_in
 from analyses.tables.table import Question
 from analyses.text.digits import figure
 from analyses.text.notices import Note
@@ -48,10 +47,7 @@ def on_one_scale(name: str, heading_unit: str | None, column: Suffixed, way: Way
     has_plain = bool(np.nan_to_num(values[column.rows("")]).any())  # 0 is 0 in any unit
     if way.only == "written" or not units:
         return Scaled(values, column.currency or None)
-    readings, headed = (
-        _readings(column, units),
-        _spelt_as_cells((name_and_unit(name) or (name, heading_unit))[1], units),
-    )
+    readings, headed = _readings(column, units), _spelt_as_cells(unit_in(name) or heading_unit, units)
     if len(units) == 1 and not has_plain:
         return _under_heading(name, headed, column, readings, way)
     if len(units) == 1 and not readings:
@@ -173,7 +169,7 @@ def _meaning(unit: str, factors: Factors) -> Meaning | None:
 
 def _units_named_in(name: str) -> list[str]:
     """As in mass (g), mass_g and hours slept. A lone m or t is the quantity's own symbol, not its unit."""
-    words = [word for word in re.split(r"[\s_,()\[\]]+", name[:80]) if word]
+    words = [word for word in words_in(name) if word]
     return [word for word in reversed(words) if word != "in" and (len(word) > 2 or word != words[0])][:4]
 
 
